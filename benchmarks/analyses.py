@@ -16,8 +16,8 @@ from pathlib import Path
 
 from timing import Timing, print_table, python, strandline
 
-from strandline.common.metrics.of_series import OF_SERIES
-from strandline.evaluator.statistics import METHODS, Method
+from strandline.evaluator.analyses import METHODS, Method
+from strandline.metrics.of_series import OF_SERIES
 
 DATASETS = {"model": "model", "ref_fine": "reference", "ref_coarse": "reference"}
 VARIABLE = "evapotranspiration"

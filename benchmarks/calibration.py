@@ -11,7 +11,7 @@ import numpy as np
 from scipy.signal import lfilter
 
 from strandline.common.false_discovery import q_values
-from strandline.common.metrics import all_metrics
+from strandline.metrics import all_metrics
 from strandline.warehouse.comparison import inference
 from strandline.warehouse.comparison.estimates import as_compared, over_time
 

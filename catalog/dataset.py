@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from strandline.catalog.assembly.fields import FieldBuilder
-from strandline.catalog.entry import Entry
+from strandline.catalog.entries.entry import Entry
+from strandline.catalog.entries.index import Index
 from strandline.catalog.field import Field, Observations
-from strandline.catalog.index import Index
+from strandline.catalog.fields.fields import FieldBuilder
 from strandline.catalog.registry import Registry
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError, unknown
@@ -32,7 +32,7 @@ class Dataset:
         self, variable_id: str, unit: str | None = None, memory: int = 200_000_000
     ) -> Observations:
         """`memory` is about how many bytes are kept from one read to the next."""
-        from strandline.catalog import moving
+        from strandline.catalog import observations as moving
 
         self._check(variable_id, moving=True)
         held = [(record.stat, record.moving) for record in self.index.records if record.moving]

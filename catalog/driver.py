@@ -8,7 +8,7 @@ import xarray as xr
 from intake.source.base import DataSource
 
 from strandline.catalog.as_xarray import to_xarray
-from strandline.catalog.store import Catalog
+from strandline.catalog.entries.store import Catalog
 
 
 class StrandlineSource(DataSource):

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from strandline.catalog.formats.settings import SETTINGS
-from strandline.catalog.sources import absolute
+from strandline.catalog.entries.files import absolute
+from strandline.catalog.settings import SETTINGS
 from strandline.common.errors import StrandlineError, unknown
-from strandline.common.options import option
+from strandline.config.options import option
 
 ROLES = ("model", "reference", "static")
 RESETS = ("start", "year", "month", "day", "no")

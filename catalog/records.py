@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from strandline.catalog.packing import Packed
-from strandline.catalog.sources import FileStat
+from strandline.catalog.entries.files import FileStat
+from strandline.catalog.entries.packing import Packed
 
 
 @dataclass

@@ -11,15 +11,15 @@ import numpy as np
 from strandline.catalog.calendars import Ints
 from strandline.catalog.field import Part
 from strandline.common.errors import StrandlineError
-from strandline.common.options import Resources
+from strandline.config.options import Resources
 from strandline.evaluator.aligned import Aligned, Receiver
+from strandline.evaluator.execution.scheduling import run_tasks, stop_if_abandoned
+from strandline.evaluator.execution.scratch import Scratch
 from strandline.evaluator.frame import Side
-from strandline.evaluator.regrid.maps import ranges
+from strandline.evaluator.matching.space.maps import ranges
+from strandline.evaluator.matching.time.time_map import time_map
 from strandline.evaluator.routes import Route
-from strandline.evaluator.scheduling import run_tasks, stop_if_abandoned
-from strandline.evaluator.scratch import Scratch
 from strandline.evaluator.taps import Averager, Tap, pick
-from strandline.evaluator.time_map import time_map
 
 # Values read at a time: enough to hide the cost of a call, few enough to stay in the cache.
 SLAB_VALUES = 6_000_000

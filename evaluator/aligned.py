@@ -11,8 +11,8 @@ from strandline.catalog.calendars import Ints
 from strandline.catalog.space import Floats
 from strandline.common.compiled import kernel
 from strandline.common.errors import StrandlineError
-from strandline.evaluator.regrid.maps import Compact
-from strandline.evaluator.scratch import Kept, Scratch, Shelf
+from strandline.evaluator.execution.scratch import Kept, Scratch, Shelf
+from strandline.evaluator.matching.space.maps import Compact
 
 
 class Block(NamedTuple):

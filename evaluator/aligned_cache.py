@@ -21,12 +21,12 @@ from strandline.common import cache_files
 from strandline.common.atomic import staged
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError
-from strandline.common.options import Resources
+from strandline.config.options import Resources
 from strandline.evaluator.align import align
 from strandline.evaluator.aligned import Aligned, Block, has_same_places
+from strandline.evaluator.execution.scratch import MappedFile, Scratch
 from strandline.evaluator.frame import Side
-from strandline.evaluator.regrid.maps import Compact
-from strandline.evaluator.scratch import MappedFile, Scratch
+from strandline.evaluator.matching.space.maps import Compact
 
 LAYOUT = 1  # of the file, as part of its name
 MAX_VALUES = 500_000_000  # places times steps; a larger reference would push out all others

@@ -15,11 +15,11 @@ from strandline.common import cache_files
 from strandline.common.atomic import staged
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError
-from strandline.common.options import Options
 from strandline.common.version import METHOD_VERSION, VERSION
-from strandline.evaluator.places import Places, RegionTest, map_onto, places_in
-from strandline.evaluator.regrid import SpaceMap, space_map
-from strandline.evaluator.regrid.geometry import same_points
+from strandline.config.options import Options
+from strandline.evaluator.matching.places import Places, RegionTest, map_onto, places_in
+from strandline.evaluator.matching.space import SpaceMap, space_map
+from strandline.evaluator.matching.space.geometry import same_points
 
 MAX_TOTAL_BYTES = 1_000_000_000
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from strandline.catalog.calendars import DAY, Ints
 from strandline.catalog.space import Floats
 from strandline.common.compiled import kernel
-from strandline.evaluator.bins import HOUR
+from strandline.evaluator.matching.time.steps import HOUR
 from strandline.evaluator.pairs import Pairs
 
 Columns = dict[str, NDArray[Any]]

@@ -13,12 +13,12 @@ import numpy as np
 from strandline.catalog.field import Field
 from strandline.catalog.space import Stations
 from strandline.common.errors import StrandlineError
-from strandline.common.options import Options
+from strandline.config.options import Options
 from strandline.evaluator.atlas import Atlas
-from strandline.evaluator.bins import Bins
-from strandline.evaluator.common_steps import Period, Record, common_steps
-from strandline.evaluator.places import Places, RegionTest, choose_space
-from strandline.evaluator.regrid import SpaceMap
+from strandline.evaluator.matching.places import Places, RegionTest, choose_space
+from strandline.evaluator.matching.space import SpaceMap
+from strandline.evaluator.matching.time.common_steps import Period, Record, common_steps
+from strandline.evaluator.matching.time.steps import Bins
 from strandline.evaluator.routes import Route, fine_enough, in_phase, in_shared_years, routes_of
 
 

@@ -9,8 +9,7 @@ import numpy as np
 from strandline.catalog.calendars import Ints
 from strandline.catalog.space import Floats, Stations
 from strandline.common.compiled import kernel
-from strandline.common.metrics import requested
-from strandline.common.options import Options, Resources
+from strandline.config.options import Options, Resources
 from strandline.evaluator import moments
 from strandline.evaluator.aligned import Aligned
 from strandline.evaluator.frame import Frame, Side
@@ -20,6 +19,7 @@ from strandline.evaluator.sample import Keys, point_keys, valid_hashes
 from strandline.evaluator.station_tables import station_tables
 from strandline.evaluator.terms.asked import Asked
 from strandline.evaluator.terms.of_pairs import Sample, quantiles, stored, totals_by_point
+from strandline.metrics import requested
 
 TILE_VALUES = 2_000_000  # of one side, at most
 TILE_POINTS = 16_384

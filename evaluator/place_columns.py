@@ -7,7 +7,7 @@ import numpy as np
 from strandline.catalog.calendars import Ints
 from strandline.catalog.space import Floats, Grid, Mesh, Space, Stations
 from strandline.common.errors import StrandlineError
-from strandline.evaluator.regrid.geometry import areas, cell_size, extents, positions
+from strandline.evaluator.matching.space.geometry import areas, cell_size, extents, positions
 from strandline.evaluator.tables import Labels
 
 

@@ -12,11 +12,11 @@ from strandline.catalog.space import Floats, Stations
 from strandline.common.compiled import kernel
 from strandline.common.schema import EXTREMES
 from strandline.evaluator import moments as m
-from strandline.evaluator.bins import MONTH
+from strandline.evaluator.execution.scratch import Shelf
 from strandline.evaluator.frame import Frame
+from strandline.evaluator.matching.time.steps import MONTH
 from strandline.evaluator.measure import TileSums
 from strandline.evaluator.place_columns import place_columns, place_weights
-from strandline.evaluator.scratch import Shelf
 from strandline.evaluator.tables import Labels, table
 
 SEASONS = {"DJF": (11, 0, 1), "MAM": (2, 3, 4), "JJA": (5, 6, 7), "SON": (8, 9, 10)}

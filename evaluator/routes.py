@@ -8,10 +8,10 @@ import numpy as np
 from strandline.catalog.calendars import DAY
 from strandline.catalog.field import Field, Part
 from strandline.common.errors import StrandlineError
-from strandline.evaluator.bins import Bins, span, step_length
-from strandline.evaluator.common_steps import Period, too_coarse
-from strandline.evaluator.places import Places
-from strandline.evaluator.regrid import SpaceMap
+from strandline.evaluator.matching.places import Places
+from strandline.evaluator.matching.space import SpaceMap
+from strandline.evaluator.matching.time.common_steps import Period, too_coarse
+from strandline.evaluator.matching.time.steps import Bins, span, step_length
 
 
 @dataclass(frozen=True, eq=False)

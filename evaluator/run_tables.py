@@ -11,10 +11,10 @@ from strandline.catalog.registry.plausible import check_plausible
 from strandline.catalog.space import Floats, Stations
 from strandline.common import mapped_pages
 from strandline.common.digest import digest
-from strandline.common.options import Options
 from strandline.common.schema import Run
+from strandline.config.options import Options
 from strandline.evaluator import moments
-from strandline.evaluator.bins import real_times
+from strandline.evaluator.matching.time.steps import real_times
 from strandline.evaluator.measure import TILE_POINTS, StepSums
 from strandline.evaluator.place_columns import describe_space
 from strandline.evaluator.point_columns import TileRows

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from strandline.catalog.calendars import Ints
 from strandline.catalog.space import Floats, Space, Stations
 from strandline.common.compiled import kernel
-from strandline.evaluator.regrid.geometry import positions
+from strandline.evaluator.matching.space.geometry import positions
 
 Keys = NDArray[np.uint64]
 

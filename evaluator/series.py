@@ -11,15 +11,15 @@ from strandline.catalog.calendars import Ints
 from strandline.catalog.field import Field
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
-from strandline.common.options import Options, Resources
 from strandline.common.schema import Run
+from strandline.config.options import Options, Resources
 from strandline.evaluator.align import align
+from strandline.evaluator.execution.scheduling import Cluster, cluster_of
 from strandline.evaluator.frame import Frame, Framer
+from strandline.evaluator.matching.places import RegionTest
 from strandline.evaluator.measure import TileSums, side_values, tile_width
-from strandline.evaluator.places import RegionTest
 from strandline.evaluator.request import Request
 from strandline.evaluator.run_tables import make_run
-from strandline.evaluator.scheduling import Cluster, cluster_of
 from strandline.evaluator.tally import Comparison, Tally
 from strandline.evaluator.terms.asked import Asked
 from strandline.evaluator.windows import (
@@ -92,7 +92,7 @@ def _evaluate(
     def outcomes(window: Window, sink: Sink) -> Iterator[tuple[int, Outcome]]:
         if not cluster:
             return measure_window(comparisons, window, sink, scratch, options, resources)
-        from strandline.evaluator.cluster import measure_on_cluster
+        from strandline.evaluator.execution.cluster import measure_on_cluster
 
         return measure_on_cluster(cluster, comparisons, window, sink, options, resources)
 

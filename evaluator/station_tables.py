@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from strandline.catalog.calendars import DAY, Ints, month_start
-from strandline.evaluator.bins import MONTH, YEAR, Bins
 from strandline.evaluator.cycles import mean_cycles, sums_by_group
+from strandline.evaluator.matching.time.steps import MONTH, YEAR, Bins
 from strandline.evaluator.pairs import Pairs
 
 # Above this many stations times steps, series are stored as daily, monthly or yearly means.

@@ -7,11 +7,11 @@ import numpy as np
 
 from strandline.catalog.calendars import Ints
 from strandline.evaluator import moments
+from strandline.evaluator.execution.scratch import Kept, Scratch, Shelf
 from strandline.evaluator.frame import Frame, Side
 from strandline.evaluator.measure import StepSums, TileSums
 from strandline.evaluator.point_columns import TileRows, tile_rows
 from strandline.evaluator.request import Request
-from strandline.evaluator.scratch import Kept, Scratch, Shelf
 from strandline.evaluator.terms.asked import Asked
 
 

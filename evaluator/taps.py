@@ -8,9 +8,9 @@ from strandline.catalog.calendars import Ints
 from strandline.catalog.field import Slab
 from strandline.catalog.space import Floats
 from strandline.evaluator.aligned import Receiver
-from strandline.evaluator.regrid import SpaceMap
-from strandline.evaluator.regrid.maps import Values
-from strandline.evaluator.time_map import TimeMap, count_below
+from strandline.evaluator.matching.space import SpaceMap
+from strandline.evaluator.matching.space.maps import Values
+from strandline.evaluator.matching.time.time_map import TimeMap, count_below
 
 
 class Tap(NamedTuple):

@@ -9,11 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from strandline.common.errors import StrandlineError
-from strandline.common.options import Options, Resources
+from strandline.config.options import Options, Resources
 from strandline.evaluator import aligned_cache
 from strandline.evaluator.aligned import Aligned
-from strandline.evaluator.bins import Bins
+from strandline.evaluator.execution.scheduling import run_tasks
+from strandline.evaluator.execution.scratch import Scratch
 from strandline.evaluator.frame import Frame, Side
+from strandline.evaluator.matching.time.steps import Bins
 from strandline.evaluator.measure import (
     StepSums,
     TileSums,
@@ -22,8 +24,6 @@ from strandline.evaluator.measure import (
     points_with_data,
     tile_width,
 )
-from strandline.evaluator.scheduling import run_tasks
-from strandline.evaluator.scratch import Scratch
 from strandline.evaluator.tally import Comparison
 
 _LIBRARIES = 400_000_000  # bytes that the process takes with no data

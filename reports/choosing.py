@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from strandline.common.errors import StrandlineError, unknown
-from strandline.common.metrics import all_metrics
 from strandline.common.notes import note
+from strandline.metrics import all_metrics
 from strandline.reports.detail import Budget
 from strandline.reports.figure import Figure
 from strandline.reports.rows import groups
 from strandline.reports.scope import Scope
 from strandline.reports.selections import Selection, selections
 from strandline.reports.source import Source
-from strandline.warehouse.slices.region_sets import WHOLE
+from strandline.warehouse.regions.region_sets import WHOLE
 
 
 def choose(figure: Figure, source: Source, budget: Budget, wanted: Mapping[str, str]) -> Selection:

@@ -8,10 +8,10 @@ from itertools import combinations
 from typing import Any
 
 from strandline.common.errors import StrandlineError, unknown
-from strandline.common.metrics import all_metrics
+from strandline.metrics import all_metrics
 from strandline.reports.wording import REGION_SETS, SEASONS, metric_unit, with_unit, written_unit
 from strandline.warehouse.comparison.runs import Shelf
-from strandline.warehouse.store import Warehouse
+from strandline.warehouse.storage.store import Warehouse
 
 MOST_MODELS = 12
 MOST_PAIRS = 6

@@ -9,7 +9,7 @@ from strandline.warehouse.comparison.leaderboard import rank_models
 from strandline.warehouse.comparison.runs import Selection
 from strandline.warehouse.comparison.scorecard import compare
 from strandline.warehouse.comparison.tables import BOARD, CARD
-from strandline.warehouse.store import Warehouse
+from strandline.warehouse.storage.store import Warehouse
 from strandline.warehouse.tabular import typed_table
 
 

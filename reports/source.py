@@ -15,9 +15,9 @@ from strandline.common.errors import StrandlineError
 from strandline.common.schema import TABLES
 from strandline.reports.figure import Figure
 from strandline.reports.scope import Scope
-from strandline.warehouse.slices.region_sets import WHOLE
+from strandline.warehouse.regions.region_sets import WHOLE
 from strandline.warehouse.sql_text import exact_pattern, literal, literals, words
-from strandline.warehouse.store import Warehouse
+from strandline.warehouse.storage.store import Warehouse
 
 ROWS_AT_ONCE = 500_000
 

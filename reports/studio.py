@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from strandline.common.errors import StrandlineError, unknown
-from strandline.common.metrics import all_metrics
 from strandline.common.notes import note
+from strandline.metrics import all_metrics
 from strandline.reports.choosing import choose
 from strandline.reports.contents import Contents
 from strandline.reports.detail import Budget
@@ -17,7 +17,7 @@ from strandline.reports.significance import computed_relations
 from strandline.reports.single import Drawing
 from strandline.reports.source import Source
 from strandline.reports.style import Style
-from strandline.warehouse.store import Warehouse
+from strandline.warehouse.storage.store import Warehouse
 
 UNLIMITED = 1e9  # as a level of detail
 

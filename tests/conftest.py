@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from strandline import Workspace
 from strandline.cli import main
-from strandline.warehouse.store import Warehouse
+from strandline.warehouse.storage.store import Warehouse
 
 pytest_plugins = ["support.demo"]
 

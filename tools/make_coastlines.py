@@ -1,4 +1,4 @@
-"""Derive reports/maps/coastlines.npz from Natural Earth, as packed in the npm package world-atlas.
+"""Derive the shipped coastlines from Natural Earth, as packed in the npm package world-atlas.
 
 npm pack world-atlas@2.0.2
 python tools/make_coastlines.py world-atlas-2.0.2.tgz
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-TARGET = Path(__file__).parents[1] / "reports" / "maps" / "coastlines.npz"
+TARGET = Path(__file__).parents[1] / "reports" / "charts" / "maps" / "coastlines.npz"
 
 
 def shores(topology):

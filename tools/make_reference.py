@@ -12,7 +12,7 @@ import click
 from strandline import EvaluationError, StrandlineError, Workspace
 from strandline.catalog.registry.listing import profile_rows, variable_rows
 from strandline.cli import main as root
-from strandline.common.metrics import Metric, all_metrics
+from strandline.metrics import Metric, all_metrics
 from strandline.warehouse.reference import views_markdown
 
 FOLDER = Path(__file__).parents[1] / "docs" / "reference"

@@ -1,4 +1,4 @@
-"""Derive the built-in region sets in warehouse/slices/maps.
+"""Derive the built-in region sets in warehouse/regions/maps.
 
     pip download --no-deps colm-openbench==3.0.9 && unzip colm_openbench-*.whl
     python tools/make_region_sets.py openbench/dataset
@@ -15,8 +15,8 @@ import numpy as np
 import shapely
 from scipy import ndimage
 
-from strandline.warehouse.slices.region_sets import SHIPPED
-from strandline.warehouse.slices.shapes import from_class_map, from_polygons, write_set
+from strandline.warehouse.regions.region_sets import SHIPPED
+from strandline.warehouse.regions.shapes import from_class_map, from_polygons, write_set
 
 # fmt: off
 IGBP = [

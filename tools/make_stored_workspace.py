@@ -21,8 +21,8 @@ import xarray as xr
 
 from strandline import Workspace
 from strandline.migrations import FORMAT
-from strandline.warehouse.checksums import checksum, write_checksums
-from strandline.warehouse.layout import CHECKSUMS
+from strandline.warehouse.storage.checksums import checksum, write_checksums
+from strandline.warehouse.storage.layout import CHECKSUMS
 
 TARGET = Path(__file__).parents[1] / "tests" / "warehouse" / f"format_{FORMAT}"
 # What can be made again, and is large or holds this machine's paths.

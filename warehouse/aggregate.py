@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
-from strandline.common.metrics import Metric, all_metrics, expression
-from strandline.common.metrics.of_ensembles import OF_SPECTRA, OUTCOMES, term
-from strandline.common.metrics.of_forecasts import OF_FORECASTS
 from strandline.common.schema import BASE, CYCLE, EXTREMES, TABLES
+from strandline.metrics import Metric, all_metrics, expression
+from strandline.metrics.of_ensembles import OF_SPECTRA, OUTCOMES, term
+from strandline.metrics.of_forecasts import OF_FORECASTS
 from strandline.warehouse.sql_text import identifier, literals, words
 
 ROUNDING = 1e-12

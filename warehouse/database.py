@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 
 import duckdb
 
-from strandline.common.metrics import all_metrics
 from strandline.common.schema import TABLES
+from strandline.metrics import all_metrics
 from strandline.warehouse.engine import drafted, open_database, write_empty
-from strandline.warehouse.layout import Layout
 from strandline.warehouse.sql_text import identifier, literal, read_every_run, words
+from strandline.warehouse.storage.layout import Layout
 from strandline.warehouse.views import View, all_views
 
 # A database file knows its own folder only as the default place of its temporary files.

@@ -13,7 +13,7 @@ from strandline.common.atomic import staged
 from strandline.common.errors import StrandlineError
 from strandline.common.version import VERSION
 from strandline.warehouse.aggregate import metric_columns, metrics_of
-from strandline.warehouse.store import Warehouse
+from strandline.warehouse.storage.store import Warehouse
 from strandline.warehouse.tabular import as_frame
 
 AXES = {

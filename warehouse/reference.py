@@ -4,7 +4,7 @@ import tempfile
 from itertools import groupby
 
 from strandline.warehouse.database import column_comments, every_file, with_stored
-from strandline.warehouse.store import Warehouse
+from strandline.warehouse.storage.store import Warehouse
 
 
 def views_markdown() -> str:

@@ -10,8 +10,8 @@ from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
 
 from strandline.common import mapped_pages
-from strandline.common.metrics import Metric
 from strandline.common.schema import TABLES
+from strandline.metrics import Metric
 from strandline.warehouse.aggregate import (
     HEADLINE,
     can_pool,

@@ -44,7 +44,7 @@ def as_arrow(table: Tabular) -> pa.Table:
 def typed_table(rows: Sequence[Mapping[str, Any]], columns: Sequence[Column]) -> pa.Table:
     import pyarrow as pa
 
-    from strandline.warehouse.arrow_types import ARROW_TYPES
+    from strandline.warehouse.storage.arrow_types import ARROW_TYPES
 
     schema = pa.schema([(column.name, ARROW_TYPES[column.type]) for column in columns])
     return pa.Table.from_pylist(list(rows), schema)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from strandline.catalog.raw import RawVariable
+from strandline.catalog.io.raw import RawVariable
 from strandline.catalog.registry.formula import COMPARISONS, REDUCTIONS, Node
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError

@@ -12,8 +12,8 @@ from pathlib import Path
 from strandline.catalog.registry.definitions import Definition, read_definition
 from strandline.catalog.registry.files import BUILT_IN, yaml_files
 from strandline.catalog.registry.profiles import Profile, read_profile
-from strandline.common.documents import read_document
-from strandline.common.sections import Section
+from strandline.config.documents import read_document
+from strandline.config.sections import Section
 
 Lookup = dict[str, list[Definition]]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import cast, get_args
 
 from strandline.catalog.variable import Aggregation, Variable
-from strandline.common.sections import Section
+from strandline.config.sections import Section
 
 KEYS = (
     "title", "unit", "category", "aggregation", "range", "peak", "layer", "positive", "mass_of",

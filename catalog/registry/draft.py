@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from strandline.catalog.raw import RawVariable
+from strandline.catalog.io.raw import RawVariable
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.formula import parse, quoted
 from strandline.catalog.registry.matching import Matches

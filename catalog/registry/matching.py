@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from typing import Any
 
-from strandline.catalog.raw import RawVariable
+from strandline.catalog.io.raw import RawVariable
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.arithmetic import dims_of
 from strandline.catalog.registry.conversion import definition_of, in_unit

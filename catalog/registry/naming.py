@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from strandline.catalog.raw import RawVariable
-from strandline.catalog.registry.cell_methods import SPREADS, time_methods
+from strandline.catalog.cf.cell_methods import SPREADS, time_methods
+from strandline.catalog.io.raw import RawVariable
 from strandline.catalog.registry.contents import Contents, words
 from strandline.catalog.registry.definitions import Definition
 

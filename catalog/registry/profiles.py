@@ -7,7 +7,7 @@ from typing import Any
 
 from strandline.catalog.registry.formula import parse
 from strandline.common.errors import StrandlineError, unknown
-from strandline.common.sections import Section, listed
+from strandline.config.sections import Section, listed
 
 _KEYS = (
     "title", "role", "aliases", "extends", "source", "tried", "recognise", "time", "fixed_units",

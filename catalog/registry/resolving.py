@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from strandline.catalog.raw import RawVariable
+from strandline.catalog.cf.cell_methods import summed_period
+from strandline.catalog.io.raw import RawVariable
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.arithmetic import dims_of
-from strandline.catalog.registry.cell_methods import summed_period
 from strandline.catalog.registry.conversion import Conversion, convert, definition_of, quantity
 from strandline.catalog.registry.definitions import Definition
 from strandline.catalog.registry.formula import Node, parse, quoted

@@ -21,9 +21,9 @@ from strandline.evaluator.baselines.sources import (
     require_dated,
     require_numbers,
 )
-from strandline.evaluator.bins import MONTH, YEAR, step_length
-from strandline.evaluator.scheduling import stop_if_abandoned
-from strandline.evaluator.scratch import Kept
+from strandline.evaluator.execution.scheduling import stop_if_abandoned
+from strandline.evaluator.execution.scratch import Kept
+from strandline.evaluator.matching.time.steps import MONTH, YEAR, step_length
 
 Counts = NDArray[np.int32]
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from strandline.catalog.dataset import Dataset
-from strandline.catalog.entry import Entry
+from strandline.catalog.entries.entry import Entry
 from strandline.catalog.field import Field
 from strandline.common.errors import StrandlineError
 from strandline.evaluator.baselines.forecasts import as_forecast, persistence, reaches_of

@@ -12,8 +12,8 @@ from strandline.catalog.space import Floats
 from strandline.catalog.time_axis import TimeAxis
 from strandline.common.errors import StrandlineError
 from strandline.evaluator.baselines.sources import lengths, predicted, require_dated
-from strandline.evaluator.bins import span
 from strandline.evaluator.forecast.sources import real_start
+from strandline.evaluator.matching.time.steps import span
 
 Reaches = Mapping[int, int]  # for each start, the end of its last lead; both are real dates
 # For a start and the steps to predict, the step whose values each takes, or -1.

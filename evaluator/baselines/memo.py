@@ -4,8 +4,8 @@ import threading
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-from strandline.common.options import Resources
-from strandline.evaluator.scratch import Scratch, Shelf
+from strandline.config.options import Resources
+from strandline.evaluator.execution.scratch import Scratch, Shelf
 
 T = TypeVar("T")
 

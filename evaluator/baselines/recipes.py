@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from strandline.catalog.entry import Entry
+    from strandline.catalog.entries.entry import Entry
 
 WEATHER = ("downward_shortwave", "air_temperature", "relative_humidity")
 

@@ -11,13 +11,13 @@ import numpy as np
 from strandline.catalog.field import Field
 from strandline.catalog.space import Floats
 from strandline.common.digest import digest
-from strandline.evaluator.bins import real_times
 from strandline.evaluator.forecast.comparison import stamps_of
 from strandline.evaluator.forecast.shelf import Shelf, Values
 from strandline.evaluator.forecast.sides import Side
 from strandline.evaluator.forecast.sources import ONE_LEVEL, Stored
 from strandline.evaluator.forecast.sums import Round
 from strandline.evaluator.layers import Blend, Layer
+from strandline.evaluator.matching.time.steps import real_times
 from strandline.evaluator.terms.asked import Asked
 from strandline.evaluator.terms.of_pairs import quantiles
 

@@ -11,15 +11,15 @@ import numpy as np
 from strandline.catalog.calendars import DAY
 from strandline.catalog.field import Field
 from strandline.catalog.space import Grid, Space
-from strandline.common.options import Options, flag_of
-from strandline.evaluator.bins import parse_period
+from strandline.config.options import Options, flag_of
+from strandline.config.suites import load_suite
 from strandline.evaluator.forecast.comparison import Comparison
 from strandline.evaluator.forecast.conventions import Conventions
 from strandline.evaluator.forecast.grids import paired_cells, spacing
 from strandline.evaluator.forecast.planning import HEIGHT, PUBLISHED_TAG, TOPOGRAPHY
 from strandline.evaluator.forecast.statics import static_field
-from strandline.evaluator.regrid.geometry import same_points
-from strandline.suites import load_suite
+from strandline.evaluator.matching.space.geometry import same_points
+from strandline.evaluator.matching.time.steps import parse_period
 
 if TYPE_CHECKING:
     from strandline.catalog.dataset import Dataset

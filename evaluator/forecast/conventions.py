@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from strandline.common.errors import StrandlineError, unknown
-from strandline.common.metrics.of_series import METRIC_PARAMETERS
+from strandline.metrics.of_series import METRIC_PARAMETERS
 
 _PARTICLES = (1, 1_000_000)
 _RANGES = {

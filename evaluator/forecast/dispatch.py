@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from strandline.common.options import Resources
+from strandline.config.options import Resources
+from strandline.evaluator.execution.scheduling import cluster_of, counted
 from strandline.evaluator.forecast.jobs import Deliver, Job, Outcome
-from strandline.evaluator.scheduling import cluster_of, counted
 
 
 def run_jobs(jobs: Sequence[tuple[Job, Deliver]], resources: Resources, title: str) -> None:

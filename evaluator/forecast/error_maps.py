@@ -11,8 +11,8 @@ from strandline.catalog.space import Floats, Space, Stations
 from strandline.common.compiled import kernel
 from strandline.evaluator import moments
 from strandline.evaluator.forecast.shelf import Values
+from strandline.evaluator.matching.space.geometry import cell_size, positions
 from strandline.evaluator.place_columns import land_areas, place_columns
-from strandline.evaluator.regrid.geometry import cell_size, positions
 from strandline.evaluator.sample import keys_of
 from strandline.evaluator.tables import table
 from strandline.evaluator.terms.of_pairs import stored

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING
 
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError
-from strandline.common.metrics import requested
 from strandline.common.notes import note
-from strandline.common.options import Options, Resources
 from strandline.common.schema import Run
+from strandline.config.options import Options, Resources
+from strandline.evaluator.execution.scheduling import run_tasks
 from strandline.evaluator.forecast.dispatch import run_jobs
 from strandline.evaluator.forecast.inputs import Inputs
 from strandline.evaluator.forecast.jobs import Job, Outcome, Work, require_room
 from strandline.evaluator.forecast.ledger import Ledger
 from strandline.evaluator.forecast.pairing import Wanted, ledger_for
 from strandline.evaluator.forecast.planning import can_give
-from strandline.evaluator.scheduling import run_tasks
 from strandline.evaluator.tables import exclusions
+from strandline.metrics import requested
 
 if TYPE_CHECKING:
     from strandline.catalog.dataset import Dataset

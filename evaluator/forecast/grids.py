@@ -9,10 +9,10 @@ from strandline.catalog.field import Field, Reader, Slab
 from strandline.catalog.space import Floats, Grid, Space, wrap_longitude
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError
-from strandline.common.options import Options
+from strandline.config.options import Options
 from strandline.evaluator.forecast.conventions import Conventions
+from strandline.evaluator.matching.space import SpaceMap, space_map
 from strandline.evaluator.regions import GLOBE, Box, parse_region
-from strandline.evaluator.regrid import SpaceMap, space_map
 
 PAIRED_DEGREES = 1e-4
 _LEAST_PAIRED = 0.999

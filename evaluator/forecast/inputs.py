@@ -12,17 +12,17 @@ import numpy as np
 from strandline.catalog.field import Field, Observations
 from strandline.catalog.space import Floats, Space, Stations
 from strandline.common.errors import StrandlineError
-from strandline.common.options import Options, Resources
+from strandline.config.options import Options, Resources
 from strandline.evaluator.forecast.conventions import Conventions
 from strandline.evaluator.forecast.grids import paired_cells, space_key, viewed
 from strandline.evaluator.forecast.planning import ANOMALY, HEIGHT, is_derived
 from strandline.evaluator.forecast.sources import Source, Stored
 from strandline.evaluator.forecast.statics import Mask, topography_on
+from strandline.evaluator.matching.places import Places, map_onto, places_in
+from strandline.evaluator.matching.space import SpaceMap
+from strandline.evaluator.matching.space.geometry import positions, same_points
 from strandline.evaluator.ocean.derived import derive
 from strandline.evaluator.place_columns import place_weights
-from strandline.evaluator.places import Places, map_onto, places_in
-from strandline.evaluator.regrid import SpaceMap
-from strandline.evaluator.regrid.geometry import positions, same_points
 
 if TYPE_CHECKING:
     from strandline.catalog.dataset import Dataset

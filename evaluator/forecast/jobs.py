@@ -10,14 +10,14 @@ import numpy as np
 
 from strandline.catalog.field import Field
 from strandline.common.errors import StrandlineError
-from strandline.common.options import Resources
+from strandline.config.options import Resources
+from strandline.evaluator.execution.scheduling import run_tasks, stop_if_abandoned
 from strandline.evaluator.forecast.comparison import Comparison
 from strandline.evaluator.forecast.inputs import OBSERVATIONS_SHARE
 from strandline.evaluator.forecast.planning import INPUTS
 from strandline.evaluator.forecast.shelf import Shelf, steps_within
 from strandline.evaluator.forecast.sources import parts_for
 from strandline.evaluator.forecast.sums import Round, Tally
-from strandline.evaluator.scheduling import run_tasks, stop_if_abandoned
 
 _SHELF_SHARES = (0.3, 0.55)  # the least and most of the memory budget, for all threads
 _BESIDE = 500_000_000  # bytes of libraries and weights, beside shelves, maps and observations

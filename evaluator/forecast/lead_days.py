@@ -10,14 +10,14 @@ from strandline.catalog.calendars import DAY, Ints, month_of, relabel
 from strandline.catalog.field import Field, Part
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
-from strandline.common.options import Options
-from strandline.evaluator.bins import MONTH, Bins, real_times, span
-from strandline.evaluator.common_steps import Record, common_steps, too_coarse
+from strandline.config.options import Options
 from strandline.evaluator.forecast.shelf import Shelf, Values
 from strandline.evaluator.forecast.sources import Source, parts_for, read_blend, real_start
 from strandline.evaluator.forecast.sums import Round
 from strandline.evaluator.layers import Blend
-from strandline.evaluator.time_map import TimeMap, time_map
+from strandline.evaluator.matching.time.common_steps import Record, common_steps, too_coarse
+from strandline.evaluator.matching.time.steps import MONTH, Bins, real_times, span
+from strandline.evaluator.matching.time.time_map import TimeMap, time_map
 
 _MOST_VALUES = 4_000_000  # in one read of samples that are averaged
 _DAYS_A_MONTH = 30

@@ -11,7 +11,6 @@ from strandline.catalog.calendars import DAY, Ints
 from strandline.catalog.field import Field, ObservationRows, Observations
 from strandline.catalog.space import Floats, Mesh, Stations
 from strandline.common.errors import StrandlineError
-from strandline.evaluator.bins import parse_period, span
 from strandline.evaluator.forecast.comparison import Comparison, stamps_of
 from strandline.evaluator.forecast.depth_bins import Bin, Selection
 from strandline.evaluator.forecast.inputs import Inputs
@@ -20,6 +19,7 @@ from strandline.evaluator.forecast.sampling import sample
 from strandline.evaluator.forecast.shelf import Shelf, Values
 from strandline.evaluator.forecast.sources import Source, parts_for, real_start
 from strandline.evaluator.forecast.sums import Round, Tally, Weights, measure, with_terms
+from strandline.evaluator.matching.time.steps import parse_period, span
 from strandline.evaluator.sample import Keys, keys_of
 from strandline.evaluator.terms.asked import Asked
 from strandline.evaluator.terms.of_pairs import Sample

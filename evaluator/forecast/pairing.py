@@ -11,9 +11,8 @@ import numpy as np
 
 from strandline.catalog.calendars import format_time
 from strandline.catalog.field import Field, Observations
-from strandline.catalog.uncertainty import bounds_of
+from strandline.catalog.fields.uncertainty import bounds_of
 from strandline.common.errors import StrandlineError
-from strandline.evaluator.bins import span
 from strandline.evaluator.forecast.comparability import changed_rules, other_inputs
 from strandline.evaluator.forecast.comparison import Comparison
 from strandline.evaluator.forecast.depth_bins import Selection, bins_of
@@ -31,9 +30,10 @@ from strandline.evaluator.forecast.planning import (
 )
 from strandline.evaluator.forecast.sources import Source
 from strandline.evaluator.forecast.trajectories import Trajectories, release
+from strandline.evaluator.matching.time.steps import span
+from strandline.evaluator.matching.time.streams import choose_streams
 from strandline.evaluator.ocean.derived import Derived
 from strandline.evaluator.regions import parse_region
-from strandline.evaluator.streams import choose_streams
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -145,7 +145,7 @@ def _against_observations(models: Sequence[Dataset], one: Wanted, inputs: Inputs
         own = inputs.observations(models[-1], one.variable, observed.variable.unit)
         is_alone = not models[1:] and carrier.label != one.reference.entry.label
         if is_alone and own.read(0, 0).equivalent is None:  # no Class 4 file
-            from strandline.catalog.moving.matching import matched
+            from strandline.catalog.observations.matching import matched
 
             return Class4(matched(own, observed), selection, inputs)
         if models[1:] or carrier.sources != one.reference.entry.sources:

@@ -9,15 +9,15 @@ import numpy as np
 from strandline.catalog.field import Field
 from strandline.catalog.space import Grid, Space, Stations
 from strandline.common.errors import StrandlineError
-from strandline.evaluator.bins import named_step, step_length
 from strandline.evaluator.forecast.grids import paired_cells
 from strandline.evaluator.forecast.inputs import Inputs
 from strandline.evaluator.forecast.lead_days import shared_bins
 from strandline.evaluator.forecast.shelf import Values
 from strandline.evaluator.forecast.sides import Side
 from strandline.evaluator.forecast.sources import Source, Stored
-from strandline.evaluator.places import Places, choose_space, map_onto, places_in
-from strandline.evaluator.regrid.geometry import same_points
+from strandline.evaluator.matching.places import Places, choose_space, map_onto, places_in
+from strandline.evaluator.matching.space.geometry import same_points
+from strandline.evaluator.matching.time.steps import named_step, step_length
 
 
 class Placed(NamedTuple):

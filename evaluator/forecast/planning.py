@@ -6,11 +6,11 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from strandline.common.errors import StrandlineError
-from strandline.common.options import Options
+from strandline.config.options import Options
 from strandline.evaluator.forecast.conventions import Conventions
 
 if TYPE_CHECKING:
-    from strandline.catalog.entry import Entry
+    from strandline.catalog.entries.entry import Entry
 
 HEIGHT, ANOMALY, TOPOGRAPHY = "sea_surface_height", "sea_level_anomaly", "mean_dynamic_topography"
 MIXED_LAYER, TRAJECTORY = "mixed_layer_depth", "trajectory"

@@ -12,9 +12,9 @@ from strandline.catalog.variable import SURFACE_REACH
 from strandline.common.compiled import inlined, kernel
 from strandline.evaluator.forecast.shelf import Shelf, Values
 from strandline.evaluator.forecast.sources import Source
+from strandline.evaluator.matching.space import containing_cells
+from strandline.evaluator.matching.time.time_map import joined
 from strandline.evaluator.ocean.lattice import axes_of, locate_all
-from strandline.evaluator.regrid import containing_cells
-from strandline.evaluator.time_map import joined
 
 _SAME_DEPTH = 1e-6  # relative: what single precision loses
 _SKIN = 1.0  # metres that a field without depths speaks for

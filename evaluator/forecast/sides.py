@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from strandline.evaluator.bins import Bins
 from strandline.evaluator.forecast.lead_days import on_bins
 from strandline.evaluator.forecast.shelf import Shelf, Values
 from strandline.evaluator.forecast.sources import ONE_LEVEL, Source, Stored
 from strandline.evaluator.layers import Blend
-from strandline.evaluator.regrid import SpaceMap
+from strandline.evaluator.matching.space import SpaceMap
+from strandline.evaluator.matching.time.steps import Bins
 
 _MOST_VALUES = 2_000_000  # of one side, measured at a time
 

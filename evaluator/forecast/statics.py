@@ -13,9 +13,9 @@ from strandline.catalog.space import Floats, Grid, Space, Stations
 from strandline.common.errors import StrandlineError
 from strandline.evaluator.forecast.grids import spacing
 from strandline.evaluator.forecast.planning import HEIGHT, TOPOGRAPHY
+from strandline.evaluator.matching.space import containing_cells, space_map
+from strandline.evaluator.matching.space.geometry import positions
 from strandline.evaluator.ocean.lattice import locate_all
-from strandline.evaluator.regrid import containing_cells, space_map
-from strandline.evaluator.regrid.geometry import positions
 
 if TYPE_CHECKING:
     from strandline.catalog.dataset import Dataset

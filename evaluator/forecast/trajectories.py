@@ -10,7 +10,6 @@ import numpy as np
 from strandline.catalog.field import Field
 from strandline.catalog.space import Grid
 from strandline.common.errors import StrandlineError
-from strandline.evaluator.bins import Bins
 from strandline.evaluator.forecast.comparison import Comparison, stamps_of
 from strandline.evaluator.forecast.conventions import Conventions
 from strandline.evaluator.forecast.grids import viewed
@@ -19,6 +18,8 @@ from strandline.evaluator.forecast.lead_days import on_bins, rounds_of, rows_of,
 from strandline.evaluator.forecast.shelf import Shelf
 from strandline.evaluator.forecast.sources import ONE_LEVEL
 from strandline.evaluator.forecast.sums import Round, Tally, Weights, measure
+from strandline.evaluator.matching.space.geometry import positions
+from strandline.evaluator.matching.time.steps import Bins
 from strandline.evaluator.ocean.derived import Derived
 from strandline.evaluator.ocean.particles import (
     Current,
@@ -30,7 +31,6 @@ from strandline.evaluator.ocean.particles import (
 )
 from strandline.evaluator.place_columns import describe_space
 from strandline.evaluator.regions import parse_region
-from strandline.evaluator.regrid.geometry import positions
 from strandline.evaluator.sample import keys_of
 
 

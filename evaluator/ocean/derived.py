@@ -14,7 +14,7 @@ from strandline.catalog.field import Field, Part, Slab
 from strandline.catalog.space import Floats, Grid
 from strandline.catalog.variable import SURFACE_REACH, Variable
 from strandline.common.errors import StrandlineError
-from strandline.common.options import Options
+from strandline.config.options import Options
 from strandline.evaluator.forecast.conventions import Conventions
 from strandline.evaluator.forecast.planning import (
     ANOMALY,

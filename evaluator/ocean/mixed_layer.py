@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from strandline.catalog.space import Floats, Space
 from strandline.common.compiled import kernel
+from strandline.evaluator.matching.space.geometry import positions
 from strandline.evaluator.ocean.density import (
     DEGREES,
     S_HALF,
@@ -22,7 +23,6 @@ from strandline.evaluator.ocean.density import (
     potential_density,
     sketch,
 )
-from strandline.evaluator.regrid.geometry import positions
 
 Plane = NDArray[Any]
 

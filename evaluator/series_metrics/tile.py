@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
-from strandline.common.metrics.of_series import METRIC_PARAMETERS
 from strandline.evaluator import moments
 from strandline.evaluator.pairs import Pairs
+from strandline.metrics.of_series import METRIC_PARAMETERS
 
 T = TypeVar("T")
 Summary = dict[str, NDArray[Any]]

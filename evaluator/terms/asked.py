@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 
 from strandline.catalog.field import Field, Observations
-from strandline.common.events import Event
-from strandline.common.metrics import requested
-from strandline.common.metrics.of_ensembles import (
+from strandline.config.events import Event
+from strandline.config.options import Options
+from strandline.metrics import requested
+from strandline.metrics.of_ensembles import (
     ACC,
     OF_BOUNDS,
     OF_EVENTS,
     OF_MEMBERS,
     OF_SPECTRA,
 )
-from strandline.common.options import Options
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strandline.catalog.space import Floats
-from strandline.common.events import Event
-from strandline.common.metrics.of_ensembles import OUTCOMES
+from strandline.config.events import Event
+from strandline.metrics.of_ensembles import OUTCOMES
 
 Values = NDArray[Any]
 Terms = Iterator[tuple[str, Values]]

@@ -1,7 +1,7 @@
 import altair as alt
 
+from strandline.reports.charts.lines import paired_lines
 from strandline.reports.figure import STATION, figure
-from strandline.reports.lines import paired_lines
 from strandline.reports.sections import WHEN
 from strandline.reports.view import View
 

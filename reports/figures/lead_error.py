@@ -1,7 +1,7 @@
 import altair as alt
 
+from strandline.reports.charts.intervals import INTERVAL
 from strandline.reports.figure import VARIABLE, figure
-from strandline.reports.intervals import INTERVAL
 from strandline.reports.sections import BY_LEAD
 from strandline.reports.view import PAIRS, View, layers, with_tooltip
 

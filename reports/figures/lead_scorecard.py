@@ -1,8 +1,8 @@
 import altair as alt
 
+from strandline.reports.charts.heat_table import heat_table, prepare_heat
+from strandline.reports.charts.scorecards import PERCENT, TOOLTIP
 from strandline.reports.figure import COMPARISON, figure
-from strandline.reports.heat_table import heat_table, prepare_heat
-from strandline.reports.scorecards import PERCENT, TOOLTIP
 from strandline.reports.sections import REAL
 from strandline.reports.view import View
 

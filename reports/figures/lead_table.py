@@ -1,7 +1,7 @@
 import altair as alt
 
+from strandline.reports.charts.heat_table import heat_table, prepare_heat
 from strandline.reports.figure import VARIABLE, figure
-from strandline.reports.heat_table import heat_table, prepare_heat
 from strandline.reports.sections import BY_LEAD
 from strandline.reports.view import View
 

@@ -1,8 +1,8 @@
 import altair as alt
 
+from strandline.reports.charts.heat_table import VALUE_AND_UNIT
+from strandline.reports.charts.intervals import INTERVAL
 from strandline.reports.figure import figure
-from strandline.reports.heat_table import VALUE_AND_UNIT
-from strandline.reports.intervals import INTERVAL
 from strandline.reports.sections import BEST
 from strandline.reports.view import ITEMS, PAIRS, View, layers, with_tooltip
 

@@ -1,7 +1,7 @@
 import altair as alt
 
+from strandline.reports.charts.heat_table import STANDING, STANDING_LEGEND, heat_table, prepare_heat
 from strandline.reports.figure import OF_RUN, VARIABLE, figure
-from strandline.reports.heat_table import STANDING, STANDING_LEGEND, heat_table, prepare_heat
 from strandline.reports.sections import HOW_GOOD
 from strandline.reports.view import View
 

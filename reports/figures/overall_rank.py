@@ -1,7 +1,7 @@
 import altair as alt
 
+from strandline.reports.charts.intervals import RANKED, unranked
 from strandline.reports.figure import figure
-from strandline.reports.intervals import RANKED, unranked
 from strandline.reports.sections import BEST
 from strandline.reports.style import number
 from strandline.reports.view import View, layers, with_tooltip

@@ -1,7 +1,7 @@
 import altair as alt
 
+from strandline.reports.charts.parallel import parallel_chart
 from strandline.reports.figure import figure
-from strandline.reports.parallel import parallel_chart
 from strandline.reports.sections import ACROSS
 from strandline.reports.view import View
 

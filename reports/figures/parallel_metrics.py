@@ -1,7 +1,7 @@
 import altair as alt
 
+from strandline.reports.charts.parallel import parallel_chart
 from strandline.reports.figure import OF_RUN, VARIABLE, figure
-from strandline.reports.parallel import parallel_chart
 from strandline.reports.sections import HOW_GOOD
 from strandline.reports.view import View
 

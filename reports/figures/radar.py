@@ -4,9 +4,9 @@ import altair as alt
 import numpy as np
 import pyarrow as pa
 
+from strandline.reports.charts.guides import Guides, guide_layers
+from strandline.reports.charts.heat_table import VALUE_AND_UNIT
 from strandline.reports.figure import Panel, figure
-from strandline.reports.guides import Guides, guide_layers
-from strandline.reports.heat_table import VALUE_AND_UNIT
 from strandline.reports.rows import numbers
 from strandline.reports.sections import ACROSS
 from strandline.reports.style import INK, Style

@@ -1,7 +1,7 @@
 import altair as alt
 
+from strandline.reports.charts.intervals import RANKED, interval_chart
 from strandline.reports.figure import OF_RUN, VARIABLE, figure
-from strandline.reports.intervals import RANKED, interval_chart
 from strandline.reports.sections import HOW_GOOD
 from strandline.reports.view import View
 

@@ -1,7 +1,7 @@
 import altair as alt
 
+from strandline.reports.charts.heat_table import UNSHADED, VALUE_AND_UNIT
 from strandline.reports.figure import figure
-from strandline.reports.heat_table import UNSHADED, VALUE_AND_UNIT
 from strandline.reports.sections import REFERENCES
 from strandline.reports.style import INK, number
 from strandline.reports.view import ITEMS, PAIRS, View, layers, with_tooltip

@@ -1,9 +1,9 @@
 import altair as alt
 
+from strandline.reports.charts.heat_table import STANDING_LEGEND
+from strandline.reports.charts.maps.chart import map_chart
+from strandline.reports.charts.maps.layers import prepare_differences
 from strandline.reports.figure import OF_RUN, VARIABLE, Panel, figure
-from strandline.reports.heat_table import STANDING_LEGEND
-from strandline.reports.maps.chart import map_chart
-from strandline.reports.maps.layers import prepare_differences
 from strandline.reports.sections import WHERE
 from strandline.reports.style import Style
 from strandline.reports.view import View

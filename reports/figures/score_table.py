@@ -1,7 +1,7 @@
 import altair as alt
 
+from strandline.reports.charts.heat_table import heat_table, prepare_heat
 from strandline.reports.figure import figure
-from strandline.reports.heat_table import heat_table, prepare_heat
 from strandline.reports.sections import BEST
 from strandline.reports.view import View
 

@@ -1,7 +1,7 @@
 import altair as alt
 
+from strandline.reports.charts.scorecards import scorecard_chart
 from strandline.reports.figure import COMPARISON, figure
-from strandline.reports.scorecards import scorecard_chart
 from strandline.reports.sections import REAL
 from strandline.reports.view import View
 

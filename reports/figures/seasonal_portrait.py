@@ -1,7 +1,7 @@
 import altair as alt
 
+from strandline.reports.charts.heat_table import STANDING, heat_table, prepare_heat
 from strandline.reports.figure import figure
-from strandline.reports.heat_table import STANDING, heat_table, prepare_heat
 from strandline.reports.sections import ACROSS
 from strandline.reports.view import View
 

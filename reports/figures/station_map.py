@@ -1,8 +1,8 @@
 import altair as alt
 
+from strandline.reports.charts.maps.chart import map_chart
+from strandline.reports.charts.maps.layers import prepare_maps
 from strandline.reports.figure import OF_RUN, VARIABLE, figure
-from strandline.reports.maps.chart import map_chart
-from strandline.reports.maps.layers import prepare_maps
 from strandline.reports.sections import WHERE
 from strandline.reports.view import View
 

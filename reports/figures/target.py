@@ -1,8 +1,8 @@
 import altair as alt
 import numpy as np
 
+from strandline.reports.charts.guides import Guides, guide_layers
 from strandline.reports.figure import OF_RUN, VARIABLE, Panel, figure
-from strandline.reports.guides import Guides, guide_layers
 from strandline.reports.rows import numbers
 from strandline.reports.sections import HOW_GOOD
 from strandline.reports.style import Style, round_step

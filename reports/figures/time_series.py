@@ -1,7 +1,7 @@
 import altair as alt
 
+from strandline.reports.charts.lines import DATE, break_at_gaps, paired_lines, time_axis
 from strandline.reports.figure import VARIABLE, figure
-from strandline.reports.lines import DATE, break_at_gaps, paired_lines, time_axis
 from strandline.reports.sections import WHEN
 from strandline.reports.view import View
 

@@ -1,8 +1,8 @@
 import altair as alt
 
+from strandline.reports.charts.lines import break_at_gaps, paired_lines
+from strandline.reports.charts.maps.chart import north_south
 from strandline.reports.figure import OF_RUN, VARIABLE, figure
-from strandline.reports.lines import break_at_gaps, paired_lines
-from strandline.reports.maps.chart import north_south
 from strandline.reports.sections import WHERE
 from strandline.reports.view import View
 

@@ -36,10 +36,10 @@ class Analysis(Regions):
     ) -> list[dict[str, Any]]:
         from strandline.api.analysis_inputs import open_inputs, split_options
         from strandline.common.machine import resources_for
-        from strandline.evaluator.statistics import find_method
-        from strandline.evaluator.statistics.running import analyse
-        from strandline.suites import Suite, load_suite
-        from strandline.warehouse import analyses
+        from strandline.config.suites import Suite, load_suite
+        from strandline.evaluator.analyses import find_method
+        from strandline.evaluator.analyses.running import analyse
+        from strandline.warehouse.storage import analyses
 
         chosen = find_method(method)
         preset = Suite("") if suite is None else load_suite(suite, self.path)

@@ -3,15 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from strandline.catalog.entry import Entry
+from strandline.catalog.entries.entry import Entry
+from strandline.catalog.entries.store import Catalog
 from strandline.catalog.field import Field
-from strandline.catalog.store import Catalog
 from strandline.common.errors import StrandlineError, unknown
 from strandline.common.notes import note
-from strandline.common.options import Options
+from strandline.config.options import Options
+from strandline.evaluator.analyses import ALIGNING_OPTIONS, Method, Parameters
 from strandline.evaluator.layers import at_layer, choose_layers
-from strandline.evaluator.statistics import ALIGNING_OPTIONS, Method, Parameters
-from strandline.evaluator.streams import choose_streams
+from strandline.evaluator.matching.time.streams import choose_streams
 
 
 def split_options(

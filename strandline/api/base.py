@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from strandline.catalog.store import Catalog
-    from strandline.warehouse.store import Warehouse
+    from strandline.catalog.entries.store import Catalog
+    from strandline.warehouse.storage.store import Warehouse
 
 
 class WorkspaceBase:
@@ -24,12 +24,12 @@ class WorkspaceBase:
 
     @cached_property
     def _catalog(self) -> Catalog:
-        from strandline.catalog.store import Catalog
+        from strandline.catalog.entries.store import Catalog
 
         return Catalog(self.path)
 
     @cached_property
     def _warehouse(self) -> Warehouse:
-        from strandline.warehouse.store import Warehouse
+        from strandline.warehouse.storage.store import Warehouse
 
         return Warehouse(self.path)

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from strandline.catalog.dataset import Dataset
-from strandline.catalog.entry import Entry
-from strandline.catalog.formats import open_raw
+from strandline.catalog.entries.entry import Entry
+from strandline.catalog.entries.files import absolute
+from strandline.catalog.entries.store import Catalog
 from strandline.catalog.ingest_options import IngestOptions
-from strandline.catalog.sources import absolute
+from strandline.catalog.io import open_raw
 from strandline.catalog.space import Grid
-from strandline.catalog.store import Catalog
 from strandline.common.errors import StrandlineError
-from strandline.warehouse.slices.shapes import MOST_REGIONS, RegionSet, from_class_map
+from strandline.warehouse.regions.shapes import MOST_REGIONS, RegionSet, from_class_map
 
 MOST_CELLS = 100_000_000
 LARGEST_CODE = 2**31 - 1

@@ -11,7 +11,7 @@ from strandline.api.analysis import Analysis
 from strandline.common.errors import EvaluationError, StrandlineError, unknown
 
 if TYPE_CHECKING:
-    from strandline.catalog.entry import Entry
+    from strandline.catalog.entries.entry import Entry
 
 
 class CommonSamples(Analysis):
@@ -25,7 +25,7 @@ class CommonSamples(Analysis):
         from strandline.api.running import Runner
         from strandline.api.stand_ins import in_common_order, role_of
         from strandline.common.machine import resources_for
-        from strandline.common.options import Options
+        from strandline.config.options import Options
 
         known = {row["run_id"]: row for row in self._warehouse.headers(run_id=list(run_ids))}
         for run_id in set(run_ids) - known.keys():

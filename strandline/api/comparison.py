@@ -107,7 +107,7 @@ class Comparison(Evaluation, Queries):
 
         named = list(weights or ())
         if suite is not None:
-            from strandline.suites import load_suite
+            from strandline.config.suites import load_suite
 
             loaded = load_suite(suite, self.path)
             models, weights = (
@@ -215,7 +215,7 @@ def _selection(
 
 
 def _periods(select: str | None, test: str | None) -> list[tuple[int, int]]:
-    from strandline.evaluator.bins import parse_period
+    from strandline.evaluator.matching.time.steps import parse_period
 
     if select is None or test is None:
         raise StrandlineError(

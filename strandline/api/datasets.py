@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from strandline.catalog.dataset import Dataset
-    from strandline.catalog.entry import Entry
+    from strandline.catalog.entries.entry import Entry
 
 
 class Datasets(WorkspaceBase):
@@ -37,7 +37,7 @@ class Datasets(WorkspaceBase):
         which the workspace keeps a copy. `options` are those of `strandline ingest`, with
         mappings for the repeated ones: `variables={"gpp": "GPP"}`, `time_label="end"`.
         """
-        from strandline.catalog.entry import Entry, split_label
+        from strandline.catalog.entries.entry import Entry, split_label
         from strandline.catalog.ingest_options import ROLES, IngestOptions
 
         if role not in ROLES:
@@ -49,19 +49,19 @@ class Datasets(WorkspaceBase):
         if paths := _paths(source):
             self._add(changed(entry, sources=paths), replace)
             return
-        from strandline.catalog.copies import copied
+        from strandline.catalog.entries.copies import copied
 
         with copied(source, entry, self._catalog) as kept:
             self._add(changed(entry, sources=(str(kept),)), replace)
 
     def draft_profile(self, name: str, source: Any, *, role: str) -> Path:
         """Write a first profile for some files in the workspace's registry, to finish by hand."""
-        from strandline.catalog.formats import open_raw
-        from strandline.catalog.formats.station_list import looks_like_station_list
+        from strandline.catalog.entries.files import list_files
+        from strandline.catalog.io import open_raw
         from strandline.catalog.registry import Registry
         from strandline.catalog.registry.draft import write_draft
         from strandline.catalog.registry.matching import match_variables
-        from strandline.catalog.sources import list_files
+        from strandline.catalog.sources.station_list import looks_like_station_list
 
         paths = [file.path for file in list_files(_paths(source))]
         first = next((path for path in paths if not looks_like_station_list(path)), None)
@@ -99,7 +99,7 @@ class Datasets(WorkspaceBase):
         """A dataset's variables: unit, source, places and times."""
         import pandas as pd
 
-        from strandline.catalog.summary import variable_rows
+        from strandline.catalog.entries.summary import variable_rows
 
         return pd.DataFrame(variable_rows(self._open(name)))
 
@@ -147,7 +147,7 @@ class Datasets(WorkspaceBase):
         from strandline.api.first_layout import laid_out_meanwhile
 
         with laid_out_meanwhile(self.path):
-            from strandline.catalog.summary import summary_lines
+            from strandline.catalog.entries.summary import summary_lines
 
             dataset, is_new = self._catalog.inspect(entry)
             lines = summary_lines(dataset)
@@ -158,7 +158,7 @@ class Datasets(WorkspaceBase):
 
 def _paths(source: Any) -> tuple[str, ...]:
     """Empty for an xarray object."""
-    from strandline.catalog.sources import absolute
+    from strandline.catalog.entries.files import absolute
 
     if hasattr(source, "to_netcdf"):
         return ()

@@ -82,7 +82,7 @@ class Evaluation(CommonSamples):
         from strandline.api.yardsticks import Yardsticks
         from strandline.common.machine import resources_for
         from strandline.common.notes import note
-        from strandline.common.options import flag_of
+        from strandline.config.options import flag_of
 
         given = {name: value for name, value in given.items() if value is not None}
         words, baselines = option_words(given), one_or_many(baselines)
@@ -91,7 +91,7 @@ class Evaluation(CommonSamples):
         strict = suite is None
         if suite is not None:
             from strandline.api.suite_companions import add_sets, run_analyses
-            from strandline.suites import load_suite
+            from strandline.config.suites import load_suite
 
             loaded = load_suite(suite, self.path)
             add_sets(self, loaded.region_sets)
@@ -177,9 +177,9 @@ def _overridden(suite: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str,
 
 
 def _checked_options(given: Mapping[str, Any]) -> Any:
-    from strandline.common.metrics import requested
-    from strandline.common.options import Options
+    from strandline.config.options import Options
     from strandline.evaluator.forecast.conventions import Conventions
+    from strandline.metrics import requested
 
     options = Options.parse(given)
     requested(options.metrics)

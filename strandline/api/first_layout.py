@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from strandline.common.errors import StrandlineError
-from strandline.warehouse.layout import Layout
-from strandline.warehouse.store import Warehouse
+from strandline.warehouse.storage.layout import Layout
+from strandline.warehouse.storage.store import Warehouse
 
 
 @contextmanager

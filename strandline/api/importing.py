@@ -14,7 +14,7 @@ from strandline.common.errors import StrandlineError
 if TYPE_CHECKING:
     import pandas as pd
 
-    from strandline.importers.plan import Plan, PlannedDataset
+    from strandline.compat.importers.plan import Plan, PlannedDataset
 
 
 @dataclass
@@ -62,9 +62,9 @@ class Importing(Datasets):
         references: str | os.PathLike[str] | None,
         replace: bool,
     ) -> Imported:
+        from strandline.catalog.entries.files import absolute
         from strandline.catalog.registry import Registry
-        from strandline.catalog.sources import absolute
-        from strandline.importers import plan_import
+        from strandline.compat.importers import plan_import
 
         source = Path(absolute(path))
         catalog = Path(absolute(references)) if references else None

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 from strandline.api.stand_ins import behind, identity
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError, unknown
-from strandline.common.options import Options
+from strandline.config.options import Options
 from strandline.evaluator.forecast.planning import extra_variables, scored_here, static_entries
 
 if TYPE_CHECKING:
-    from strandline.catalog.entry import Entry
-    from strandline.catalog.sources import Snapshot
-    from strandline.catalog.store import Catalog
+    from strandline.catalog.entries.entry import Entry
+    from strandline.catalog.entries.files import Snapshot
+    from strandline.catalog.entries.store import Catalog
 
 DRAINAGE_AREA = "drainage_area"
 

@@ -11,11 +11,11 @@ from typing import Any
 
 from strandline.api.planning import Job, Planner
 from strandline.api.stand_ins import StandIn
-from strandline.catalog.entry import Entry
-from strandline.common.metrics import requested
-from strandline.common.options import Options, flag_of
+from strandline.catalog.entries.entry import Entry
 from strandline.common.schema import Run
 from strandline.common.version import VERSION
+from strandline.config.options import Options, flag_of
+from strandline.metrics import requested
 
 MODEL_READING = "model_ingest_options"  # a key of `details`
 

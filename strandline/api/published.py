@@ -9,11 +9,11 @@ from typing import Any
 
 import yaml
 
-from strandline.api.workspace import Workspace
 from strandline.common.errors import StrandlineError, unknown
 from strandline.common.notes import note
+from strandline.config.suites import load_suite
 from strandline.evaluator.forecast.planning import PUBLISHED_TAG
-from strandline.suites import load_suite
+from strandline.workspace import Workspace
 
 
 @cache
@@ -47,7 +47,7 @@ def copy_published(
     folder: str | os.PathLike[str], *names: str, starts: Sequence[str] = (), root: str | None = None
 ) -> None:
     """Copy stores into `folder`, which can then serve as a `root`. A second call resumes."""
-    from strandline.catalog.zarr_copy import copy_store
+    from strandline.catalog.entries.zarr_copy import copy_store
 
     for name, paths in _paths(names, starts).items():
         for number, path in enumerate(paths, 1):

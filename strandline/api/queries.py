@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from strandline.warehouse.comparison.runs import StoredRun
-    from strandline.warehouse.store import Parameters
+    from strandline.warehouse.storage.store import Parameters
 
 
 class Queries(Upkeep):
@@ -41,8 +41,8 @@ class Queries(Upkeep):
 
     def describe_run(self, run_id: str) -> dict[str, Any]:
         """A run's facts, the command that repeats it, and its "inputs". The id may be cut short."""
+        from strandline.warehouse.storage.upkeep import find_run
         from strandline.warehouse.tabular import cell_text
-        from strandline.warehouse.upkeep import find_run
 
         warehouse = self._warehouse
         run_id = find_run(warehouse.layout, run_id)
@@ -72,7 +72,7 @@ class Queries(Upkeep):
 
         runs = self._latest_runs(models, variables, against, protocols)
         if layout is not None:
-            from strandline.api.oceanbench_table import oceanbench_table
+            from strandline.compat.oceanbench_table import oceanbench_table
 
             if layout != "oceanbench":
                 raise unknown("layout", layout, ["oceanbench"])

@@ -13,7 +13,7 @@ from strandline.common.notes import note
 if TYPE_CHECKING:
     import pandas as pd
 
-    from strandline.evaluator.places import RegionTest
+    from strandline.evaluator.matching.places import RegionTest
 
 
 class Regions(WorkspaceBase):
@@ -33,7 +33,7 @@ class Regions(WorkspaceBase):
         `labels` names a map's codes, in place of its `flag_meanings`.
         """
         from strandline.api.class_maps import read_class_map
-        from strandline.warehouse.slices import geojson, region_sets
+        from strandline.warehouse.regions import geojson, region_sets
 
         region_sets.check_name(name)
         if Path(source).suffix.lower() in geojson.ENDINGS:
@@ -51,7 +51,7 @@ class Regions(WorkspaceBase):
         return as_frame(self._region_rows(name))
 
     def _region_rows(self, name: str | None) -> list[dict[str, Any]]:
-        from strandline.warehouse.slices.lookup import regions_of
+        from strandline.warehouse.regions.lookup import regions_of
 
         if name is not None:
             return regions_of(self._warehouse, name)
@@ -61,7 +61,7 @@ class Regions(WorkspaceBase):
 
     def remove_regions(self, name: str) -> None:
         """Remove a region set that `add_regions` added."""
-        from strandline.warehouse.slices import region_sets
+        from strandline.warehouse.regions import region_sets
 
         self._warehouse.layout.require_current()
         region_sets.remove(self.path, name)
@@ -70,7 +70,7 @@ class Regions(WorkspaceBase):
         """For SET:REGION, a hash of its shapes and the test of which places lie in it."""
         if ":" not in text:
             return None
-        from strandline.warehouse.slices.lookup import find_region
+        from strandline.warehouse.regions.lookup import find_region
 
         region = find_region(self._warehouse, *text.split(":", 1))
         return region.digest(), region.contains

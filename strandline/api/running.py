@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from strandline.api.planning import Job, Planner
 from strandline.api.provenance import extra_metrics, option_words, with_provenance
 from strandline.common.errors import StrandlineError
-from strandline.common.metrics import all_metrics
-from strandline.common.options import Resources
+from strandline.config.options import Resources
+from strandline.metrics import all_metrics
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from strandline.evaluator.places import RegionTest
-    from strandline.warehouse.store import Warehouse
+    from strandline.evaluator.matching.places import RegionTest
+    from strandline.warehouse.storage.store import Warehouse
 
 Header = dict[str, Any]
 LARGE_RUN = 500_000  # rows

@@ -14,25 +14,25 @@ from strandline.catalog.field import Field
 from strandline.catalog.space import Stations
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError
-from strandline.common.options import Options, Resources
 from strandline.common.schema import Run
+from strandline.config.options import Options, Resources
 from strandline.evaluator import aligned_cache
 from strandline.evaluator.forecast.planning import scored_here
 from strandline.evaluator.layers import at_layer, choose_layers
+from strandline.evaluator.matching.places import RegionTest
+from strandline.evaluator.matching.space.geometry import same_points
+from strandline.evaluator.matching.time.streams import choose_streams
 from strandline.evaluator.ocean.derived import fields_of
-from strandline.evaluator.places import RegionTest
-from strandline.evaluator.regrid.geometry import same_points
 from strandline.evaluator.request import Request
 from strandline.evaluator.run_tables import combined
 from strandline.evaluator.series import evaluate_series
-from strandline.evaluator.streams import choose_streams
 from strandline.evaluator.tables import exclusions
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
     from strandline.catalog.dataset import Dataset
-    from strandline.catalog.entry import Entry
+    from strandline.catalog.entries.entry import Entry
 
 Outcomes = Iterator[tuple[Job, Run | StrandlineError]]
 # For a job, the tables of the run that it supersedes, by name.
@@ -147,7 +147,7 @@ class Scorer:
         """The reference's own uncertainty for each stream, if that is asked for."""
         if not (named := self.options.uncertainty.get(job.variable)):
             return []
-        from strandline.catalog.uncertainty import bounds_of
+        from strandline.catalog.fields.uncertainty import bounds_of
 
         return bounds_of(self._open(job.reference), job.variable, unit, named)
 

@@ -7,12 +7,12 @@ from datetime import UTC
 from pathlib import Path
 
 from strandline.api.provenance import MODEL_READING, reading_of
-from strandline.catalog.entry import Entry
-from strandline.catalog.store import Catalog
+from strandline.catalog.entries.entry import Entry
+from strandline.catalog.entries.store import Catalog
 from strandline.common.errors import StrandlineError
 from strandline.common.notes import note
 from strandline.warehouse.comparison.runs import StoredRun
-from strandline.warehouse.store import Warehouse
+from strandline.warehouse.storage.store import Warehouse
 
 File = tuple[str, int, int]  # path, size, and the microsecond of its last change
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from strandline.catalog.entry import Entry
+from strandline.catalog.entries.entry import Entry
 from strandline.common.errors import unknown
 from strandline.evaluator.baselines.recipes import BASELINES, GROUPS
 

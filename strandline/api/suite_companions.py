@@ -8,8 +8,8 @@ from strandline.api.analysis import Analysis
 from strandline.common.atomic import staged
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError
-from strandline.evaluator.statistics import ALIGNING_OPTIONS
-from strandline.suites.companions import ListedAnalysis, ListedSet
+from strandline.config.suites.companions import ListedAnalysis, ListedSet
+from strandline.evaluator.analyses import ALIGNING_OPTIONS
 
 
 def add_sets(workspace: Analysis, sets: Sequence[ListedSet]) -> None:

@@ -37,7 +37,7 @@ class Upkeep(WorkspaceBase):
         before: datetime | None = None,
         superseded: bool = False,
     ) -> list[dict[str, Any]]:
-        from strandline.warehouse.upkeep import matching_runs
+        from strandline.warehouse.storage.upkeep import matching_runs
 
         return matching_runs(self._warehouse, models, before, superseded=superseded)
 
@@ -50,7 +50,7 @@ class Upkeep(WorkspaceBase):
         dry_run: bool = False,
     ) -> dict[str, int]:
         """Delete runs for good, by id or by the conditions of `runs`. Returns bytes by id."""
-        from strandline.warehouse.upkeep import remove_run
+        from strandline.warehouse.storage.upkeep import remove_run
 
         chosen = self._chosen(run_ids, models, before, superseded)
         return {i: remove_run(self._warehouse.layout, i, dry_run=dry_run) for i in chosen}
@@ -64,7 +64,7 @@ class Upkeep(WorkspaceBase):
         dry_run: bool = False,
     ) -> dict[str, int]:
         """As `remove_runs`, for only the rows of cells. Scores and the sums of steps stay."""
-        from strandline.warehouse.upkeep import prune_run
+        from strandline.warehouse.storage.upkeep import prune_run
 
         chosen = self._chosen(run_ids, models, before, superseded)
         freed = {run_id: prune_run(self._warehouse, run_id, dry_run=dry_run) for run_id in chosen}
@@ -72,19 +72,19 @@ class Upkeep(WorkspaceBase):
 
     def verify(self) -> list[dict[str, str]]:
         """Check every stored file against its checksum. Returns the damaged ones."""
-        from strandline.warehouse.upkeep import damage
+        from strandline.warehouse.storage.upkeep import damage
 
         return list(damage(self._warehouse.layout))
 
     def rebuild(self) -> None:
         """Write warehouse.duckdb again, with this release's views."""
-        from strandline.warehouse.upkeep import rebuild
+        from strandline.warehouse.storage.upkeep import rebuild
 
         rebuild(self._warehouse.layout)
 
     def upgrade(self) -> tuple[int, int]:
         """Bring the stored format up to date. Returns the format before and after."""
-        from strandline.warehouse.upkeep import upgrade
+        from strandline.warehouse.storage.upkeep import upgrade
 
         return upgrade(self._warehouse.layout)
 
@@ -95,7 +95,7 @@ class Upkeep(WorkspaceBase):
         before: datetime | None,
         superseded: bool,
     ) -> list[str]:
-        from strandline.warehouse.upkeep import find_run
+        from strandline.warehouse.storage.upkeep import find_run
 
         if bool(run_ids) == bool(models or before or superseded):
             raise StrandlineError(

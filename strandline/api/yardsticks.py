@@ -16,9 +16,9 @@ from strandline.common.notes import note
 from strandline.evaluator.baselines.recipes import BASELINES
 
 if TYPE_CHECKING:
-    from strandline.catalog.entry import Entry
-    from strandline.catalog.store import Catalog
-    from strandline.warehouse.store import Warehouse
+    from strandline.catalog.entries.entry import Entry
+    from strandline.catalog.entries.store import Catalog
+    from strandline.warehouse.storage.store import Warehouse
 
 Pair = tuple[Result, StandIn]
 

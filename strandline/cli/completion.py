@@ -7,9 +7,9 @@ from typing import Any
 import click
 from click.shell_completion import BashComplete, CompletionItem, split_arg_string
 
-from strandline.api.workspace import Workspace
 from strandline.common.errors import StrandlineError
-from strandline.common.metrics import all_metrics
+from strandline.metrics import all_metrics
+from strandline.workspace import Workspace
 
 Completer = Callable[[click.Context, click.Parameter, str], list[str]]
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from strandline.api.workspace import Workspace
 from strandline.cli.completion import METRICS, MODELS, VARIABLES
-from strandline.common.options import Options, default_of, flag_of
+from strandline.config.options import Options, default_of, flag_of
+from strandline.workspace import Workspace
 
 
 def _remember_workspace(ctx: click.Context, _: click.Parameter, value: str | None) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from strandline.common.errors import StrandlineError
-from strandline.common.options import Resources
+from strandline.config.options import Resources
 
 MAX_DEFAULT_WORKERS = 8  # of a shared login node; a batch job gets all that it was given
 DEFAULT_MEMORY = 2_000_000_000

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from strandline.api.workspace import Workspace
 from strandline.common.atomic import staged
 from strandline.common.errors import StrandlineError
 from strandline.common.notes import note
+from strandline.workspace import Workspace
 
 ABOUT = "These files are invented by `strandline demo`. No real model or measurement is in them.\n"
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from strandline.reports.maps.coastlines import coastlines
+from strandline.reports.charts.maps.coastlines import coastlines
 
 PIXELS_PER_DEGREE = 8
 ANTARCTIC_COAST = -70

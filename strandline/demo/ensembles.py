@@ -6,9 +6,9 @@ import numpy as np
 import xarray as xr
 from scipy.ndimage import gaussian_filter
 
-from strandline.api.workspace import Workspace
 from strandline.demo.earth import land_fraction
 from strandline.demo.sea import Floats
+from strandline.workspace import Workspace
 
 LAT, LON = np.arange(28.25, 48, 0.5), np.arange(-67.75, -44, 0.5)
 DAYS = np.arange("2022-01-01", "2024-03-01", dtype="datetime64[D]")

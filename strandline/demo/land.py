@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from strandline.api.workspace import Workspace
 from strandline.demo.climate import (
     LAT,
     LON,
@@ -20,6 +19,7 @@ from strandline.demo.climate import (
     weather_at,
 )
 from strandline.demo.earth import land_fraction
+from strandline.workspace import Workspace
 
 STANDARD_NAMES_AND_UNITS = {
     "hfls": ("surface_upward_latent_heat_flux", "W m-2"),

@@ -8,8 +8,8 @@ import pandas as pd
 import xarray as xr
 from scipy.interpolate import interpn
 
-from strandline.api.workspace import Workspace
 from strandline.demo.sea import DATUM, DEPTHS, LAT, LON, OCEAN, TOPOGRAPHY, Floats, state, waves
+from strandline.workspace import Workspace
 
 FIRST_DAY = np.datetime64("2024-01-03", "s")
 STARTS, LEAD_DAYS = 2 * np.arange(26), 6

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from strandline import StrandlineError
-from strandline.catalog.inspection.file import Inspector
+from strandline.catalog.cf.file import Inspector
 from support.files import (
     WATTS,
     everywhere,

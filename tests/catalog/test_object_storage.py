@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from strandline import StrandlineError
-from strandline.catalog.formats import downloads, open_raw, remote
+from strandline.catalog.io import downloads, open_raw, remote
 from support.files import field_of, grid, pooled, save, series
 
 s3fs, moto = pytest.importorskip("s3fs"), pytest.importorskip("moto.server")

@@ -4,7 +4,7 @@ import tomllib
 
 import pytest
 
-from strandline.common.metrics import all_metrics
+from strandline.metrics import all_metrics
 from support.manual import blocks, named_file
 from support.samples import score, stations, tower
 

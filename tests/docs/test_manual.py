@@ -14,7 +14,7 @@ from click.testing import CliRunner
 from strandline import Workspace
 from strandline.catalog.registry import Registry
 from strandline.cli import main
-from strandline.suites import load_suite
+from strandline.config.suites import load_suite
 from support.manual import PAGES, ROOT, blocks, named_file
 
 REFERENCE = runpy.run_path(str(ROOT / "tools" / "make_reference.py"))

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from strandline import StrandlineError, Workspace
-from strandline.common.options import Resources
-from strandline.evaluator import scheduling
+from strandline.config.options import Resources
+from strandline.evaluator.execution import scheduling
 from support.samples import close_to, edges, grid, rows_of, score, tower
 
 distributed = pytest.importorskip("distributed")

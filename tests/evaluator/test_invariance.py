@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from strandline import Workspace
-from strandline.evaluator import align, measure, scratch, windows
-from strandline.warehouse import writing
+from strandline.evaluator import align, measure, windows
+from strandline.evaluator.execution import scratch
+from strandline.warehouse.storage import writing
 from support.samples import close_to, edges, grid, rows_of, score, stations
 
 DAYS = 430

@@ -3,8 +3,8 @@ import pyproj
 import pytest
 
 from strandline.catalog.space import Grid, Mesh, wrap_longitude
-from strandline.evaluator.regrid import containing_cells, space_map
-from strandline.evaluator.regrid.geometry import areas, positions
+from strandline.evaluator.matching.space import containing_cells, space_map
+from strandline.evaluator.matching.space.geometry import areas, positions
 
 GLOBE = Grid.around(np.arange(-88.0, 90, 4), np.arange(-178.0, 180, 4))
 

@@ -9,10 +9,12 @@ import pytest
 
 from strandline import StrandlineError
 from strandline.api.running import Runner
-from strandline.catalog import open_files, sources
+from strandline.catalog.entries import files as sources
+from strandline.catalog.io import open_files
 from strandline.catalog.space import Mesh
-from strandline.common import options
-from strandline.evaluator import align, aligned_cache, atlas, scheduling
+from strandline.config import options
+from strandline.evaluator import align, aligned_cache, atlas
+from strandline.evaluator.execution import scheduling
 from support.samples import edges, grid, rows_of, score, scores_of, tower
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor
 
-from strandline.reports.colour_scale import ColourScale
-from strandline.reports.maps.raster import Cells, cell_of_pixel
+from strandline.reports.charts.colour_scale import ColourScale
+from strandline.reports.charts.maps.raster import Cells, cell_of_pixel
 from strandline.reports.style import NO_DATA, Style
 from support.samples import grid, score
 

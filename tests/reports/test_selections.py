@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from strandline.reports import selections
-from strandline.reports.colour_scale import ColourScale
+from strandline.reports.charts.colour_scale import ColourScale
 from strandline.reports.figure import Figure
 from strandline.reports.style import Style
 

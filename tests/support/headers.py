@@ -3,7 +3,7 @@
 import numpy as np
 
 from strandline.catalog.calendars import month_start
-from strandline.catalog.raw import RawVariable
+from strandline.catalog.io.raw import RawVariable
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.matching import match_variables
 from strandline.catalog.time_axis import TimeAxis

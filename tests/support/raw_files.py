@@ -3,7 +3,7 @@
 import netCDF4
 import numpy as np
 
-from strandline.catalog.formats import open_raw
+from strandline.catalog.io import open_raw
 
 
 def write_netcdf(path, arrays, attrs=None, format="NETCDF4", unlimited=(), **storage):

@@ -6,7 +6,7 @@ import pytest
 from scipy import fft, stats
 
 from strandline.common.false_discovery import q_values
-from strandline.common.metrics import all_metrics
+from strandline.metrics import all_metrics
 from strandline.warehouse.comparison import inference
 from strandline.warehouse.comparison.estimates import as_compared, over_stations
 from strandline.warehouse.comparison.inference import Estimate

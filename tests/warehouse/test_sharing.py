@@ -12,7 +12,7 @@ import duckdb
 import pytest
 
 from strandline import StrandlineError, Workspace
-from strandline.warehouse import writing
+from strandline.warehouse.storage import writing
 from support.stored_runs import commit
 
 DIES_BEFORE_THE_RENAME = """

@@ -7,7 +7,7 @@ from alembic.script import ScriptDirectory
 
 from strandline import Workspace, migrations
 from strandline.migrations.upgrading import upgrade
-from strandline.warehouse import checksums, index, upkeep
+from strandline.warehouse.storage import checksums, index, upkeep
 from support.samples import tower
 from support.stored_runs import commit, noisy, truth
 

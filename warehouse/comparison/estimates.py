@@ -5,7 +5,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from strandline.common.metrics import Metric
+from strandline.metrics import Metric
 from strandline.warehouse.aggregate import COUNTS
 from strandline.warehouse.comparison import inference
 from strandline.warehouse.comparison.entries import MIN_SHARE

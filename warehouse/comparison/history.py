@@ -10,7 +10,7 @@ from strandline.warehouse.comparison.runs import Row, Selection, Shelf, by_case,
 from strandline.warehouse.comparison.sample import Sampler
 from strandline.warehouse.comparison.scorecard import give_verdicts, pair_rows
 from strandline.warehouse.comparison.sums import Sums
-from strandline.warehouse.store import Warehouse
+from strandline.warehouse.storage.store import Warehouse
 
 TESTED_RUNS = 200  # each test opens files, so only this many of the newest runs get one unasked
 CHANGE = ("difference", "low", "high", "q", "verdict", "note")

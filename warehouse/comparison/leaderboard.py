@@ -6,7 +6,7 @@ from functools import cache, partial
 import numpy as np
 
 from strandline.common.errors import StrandlineError, unknown
-from strandline.common.metrics import Metric, all_metrics
+from strandline.metrics import Metric, all_metrics
 from strandline.warehouse.comparison.entries import MIN_SHARE, Entries, admit
 from strandline.warehouse.comparison.estimates import OF_MEANS, compared_name, direction, estimate
 from strandline.warehouse.comparison.ranking import BLANK, OVERALL, Contest, overall_boards, rank
@@ -23,7 +23,7 @@ from strandline.warehouse.comparison.runs import (
 from strandline.warehouse.comparison.sample import FindStale, Period, Rescore, Sampler
 from strandline.warehouse.comparison.scorecard import untested_note
 from strandline.warehouse.comparison.sums import Level, Sums
-from strandline.warehouse.store import Warehouse
+from strandline.warehouse.storage.store import Warehouse
 
 
 def rank_models(

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from strandline.common.false_discovery import q_values
-from strandline.common.options import flag_of
+from strandline.config.options import flag_of
 from strandline.warehouse.comparison import inference
 from strandline.warehouse.comparison.inference import Estimate
 from strandline.warehouse.comparison.runs import Row, StoredRun

@@ -9,10 +9,10 @@ from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from strandline.common.errors import StrandlineError, unknown
-from strandline.common.metrics import Metric, all_metrics
 from strandline.common.names import one_or_many
-from strandline.common.options import Options
-from strandline.warehouse.store import Warehouse
+from strandline.config.options import Options
+from strandline.metrics import Metric, all_metrics
+from strandline.warehouse.storage.store import Warehouse
 
 Row = dict[str, Any]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from strandline.common.errors import StrandlineError
 from strandline.common.false_discovery import q_values
-from strandline.common.metrics import Metric
+from strandline.metrics import Metric
 from strandline.warehouse.comparison import inference
 from strandline.warehouse.comparison.estimates import (
     OF_MEANS,
@@ -33,7 +33,7 @@ from strandline.warehouse.comparison.sample import (
 )
 from strandline.warehouse.comparison.sums import Level, Sums
 from strandline.warehouse.comparison.tables import CARD
-from strandline.warehouse.store import Warehouse
+from strandline.warehouse.storage.store import Warehouse
 
 DEFAULT_METRICS = ("rmse", "mae", "bias", "separation_km", "r", "kge", "overall_score")
 BETTER, WORSE, UNCLEAR, NOT_COMPARABLE = "better", "worse", "no clear change", "not comparable"

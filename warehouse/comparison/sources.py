@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from strandline.common.errors import unknown
-from strandline.common.metrics import expression
+from strandline.metrics import expression
 from strandline.warehouse.aggregate import WEIGHT, same
 from strandline.warehouse.comparison.runs import Row
 from strandline.warehouse.comparison.sample import Sample
 from strandline.warehouse.comparison.scorecard import Scorecard
 from strandline.warehouse.comparison.tables import SOURCES
-from strandline.warehouse.slices.membership import in_shapes, stored
+from strandline.warehouse.regions.membership import in_shapes, stored
 from strandline.warehouse.sql_text import literal
 
 LARGEST = 10  # parts kept for each split

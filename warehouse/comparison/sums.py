@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from strandline.common.metrics import Metric, expression
+from strandline.metrics import Metric, expression
 from strandline.warehouse.aggregate import WEIGHT, metrics_of, value_of, weighted_mean
 from strandline.warehouse.comparison.runs import StoredRun
 from strandline.warehouse.sql_text import literals
-from strandline.warehouse.store import Warehouse
+from strandline.warehouse.storage.store import Warehouse
 
 Floats = NDArray[np.float64]
 Columns = dict[str, Floats]  # NaN for NULL; sorted by "key", which names a step or a station

@@ -11,8 +11,8 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from strandline.warehouse.index import INDEXED
 from strandline.warehouse.sql_text import read_every_run
+from strandline.warehouse.storage.index import INDEXED
 
 RUN_KEY = "run_id, model, version, reference, variable, unit, protocol"
 

@@ -1,6 +1,6 @@
 """Table macros for the common questions. A model is named as NAME or NAME@VERSION."""
 
-from strandline.common.metrics import all_metrics, expression
+from strandline.metrics import all_metrics, expression
 from strandline.warehouse.aggregate import WEIGHT, metric_columns, weighted_mean
 from strandline.warehouse.views import RUN_KEY, View, with_runs
 

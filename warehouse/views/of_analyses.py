@@ -1,7 +1,7 @@
 """Statistics of datasets, as `strandline analyse` stores them."""
 
-from strandline.warehouse.analyses import TABLES, install
 from strandline.warehouse.sql_text import read_parquet
+from strandline.warehouse.storage.analyses import TABLES, install
 from strandline.warehouse.views import View
 
 COMMENTS = {column.name: column.comment for table in TABLES.values() for column in table}

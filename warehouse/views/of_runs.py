@@ -1,8 +1,8 @@
 """Runs, their inputs and their scores."""
 
-from strandline.common.metrics import all_metrics
-from strandline.common.metrics.of_ensembles import OF_ENSEMBLES
 from strandline.common.schema import TABLES
+from strandline.metrics import all_metrics
+from strandline.metrics.of_ensembles import OF_ENSEMBLES
 from strandline.warehouse.sql_text import literal
 from strandline.warehouse.views import RUN_KEY, View, of_latest, with_runs
 

@@ -9,8 +9,8 @@ places are gathered in a list, which DuckDB can spill to disk, as it cannot a qu
 import re
 from collections.abc import Sequence
 
-from strandline.common.metrics import Metric
 from strandline.common.schema import BASE, CYCLE, EXTREMES
+from strandline.metrics import Metric
 from strandline.warehouse.aggregate import (
     COUNTS,
     HEADLINE,
@@ -23,8 +23,8 @@ from strandline.warehouse.aggregate import (
     pool,
     value_of,
 )
-from strandline.warehouse.slices.membership import in_regions, stored
-from strandline.warehouse.slices.region_sets import WHOLE, install
+from strandline.warehouse.regions.membership import in_regions, stored
+from strandline.warehouse.regions.region_sets import WHOLE, install
 from strandline.warehouse.sql_text import literal
 from strandline.warehouse.views import RUN_KEY, View, of_latest
 

@@ -1,6 +1,6 @@
 """Rank histograms and spectra, which runs keep in the column `extra` as NAME@POSITION."""
 
-from strandline.common.metrics.of_ensembles import term
+from strandline.metrics.of_ensembles import term
 from strandline.warehouse.aggregate import weighted_mean
 from strandline.warehouse.views import RUN_KEY, View, of_latest
 

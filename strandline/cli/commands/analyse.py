@@ -2,12 +2,12 @@ from typing import Any
 
 import click
 
-from strandline.api.workspace import Workspace
 from strandline.cli.completion import DATASETS
 from strandline.cli.hints import suggest
 from strandline.cli.options import evaluation_options, machine_options, with_workspace
 from strandline.cli.output import format_option, print_table
-from strandline.evaluator.statistics import ALIGNING_OPTIONS, METHODS, Parameters
+from strandline.evaluator.analyses import ALIGNING_OPTIONS, METHODS, Parameters
+from strandline.workspace import Workspace
 
 DEFAULTS = Parameters()
 LISTED = "\n".join(f"  {method.id:<22} {method.summary}" for method in METHODS.values())

@@ -3,7 +3,6 @@ from typing import Any
 
 import click
 
-from strandline.api.workspace import Workspace
 from strandline.cli.comparing import selection_options
 from strandline.cli.completion import MODELS
 from strandline.cli.hints import suggest
@@ -12,6 +11,7 @@ from strandline.cli.output import format_option, print_table
 from strandline.common.atomic import staged
 from strandline.common.errors import StrandlineError
 from strandline.common.notes import note
+from strandline.workspace import Workspace
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 

@@ -3,12 +3,12 @@ from typing import Any
 
 import click
 
-from strandline.api.workspace import Workspace
 from strandline.cli.completion import MODELS, REFERENCES, VARIABLES
 from strandline.cli.hints import suggest
 from strandline.cli.options import evaluation_options, machine_options, with_workspace
 from strandline.cli.output import format_option, print_table
 from strandline.common.errors import EvaluationError
+from strandline.workspace import Workspace
 
 
 @click.command("evaluate")

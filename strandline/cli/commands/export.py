@@ -3,13 +3,13 @@ from typing import Any
 
 import click
 
-from strandline.api.workspace import Workspace
 from strandline.cli.comparing import selection_options
 from strandline.cli.completion import MODELS
 from strandline.cli.hints import suggest
 from strandline.cli.options import with_workspace
 from strandline.cli.output import print_table
 from strandline.common.notes import note
+from strandline.workspace import Workspace
 
 
 @click.command("export")

@@ -2,11 +2,11 @@ from typing import Any
 
 import click
 
-from strandline.api.workspace import Workspace
 from strandline.cli.completion import FIGURES
 from strandline.cli.hints import suggest
 from strandline.cli.options import key_values, shown_options, with_workspace
 from strandline.cli.output import format_option, print_table
+from strandline.workspace import Workspace
 
 
 @click.command("figure")

@@ -3,12 +3,12 @@ from typing import Any
 
 import click
 
-from strandline.api.workspace import Workspace
 from strandline.cli.comparing import print_rows, selection_options
 from strandline.cli.completion import METRICS, MODELS
 from strandline.cli.hints import suggest
 from strandline.cli.options import with_workspace
 from strandline.cli.output import format_option, output_option
+from strandline.workspace import Workspace
 
 
 @click.command("history")

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import click
 
-from strandline.api.workspace import Workspace
 from strandline.catalog.ingest_options import ROLES
 from strandline.cli.hints import suggest
 from strandline.cli.options import with_workspace
 from strandline.cli.output import format_option, print_table
+from strandline.workspace import Workspace
 
 
 @click.command("import")

@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from strandline.api.workspace import Workspace
 from strandline.catalog.ingest_options import ROLES, IngestOptions
 from strandline.cli.hints import suggest, suggest_for_catalog
 from strandline.cli.options import key_values, with_workspace
+from strandline.workspace import Workspace
 
 
 def ingest_options(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -3,10 +3,10 @@ import shlex
 import click
 
 from strandline.api.published import copy_published, ingest_published, published_stores
-from strandline.api.workspace import Workspace
 from strandline.cli.hints import suggest, suggest_for_catalog
 from strandline.cli.options import with_workspace, workspace_option
 from strandline.cli.output import format_option, print_table
+from strandline.workspace import Workspace
 
 names_argument = click.argument("names", nargs=-1, required=True, metavar="NAME...")
 start_option = click.option(

@@ -1,9 +1,9 @@
 import click
 
-from strandline.api.workspace import Workspace
 from strandline.cli.hints import suggest
 from strandline.cli.options import key_values, with_workspace, workspace_option
 from strandline.cli.output import format_option, print_table
+from strandline.workspace import Workspace
 
 
 @click.group("regions")

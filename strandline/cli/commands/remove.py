@@ -1,9 +1,9 @@
 import click
 
-from strandline.api.workspace import Workspace
 from strandline.cli.completion import DATASETS
 from strandline.cli.hints import suggest
 from strandline.cli.options import with_workspace
+from strandline.workspace import Workspace
 
 
 @click.command("remove")

@@ -2,10 +2,10 @@ from typing import Any
 
 import click
 
-from strandline.api.workspace import Workspace
 from strandline.cli.completion import METRICS
 from strandline.cli.hints import suggest
 from strandline.cli.options import shown_options, with_workspace
+from strandline.workspace import Workspace
 
 
 @click.command("report")

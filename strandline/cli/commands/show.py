@@ -4,12 +4,12 @@ from typing import Any
 
 import click
 
-from strandline.api.workspace import Workspace
 from strandline.cli.completion import DATASETS
 from strandline.cli.hints import suggest, suggest_for_catalog
 from strandline.cli.options import with_workspace
 from strandline.cli.output import format_option, print_table
 from strandline.common.errors import StrandlineError, unknown
+from strandline.workspace import Workspace
 
 
 @click.command("show")
@@ -32,7 +32,7 @@ def command(workspace: Workspace, name: str, format: str | None) -> None:
         _show_run(run, format)
         suggest(f"sql \"from score_history where run_id = '{run['run_id']}'\"")
         return
-    from strandline.catalog.summary import summary_lines, variable_rows
+    from strandline.catalog.entries.summary import summary_lines, variable_rows
 
     dataset = workspace._catalog.open(workspace._catalog.resolve(name))
     if format not in (None, "table"):

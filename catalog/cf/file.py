@@ -1,0 +1,244 @@
+"""Everything about one file: its variables, and the layout of each."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from strandline.catalog import observations as moving
+from strandline.catalog.cf.coordinates import WithCoordinates
+from strandline.catalog.cf.families import Family, family_of
+from strandline.catalog.cf.forecasts import find_forecast, find_members
+from strandline.catalog.cf.further_dims import assign_dim
+from strandline.catalog.cf.levels import is_level_dim, lone_depths
+from strandline.catalog.cf.lookup import Unusable, text
+from strandline.catalog.cf.places import PlaceFinder
+from strandline.catalog.cf.positions import is_position
+from strandline.catalog.cf.time_units import is_date_unit, seconds_in
+from strandline.catalog.cf.times import TimeFinder, is_date
+from strandline.catalog.entries.files import FileStat
+from strandline.catalog.entries.packing import ArrayPool
+from strandline.catalog.ingest_options import IngestOptions
+from strandline.catalog.io import open_raw
+from strandline.catalog.io.decoding import numbers_of
+from strandline.catalog.io.headers import KnownHeaders, Narrowed
+from strandline.catalog.io.raw import RawFile, RawVariable
+from strandline.catalog.records import Block, FileRecord, Levels
+from strandline.catalog.registry import Registry
+from strandline.catalog.registry.formula import quoted
+from strandline.catalog.registry.matching import Matches, match_variables
+from strandline.catalog.registry.recipe import Recipe
+from strandline.catalog.sources.towers import with_named_fluxes
+from strandline.catalog.variable import Variable
+from strandline.common.errors import StrandlineError
+
+
+@dataclass(frozen=True)
+class Inspector:
+    registry: Registry
+    options: IngestOptions
+    role: str
+    pool: ArrayPool
+    downloads: Path | None
+    _headers: KnownHeaders = field(default_factory=KnownHeaders)
+
+    def inspect(self, stat: FileStat) -> FileRecord:
+        whole = self._open(stat)
+        in_use = self._headers.in_use(whole.variables)
+        raw = whole if in_use is None else Narrowed(whole, in_use)
+        if described := moving.describe(raw, self.registry, self.options):
+            return FileRecord(stat, moving=described)
+        matches = self._match(whole)
+        if any(r.inputs.keys() - raw.variables.keys() for r in matches.recipes.values()):
+            raw = whole
+        no_data = {name for name, variable in raw.variables.items() if not _holds_data(variable)}
+        unknown = [name for name in matches.unknown if name not in no_data]
+        if self.role == "static":
+            as_they_are = {name: _as_it_is(raw.variables[name]) for name in unknown}
+            matches, unknown = replace(matches, recipes=as_they_are | matches.recipes), []
+        weights = PlaceFinder(raw, self.pool, self.options.crs).weights()
+        record = self._record(raw, stat, matches, [name for name in unknown if name not in weights])
+        record.weights, record.engine = weights, _engine(raw)
+        record.family = family_of(stat.path, whole.variables.keys() - no_data)
+        if in_use is None:
+            self._headers.learn(raw.variables, _unused_fields(raw, record.blocks, unknown))
+        return record
+
+    def inspect_family(self, stats: Sequence[FileStat]) -> FileRecord:
+        """The variables that no file of a family gives alone."""
+        files = [*map(self._open, stats)]
+        family = Family(files)
+        alone = {id_ for file in files for id_ in self._match(file).recipes}
+        matches = self._match(family)
+        recipes = {id_: recipe for id_, recipe in matches.recipes.items() if id_ not in alone}
+        record = self._record(family, stats[0], replace(matches, recipes=recipes, skipped={}), [])
+        record.relatives = list(stats[1:])
+        inputs = {name for recipe in recipes.values() for name in recipe.inputs}
+        record.holders = {name: files.index(family.holders[name]) for name in sorted(inputs)}
+        return record
+
+    def _open(self, stat: FileStat) -> RawFile:
+        settings = with_named_fluxes(self.options.settings, self.options.variables)
+        raw = open_raw(stat.path, settings, self._headers, self.downloads)
+        return WithCoordinates(raw, self._coordinates) if self.options.coordinates else raw
+
+    @cached_property
+    def _coordinates(self) -> RawFile:
+        return open_raw(self.options.coordinates, downloads=self.downloads)
+
+    def _match(self, raw: RawFile) -> Matches:
+        options = self.options
+        return match_variables(
+            self.registry, raw.path, raw.attrs, raw.variables,
+            profile=options.profile, formulas=options.variables, units=options.units,
+            accumulated=options.accumulated,
+        )  # fmt: skip
+
+    def _record(
+        self, raw: RawFile, stat: FileStat, matches: Matches, unknown: list[str]
+    ) -> FileRecord:
+        skipped = dict(matches.skipped)
+        # A file that a model has only begun has no step yet.
+        recipes = {id_: r for id_, r in matches.recipes.items() if all(_model_input(raw, r).shape)}
+        blocks: list[Block] = []
+        for ids in self._alike(raw, recipes):
+            try:
+                blocks.append(self._block(raw, ids, recipes[ids[0]], matches.time))
+            except Unusable as error:
+                skipped |= {id_: f"{recipes.pop(id_).formula}: {error}" for id_ in ids}
+            except StrandlineError as error:
+                if raw.path in str(error):
+                    raise
+                raise StrandlineError(f"{raw.path}: {error}") from error
+        # Many files share their recipes, and a recipe's own text is the cheapest key.
+        key = self.pool.once(
+            [repr(recipes)],
+            lambda: self.pool.keep({id_: recipe.to_json() for id_, recipe in recipes.items()}),
+        )
+        left_out = self.pool.keep({"reasons": skipped, "unknown": unknown})
+        protocol = raw.attrs.get("protocol")
+        protocol = dict(protocol) if isinstance(protocol, Mapping) else {}
+        return FileRecord(stat, matches.profile, key, left_out, blocks, protocol=protocol)
+
+    def _alike(self, raw: RawFile, recipes: Mapping[str, Recipe]) -> list[list[str]]:
+        groups: dict[tuple[object, ...], list[str]] = {}
+        for id_, recipe in recipes.items():
+            attributes = "cell_methods", "coordinates", "grid_mapping", "GRIB_stepType"
+            said = (text(_model_input(raw, recipe), name) for name in attributes)
+            kind = self.registry.is_marine(id_), self._deep_levels(raw, recipe)
+            groups.setdefault((recipe.dims, recipe.accumulated, *kind, *said), []).append(id_)
+        return list(groups.values())
+
+    def _block(
+        self, raw: RawFile, ids: list[str], recipe: Recipe, profile: Mapping[str, Any]
+    ) -> Block:
+        variable = _model_input(raw, recipe)
+        known = {
+            dim: size
+            for name in recipe.inputs
+            for dim, size in zip(raw.variables[name].dims, raw.variables[name].shape, strict=True)
+        }
+        sizes = {dim: known[dim] for dim in recipe.dims}
+        is_total = text(variable, "GRIB_stepType") == "accum" and "step" in raw.variables
+        if is_total and not recipe.accumulated and ids[0] not in self.options.accumulated:
+            raise Unusable(f"it is accumulated. Give --accumulated {ids[0]}=start, day or no.")
+        times = TimeFinder(raw, self.pool, self.options, profile)
+        clock, series = find_forecast(times, variable, sizes, self.role) or times.find(
+            variable, sizes
+        )
+        if self.role == "static" and sizes.get(clock.dim or "", 1) == 1 == len(series):
+            clock = replace(clock, kind="constant")
+        member_dim, member = find_members(raw, sizes)
+        taken = {clock.dim, member_dim, *series[0].picks}
+        free = {dim: size for dim, size in sizes.items() if dim not in taken}
+        finder = PlaceFinder(raw, self.pool, self.options.crs)
+        if station_dim := times.station_dim(clock, series):
+            places = finder.find(variable, {station_dim: _size(raw, station_dim)}, None)
+        else:
+            places = finder.find(variable, free, clock.dim)
+        if clock.kind == "constant" and not places.dims and self.role != "static":
+            raise Unusable("it has neither times nor places.")
+        if self.registry.is_marine(ids[0]):
+            places.arrays.pop("land_fraction", None)
+        block = Block(ids, places, clock, series, member_dim=member_dim, member=member)
+        block.members = sizes.get(member_dim or "", 1)
+        block.accumulated = recipe.accumulated
+        if not variable.attrs.keys() & {"_FillValue", "missing_value"}:
+            block.missing = numbers_of(raw.attrs, "missing_value")  # as HRLDAS declares it
+        clock.is_running_total = bool(block.accumulated)
+        if variable.chunks and clock.dim in variable.dims:
+            block.chunk = variable.chunks[variable.dims.index(clock.dim)]
+        if variable.chunks and len(places.dims) == 1 and places.dims[0] in variable.dims:
+            block.has_narrow_chunks = variable.chunks[variable.dims.index(places.dims[0])] < 8
+        for dim in sorted(free.keys() - set(places.dims), key=lambda dim: is_level_dim(raw, dim)):
+            assign_dim(raw, block, recipe, dim, free[dim], self.options, self.pool)
+        if not block.levels and (depths := self._deep_levels(raw, recipe)):
+            if depths[1:]:
+                raise Unusable(
+                    f"its stations lie from {depths[0]:g} to {depths[-1]:g} m deep. Ingest each "
+                    "depth apart, or give --level-unit if those are not metres."
+                )
+            block.levels = Levels(None, [0, 1, 1], [*depths])
+        return block
+
+    def _deep_levels(self, raw: RawFile, recipe: Recipe) -> tuple[float, ...]:
+        """The depths of a variable with no levels, unless all pass for the surface."""
+        if (reach := self.registry.surface_reach(recipe.variable.id)) is None:
+            return ()
+        depths = lone_depths(raw, _model_input(raw, recipe), self.options.level_unit)
+        return tuple(depths) if depths and depths[-1] > reach * (1 + 1e-6) else ()
+
+
+def _model_input(raw: RawFile, recipe: Recipe) -> RawVariable:
+    """The input whose metadata speaks for the result."""
+    return max((raw.variables[name] for name in recipe.inputs), key=lambda v: len(v.dims))
+
+
+def _size(raw: RawFile, dim: str) -> int:
+    return next(v.shape[v.dims.index(dim)] for v in raw.variables.values() if dim in v.dims)
+
+
+def _holds_data(variable: RawVariable) -> bool:
+    is_axis = variable.dims in ((), (variable.name,)) or is_position(variable) or is_date(variable)
+    is_bounds = variable.name.endswith(("bnds", "bounds")) or variable.name.startswith("vertices")
+    return not (is_axis or is_bounds or variable.dtype == "str")
+
+
+def _unused_fields(raw: RawFile, blocks: Sequence[Block], unknown: Sequence[str]) -> set[str]:
+    """Variables along time and place that play no part in reading the others."""
+    layouts = [{b.clock.dim, *b.places.dims} for b in blocks if b.clock.dim and b.places.dims]
+    needed = {name for block in blocks for name in block.tile_fraction or ()}
+    needed |= {text(variable, "bounds") for variable in raw.variables.values()}
+    return {
+        name
+        for name in set(unknown) - needed
+        if any(layout <= set(raw.variables[name].dims) for layout in layouts)
+    }
+
+
+def _as_it_is(variable: RawVariable) -> Recipe:
+    """A static map that the registry does not know, under its own name."""
+    unit = text(variable, "units") or "1"
+    is_class = variable.dtype[0] in "iub" and "scale_factor" not in variable.attrs
+    title = text(variable, "long_name") or variable.name
+    return Recipe(
+        Variable(variable.name, title, unit, "class" if is_class else "mean"),
+        formula=quoted(variable.name),
+        inputs={variable.name: variable.dims},
+        dims=variable.dims,
+        unit=unit,
+        native=variable.name,
+        found_by="its own name",
+    )
+
+
+def _engine(raw: RawFile) -> str | None:
+    """xarray's engine for a file that it decodes with no help."""
+    units = [text(variable, "units") for variable in raw.variables.values()]
+    dates = [unit.split()[:2] for unit in units if is_date_unit(unit)]
+    if not all(unit.endswith("s") and seconds_in(unit) and by == "since" for unit, by in dates):
+        return None
+    return {".nc": "netcdf4", ".nc4": "netcdf4", ".zarr": "zarr"}.get(
+        "." + raw.path.rpartition(".")[2]
+    )

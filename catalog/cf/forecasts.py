@@ -1,0 +1,191 @@
+"""Starts, leads and members, in the layouts that forecasts come in."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import PurePath
+
+import numpy as np
+
+from strandline.catalog.calendars import DAY, Ints, format_time
+from strandline.catalog.cf.lookup import read_along, read_bounds, read_floats, text
+from strandline.catalog.cf.time_units import add_months, months_in, seconds_in
+from strandline.catalog.cf.times import TimeFinder, is_date
+from strandline.catalog.io.raw import RawFile, RawVariable
+from strandline.catalog.records import Clock, Series
+from strandline.common.errors import StrandlineError
+
+_START = re.compile(r"first_day_datetime|init(_?time|_date)?|reftime|forecast_reference_time|s")
+_LEAD = re.compile(r"lead(_?(day|time))?s?(_index)?|step|forecast_period|prediction_timedelta|l")
+_MEMBER = re.compile(r"(ens(emble)?_?)?members?(_id)?|ens(emble)?|number|reali[sz]ation|m")
+# A store for each start. GLO12's are dated a day after theirs.
+_DATED_STORE = re.compile(r"(?P<later>.*_fcst_R)?(?P<date>\d{8})\.zarr")
+
+Found = tuple[Clock, list[Series]]
+
+
+def _named(
+    raw: RawFile, sizes: Mapping[str, int], standard_name: str, pattern: re.Pattern[str]
+) -> RawVariable | None:
+    for variable in raw.variables.values():
+        fits = len(variable.dims) <= 1 and set(variable.dims) <= set(sizes)
+        name = variable.name.lower()
+        by_name = pattern.fullmatch(name) and (len(name) > 1 or variable.name in sizes)
+        if fits and (text(variable, "standard_name") == standard_name or by_name):
+            return variable
+    return None
+
+
+def find_members(raw: RawFile, sizes: Mapping[str, int]) -> tuple[str | None, str | None]:
+    """The dimension of the members, and the name of the member if the file holds just one."""
+    variable = _named(raw, sizes, "realization", _MEMBER)
+    bare = next((dim for dim in sizes if _MEMBER.fullmatch(dim.lower())), None)
+    dim = variable.dims[0] if variable and variable.dims else bare
+    if variable and set(variable.shape) <= {1}:
+        return dim, str(raw.read(variable.name).ravel()[0])
+    return dim, None if dim else raw.attrs.get("variant_label")  # CMIP's r1i1p1f1
+
+
+def find_forecast(
+    times: TimeFinder, variable: RawVariable, sizes: Mapping[str, int], role: str
+) -> Found | None:
+    """A series for each start, or None if this is no forecast."""
+    raw, options = times.raw, times.options
+    lead = _named(raw, sizes, "forecast_period", _LEAD)
+    bare = next((dim for dim in sizes if _LEAD.fullmatch(dim.lower())), None)
+    lead_dim = lead.dims[0] if lead and lead.dims else bare
+    if lead_dim in ("l", "L") and "time" in sizes:
+        return None  # a level
+    start = _named(raw, sizes, "forecast_reference_time", _START)
+    valid = times.coordinate(sizes)
+    if start is None and lead and valid and valid.name == "valid_time":
+        start = raw.variables.get("time")
+    elif start is None and lead_dim:
+        start = times.coordinate({dim: size for dim, size in sizes.items() if dim != lead_dim})
+    if start is None or not is_date(start):
+        found = _dated_store(times, variable, sizes, role)
+        if found is None and options.forecast:
+            clock, series = times.find(variable, sizes)
+            first = series[0].start or series[0].stamps
+            if first is not None:
+                issued = int(times.pool.unpack(first).min())
+                clock = replace(clock, starts_at_first_step=True)
+                return clock, [replace(series[0], issued=issued)]
+        return found
+    if options.forecast is False and not (start.dims and lead_dim):
+        return None
+    stored = read_along(raw, start, start.dims).ravel()
+    if stored.dtype.kind == "f" and not np.isfinite(stored).all():
+        raise StrandlineError(
+            f"its forecast start {start.name} has a missing value. Write the file again with a "
+            "date for every start."
+        )
+    starts = times.decode(start, stored)
+    picks = [dict.fromkeys(start.dims, index) for index in range(starts.size)]
+    lead_name = lead.name if lead else str(lead_dim)
+    is_indexed = lead_name == "lead_day_index" or options.first_lead_day is not None
+    if (
+        not is_indexed
+        and valid
+        and len(valid.dims) == 1
+        and starts.size == 1
+        and valid.dims != start.dims
+    ):
+        clock, series = times.find(variable, sizes)
+        return clock, [replace(series[0], issued=int(starts[0]))]
+    if lead_dim in start.dims or (lead is None and lead_dim is None):
+        return None  # one run of valid times, with the start of each as a label
+    clock = replace(times.clock(variable, start), dim=lead_dim)
+    count = sizes[lead_dim] if lead_dim else 1
+    leads = read_floats(raw, lead, lead.dims).ravel() if lead else np.arange(count, dtype=float)
+    if not np.isfinite(leads).all():
+        raise StrandlineError("one of its leads is missing. Write the file again with every lead.")
+    if not lead_dim and not leads.any():
+        return None  # an analysis
+    unit = text(lead, "units") if lead else ""
+    # Without the option, an index in days that lacks its 0 is read as any other lead.
+    is_placed = options.first_lead_day is not None or leads.min() == 0
+    counts_days = is_placed and seconds_in(unit) == DAY
+    if is_indexed and (counts_days or not (seconds_in(unit) or months_in(unit))):
+        return _by_index(times, clock, starts, picks, leads, lead_name)
+    if not (seconds_in(unit) or months_in(unit)):
+        raise StrandlineError(
+            f"its lead {lead_name} is a bare index. Give --first-lead-day 0 "
+            f"if its first index is the start day itself ({format_time(clock.calendar, starts[0])})"
+            ", or --first-lead-day 1 if it is the day after."
+        )
+    bounds = read_bounds(raw, lead, lead.dims) if lead and clock.method != "point" else None
+
+    def later(issued: int, by: np.ndarray) -> Ints:
+        if months := months_in(unit):
+            return add_months(clock.calendar, issued, by * months)
+        return issued + np.rint(by * (seconds_in(unit) or 0)).astype(np.int64)
+
+    series = []
+    for issued, pick in zip(starts.tolist(), picks, strict=True):
+        if bounds is None:
+            marks = {"stamps": later(issued, leads)}
+        else:
+            first, last = np.sort(bounds.reshape(-1, 2)).T
+            marks = {"start": later(issued, first), "end": later(issued, last)}
+        packed = times.pool.pack_all(**marks).get
+        series.append(
+            Series([0, 1, count], packed("stamps"), packed("start"), packed("end"), pick, issued)
+        )
+    return clock, series
+
+
+def _by_index(
+    times: TimeFinder,
+    clock: Clock,
+    starts: Ints,
+    picks: list[dict[str, int]],
+    leads: np.ndarray,
+    name: str,
+) -> Found:
+    """Daily means, counted from lead day 1."""
+    days = np.rint(leads).astype(np.int64)
+    given = times.options.first_lead_day
+    if (days != leads).any() or (given is None and days.min() != 0):
+        raise StrandlineError(
+            f"its {name} does not count whole days from 0. Give --first-lead-day N, the days from "
+            "the start date to the day of its first index, or give it the units days."
+        )
+    clock = replace(clock, method="mean", label=None, step="day", first_lead_index=int(days.min()))
+    days -= days.min()
+    series = []
+    for start, pick in zip(starts.tolist(), picks, strict=True):
+        issued = (start // DAY + (given or 0)) * DAY
+        stamps = times.pool.pack(issued + days * DAY)
+        series.append(Series([0, 1, days.size], stamps, picks=pick, issued=issued))
+    return clock, series
+
+
+def _dated_store(
+    times: TimeFinder, variable: RawVariable, sizes: Mapping[str, int], role: str
+) -> Found | None:
+    """OceanBench's published layout, in which `time` is the lead days by position."""
+    name = _DATED_STORE.fullmatch(PurePath(times.raw.path).name)
+    if not name or sizes.get("time", 0) < 2 or times.options.forecast is False:
+        return None
+    try:
+        named = int(datetime.strptime(name["date"], "%Y%m%d").replace(tzinfo=UTC).timestamp())
+    except ValueError:
+        return None
+    start = named - DAY if name["later"] else named
+    own = times.raw.variables.get("time")
+    if own and is_date(own) and times.options.first_lead_day is None:
+        dates = times.decode(own, times.raw.read("time")) // DAY * DAY
+        if (np.diff(dates) == 0).any():
+            return None  # steps shorter than a day
+        if dates[0] != start:
+            raise StrandlineError(
+                f"its name makes {format_time('standard', start)} lead day 1, but its time begins "
+                f"on {format_time('standard', dates[0])}. Give --first-lead-day 0 to go by the "
+                f"name, or --first-lead-day {(dates[0] - start) // DAY} to go by the time."
+            )
+    clock = replace(times.clock(variable, None), dim="time")
+    leads = np.arange(sizes["time"], dtype=float)
+    clock, series = _by_index(times, clock, np.array([start]), [{}], leads, "time")
+    return clock, series if role == "model" else [replace(series[0], issued=None)]

@@ -1,0 +1,231 @@
+"""Find a variable's time coordinate, and read its stamps or bounds."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strandline.catalog.calendars import DAY, Ints, month_start
+from strandline.catalog.cf.cell_methods import time_methods
+from strandline.catalog.cf.lookup import bounds_of, read_along, text
+from strandline.catalog.cf.stations import is_station_dim
+from strandline.catalog.cf.time_units import (
+    calendar_named,
+    decode_times,
+    is_date_unit,
+    names_zone,
+)
+from strandline.catalog.entries.packing import ArrayPool
+from strandline.catalog.file_names import named_period
+from strandline.catalog.ingest_options import IngestOptions
+from strandline.catalog.io.raw import RawFile, RawVariable
+from strandline.catalog.records import Clock, Series
+from strandline.common.errors import StrandlineError
+
+_TIME = re.compile(r"x?times?|valid_time|time_(counter|centered|instant)|date(time)?s?|t")
+_FREQUENCIES = {"mon": "month", "month_1": "month", "day": "day", "day_1": "day", "yr": "year"}
+
+
+def is_date(variable: RawVariable) -> bool:
+    if variable.dtype == "str":
+        return bool(_TIME.fullmatch(variable.name.lower()))
+    return is_date_unit(text(variable, "units"))
+
+
+class TimeFinder:
+    def __init__(
+        self, raw: RawFile, pool: ArrayPool, options: IngestOptions, profile: Mapping[str, Any]
+    ) -> None:
+        self.raw, self.pool, self.options, self.profile = raw, pool, options, profile
+
+    def clock(self, variable: RawVariable, coordinate: RawVariable | None) -> Clock:
+        """The user's word, then the file's, then the profile's."""
+        method = {"mean": "mean", "snapshot": "point"}.get(self.profile.get("kind", ""))
+        label = self.profile.get("label")
+        if coordinate and bounds_of(self.raw, coordinate):
+            method = None
+        declared = time_methods(variable)
+        step_type = text(variable, "GRIB_stepType")
+        is_grib = not declared and step_type in ("instant", "accum", "avg", "max", "min")
+        if declared:
+            method = "point" if declared[-1][0] == "point" else "mean"
+        elif is_grib:
+            method, label = ("point", None) if step_type == "instant" else ("mean", "end")
+        if self.options.time_label:
+            label = self.options.time_label
+            method = "point" if label == "instant" else "mean"
+        local = {"local": True, "utc": False}.get(self.profile.get("clock", ""))
+        if coordinate and names_zone(text(coordinate, "units")) and not local:
+            local = False
+        if "local_time" in self.raw.attrs:
+            local = bool(self.raw.attrs["local_time"])
+        is_typical = self.options.climatology or (coordinate and "climatology" in coordinate.attrs)
+        return Clock(
+            calendar=calendar_named(self._calendar(coordinate)),
+            method=method,
+            label=label if label in ("start", "middle", "end") else None,
+            step=self.options.time_step,
+            usual_step=self._usual_step(),
+            only_step=self.profile.get("only_step"),
+            kind="climatology" if is_typical else "dated",
+            local=local,
+            may_be_stale=is_grib
+            and "step" not in self.raw.variables
+            and not self.options.time_label,
+        )
+
+    def _calendar(self, coordinate: RawVariable | None) -> str:
+        own = coordinate and (text(coordinate, "calendar") or text(coordinate, "calendar_type"))
+        if coordinate and not own and "month_lengths" in coordinate.attrs:
+            own = "of month_lengths"
+        return self.options.calendar or own or "standard"
+
+    def decode(self, coordinate: RawVariable, values: NDArray[Any]) -> Ints:
+        return decode_times(values, text(coordinate, "units"), self._calendar(coordinate))
+
+    def coordinate(self, sizes: Mapping[str, int]) -> RawVariable | None:
+        def rank(variable: RawVariable) -> tuple[bool, ...]:
+            return (
+                variable.dims == (variable.name,),
+                text(variable, "standard_name") == "time" or text(variable, "axis") == "T",
+                bool(_TIME.fullmatch(variable.name.lower())),
+            )
+
+        dates = [
+            variable
+            for variable in self.raw.variables.values()
+            if set(variable.dims) <= set(sizes) and any(rank(variable)) and is_date(variable)
+        ]
+        return max(
+            dates,
+            key=lambda v: (bool(v.dims), v.name == "valid_time", *rank(v), v.dtype == "str"),
+            default=None,
+        )
+
+    def find(self, variable: RawVariable, sizes: Mapping[str, int]) -> tuple[Clock, list[Series]]:
+        coordinate = self.coordinate(sizes)
+        clock = self.clock(variable, coordinate)
+        has_axis = coordinate is not None and coordinate.dims
+        if not has_axis and (undated := self._undated(clock, sizes, has_date=bool(coordinate))):
+            return undated
+        if coordinate is None:
+            return self._timeless(clock)
+        if len(coordinate.dims) > 2:
+            raise StrandlineError(f"its time {coordinate.name} has more than two dimensions.")
+        # With two dimensions, each station has times of its own.
+        dims = list(coordinate.dims)
+        of_stations = [is_station_dim(self.raw, dim) for dim in dims] if dims[1:] else []
+        if dims and (_TIME.fullmatch(dims[0].lower()) or of_stations == [False, True]):
+            dims.reverse()
+        clock.dim = dims[-1] if dims else None
+        bounds = self._bounds(coordinate, dims) if clock.method != "point" else None
+        values = read_along(self.raw, coordinate, dims) if bounds is None else bounds
+        if len(dims) == 2:
+            return clock, [
+                replace(self.series(coordinate, row, None), picks={dims[0]: index}, station=index)
+                for index, row in enumerate(values)
+            ]
+        values = values if dims else values[None]
+        if ragged := self._ragged(clock.dim):
+            return clock, [
+                replace(self.series(coordinate, values[rows], rows), station=index)
+                for index, rows in enumerate(ragged[1])
+            ]
+        return clock, [self.series(coordinate, values, None)]
+
+    def _timeless(self, clock: Clock) -> tuple[Clock, list[Series]]:
+        if not self.options.dates_from_names:
+            return replace(clock, kind="constant"), [Series([0, 1, 1])]
+        period = named_period(self.raw.path, clock.calendar)
+        if period is None:
+            raise StrandlineError(
+                "--dates-from-names finds no YYYY, YYYYMM or YYYYMMDD in its name."
+            )
+        return clock, [Series([0, 1, 1], start=[period[0], 1, 1], end=[period[1], 1, 1])]
+
+    def station_dim(self, clock: Clock, series: list[Series]) -> str | None:
+        """The dimension of stations that each have times of their own."""
+        if series[0].station is None:
+            return None
+        ragged = self._ragged(clock.dim)
+        return ragged[0] if ragged else next(iter(series[0].picks))
+
+    def series(self, coordinate: RawVariable, values: NDArray[Any], rows: Ints | None) -> Series:
+        """From stamps [step] or bounds [step, 2]. A step with no time is left out."""
+        positions = self.pool.pack(rows) if rows is not None else [0, 1, len(values)]
+        known = values != "" if values.dtype.kind in "UO" else np.isfinite(values)
+        if not known.all():
+            kept = np.flatnonzero(known.reshape(len(values), -1).all(axis=1))
+            positions, values = self.pool.pack(self.pool.unpack(positions)[kept]), values[kept]
+        times = self.decode(coordinate, values)
+        if times.ndim == 1:
+            return Series(positions, stamps=self.pool.pack(times))
+        start, end = np.minimum(times[:, 0], times[:, 1]), np.maximum(times[:, 0], times[:, 1])
+        return Series(positions, start=self.pool.pack(start), end=self.pool.pack(end))
+
+    def _bounds(self, coordinate: RawVariable, dims: list[str]) -> NDArray[Any] | None:
+        bounds = bounds_of(self.raw, coordinate)
+        if bounds is None:
+            return None
+        values = read_along(self.raw, bounds, [*dims, *(set(bounds.dims) - set(dims))])
+        if values.shape[-1] != 2 or not (np.abs(values[..., 1] - values[..., 0]) > 0).any():
+            return None  # equal ends say nothing of a mean's length
+        unit, own = text(coordinate, "units"), text(bounds, "units")
+        if own != unit and is_date_unit(own) and is_date_unit(unit):
+            origin, later = self.decode(coordinate, np.array([0.0, 1.0]))
+            times = decode_times(values, own, self._calendar(coordinate))
+            return (times - origin) / (later - origin)
+        return values
+
+    def _usual_step(self) -> str | None:
+        named = self.raw.attrs.get("frequency") or self.raw.attrs.get("time_period_freq")
+        return _FREQUENCIES.get(str(named)) or self.profile.get("step")
+
+    def _ragged(self, dim: str | None) -> tuple[str, list[Ints]] | None:
+        """CF's ragged arrays: the station dimension, and the rows of each station."""
+        for variable in self.raw.variables.values():
+            if dim and text(variable, "sample_dimension") == dim:
+                counts = np.nan_to_num(self.raw.read(variable.name)).astype(np.int64)
+                return variable.dims[0], np.split(np.arange(counts.sum()), counts.cumsum()[:-1])
+            if variable.dims == (dim,) and text(variable, "instance_dimension"):
+                station = np.nan_to_num(self.raw.read(variable.name), nan=-1).astype(np.int64)
+                rows = np.argsort(station, kind="stable")
+                firsts = np.searchsorted(station[rows], np.arange(station.max() + 1))
+                return text(variable, "instance_dimension"), np.split(rows, firsts)[1:]
+        return None
+
+    def _undated(
+        self, clock: Clock, sizes: Mapping[str, int], *, has_date: bool
+    ) -> tuple[Clock, list[Series]] | None:
+        """Years as plain numbers, or the months or days of a typical year."""
+        for dim, size in sizes.items():
+            name = dim.lower().removesuffix("s")
+            if name not in ("year", "month", "dayofyear") and not _TIME.fullmatch(name):
+                continue
+            axis = self.raw.variables.get(dim)
+            unit = text(axis, "units").lower().removesuffix("s") if axis else ""
+            numbers = self.raw.read(dim) if axis and axis.dtype != "str" else np.arange(1, size + 1)
+            counted = numbers.astype(np.int64)
+            if axis and "year" in (name, unit) and (counted == numbers).all():
+                clock.step, stamps = "year", month_start(clock.calendar, (counted - 1970) * 12)
+            elif size == 12 and ("month" in (name, unit) or self.options.climatology):
+                months = counted - counted.min() if np.ptp(counted) == 11 else np.arange(12)
+                clock.step, stamps = "month", month_start(clock.calendar, months)
+                clock.kind = "climatology"
+            elif name == "dayofyear":
+                clock.step, clock.kind, stamps = "day", "climatology", (counted - 1) * DAY
+                if size == 366:  # counted from the start of a leap year
+                    stamps += month_start(clock.calendar, 24)
+            elif size == 1 or has_date:
+                continue
+            else:
+                raise StrandlineError(
+                    f"its {dim} has no dates: it needs units such as 'days since 2001-01-01'. If "
+                    "its 12 steps are a typical year, give --climatology."
+                )
+            clock.dim, clock.method, clock.label = dim, "mean", None
+            return clock, [Series([0, 1, size], stamps=self.pool.pack(stamps))]
+        return None

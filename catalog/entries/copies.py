@@ -1,0 +1,85 @@
+"""Keep data that came from memory, so that a later process and plain Intake can open it."""
+
+import hashlib
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import xarray as xr
+
+from strandline.catalog.entries.entry import Entry
+from strandline.catalog.entries.store import Catalog
+from strandline.common.atomic import staged
+from strandline.common.errors import StrandlineError
+
+_LINKS = ("bounds", "grid_mapping", "climatology", "cell_measures", "coordinates")
+
+
+@contextmanager
+def copied(source: xr.Dataset | xr.DataArray, entry: Entry, catalog: Catalog) -> Iterator[Path]:
+    """A file in the workspace, named by its content. It stays only if the block succeeds."""
+    with tempfile.TemporaryDirectory() as folder:
+        trial = Path(folder, "data.nc")
+        _write(source, trial)
+        with trial.open("rb") as file:
+            content = hashlib.file_digest(file, "sha256").hexdigest()[:16]
+        kept = catalog.copies(entry.label) / f"x{content}.nc"
+        is_new = not kept.exists()
+        if is_new:
+            try:  # before anything is written to the workspace
+                catalog.inspect(replace(entry, sources=(str(trial),)))
+            except StrandlineError as error:
+                raise StrandlineError(str(error).replace(str(trial), "the xarray object")) from None
+            with staged(kept, durable=True) as draft:
+                shutil.copyfile(trial, draft)
+    try:
+        yield kept
+    except StrandlineError as error:
+        if is_new:
+            kept.unlink()
+        if str(kept) in str(error) and not is_new:
+            raise StrandlineError(str(error).replace(str(kept), "the xarray object")) from None
+        raise
+
+
+def _write(source: xr.Dataset | xr.DataArray, path: Path) -> None:
+    if isinstance(source, xr.DataArray):
+        source = source.to_dataset(name=source.name or "value")
+    data = source.copy()
+    for name, index in source.indexes.items():
+        if getattr(index, "tz", None):
+            data[name] = index.tz_convert(None)
+            data.attrs["local_time"] = 0
+    data.attrs = _storable(data.attrs)
+    for variable in data.variables.values():
+        variable.attrs = _storable(variable.attrs)
+        # The packing of the file it came from may not hold the values it has now.
+        variable.encoding = {
+            key: value for key, value in variable.encoding.items() if key in _LINKS
+        }
+        if variable.dtype.kind == "M":
+            variable.encoding |= {"units": "seconds since 1970-01-01", "dtype": "float64"}
+            variable.encoding["calendar"] = "proleptic_gregorian"
+        elif (
+            variable.dtype.kind == "O"
+            and variable.size
+            and hasattr(variable.values.flat[0], "calendar")
+        ):
+            variable.encoding |= {"units": "seconds since 1970-01-01", "dtype": "float64"}
+    try:
+        data.to_netcdf(path, engine="netcdf4")
+    except (ValueError, TypeError, NotImplementedError, RuntimeError) as error:
+        raise StrandlineError(f"The xarray object cannot be kept as NetCDF: {error}") from error
+
+
+def _storable(attrs: dict[Any, Any]) -> dict[str, Any]:
+    """Without valid ranges, which speak of packed values, and with text for what NetCDF lacks."""
+    return {
+        str(key): str(value) if value is None or isinstance(value, bool | dict) else value
+        for key, value in attrs.items()
+        if key not in ("valid_min", "valid_max", "valid_range")
+    }

@@ -1,0 +1,184 @@
+"""From the paths a user names to files, and whether those have changed. No array is read."""
+
+import glob
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple
+
+from strandline.catalog.io.file_names import is_data_file
+from strandline.catalog.io.remote import (
+    filesystem,
+    is_single_file,
+    is_url,
+    retrying,
+    version_of,
+)
+from strandline.common.digest import digest
+from strandline.common.errors import StrandlineError
+
+MAX_FILES = 200_000
+MAX_DEPTH = 12
+ZARR_METADATA = ("zarr.json", ".zgroup", ".zmetadata")
+
+_RESTART = re.compile(
+    r"\.r(h\d[ai]?|s\d?)?\.\d{4}-\d\d-\d\d-\d{5}|^wrfrst|(^|[_.-])restart[_.-]", re.IGNORECASE
+)
+_SECRET = re.compile(
+    r"(?<=://)[^/]*:[^/]*(?=@)|(?<=[?&])[\w-]*(token|sig|signature|secret|password|key)=.*",
+    re.IGNORECASE,
+)
+
+
+class FileStat(NamedTuple):
+    """A Zarr store counts as one file, with its total size and latest times."""
+
+    path: str
+    size: int
+    modified_ns: int
+    changed_ns: int
+    tag: str = ""  # a remote file's ETag, or a digest of the files in a store
+
+
+class Snapshot(NamedTuple):
+    """A dataset's files as they are now."""
+
+    files: list[FileStat]
+    digest: str  # of the files and the basis
+    restarts: list[str]  # found beside the files, and left out
+    basis: str  # of what they are read by: the options, the registry and the software
+
+
+def absolute(source: str | os.PathLike[str]) -> str:
+    path = os.fspath(source)
+    if not path.strip():
+        raise StrandlineError("The path is empty. Name a file, a folder, a glob or a URL.")
+    path = path.removeprefix("file://")
+    if is_url(path) and _SECRET.search(path):
+        raise StrandlineError(
+            f"{_SECRET.sub('...', path)} holds a password or token, which every run would record. "
+            "Put it in fsspec's configuration, or download the file."
+        )
+    return path if is_url(path) else os.path.normpath(Path(path).expanduser().absolute())
+
+
+def list_files(sources: Sequence[str]) -> list[FileStat]:
+    """The data files of files, folders, globs and URLs, each once, sorted by path."""
+    found: dict[str, FileStat] = {}
+    for source in sources:
+        try:
+            files = _files_of(source)
+        except OSError as error:
+            raise StrandlineError(
+                f"Cannot read {error.filename or source}: {error.strerror or error}."
+            ) from error
+        if not files:
+            cause = "holds no data file" if Path(source).is_dir() else "does not exist"
+            raise StrandlineError(
+                f"{source} {cause}. Name NetCDF, Zarr, GRIB or table files, a folder of them or a "
+                "glob. If a dataset has moved, use `strandline relocate NAME PATH`."
+            )
+        found |= {file.path: file for file in files}
+    return sorted(found.values())
+
+
+def is_restart(path: str) -> bool:
+    return _RESTART.search(PurePath(path).name) is not None
+
+
+def stat_of(path: str | Path) -> FileStat:
+    """A local file's own stats."""
+    status = Path(path).stat()
+    return FileStat(str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+def was_uploaded_again(stat: FileStat) -> bool:
+    """Dates are not trusted for this, as some servers give the time of the request."""
+    if not (is_url(stat.path) and is_single_file(stat.path)):
+        return False
+    system, path = filesystem(stat.path)
+    system.invalidate_cache(path)
+    info = retrying(lambda: system.info(path), stat.path)
+    now = _remote_stat(stat.path, [info])
+    return now != stat if info.get("ETag") else now.size != stat.size
+
+
+def _files_of(source: str) -> list[FileStat]:
+    if not is_url(source):
+        return list(_local_files(Path(source)))
+    system, root = filesystem(source)
+    return retrying(lambda: list(_remote_files(source, system, root)), source)
+
+
+def _local_files(source: Path) -> Iterator[FileStat]:
+    if source.is_file():
+        yield stat_of(source)
+        return
+    # A name with brackets is taken literally as far as it exists.
+    root = next(part for part in (source, *source.parents) if part.exists())
+    pattern = str(source.relative_to(root))
+    matches = glob.glob(pattern, root_dir=root, recursive=True)  # noqa: PTH207 (skips hidden files)
+    seen: set[tuple[int, int]] = set()
+    paths = (path for match in matches for path in _walk(root / match, seen))
+    for count, path in enumerate(paths):
+        if count == MAX_FILES:
+            raise StrandlineError(f"{source} has over {MAX_FILES:,} files. Name fewer with a glob.")
+        yield _store_stat(path) if path.is_dir() else stat_of(path)
+
+
+def _walk(path: Path, seen: set[tuple[int, int]], depth: int = 0) -> Iterator[Path]:
+    if not path.is_dir():
+        # A broken link is kept, to be reported. A pipe would never end.
+        if is_data_file(path) and (path.is_file() or not path.exists()):
+            yield path
+        return
+    status = path.stat()
+    if (status.st_dev, status.st_ino) in seen:  # a link back to a folder already walked
+        return
+    seen.add((status.st_dev, status.st_ino))
+    if depth > MAX_DEPTH:
+        raise StrandlineError(f"{path} lies over {MAX_DEPTH} folders deep. Name a nearer folder.")
+    names = {child.name for child in path.iterdir()}
+    if names & set(ZARR_METADATA):
+        yield path
+    elif not {"catalog", "runs"} <= names:  # a workspace holds no input
+        for name in sorted(names):
+            if not name.startswith("."):
+                yield from _walk(path / name, seen, depth + 1)
+
+
+def _store_stat(path: Path) -> FileStat:
+    files = [stat_of(f"{folder}/{name}") for folder, _, names in os.walk(path) for name in names]
+    _, sizes, modified, changed, _ = zip(*files, strict=True)
+    return FileStat(str(path), sum(sizes), max(modified), max(changed), digest(sorted(files)))
+
+
+def _remote_files(source: str, system: Any, root: str) -> Iterator[FileStat]:
+    system.invalidate_cache()
+
+    def walk(path: str, depth: int) -> Iterator[FileStat]:
+        url = source.rstrip("/") if path == root else system.unstrip_protocol(path).rstrip("/")
+        marks = [f"{path.rstrip('/')}/{name}" for name in ZARR_METADATA]
+        if not is_single_file(url):
+            if infos := [system.info(mark) for mark in marks if system.exists(mark)]:
+                # A web server lists nothing, so a store there is known by its metadata.
+                if "http" not in system.protocol:
+                    infos = list(system.find(path, detail=True).values())
+                yield _remote_stat(url, infos)
+                return
+            if depth < MAX_DEPTH and system.isdir(path):
+                for child in sorted(system.ls(path, detail=False)):
+                    if child.rstrip("/") != path.rstrip("/"):
+                        yield from walk(child, depth + 1)
+                return
+        if (path == root or is_data_file(url)) and system.exists(path):
+            yield _remote_stat(url, [system.info(path)])
+
+    for match in system.glob(root) if "*" in root else [root]:
+        yield from walk(match, 0)
+
+
+def _remote_stat(url: str, infos: Sequence[dict[str, Any]]) -> FileStat:
+    marks = sorted([info["name"], str(info.get("size")), *version_of(info)[:1]] for info in infos)
+    return FileStat(url, sum(info.get("size") or 0 for info in infos), 0, 0, digest(marks))

@@ -1,0 +1,61 @@
+"""All that is known of a dataset's files, stored beside its entry."""
+
+import io
+import json
+import zipfile
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from strandline.catalog.entries.packing import ArrayPool
+from strandline.catalog.fields.plans import StreamPlan
+from strandline.catalog.records import FileRecord
+from strandline.common.atomic import staged
+
+
+@dataclass
+class Index:
+    digest: str  # of the snapshot that it describes
+    basis: str  # of the options and registry: while it holds, so does the record of each file
+    pool: ArrayPool
+    records: list[FileRecord] = field(default_factory=list)
+    plans: list[list[StreamPlan]] = field(default_factory=list)
+    variables: dict[str, int] = field(default_factory=dict)  # the plan of each
+    stations: dict[str, dict[str, Any]] = field(default_factory=dict)
+    skipped: dict[str, str] = field(default_factory=dict)
+    conventions: dict[str, Any] = field(default_factory=dict)
+    kind: str = "grid"
+
+    @property
+    def files(self) -> list[FileRecord]:
+        return [record for record in self.records if not record.relatives]
+
+    def unknown_natives(self) -> list[str]:
+        """The files' variables that no recipe reads."""
+        keys = dict.fromkeys(record.skipped for record in self.records if record.skipped)
+        said = [self.pool.objects[key] for key in keys]
+        said += [record.moving for record in self.records if record.moving]
+        used = {name for record in self.records for name in record.holders}
+        return [*dict.fromkeys(name for one in said for name in one["unknown"] if name not in used)]
+
+    def save(self, path: Path) -> None:
+        plain = {name: value for name, value in vars(self).items() if name != "pool"}
+        text = json.dumps(plain | {"objects": self.pool.objects}, default=vars)
+        arrays: dict[str, Any] = self.pool.mentioned_in(text)
+        with staged(path) as draft, draft.open("wb") as file:
+            np.savez(file, index=np.frombuffer(text.encode(), np.uint8), **arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> "Index | None":
+        """None if it is absent or damaged: the files can always be inspected again."""
+        try:
+            arrays = np.load(io.BytesIO(path.read_bytes()))
+            data = json.loads(arrays["index"].tobytes())
+            data["pool"] = ArrayPool(arrays, data.pop("objects"))
+            data["records"] = [FileRecord.from_json(record) for record in data["records"]]
+            data["plans"] = [[*map(StreamPlan.from_json, plan)] for plan in data["plans"]]
+            return cls(**data)
+        except (OSError, EOFError, zipfile.BadZipFile, ValueError, KeyError, TypeError):
+            return None

@@ -1,0 +1,198 @@
+"""Inspect a dataset's files, join them, and check that they agree."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from strandline.catalog.cf.file import Inspector
+from strandline.catalog.cf.lookup import Unusable
+from strandline.catalog.cf.survey import Survey, is_table
+from strandline.catalog.entries.entry import Entry
+from strandline.catalog.entries.files import Snapshot
+from strandline.catalog.entries.index import Index
+from strandline.catalog.entries.packing import ArrayPool
+from strandline.catalog.fields.cell_weights import with_weights
+from strandline.catalog.fields.fields import FieldBuilder
+from strandline.catalog.fields.overlaps import check_equal
+from strandline.catalog.fields.planner import Overlap, Planner
+from strandline.catalog.fields.same_grid import same_places
+from strandline.catalog.fields.station_names import name_stations
+from strandline.catalog.fields.usability import why_unusable
+from strandline.catalog.file_names import pattern_of
+from strandline.catalog.records import FileRecord
+from strandline.catalog.registry import Registry
+from strandline.catalog.sources.station_list import read_station_list
+from strandline.common.errors import StrandlineError
+
+
+def build_index(
+    entry: Entry, snapshot: Snapshot, registry: Registry, old: Index | None, downloads: Path | None
+) -> Index:
+    """Only the files that `old` does not know as they now are get opened."""
+    if old is None or old.basis != snapshot.basis:
+        old = Index("", "", ArrayPool())
+    index, options = Index(snapshot.digest, snapshot.basis, old.pool), entry.options
+    inspector = Inspector(registry, options, entry.role, index.pool, downloads)
+    survey = Survey(entry, snapshot, inspector, old.records)
+    index.records = survey.records
+    if any(record.moving for record in index.records):
+        _join_observations(index)
+    else:
+        lists = [options.stations] if options.stations else sorted(survey.station_lists)
+        _join_fields(FieldBuilder(index, entry, registry, downloads), lists, registry)
+    index.skipped |= survey.left_out
+    _check_complete(index, entry)
+    _check_options_apply(index, entry)
+    return index
+
+
+def _join_observations(index: Index) -> None:
+    moving = [record for record in index.records if record.moving]
+    for fixed in (record for record in index.records if record.blocks):
+        raise StrandlineError(
+            f"{moving[0].stat.path} holds moving observations, but {fixed.stat.path} does not. "
+            "Ingest them as two datasets, with a glob for each."
+        )
+    described = [record.moving or {} for record in moving]
+    index.kind = "observations"
+    index.variables = {id_: -1 for one in described for id_ in one["variables"]}
+    for record, one in zip(moving, described, strict=True):
+        index.skipped |= {id_: f"{record.stat.path}: {why}" for id_, why in one["skipped"].items()}
+    index.conventions = _agreed(moving, [one.get("conventions", {}) for one in described])
+
+
+def _join_fields(builder: FieldBuilder, lists: Sequence[str], registry: Registry) -> None:
+    index, options, holders = builder.index, builder.entry.options, defaultdict(list)
+    for file, record in enumerate(index.records):
+        for id_, reason in index.pool.objects[record.skipped]["reasons"].items():
+            index.skipped.setdefault(id_, f"{record.stat.path}: {reason}")
+        for number, block in enumerate(record.blocks):
+            for id_ in block.variables:
+                holders[id_].append((file, number))
+    _check_no_holes(index, holders)
+    tables = [read_station_list(path, options.settings) for path in lists]
+    directory = name_stations(index.records, tables, lists_win=bool(options.stations))
+    index.stations = directory.facts
+    index.conventions = _agreed(index.records, [record.protocol for record in index.records])
+    planner = Planner(index.records, directory, options, index.pool)
+    planned: dict[tuple[tuple[int, int], ...], tuple[int, list[Overlap]]] = {}
+    for id_, held in holders.items():
+        blocks = _shares_before_areas(index, id_, held)
+        _check_one_variant(index, id_, [file for file, _ in blocks])
+        if (key := tuple(blocks)) not in planned:
+            try:
+                streams, overlaps = planner.plan(blocks)
+            except Unusable as error:
+                index.skipped[id_] = str(error)
+                continue
+            planned[key] = len(index.plans), overlaps
+            index.plans.append(streams)
+            for stream in streams:
+                stream.places = with_weights(index, stream.places, marine=registry.is_marine(id_))
+        index.variables[id_], overlaps = planned[key]
+        if reason := why_unusable(builder, id_):
+            del index.variables[id_]
+            index.skipped[id_] = f"{index.records[blocks[0][0]].stat.path}: {reason}"
+        elif not options.overlap:
+            for overlap in overlaps:
+                check_equal(builder, id_, overlap)
+    used = [stream for plan in index.variables.values() for stream in index.plans[plan]]
+    for record in index.records:
+        for name, own in record.weights.items():
+            if not any(same_places(stream.places, own, index.pool) for stream in used):
+                index.skipped[name] = f"{record.stat.path}: no variable has its grid."
+    if any(stream.parts[0].issued is not None for stream in used):
+        index.kind = "forecast"
+    elif used and all(stream.places.kind == "stations" for stream in used):
+        index.kind = "stations"
+
+
+def _shares_before_areas(
+    index: Index, variable_id: str, blocks: list[tuple[int, int]]
+) -> list[tuple[int, int]]:
+    """A model may write both, each in files of its own."""
+    recipes = (index.pool.objects[index.records[file].recipes] for file, _ in blocks)
+    pairs = zip(blocks, recipes, strict=True)
+    return [block for block, held in pairs if not held[variable_id]["per_cell_area"]] or blocks
+
+
+def _check_no_holes(index: Index, holders: Mapping[str, Sequence[tuple[int, int]]]) -> None:
+    """A variable that one file of a series has, but cannot give, must not become a silent gap."""
+    for record in index.records:
+        for id_, reason in index.pool.objects[record.skipped]["reasons"].items():
+            if id_ in holders and not reason.startswith("--variable"):  # which it simply lacks
+                holder = index.records[holders[id_][0][0]]
+                if (
+                    pattern_of(holder.stat.path) == pattern_of(record.stat.path)
+                    and not holder.relatives
+                ):
+                    raise StrandlineError(f"{record.stat.path}: {reason}")
+
+
+def _agreed(records: Sequence[FileRecord], conventions: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    agreed: dict[str, tuple[Any, str]] = {}
+    for record, own in zip(records, conventions, strict=True):
+        for key, value in own.items():
+            first, path = agreed.setdefault(key, (value, record.stat.path))
+            if first != value:
+                raise StrandlineError(
+                    f"{path} has {key}={first}, but {record.stat.path} has {key}={value}. "
+                    f"Choose one with --set {key}=VALUE, or ingest them apart."
+                )
+    return {key: value for key, (value, _) in agreed.items()}
+
+
+def _check_one_variant(index: Index, variable_id: str, files: Sequence[int]) -> None:
+    records = {index.records[file].recipes: index.records[file] for file in files}
+    recipes = [(index.pool.objects[key][variable_id], r.stat.path) for key, r in records.items()]
+    first, path = recipes[0]
+    for other, other_path in recipes:
+        if other["variant"] != first["variant"]:
+            raise StrandlineError(
+                f"{variable_id} is {first['formula']} in {path}, but {other['formula']} in "
+                f"{other_path}. Choose one with --variable {variable_id}=NATIVE."
+            )
+        if other["variable"]["unit"] != first["variable"]["unit"]:
+            raise StrandlineError(
+                f"{variable_id} is in {first['unit']} in {path}, but in {other['unit']} in "
+                f"{other_path}. Ingest them apart."
+            )
+    if first["variant"]:
+        index.conventions[f"{variable_id} variant"] = first["variant"]
+
+
+def _check_complete(index: Index, entry: Entry) -> None:
+    options, where = entry.options, ", ".join(entry.sources[:3])
+    index.skipped = {id_: why for id_, why in index.skipped.items() if id_ not in index.variables}
+    asked = [id_ for id_, formula in options.variables.items() if formula]
+    natives = index.unknown_natives()
+    holds = f" It holds {', '.join(natives[:40])}." if natives else ""
+    for id_ in [*asked, *options.units, *options.accumulated, *options.layers]:
+        if id_ not in index.variables:
+            missing = f"{where} has no {id_}.{holds} Name its source with --variable {id_}=NATIVE."
+            raise StrandlineError(index.skipped.get(id_, missing))
+    if not index.variables:
+        verdict = "can be used" if index.skipped else "was recognised"
+        advice = (
+            f"No variable of {where} {verdict}.{holds} Name one with --variable ID=NATIVE "
+            "(and --unit ID=UNIT), or name the model with --profile."
+        )
+        if any(is_table(record.stat.path) for record in index.records) and not index.skipped:
+            advice += " If each column is a station, give --set layout=wide --variable ID=value."
+        raise StrandlineError("\n".join([advice, *[*index.skipped.values()][:10]]))
+
+
+def _check_options_apply(index: Index, entry: Entry) -> None:
+    """An option that changes nothing is a slip, which would leave the user's intent unmet."""
+    options, blocks = entry.options, [block for record in index.records for block in record.blocks]
+    count = (options.level_edges or "").count(",")
+    if options.level_edges and not any(b.levels and len(b.levels.depths) == count for b in blocks):
+        lack = f"has {count} levels, as --level-edges has"
+    elif options.tile_fraction and not any(block.tile_fraction for block in blocks):
+        lack = f"has tiles whose --tile-fraction is {options.tile_fraction}"
+    elif options.forecast and index.kind != "forecast":
+        lack = "has times from which --forecast could start"
+    else:
+        return
+    raise StrandlineError(f"No variable of {entry.sources[0]} {lack}. Mend or drop the option.")

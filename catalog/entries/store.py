@@ -1,0 +1,127 @@
+"""The catalog of a workspace. Listing it, and checking its files, needs no array library."""
+
+from __future__ import annotations
+
+import shutil
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from strandline.catalog.entries.entry import Entry, entry_text, read_entry, split_label
+from strandline.catalog.entries.files import Snapshot, is_restart, list_files
+from strandline.catalog.registry import Registry
+from strandline.catalog.registry.files import yaml_files
+from strandline.common.atomic import staged
+from strandline.common.digest import digest
+from strandline.common.errors import StrandlineError, unknown
+from strandline.common.version import METHOD_VERSION, VERSION
+
+if TYPE_CHECKING:
+    from strandline.catalog.dataset import Dataset
+
+
+class Catalog:
+    def __init__(self, workspace_path: Path | str) -> None:
+        self.workspace = Path(workspace_path)
+        self.folder = self.workspace / "catalog"
+
+    def entries(self, role: str | None = None) -> list[Entry]:
+        """In the order of ingest."""
+        found = (read_entry(path) for path in yaml_files(self.folder))
+        chosen = (entry for entry in found if role in (None, entry.role))
+        return sorted(chosen, key=lambda entry: (entry.ingested_at, entry.label))
+
+    def versions(self, name: str) -> list[Entry]:
+        """Oldest first. Case is ignored, as some file systems ignore it."""
+        paths = (p for p in yaml_files(self.folder) if p.stem.split("@")[0].lower() == name.lower())
+        return sorted(map(read_entry, paths), key=lambda entry: (entry.ingested_at, entry.label))
+
+    def resolve(self, label: str) -> Entry:
+        """A bare name means its newest version, and "NAME@" the entry that has none."""
+        name, at, version = label.partition("@")
+        for entry in reversed(self.versions(name)):
+            if entry.name == name and (not at or entry.version == version):
+                return entry
+        labels = {path.stem for path in yaml_files(self.folder)}
+        if not labels:
+            raise StrandlineError(
+                f"There is no dataset {label!r}: {self.workspace} has none yet. Add one with "
+                "`strandline ingest`, or name another workspace with --workspace."
+            )
+        raise unknown("dataset", label, labels)
+
+    def snapshot(self, entry: Entry) -> Snapshot:
+        stations, coordinates = entry.options.stations, entry.options.coordinates
+        lender = list_files([coordinates] if coordinates else [])
+        found = list_files([*entry.sources, *([stations] if stations else [])])
+        unnamed = (file.path for file in found if file.path not in entry.sources)
+        restarts = set(filter(is_restart, unnamed))
+        files = [file for file in found if file.path not in restarts and file not in lender]
+        if not files:
+            raise StrandlineError(
+                f"{entry.sources[0]} holds only restart files or coordinates. Give a restart's own "
+                "path to read it."
+            )
+        registry = Registry(self.workspace).digest()
+        given = entry.options.given()
+        basis = digest(VERSION, METHOD_VERSION, entry.role, given, registry, *lender)
+        return Snapshot(files, digest(basis, files), sorted(restarts), basis)
+
+    def inspect(self, entry: Entry) -> tuple[Dataset, bool]:
+        """The dataset as it now is, and whether its index was stale. It may write the cache."""
+        from strandline.catalog.dataset import Dataset
+        from strandline.catalog.entries.index import Index
+
+        registry, snapshot = Registry(self.workspace), self.snapshot(entry)
+        index = Index.load(self._index_path(entry))
+        # An ingest that fails must not leave the beginnings of a workspace.
+        downloads = self.workspace / "cache" / "downloads" if self.workspace.is_dir() else None
+        is_stale = index is None or index.digest != snapshot.digest
+        if index is None or is_stale:
+            from strandline.catalog.entries.indexing import build_index
+
+            index = build_index(entry, snapshot, registry, index, downloads)
+        entry = replace(
+            entry, kind=index.kind, variables=tuple(index.variables), conventions=index.conventions
+        )
+        return Dataset(entry, index, registry, downloads), is_stale
+
+    def open(self, entry: Entry) -> Dataset:
+        dataset, was_stale = self.inspect(entry)
+        if was_stale:
+            with suppress(StrandlineError):  # a read-only workspace only loses the saving
+                dataset.index.save(self._index_path(entry))
+        return dataset
+
+    def save(self, dataset: Dataset, *, with_index: bool = True) -> None:
+        from strandline.catalog.entries.intake_source import intake_source
+
+        entry = dataset.entry
+        if with_index:
+            dataset.index.save(self._index_path(entry))
+        text = entry_text(entry, self.workspace, intake_source(dataset, self.workspace))
+        with staged(self._entry_path(entry), durable=True) as draft:
+            draft.write_text(text, encoding="utf-8")
+        in_use = {Path(record.stat.path) for record in dataset.index.records}
+        for earlier in set(self.copies(entry.label).glob("*.nc")) - in_use:
+            earlier.unlink(missing_ok=True)
+
+    def remove(self, entry: Entry) -> None:
+        try:
+            self._entry_path(entry).unlink(missing_ok=True)
+            self._index_path(entry).unlink(missing_ok=True)
+        except OSError as error:
+            raise StrandlineError(f"Cannot remove {error.filename}: {error.strerror}.") from error
+        shutil.rmtree(self.copies(entry.label), ignore_errors=True)
+
+    def copies(self, label: str) -> Path:
+        """The folder for a dataset that came from memory, and so has no file of the user's."""
+        split_label(label)
+        return self.workspace / "data" / label
+
+    def _entry_path(self, entry: Entry) -> Path:
+        return self.folder / f"{entry.label}.yaml"
+
+    def _index_path(self, entry: Entry) -> Path:
+        return self.folder / "index" / f"{entry.label}.npz"

@@ -1,0 +1,180 @@
+"""Fields from an index. No file is opened until one is read."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strandline.catalog.calendars import Ints
+from strandline.catalog.entries.entry import Entry
+from strandline.catalog.entries.index import Index
+from strandline.catalog.entries.packing import Packed
+from strandline.catalog.field import Field, Part
+from strandline.catalog.fields.cell_shares import per_cell_area
+from strandline.catalog.fields.fill_checks import marks_given
+from strandline.catalog.fields.listed_years import within_listed_years
+from strandline.catalog.fields.piece import Piece
+from strandline.catalog.fields.plans import PartPlan, Run, StreamPlan
+from strandline.catalog.fields.reader import PartReader, Track
+from strandline.catalog.io.open_files import OpenFiles
+from strandline.catalog.layers import layer_of, parse_layer
+from strandline.catalog.registry import Registry
+from strandline.catalog.registry.recipe import Recipe
+from strandline.catalog.settings import choice
+from strandline.catalog.space import Grid, Mesh, Space, Stations, wrap_longitude
+from strandline.catalog.time_axis import TimeAxis
+from strandline.common.errors import StrandlineError
+
+
+class FieldBuilder:
+    def __init__(
+        self, index: Index, entry: Entry, registry: Registry, downloads: Path | None
+    ) -> None:
+        self.index, self.entry, self._registry = index, entry, registry
+        self._files = OpenFiles(entry.options.settings, downloads)
+        self._pool, self._missing = index.pool, marks_given(entry.options.settings)
+
+    def recipe(self, file: int, variable_id: str, unit: str | None = None) -> Recipe:
+        key = self.index.records[file].recipes
+
+        def load() -> Recipe:
+            recipe = Recipe.from_json(self._pool.objects[key][variable_id])
+            if unit is None or unit == recipe.variable.unit:
+                return recipe
+            from strandline.catalog.registry.conversion import in_unit
+
+            return in_unit(self._registry, recipe, unit)
+
+        return self._pool.once(["recipe", key, variable_id, unit], load)
+
+    def fields(self, variable_id: str, unit: str | None = None) -> list[Field]:
+        fields = []
+        for stream in self.index.plans[self.index.variables[variable_id]]:
+            files = {run.file for part in stream.parts for runs in part.tracks for run in runs}
+            recipes = {file: self.recipe(file, variable_id, unit) for file in sorted(files)}
+            field = self._field(stream, recipes)
+            if recipes[min(files)].per_cell_area:
+                field = per_cell_area(field)
+            ratios = {file: recipe.ratio_of for file, recipe in recipes.items() if recipe.ratio_of}
+            if len(ratios) == len(recipes):
+                top, bottom = ({file: r[side] for file, r in ratios.items()} for side in (0, 1))
+                field = replace(
+                    field, ratio_of=(self._field(stream, top), self._field(stream, bottom))
+                )
+            fields.append(field)
+        return fields
+
+    def _field(self, stream: StreamPlan, recipes: dict[int, Recipe]) -> Field:
+        recipe, levels = next(iter(recipes.values())), stream.levels
+        ids = sorted({id_ for part in stream.parts for id_ in part.stations or ()})
+        place_of = {id_: place for place, id_ in enumerate(ids)}
+        details = {"source": recipe.formula, "variant": recipe.variant}
+        field = Field(
+            self.entry.label,
+            recipe.variable,
+            self._space(stream, ids),
+            tuple(self._part(part, recipes, place_of) for part in stream.parts),
+            depths=np.array(levels.depths) if levels else None,
+            depth_bounds=np.array(levels.bounds) if levels and levels.bounds else None,
+            members=stream.members,
+            details={name: value for name, value in details.items() if value},
+        )
+        if choice(self.entry.options.settings, "years") == "listed":
+            field = within_listed_years(field, self.entry.options.utc_offset)
+        chosen = self.entry.options.layers.get(recipe.variable.id)
+        if chosen and not levels:
+            raise StrandlineError(f"{recipe.formula} has no levels to take --layer {chosen} from.")
+        layer = parse_layer(chosen) if chosen else recipe.variable.layer
+        return layer_of(field, *layer) if layer and levels else field
+
+    def _space(self, stream: StreamPlan, ids: list[str]) -> Space:
+        places = stream.places
+
+        def build() -> Space:
+            arrays = self._pool.unpack_all(places.arrays)
+            if places.kind == "grid":
+                return Grid(**arrays)
+            if places.kind == "mesh":
+                rows, *columns = places.shape
+                is_2d = columns and min(rows, *columns) > 1
+                return Mesh(**arrays, shape=(rows, columns[0]) if is_2d else None)
+            return self._stations(ids)
+
+        return self._pool.once(["space", places.arrays, ids], build)
+
+    def _stations(self, ids: list[str]) -> Stations:
+        facts = [self.index.stations[id_] for id_ in ids]
+        names = dict.fromkeys(["lat", "lon", *(name for one in facts for name in one)])
+        columns = {name: _column([one.get(name) for one in facts]) for name in names}
+        lat, lon = columns.pop("lat"), wrap_longitude(columns.pop("lon"))
+        area = columns.get("drainage_area")
+        if area is not None and area.dtype.kind == "f":
+            area[area <= 0] = np.nan
+        return Stations(tuple(ids), lat, lon, columns)
+
+    def _part(self, plan: PartPlan, recipes: dict[int, Recipe], place_of: dict[str, int]) -> Part:
+        unpack = self._pool.unpack
+        kind: Any = plan.kind
+        time = self._pool.once(
+            ["axis", plan.start, plan.end, plan.calendar, kind],
+            lambda: TimeAxis(unpack(plan.start), unpack(plan.end), plan.calendar, kind),
+        )
+        tracks = [
+            Track(
+                [self.piece(run, recipes[run.file]) for run in runs],
+                [unpack(run.positions) for run in runs],
+            )
+            for runs in plan.tracks
+        ]
+        closing = self._unpack(plan.closing)
+        reader = PartReader(tracks, time, closing, self._unpack(plan.opening))
+        chunks, points = self._chunks(plan.tracks[0]), None
+        if plan.stations and len(plan.stations) < len(place_of):
+            points = np.array([place_of[id_] for id_ in plan.stations])
+        chunks = chunks if closing is None else chunks[closing]
+        file_starts = tracks[0].firsts if closing is None else None
+        return Part(time, reader, chunks, points, plan.issued, reader.stamp, file_starts)
+
+    def piece(self, run: Run, recipe: Recipe) -> Piece:
+        record = self.index.records[run.file]
+        block = record.blocks[run.block]
+        places, levels, series = block.places, block.levels, block.series[run.series]
+        dims, orders = places.dims, [*map(self._unpack, places.orders)]
+        if places.kind == "stations":
+            dims = places.dims if run.stations else []
+            orders = [self._unpack(run.stations)] * len(dims)
+        files, names = (
+            [record.stat, *record.relatives],
+            [*recipe.inputs, *(block.tile_fraction or ())],
+        )
+        stats = {name: files[record.holders.get(name, 0)] for name in names}
+        return Piece(
+            self._files, stats, recipe, series.picks, block.clock.dim, block.member_dim,
+            levels.dim if levels else None, self._unpack(levels.order if levels else None),
+            dims, places.shape, orders, block.tile_dim, block.tile_fraction,
+            [*block.missing, *self._missing], block.has_narrow_chunks,
+        )  # fmt: skip
+
+    def _unpack(self, packed: Packed | None) -> Ints | None:
+        return None if packed is None else self._pool.unpack(packed)
+
+    def _chunks(self, runs: list[Run]) -> Ints:
+        sizes = [self.index.records[run.file].blocks[run.block].chunk for run in runs]
+        whole = runs[0].positions
+        if len(runs) == 1 and not isinstance(whole, str) and whole[:2] == [0, 1]:
+            # The usual station file, whose numbers hundreds of others can share.
+            room = 1 << whole[2].bit_length()
+            return self._pool.once([room, sizes], lambda: np.arange(room) // sizes[0])[: whole[2]]
+        numbers, following = [], 0
+        for run, size in zip(runs, sizes, strict=True):
+            chunk = self._pool.unpack(run.positions) // size
+            numbers.append(np.append(0, chunk[1:] != chunk[:-1]).cumsum() + following)
+            following = numbers[-1][-1] + 1
+        return np.concatenate(numbers)
+
+
+def _column(values: list[Any]) -> NDArray[Any]:
+    is_numeric = all(value is None or isinstance(value, int | float) for value in values)
+    return np.array(values, np.float64 if is_numeric else object)

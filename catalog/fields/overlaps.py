@@ -1,0 +1,49 @@
+"""Where two files hold the same step, they must hold the same values."""
+
+import math
+from itertools import product
+
+import numpy as np
+
+from strandline.catalog.calendars import format_time
+from strandline.catalog.fields.fields import FieldBuilder
+from strandline.catalog.fields.planner import Overlap
+from strandline.catalog.fields.plans import Run
+from strandline.catalog.io.remote import is_url
+from strandline.catalog.space import Floats
+from strandline.common.errors import StrandlineError
+
+_VALUES_AT_ONCE = 8_000_000
+
+
+def check_equal(builder: FieldBuilder, variable_id: str, overlap: Overlap) -> None:
+    records, runs = builder.index.records, (overlap.kept, overlap.dropped)
+    paths = [records[run.file].stat.path for run in runs]
+    block = records[overlap.kept.file].blocks[overlap.kept.block]
+    steps, levels = len(overlap.times), len(block.levels.depths) if block.levels else 1
+    if is_url(paths[0]):  # to compare all would be to download all
+        steps = levels = 1
+    stride = min(steps, max(1, _VALUES_AT_ONCE // math.prod(block.places.shape)))
+
+    def read(run: Run, first: int, level: int, member: int) -> Floats:
+        recipe = builder.recipe(run.file, variable_id)
+        positions = builder.index.pool.unpack(run.positions)[first : first + stride]
+        values = builder.piece(run, recipe).read(positions, np.array([level]), None, member)
+        return values.astype(np.float64) * recipe.scale + recipe.offset
+
+    for where in product(range(0, steps, stride), range(levels), range(block.members)):
+        one, other = (read(run, *where) for run in runs)
+        equal = np.isclose(one, other, rtol=1e-6, atol=0, equal_nan=True).all(axis=(1, 2))
+        if equal.all():
+            continue
+        time = format_time(overlap.calendar, overlap.times[where[0] + equal.argmin()])
+        holders = (
+            f"{' and '.join(paths)} hold" if len(set(paths)) > 1 else f"{paths[0]} twice holds"
+        )
+        when = "with no time" if overlap.is_constant else f"for {time}"
+        mend = (
+            "give --dates-from-names" if overlap.is_constant else "give --overlap later or earlier"
+        )
+        raise StrandlineError(
+            f"{holders} {variable_id} {when}, with different values. Leave one out, or {mend}."
+        )

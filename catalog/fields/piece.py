@@ -1,0 +1,158 @@
+"""Read one variable of one file, with its axes in canonical order."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strandline.catalog.calendars import Ints
+from strandline.catalog.entries.files import FileStat
+from strandline.catalog.fields.fill_checks import blank_marked, refuse_fill
+from strandline.catalog.io.open_files import OpenFiles
+from strandline.catalog.io.raw import Index
+from strandline.catalog.registry.recipe import Recipe
+from strandline.common.digest import digest
+
+Selection = dict[str, slice | Ints]
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    files: OpenFiles
+    stats: Mapping[str, FileStat]  # of each input
+    recipe: Recipe
+    picks: Mapping[str, int]  # a forecast's start, or a station with times of its own
+    time_dim: str | None
+    member_dim: str | None
+    level_dim: str | None
+    level_order: Ints | None
+    space_dims: Sequence[str]
+    space_shape: Sequence[int]
+    space_orders: Sequence[Ints | None]  # the file's index of each row, column or station
+    tile_dim: str | None = None
+    tile_fraction: Mapping[str, Sequence[str]] | None = None  # its name and dimensions
+    missing: Sequence[float] = ()  # marks beyond the variable's own
+    has_narrow_chunks: bool = False  # so that stations between the wanted ones are not free
+
+    def read(
+        self, positions: Ints, levels: Ints | None, points: Ints | None, member: int
+    ) -> NDArray[Any]:
+        """[step, level, point], in the formula's unit."""
+        wanted: dict[str | None, Ints | None] = {self.time_dim: positions}
+        wanted[self.level_dim] = _ordered(self.level_order, levels)
+        selection = self._fixed(member)
+        gather = None
+        if points is None or not self.space_dims:
+            wanted |= dict(zip(self.space_dims, self.space_orders, strict=True))
+        elif len(self.space_dims) == 1:
+            wanted[self.space_dims[0]] = _ordered(self.space_orders[0], points)
+        else:
+            gather = self._select_box(points, selection)
+        shuffles = {}
+        for dim, indexes in wanted.items():
+            if dim is not None and indexes is not None:
+                dense = dim in self.space_dims and not self.has_narrow_chunks
+                selection[dim], shuffles[dim] = _ascending(indexes, dense=dense)
+        values, dims = self._compute(selection), list(self.recipe.dims)
+        for dim, shuffle in shuffles.items():
+            if shuffle is not None:
+                values = values.take(shuffle, axis=dims.index(dim))
+        leading = [dim for dim in (self.time_dim, self.level_dim, *self.space_dims) if dim]
+        order = [dims.index(dim) for dim in leading + [dim for dim in dims if dim not in leading]]
+        depth = values.shape[dims.index(self.level_dim)] if self.level_dim else 1
+        width = math.prod(values.shape[dims.index(dim)] for dim in self.space_dims)
+        values = values.transpose(order).reshape(len(positions), depth, width)
+        return np.ascontiguousarray(values if gather is None else values.take(gather, axis=2))
+
+    def stamp(self, positions: Ints) -> object:
+        """What changes when the stored values of these steps do."""
+        selection = self._fixed(None)
+        if self.time_dim:
+            selection[self.time_dim] = np.unique(positions)
+        stored = [
+            self.files.stamp(self.stats[name], name, self._index(name, selection))
+            for name in self._inputs
+        ]
+        orders = [
+            None if one is None else one.tobytes() for one in (self.level_order, *self.space_orders)
+        ]
+        layout = self.picks, positions.tolist(), self.tile_fraction, self.missing
+        return stored, self.recipe.to_json(), digest(*orders), layout
+
+    @property
+    def _inputs(self) -> Mapping[str, Sequence[str]]:
+        return {**self.recipe.inputs, **(self.tile_fraction or {})}
+
+    def _index(self, name: str, selection: Selection) -> Index:
+        return tuple(selection.get(dim, slice(None)) for dim in self._inputs[name])
+
+    def _fixed(self, member: int | None) -> Selection:
+        picks = dict(self.picks)
+        if self.member_dim and member is not None:
+            picks[self.member_dim] = member
+        return {dim: slice(index, index + 1) for dim, index in picks.items()}
+
+    def _select_box(self, points: Ints, selection: Selection) -> Ints:
+        """Select the rows and columns that span the points. Returns where each lies among them."""
+        widths = [
+            size if order is None else len(order)
+            for size, order in zip(self.space_shape, self.space_orders, strict=True)
+        ]
+        within, extents = [], []
+        axes = zip(self.space_dims, self.space_orders, np.divmod(points, widths[1]), strict=True)
+        for dim, order, indexes in axes:
+            stored = indexes if order is None else order[indexes]
+            low, high = (int(stored.min()), int(stored.max()) + 1) if points.size else (0, 1)
+            selection[dim] = slice(low, high)
+            within.append(stored - low)
+            extents.append(high - low)
+        return within[0] * extents[1] + within[1]
+
+    def _compute(self, selection: Selection) -> NDArray[Any]:
+        def read(name: str, picks: Mapping[str, int]) -> NDArray[Any]:
+            chosen = {dim: slice(index, index + 1) for dim, index in picks.items()}
+            stat, recipe = self.stats[name], self.recipe
+            values = self.files.read(stat, name, self._index(name, selection | chosen))
+            values = blank_marked(values, self.missing)
+            if not self.tile_dim and "where(" not in recipe.formula:  # which may be a mask
+                refuse_fill(stat.path, name, values, recipe if recipe.native else None)
+            return values
+
+        values, dims = self.recipe.compute(read), self.recipe.dims
+        if not (self.tile_dim and self.tile_fraction):
+            return values
+        [(fraction, own)] = self.tile_fraction.items()
+        shares = read(fraction, {}).astype(np.float64)
+        shares = shares.transpose([own.index(dim) for dim in dims if dim in own])
+        shares = np.expand_dims(shares, [axis for axis, dim in enumerate(dims) if dim not in own])
+        # A tile with no area may hold anything. One with area and no value spoils its cell.
+        shares, axis = np.where(shares > 0, shares, 0), dims.index(self.tile_dim)
+        values = np.where(shares > 0, values, 0)
+        refuse_fill(self.stats[fraction].path, self.recipe.formula, values, self.recipe)
+        total = (values * shares).sum(axis, keepdims=True)
+        with np.errstate(invalid="ignore"):
+            return total / shares.sum(axis, keepdims=True)
+
+
+def _ordered(order: Ints | None, chosen: Ints | None) -> Ints | None:
+    if order is None or chosen is None:
+        return chosen if order is None else order
+    return order[chosen]
+
+
+def _ascending(indexes: Ints, *, dense: bool) -> tuple[slice | Ints, Ints | None]:
+    """What to ask of the file, and how to rearrange what comes back."""
+    if not indexes.size:
+        return slice(0, 0), None
+    is_ascending = bool((indexes[1:] > indexes[:-1]).all())
+    low, high = (
+        (indexes[0], indexes[-1] + 1) if is_ascending else (indexes.min(), indexes.max() + 1)
+    )
+    if is_ascending and high - low == indexes.size:
+        return slice(int(low), int(high)), None
+    if dense and high - low < 8 * indexes.size:
+        return slice(int(low), int(high)), indexes - low
+    return (indexes, None) if is_ascending else np.unique(indexes, return_inverse=True)

@@ -1,0 +1,274 @@
+"""From the blocks that hold a variable to its streams and their parts."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from strandline.catalog.calendars import DAY, Ints, format_time
+from strandline.catalog.cf.lookup import Unusable
+from strandline.catalog.entries.packing import ArrayPool
+from strandline.catalog.fields.intervals import Step
+from strandline.catalog.fields.plans import PartPlan, Run, StreamPlan
+from strandline.catalog.fields.same_grid import difference
+from strandline.catalog.fields.station_names import Directory
+from strandline.catalog.fields.streams import Timeline, timelines
+from strandline.catalog.fields.timeline import Source
+from strandline.catalog.ingest_options import IngestOptions
+from strandline.catalog.records import Block, FileRecord, Places
+from strandline.common.errors import StrandlineError
+
+Address = tuple[int, int, int]  # file, block, series
+
+
+class Overlap(NamedTuple):
+    kept: Run
+    dropped: Run
+    times: Ints
+    calendar: str
+    is_constant: bool
+
+
+@dataclass
+class Planner:
+    records: Sequence[FileRecord]
+    directory: Directory
+    options: IngestOptions
+    pool: ArrayPool
+
+    def plan(self, blocks: Sequence[tuple[int, int]]) -> tuple[list[StreamPlan], list[Overlap]]:
+        """Also gives the steps that two files share, whose values must be compared."""
+        self._overlaps: list[Overlap] = []
+        # A value with no time, beside a series of it, is an initial state or a parameter.
+        timed = [key for key in blocks if self._block(key).clock.kind != "constant"]
+        addresses = [
+            (*key, series)
+            for key in timed or blocks
+            for series in range(len(self._block(key).series))
+        ]
+        self._check_first_leads(blocks)
+        by_start = defaultdict(list)
+        for address in addresses:
+            by_start[self._source(address).series.issued].append(address)
+        if None in by_start and len(by_start) > 1:
+            self._adopt_analyses(by_start)
+        choices = [
+            parts
+            for issued in sorted(by_start, key=lambda issued: issued or 0)
+            for stations, sharing in self._by_stations(by_start[issued])
+            if (parts := self._parts(sharing, stations, issued))
+        ]
+        # Each place gives a stream what it has at that step, else what it has just finer.
+        fullest = max(choices, key=len, default=[])
+        streams = [[_nearest(parts, wanted) for parts in choices] for wanted in fullest]
+        return [self._stream(parts) for parts in streams], self._overlaps
+
+    def _block(self, address: tuple[Any, ...]) -> Block:
+        return self.records[address[0]].blocks[address[1]]
+
+    def _path(self, address: tuple[Any, ...]) -> str:
+        return self.records[address[0]].stat.path
+
+    def _source(self, address: Address) -> Source:
+        block = self._block(address)
+        return Source(self._path(address), block.clock, block.series[address[2]])
+
+    def _check_first_leads(self, blocks: Sequence[tuple[int, int]]) -> None:
+        firsts = {self._block(key).clock.first_lead_index: key for key in blocks}
+        paths = [self._path(key) for first, key in firsts.items() if first is not None]
+        if paths[1:]:
+            raise StrandlineError(
+                f"{paths[0]} and {paths[1]} begin at different lead indexes, so --first-lead-day "
+                "would shift one. Give the lead the units days, or leave out what is incomplete."
+            )
+
+    def _adopt_analyses(self, by_start: dict[int | None, list[Address]]) -> None:
+        """With a file per lead, the one at lead 0 looks like no forecast."""
+        for address in by_start.pop(None):
+            stamps = self._source(address).series.stamps
+            times = self.pool.unpack(stamps).tolist() if stamps else []
+            if len(times) != 1 or times[0] not in by_start:
+                forecast = next(iter(by_start.values()))[0]
+                raise StrandlineError(
+                    f"{self._path(forecast)} is a forecast, but {self._path(address)} is not. "
+                    "Ingest them apart, or give --no-forecast."
+                )
+            by_start[times[0]].append(address)
+
+    def _ids(self, address: Address) -> tuple[str, ...]:
+        ids, station = self.directory.ids[address[:2]], self._source(address).series.station
+        return ids if station is None else ids[station : station + 1]
+
+    def _by_stations(
+        self, addresses: list[Address]
+    ) -> Iterator[tuple[list[str] | None, list[Address]]]:
+        """Stations that lie in the same series and keep the same clock make one part."""
+        at_stations = [address for address in addresses if address[:2] in self.directory.ids]
+        if not at_stations:
+            yield None, addresses
+            return
+        for other in set(addresses) - set(at_stations):
+            raise StrandlineError(
+                f"{self._path(at_stations[0])} holds stations, but {self._path(other)} holds a "
+                "grid. Ingest them as two datasets."
+            )
+        holders, groups = defaultdict(list), defaultdict(list)
+        for address in addresses:
+            for id_ in self._ids(address):
+                holders[id_].append(address)
+        for id_ in sorted(holders):
+            groups[tuple(holders[id_]), self.directory.facts[id_].get("utc_offset")].append(id_)
+        for (sharing, _), ids in groups.items():
+            yield ids, list(sharing)
+
+    def _parts(
+        self, addresses: list[Address], stations: list[str] | None, issued: int | None
+    ) -> list[PartPlan]:
+        """A part for each stream."""
+        by_member = defaultdict(list)
+        for address in addresses:
+            by_member[self._block(address).member].append(address)
+        if len(by_member.keys() - {None}) < 2:  # only some files may number a lone member
+            by_member = defaultdict(list, {None: addresses})
+        members = [
+            (sharing, self._timelines(sharing, stations))
+            for _, sharing in sorted(by_member.items(), key=lambda item: str(item[0]).zfill(20))
+        ]
+        first, lines = members[0]
+        for sharing, others in members[1:]:
+            if [(o.start, o.end) for o in others] != [(line.start, line.end) for line in lines]:
+                raise StrandlineError(
+                    f"The members in {self._path(first[0])} and {self._path(sharing[0])} have "
+                    "different times. Leave out what is incomplete."
+                )
+        parts = []
+        for number, line in enumerate(lines):
+            tracks = [self._runs(sharing, own[number], stations) for sharing, own in members]
+            begins = None if issued is None else self._begins(first[0], line, issued)
+            parts.append(
+                PartPlan(
+                    line.start, line.end, line.calendar, line.kind, [*line.step], line.how, tracks,
+                    begins, line.closing, line.opening, stations,
+                )
+            )  # fmt: skip
+        return sorted(parts, key=_coarseness)
+
+    def _begins(self, address: Address, line: Timeline, issued: int) -> int:
+        """When a forecast's lead day 1 begins."""
+        start, end = self.pool.unpack(line.start), self.pool.unpack(line.end)
+        _, clock, series = self._source(address)
+        if clock.starts_at_first_step:
+            return int(start[0])
+        if line.kind != "mean" or line.step.is_sub_daily:
+            return issued
+        if (start[0] - issued) % DAY == 0:
+            return issued
+        edges = series.start or (series.stamps if clock.label == "end" else None)
+        if edges and (self.pool.unpack(edges)[0] - issued) % DAY == 0:
+            issued += DAY // 2  # means from 18:00 to 18:00 count for the date of their middle
+        return int(start[(start <= issued) & (issued < end)].min(initial=issued // DAY * DAY))
+
+    def _timelines(self, addresses: list[Address], stations: list[str] | None) -> list[Timeline]:
+        sources, reset = [*map(self._source, addresses)], self._block(addresses[0]).accumulated
+        for address in addresses:
+            if self._block(address).accumulated != reset:
+                raise StrandlineError(
+                    f"Of {sources[0].path} and {self._path(address)}, only one holds a running "
+                    "total. Ingest them apart, or choose one source with --variable ID=NATIVE."
+                )
+        offset, clock = self.options.utc_offset, sources[0].clock
+        if offset is None and stations and clock.local is not False:
+            offset = self._utc_offset(stations[0], sources[0].path)
+
+        def compute() -> list[Timeline]:
+            return timelines(sources, self.options, offset or 0, reset, self.pool)
+
+        # Hundreds of stations share a few time axes. Without bounds, a file's name counts too.
+        inputs = [(s.series.stamps and s.path, vars(s.clock), vars(s.series)) for s in sources]
+        lines = self.pool.once([inputs, offset, reset], compute)
+        if any(line.step.is_sub_daily and line.kind != "constant" for line in lines):
+            # A table that gives some stations an offset says that all keep local time.
+            is_local = clock.local or (
+                clock.local is None and stations and self.directory.has_offsets
+            )
+            if offset is None and is_local:
+                raise StrandlineError(
+                    f"{sources[0].path} keeps local standard time, and "
+                    f"{f'the station {stations[0]}' if stations else 'it'} has no offset from UTC. "
+                    "Give --utc-offset HOURS, or a utc_offset column in --stations TABLE."
+                )
+            zone = "moved from local time to UTC" if offset else "taken as UTC"
+            lines = [replace(line, how=f"{line.how}, {zone}") for line in lines]
+        return [line for line in lines if len(self.pool.unpack(line.start))]
+
+    def _utc_offset(self, station: str, path: str) -> float | None:
+        given = self.directory.facts[station].get("utc_offset")
+        try:
+            if given is None or -12 <= float(given) <= 14:
+                return given and float(given)
+        except ValueError:
+            pass
+        raise StrandlineError(
+            f"{path}: the utc_offset of the station {station} is {given!r}, not hours from -12 to "
+            "14. Mend it in --stations TABLE."
+        )
+
+    def _runs(
+        self, addresses: list[Address], line: Timeline, stations: list[str] | None
+    ) -> list[Run]:
+        def run(source: int, positions: Ints) -> Run:
+            return located(source, self.pool.pack(positions))
+
+        def located(source: int, positions: list[int] | str) -> Run:
+            address = addresses[source]
+            if stations is None or len(self._ids(address)) == 1:
+                return Run(*address, positions)
+            index = {id_: place for place, id_ in enumerate(self._ids(address))}
+            return Run(*address, positions, self.pool.pack(np.array([index[s] for s in stations])))
+
+        self._overlaps += [
+            Overlap(
+                run(repeat.kept, repeat.kept_positions),
+                run(repeat.dropped, repeat.dropped_positions),
+                repeat.times,
+                line.calendar,
+                line.kind == "constant",
+            )
+            for repeat in (line.repeats[-1:] if line.kind == "constant" else line.repeats)
+        ]
+        return [located(source, positions) for source, positions in line.runs]
+
+    def _stream(self, parts: list[PartPlan]) -> StreamPlan:
+        first = parts[0].tracks[0][0]
+        model, members = self._block(first), len(parts[0].tracks)
+        runs = [run for part in parts for track in part.tracks for run in track]
+        keys = {run[:2] for run in runs}
+        keys |= {overlap.dropped[:2] for overlap in self._overlaps if overlap.kept[:2] in keys}
+        for key in sorted(keys):
+            block = self._block(key)
+            if what := difference(model, block, self.pool):
+                raise (Unusable if what == "levels" and parts[0].stations else StrandlineError)(
+                    f"{self._path(first)} and {self._path(key)} have different {what} for "
+                    f"{block.variables[0]}. Ingest them apart, with a glob for each."
+                )
+        for part in parts:
+            if len(part.tracks) != members:
+                raise StrandlineError(
+                    f"The start {format_time(part.calendar, part.issued or 0)} "
+                    f"({self._path(part.tracks[0][0])}) has {len(part.tracks)} members, not "
+                    f"{members}. Leave out what is incomplete."
+                )
+        places = Places("stations", [], []) if parts[0].stations else model.places
+        return StreamPlan(places, model.levels, members * model.members, parts)
+
+
+def _coarseness(part: PartPlan) -> tuple[int, str]:
+    return Step(*part.step).length, part.kind
+
+
+def _nearest(parts: list[PartPlan], wanted: PartPlan) -> PartPlan:
+    """Of one place's parts, from fine to coarse."""
+    fitting = [part for part in parts if _coarseness(part) <= _coarseness(wanted)]
+    return fitting[-1] if fitting else parts[0]

@@ -1,0 +1,49 @@
+"""How the fields of a variable are put together. Stored as JSON, so that opening costs little."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from strandline.catalog.entries.packing import Packed
+from strandline.catalog.records import Levels, Places
+
+
+class Run(NamedTuple):
+    """Successive steps that lie in one series of one file."""
+
+    file: int
+    block: int
+    series: int
+    positions: Packed
+    stations: Packed | None = None  # the file's index of each of the part's stations
+
+
+@dataclass
+class PartPlan:
+    start: Packed
+    end: Packed
+    calendar: str
+    kind: str
+    step: list[int]  # months and seconds
+    how: str
+    tracks: list[list[Run]]
+    issued: int | None = None
+    closing: Packed | None = None
+    opening: Packed | None = None
+    stations: list[str] | None = None
+
+
+@dataclass
+class StreamPlan:
+    places: Places
+    levels: Levels | None
+    members: int
+    parts: list[PartPlan]
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "StreamPlan":
+        parts = [
+            PartPlan(**part | {"tracks": [[Run(*run) for run in runs] for runs in part["tracks"]]})
+            for part in data["parts"]
+        ]
+        levels = data["levels"] and Levels(**data["levels"])
+        return cls(Places(**data["places"]), levels, data["members"], parts)

@@ -1,0 +1,156 @@
+"""Give every station of a dataset its id, position and attributes."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePath
+from typing import Any
+
+from strandline.catalog.cf.stations import attribute_name
+from strandline.catalog.fields.listed_years import FIRST_YEARS, LAST_YEARS
+from strandline.catalog.records import FileRecord, Places
+from strandline.catalog.sources.station_list import StationList
+from strandline.common.errors import StrandlineError
+
+SAME_PLACE = 0.02  # degrees; files round positions differently
+_TOWER = re.compile(r"(?<![A-Za-z0-9])[A-Z]{2}-[A-Za-z0-9]{3}(?![A-Za-z0-9])")
+_DATES = re.compile(r"[-_.](?:\d{4}(?:[-_]?\d\d){0,2}(?:[-_]\d{5})?)(?=$|[-_.])")
+
+
+@dataclass
+class Directory:
+    """All the stations of a dataset."""
+
+    facts: dict[str, dict[str, Any]] = field(default_factory=dict)  # by id
+    ids: dict[tuple[int, int], tuple[str, ...]] = field(default_factory=dict)  # by file and block
+
+    @cached_property
+    def has_offsets(self) -> bool:
+        return any("utc_offset" in facts for facts in self.facts.values())
+
+
+def is_known(value: object) -> bool:
+    return (
+        value is not None and value != "" and not (isinstance(value, float) and math.isnan(value))
+    )
+
+
+def name_stations(
+    records: Sequence[FileRecord], lists: Sequence[StationList], *, lists_win: bool
+) -> Directory:
+    listed, by_file = _listed(lists)
+    directory = Directory()
+    first_seen: dict[str, str] = {}
+    blocks = {
+        (file, number): block.places
+        for file, record in enumerate(records)
+        for number, block in enumerate(record.blocks)
+        if block.places.kind == "stations"
+    }
+    unnamed = {}
+    for key, places in blocks.items():
+        path = records[key[0]].stat.path
+        is_lone = math.prod(places.shape) == 1
+        by_name = by_file.get(PurePath(path).name, []) if is_lone else []
+        if len(by_name) == 1 and not (places.ids and places.ids[0] in listed):
+            directory.ids[key] = (by_name[0],)
+        elif places.ids:
+            directory.ids[key] = tuple(places.ids)
+        elif not is_lone:
+            directory.ids[key] = tuple(_by_position(places, i) for i in range(places.shape[0]))
+        elif named := _id_in_path(path, listed):
+            directory.ids[key] = (named,)
+        else:
+            unnamed[key] = _DATES.sub("", PurePath(path).stem), _by_position(places, 0)
+    if len(listed) == len(set(unnamed.values())) == 1:
+        directory.ids |= dict.fromkeys(unnamed, tuple(listed))
+    else:
+        directory.ids |= _invented(unnamed)
+    for key, places in blocks.items():
+        record, ids = records[key[0]], directory.ids[key]
+        if len(set(ids)) < len(ids):
+            twice = next(id_ for id_ in ids if ids.count(id_) > 1)
+            raise StrandlineError(
+                f"{record.stat.path} has the station {twice!r} twice. Give each an id of its own."
+            )
+        for index, id_ in enumerate(ids):
+            own = {name: values[index] for name, values in places.attributes.items()}
+            own = {name: value for name, value in own.items() if is_known(value)}
+            facts = directory.facts.setdefault(id_, {})
+            if not (lists_win and "lat" in listed.get(id_, ())) and _are_apart(facts, own):
+                raise StrandlineError(
+                    f"{first_seen[id_]} and {record.stat.path} put the station {id_!r} in "
+                    "different places. Give its position with --stations TABLE."
+                )
+            first_seen.setdefault(id_, record.stat.path)
+            facts |= record.protocol | own | facts
+    for id_, facts in directory.facts.items():
+        facts |= listed.get(id_, {}) | ({} if lists_win else facts)
+    return directory
+
+
+def _listed(lists: Sequence[StationList]) -> tuple[dict[str, dict[str, Any]], dict[str, list[str]]]:
+    listed: dict[str, dict[str, Any]] = defaultdict(dict)
+    by_file = defaultdict(list)
+    for table in lists:
+        columns = {**table.attributes, "lat": table.lat, "lon": table.lon}
+        for name, values in columns.items():
+            for id_, value in zip(table.ids, values.tolist(), strict=True):
+                if is_known(value):
+                    facts, key = listed[id_], attribute_name(name)
+                    # A station with several files has a row, and years, for each.
+                    if key in (*FIRST_YEARS, *LAST_YEARS) and type(facts.get(key)) is type(value):
+                        both: list[Any] = sorted([facts[key], value])
+                        value = both[key in LAST_YEARS]
+                    facts[key] = value
+        for id_, file in zip(table.ids, table.files, strict=True):
+            by_file[file].append(id_)
+    return {id_: listed[id_] for table in lists for id_ in table.ids}, by_file
+
+
+def _id_in_path(path: str, listed: Mapping[str, Any]) -> str | None:
+    """A listed id, or a flux tower's, in the name of the file or of a folder just above it."""
+    for name in reversed(PurePath(path).parts[-3:]):
+        whole = [
+            id_
+            for id_ in listed
+            if id_ in name and re.search(rf"(?<![^\W_]){re.escape(id_)}(?![^\W_])", name)
+        ]
+        if whole:
+            return max(whole, key=len)
+        if tower := _TOWER.search(name):
+            return tower[0]
+    return None
+
+
+def _by_position(places: Places, index: int) -> str:
+    """The same place gets the same id in any dataset, whatever its order there."""
+    lat, lon = (places.attributes.get(axis, []) for axis in ("lat", "lon"))
+    if not (lat and lon and is_known(lat[index]) and is_known(lon[index])):
+        return str(index) if math.prod(places.shape) > 1 else ""
+    east = (lon[index] + 180) % 360 - 180
+    return f"{abs(lat[index]):.4f}{'NS'[lat[index] < 0]} {abs(east):.4f}{'EW'[east < 0]}"
+
+
+def _invented(unnamed: Mapping[Any, tuple[str, str]]) -> dict[Any, tuple[str, ...]]:
+    """Ids for files of one station each, from (name without dates, position)."""
+    distinct = set(unnamed.values())
+    if len(distinct) == 1:
+        # A lone series with no place, such as an index, pairs with any other such.
+        return {key: (place or "series",) for key, (_, place) in unnamed.items()}
+    names, places = zip(*distinct, strict=True) if distinct else ((), ())
+    one_to_one = len(set(names)) == len(set(places)) == len(distinct)
+    return {
+        key: (name if one_to_one or not place else place,) for key, (name, place) in unnamed.items()
+    }
+
+
+def _are_apart(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
+    return any(
+        abs((one[axis] - other[axis] + 180) % 360 - 180) > SAME_PLACE
+        for axis in ("lat", "lon")
+        if axis in one and axis in other
+    )

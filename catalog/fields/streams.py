@@ -1,0 +1,170 @@
+"""Join the steps of several files into one sorted axis."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from strandline.catalog.calendars import DAY, Ints, format_time, month_of, month_start
+from strandline.catalog.entries.packing import ArrayPool, Packed
+from strandline.catalog.fields.intervals import Step, median
+from strandline.catalog.fields.timeline import Source, Timed, move_years, time_sources
+from strandline.catalog.ingest_options import IngestOptions
+from strandline.common.errors import StrandlineError
+
+
+class Repeat(NamedTuple):
+    """Steps that two sources both hold."""
+
+    kept: int
+    dropped: int
+    kept_positions: Ints
+    dropped_positions: Ints
+    times: Ints
+
+
+@dataclass
+class Timeline:
+    start: Packed
+    end: Packed
+    calendar: str
+    kind: str
+    step: Step
+    how: str
+    runs: list[tuple[int, Packed]]  # a source, and positions in it: together, all stored steps
+    repeats: list[Repeat] = field(default_factory=list)
+    # Of a running total: the stored step that closes each interval, and the one before (-1: none).
+    closing: Packed | None = None
+    opening: Packed | None = None
+
+
+def timelines(
+    sources: Sequence[Source],
+    options: IngestOptions,
+    utc_offset: float,
+    reset: str | None,
+    pool: ArrayPool,
+) -> list[Timeline]:
+    """One for each stream that the sources hold."""
+    calendar = sources[0].clock.calendar
+    for source in sources:
+        if source.clock.calendar != calendar:
+            raise StrandlineError(
+                f"{sources[0].path} has the calendar {calendar}, but {source.path} has "
+                f"{source.clock.calendar}. Ingest them apart, or give --calendar."
+            )
+    issued, streams = sources[0].series.issued, defaultdict(list)
+    if options.year_offset and issued is not None:
+        raise StrandlineError(f"{sources[0].path} is a forecast, which takes no --year-offset.")
+    shift = round(utc_offset * 3600)
+    for timed in time_sources(sources, pool):
+        if options.year_offset and timed.kind in ("mean", "snapshot"):
+            timed = move_years(timed, options.year_offset, calendar)
+        if shift and timed.step.is_sub_daily and timed.kind != "constant":
+            timed = replace(timed, start=timed.start - shift, end=timed.end - shift)
+        streams[timed.kind, timed.step].append(timed)
+    lines = [_join(stream, sources, options.overlap, pool) for stream in _chained(streams)]
+    return [_difference(line, reset, issued, shift, pool) if reset else line for line in lines]
+
+
+def _chained(streams: dict[tuple[str, Step], list[Timed]]) -> list[list[Timed]]:
+    """A record that changes its sub-daily step along the way is still one stream."""
+
+    def span(stream: list[Timed]) -> tuple[int, int]:
+        return min(t.start.min() for t in stream), max(t.end.max() for t in stream)
+
+    chains: list[list[Timed]] = []
+    for (kind, step), stream in sorted(streams.items(), key=lambda item: span(item[1])):
+        for chain in chains:
+            alike = chain[0].kind == kind and chain[0].step.is_sub_daily and step.is_sub_daily
+            if alike and span(chain)[1] <= span(stream)[0]:
+                chain += stream
+                break
+        else:
+            chains.append(list(stream))
+    return chains
+
+
+def _join(
+    stream: list[Timed], sources: Sequence[Source], overlap: str | None, pool: ArrayPool
+) -> Timeline:
+    stream = sorted(stream, key=lambda timed: timed.start.min())
+    first, calendar = stream[0], sources[0].clock.calendar
+    step = max((timed.step for timed in stream), key=lambda step: step.length)
+    start, end, positions = (
+        np.concatenate([getattr(timed, name) for timed in stream])
+        if stream[1:]
+        else getattr(first, name)
+        for name in ("start", "end", "positions")
+    )
+    source = np.repeat([timed.source for timed in stream], [len(timed.start) for timed in stream])
+    repeats = []
+    if not (start[1:] > start[:-1]).all():
+        # Of equal steps, the first in this order is kept.
+        order = np.lexsort((np.arange(start.size) * (-1 if overlap == "later" else 1), start))
+        start, end, positions, source = start[order], end[order], positions[order], source[order]
+        new = np.append(True, (start[1:] != start[:-1]) | (end[1:] != end[:-1]))
+        original = np.maximum.accumulate(np.where(new, np.arange(new.size), 0))
+        pairs = defaultdict(list)
+        for repeat in np.flatnonzero(~new):
+            pairs[source[original[repeat]], source[repeat]].append(repeat)
+        repeats = [
+            Repeat(kept, dropped, positions[original[steps]], positions[steps], start[steps])
+            for (kept, dropped), steps in pairs.items()
+        ]
+        start, end, positions, source = start[new], end[new], positions[new], source[new]
+    for clash in np.flatnonzero(start[1:] < end[:-1])[:1]:
+        one, other = (
+            f"{sources[source[i]].path} ({format_time(calendar, start[i])} to "
+            f"{format_time(calendar, end[i])})"
+            for i in (clash, clash + 1)
+        )
+        raise StrandlineError(
+            f"A step of {one} partly overlaps one of {other}. Leave one file out, or give "
+            "--climatology for a typical year, or --time-label instant for running means."
+        )
+    breaks = np.flatnonzero(source[1:] != source[:-1]) + 1
+    runs = [
+        (int(source[begins]), pool.pack(run))
+        for begins, run in zip([0, *breaks], np.split(positions, breaks), strict=True)
+    ]
+    return Timeline(
+        pool.pack(start), pool.pack(end), calendar, first.kind, step, first.how, runs, repeats
+    )
+
+
+def _difference(
+    line: Timeline, reset: str, issued: int | None, shift: int, pool: ArrayPool
+) -> Timeline:
+    """The intervals over which a running total's growth is known. Its clock is `shift` ahead."""
+    shift *= line.step.is_sub_daily
+    start, end, calendar = pool.unpack(line.start), pool.unpack(line.end), line.calendar
+    if line.kind == "snapshot":
+        gaps = np.diff(end)
+        usual = median(gaps) if gaps.size else 0
+        if issued is None:
+            after_gap = gaps > 1.5 * usual
+            start = np.append(end[0] - usual, np.where(after_gap, end[1:] - usual, end[:-1]))
+        else:  # a forecast's steps may lengthen with the lead
+            start = np.append(issued, end[:-1])
+    if reset == "start":
+        zero = np.full(end.size, start[0] - 1 if issued is None else issued)
+    elif reset == "day":
+        zero = (end + shift - 1) // DAY * DAY - shift
+    else:
+        months = 12 if reset == "year" else 1
+        zero = month_start(calendar, month_of(calendar, end + shift - 1) // months * months) - shift
+    from_zero = (start == zero) & (end > start)
+    follows = np.append(False, start[1:] == end[:-1]) & (start > zero)
+    closing = np.flatnonzero(from_zero | follows)
+    return replace(
+        line,
+        start=pool.pack(start[closing]),
+        end=pool.pack(end[closing]),
+        kind="mean",
+        how="differences of a running total",
+        closing=pool.pack(closing),
+        opening=pool.pack(np.where(from_zero[closing], -1, closing - 1)),
+    )

@@ -1,0 +1,213 @@
+"""Sort the series of one place into streams, and give every step its interval in UTC."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from strandline.catalog.calendars import DAY, Ints, format_time, labels_of, month_of, month_start
+from strandline.catalog.entries.packing import ArrayPool
+from strandline.catalog.fields.intervals import (
+    Step,
+    around_stamps,
+    describe_step,
+    snap_bounds,
+    step_of_lengths,
+    step_of_stamps,
+)
+from strandline.catalog.file_names import named_period, pattern_of
+from strandline.catalog.ingest_options import parse_step
+from strandline.catalog.records import Clock, Series
+from strandline.common.errors import StrandlineError
+
+
+class Source(NamedTuple):
+    path: str
+    clock: Clock
+    series: Series
+
+
+@dataclass
+class Timed:
+    """The steps of one source."""
+
+    source: int
+    positions: Ints
+    start: Ints
+    end: Ints
+    kind: str
+    step: Step
+    how: str  # the convention that was applied, for the user
+
+
+def time_sources(sources: Sequence[Source], pool: ArrayPool) -> list[Timed]:
+    steps = _steps_of_stamps(sources, pool)
+    timed = []
+    for number, source in enumerate(sources):
+        try:
+            timed.append(_time(number, source, steps.get(number, Step()), pool))
+        except StrandlineError as error:
+            raise StrandlineError(f"{source.path}: {error}") from error
+    # A file that holds only a step cut short belongs with the files named like it.
+    usual: dict[str, Step] = {}
+    for one in timed:
+        pattern = pattern_of(sources[one.source].path)
+        usual[pattern] = max(usual.get(pattern, one.step), one.step, key=lambda step: step.length)
+    for one in timed:
+        pattern = pattern_of(sources[one.source].path)
+        if len(one.start) == 1 and sources[one.source].series.start is not None:
+            one.step = usual[pattern]
+    timed = [one for one in timed if len(one.start)]
+    if timed:
+        first = min(timed, key=lambda one: one.start.min())
+        _check_first_lead(sources[first.source], first, pool)
+    return timed
+
+
+def _check_first_lead(source: Source, first: Timed, pool: ArrayPool) -> None:
+    """Leads of 1, 2, 3 days may be instants, or open or close a day: a slip of a whole step."""
+    issued, stamps = source.series.issued, source.series.stamps
+    if issued is None or stamps is None or source.clock.label or first.kind != "mean":
+        return
+    opens = int(first.start.min())
+    if opens == pool.unpack(stamps).min() and opens - issued >= DAY:
+        raise StrandlineError(
+            f"{source.path}: its first lead is {describe_step(Step(seconds=opens - issued))}, "
+            "with no bounds. Give --time-label end if a lead closes its step, start if it opens "
+            "it, or instant."
+        )
+
+
+def _steps_of_stamps(sources: Sequence[Source], pool: ArrayPool) -> dict[int, Step]:
+    """The step of each source that has no bounds, from the stamps of all that are named alike."""
+    alike = defaultdict(list)
+    for number, source in enumerate(sources):
+        if source.series.stamps is not None and source.clock.kind != "constant":
+            alike[pattern_of(source.path)].append(number)
+
+    def step_of(numbers: Sequence[int]) -> Step:
+        stamps = [pool.unpack(sources[number].series.stamps or "") for number in numbers]
+        return step_of_stamps(np.concatenate(stamps), sources[numbers[0]].clock.calendar)
+
+    steps: dict[int, Step] = {}
+    for numbers in alike.values():
+        steps |= dict.fromkeys(numbers, step_of(numbers))
+    if lone := [number for number, step in steps.items() if step == Step()]:
+        others = set(steps.values()) - {Step()}
+        steps |= dict.fromkeys(lone, others.pop() if len(others) == 1 else step_of(lone))
+    return steps
+
+
+def _time(number: int, source: Source, step: Step, pool: ArrayPool) -> Timed:
+    clock, series, calendar = source.clock, source.series, source.clock.calendar
+    positions = pool.unpack(series.positions)
+    is_lone = series.start is None and step == Step()
+    if clock.kind == "constant" or (clock.kind == "climatology" and is_lone):
+        year = month_start(calendar, [0, 12])
+        return Timed(number, positions, year[:1], year[1:], clock.kind, Step(months=12), "")
+    if not positions.size:
+        return Timed(number, positions, positions, positions, "mean", step, "")
+    if series.start is not None and series.end is not None:
+        start, end = pool.unpack(series.start), pool.unpack(series.end)
+        # CLM opens a stream of means with its initial state, which lasts no time.
+        if not (lasting := end > start).all():
+            positions, start, end = positions[lasting], start[lasting], end[lasting]
+        if clock.kind == "climatology":
+            start, end = _within_a_year(start, end, calendar)
+        step = step_of_lengths(end - start)
+        timed = Timed(
+            number, positions, *snap_bounds(start, end, step, calendar), "mean", step, "by bounds"
+        )
+    else:
+        timed = _time_stamps(number, source, positions, pool.unpack(series.stamps or ""), step)
+    if clock.only_step and timed.step.length < Step(*parse_step(clock.only_step)).length:
+        raise StrandlineError(
+            f"its step is {describe_step(timed.step)}, but the profile is for means over a "
+            f"{clock.only_step}. Leave out --profile."
+        )
+    if clock.kind == "climatology":
+        timed = move_years(timed, -(month_of(calendar, timed.start) // 12), calendar)
+        timed.kind = "climatology"
+    return timed
+
+
+def _time_stamps(number: int, source: Source, positions: Ints, stamps: Ints, step: Step) -> Timed:
+    clock = source.clock
+    if clock.step:
+        step = Step(*parse_step(clock.step))
+    elif step == Step() and clock.usual_step:
+        step = Step(*parse_step(clock.usual_step))
+    elif step == Step() and (named := _named_period(source)):
+        is_month = 28 * DAY <= named[1] - named[0] <= 31 * DAY and named[0] <= stamps[0] <= named[1]
+        step = Step(months=int(is_month))
+    if clock.may_be_stale and not step.is_sub_daily:
+        clock = replace(clock, method=None, label=None)
+    if clock.is_running_total and clock.label == "end" and source.series.issued is not None:
+        clock = replace(clock, method="point")  # the total so far, at leads that may grow apart
+    is_mean = clock.method == "mean" or clock.label or clock.step or not step.is_sub_daily
+    if clock.method == "point" or not is_mean:
+        how = "" if clock.method else "no bounds; --time-label makes them means"
+        return Timed(number, positions, stamps, stamps, "snapshot", step, how)
+    if step == Step():
+        raise StrandlineError(
+            f"it has one mean, stamped {format_time(clock.calendar, stamps[0])}, and no time "
+            "bounds. Give its length with --time-step hour, day, month or year."
+        )
+    start, end = around_stamps(stamps, step, clock.label, clock.calendar)
+    if not clock.label:
+        _check_label(source, stamps, start, step)
+    unit = describe_step(step).removeprefix("1 ")
+    how = f"no bounds: a stamp names the {unit} that it falls in"
+    if clock.label:
+        how = f"no bounds: a stamp marks the {clock.label} of its step"
+    return Timed(number, positions, start, end, "mean", step, how)
+
+
+def _named_period(source: Source) -> tuple[int, int] | None:
+    is_forecast = source.series.issued is not None
+    return None if is_forecast else named_period(source.path, source.clock.calendar)
+
+
+def _check_label(source: Source, stamps: Ints, start: Ints, step: Step) -> None:
+    """Refuse to go by a stamp's date where something hints that it closes its step."""
+    begins, ends = _named_period(source) or (0, 0)
+    last, is_forecast = int(stamps.max()), source.series.issued is not None
+    if ends <= last < ends + DAY // 2 and ends - begins >= step.length - 2 * DAY and ends > begins:
+        stamp = format_time(source.clock.calendar, last)
+        hint = f"its last stamp ({stamp}) lies just past the period in its name"
+    elif source.clock.is_running_total and ((stamps == start).all() or is_forecast):
+        hint = "it holds a running total"
+    else:
+        return
+    raise StrandlineError(
+        f"it has no time bounds, and {hint}. Give --time-label end if a stamp closes its step, or "
+        "--time-label start if it opens it."
+    )
+
+
+def _within_a_year(start: Ints, end: Ints, calendar: str) -> tuple[Ints, Ints]:
+    """A climatology's bounds span all its years. Keep the first year's share."""
+    first, last = month_of(calendar, start), labels_of(calendar, end)
+    months = first + (last.months - first) % 12
+    end = month_start(calendar, months) + last.seconds
+    end = np.where(end > start, end, month_start(calendar, months + 12) + last.seconds)
+    if (month_of(calendar, end - 1) // 12 > first // 12).any():
+        raise StrandlineError("its climatology has a step across New Year. Use months or days.")
+    return start, end
+
+
+def move_years(timed: Timed, years: Ints | int, calendar: str) -> Timed:
+    """The same dates in other years. A 29 February that those lack is left out."""
+
+    def moved(times: Ints) -> tuple[Ints, Ints]:
+        months, seconds = labels_of(calendar, times)
+        months = months + 12 * years
+        return month_start(calendar, months) + seconds, month_start(calendar, months + 1)
+
+    (start, month_end), (end, _) = moved(timed.start), moved(timed.end)
+    if timed.step.length <= DAY:
+        end = start + (timed.end - timed.start)
+    exists = start < month_end
+    return replace(timed, positions=timed.positions[exists], start=start[exists], end=end[exists])

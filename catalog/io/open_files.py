@@ -1,0 +1,102 @@
+"""The files that a dataset's readers have open."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from strandline.catalog.entries.files import (
+    ZARR_METADATA,
+    FileStat,
+    is_url,
+    stat_of,
+    was_uploaded_again,
+)
+from strandline.catalog.io import open_raw
+from strandline.catalog.io.base import naming_faults
+from strandline.catalog.io.raw import Index, RawFile
+from strandline.common.errors import StrandlineError
+
+MOST_OPEN = 64
+
+
+class OpenFiles:
+    """The most recently used ones, whose chunk indexes and tables need no second parse."""
+
+    def __init__(self, settings: Mapping[str, str], downloads: Path | None) -> None:
+        self._settings, self._downloads = settings, downloads
+        self._open: OrderedDict[FileStat, RawFile] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def __reduce__(self) -> tuple[type, tuple[Mapping[str, str], Path | None]]:
+        return OpenFiles, (self._settings, self._downloads)
+
+    def open(self, stat: FileStat) -> RawFile:
+        """The file, if it is still the one that was indexed."""
+        require_unchanged(stat)
+        with self._lock:
+            raw = self._open.get(stat)
+            if raw is not None:
+                self._open.move_to_end(stat)
+                return raw
+        raw = open_raw(stat.path, self._settings, downloads=self._downloads)
+        with naming_faults(stat.path):
+            if was_uploaded_again(stat):
+                raise _changed(stat)
+        with self._lock:
+            raw = self._open.setdefault(stat, raw)
+            if len(self._open) > MOST_OPEN:
+                self._open.popitem(last=False)
+        return raw
+
+    def read(self, stat: FileStat, name: str, index: Index) -> NDArray[Any]:
+        raw = self.open(stat)
+        values = raw.read(name, index)
+        require_unchanged(stat)
+        # A write to a region of a store leaves its metadata as they were.
+        if any(chunk.changed_ns > stat.changed_ns for chunk in _chunks(stat, raw, name, index)):
+            raise _changed(stat)
+        return values
+
+    def stamp(self, stat: FileStat, name: str, index: Index) -> object:
+        """The stats of a file or, in a local store, of only the chunks that hold this part."""
+        if is_url(stat.path) or not stat.tag:
+            return stat, self._settings
+        store = self.open(stat)
+        return _chunks(stat, store, name, index), repr(store.variables[name].attrs), self._settings
+
+
+def _chunks(stat: FileStat, raw: RawFile, name: str, index: Index) -> list[FileStat]:
+    """The stats of the files in a local store that hold this part."""
+    found = []
+    for key in () if is_url(stat.path) else raw.chunk_keys(name, index):
+        with suppress(FileNotFoundError):  # a chunk of nothing but the fill value
+            found.append(stat_of(f"{stat.path}/{key}"))
+    return found
+
+
+def require_unchanged(stat: FileStat) -> None:
+    if not is_url(stat.path) and not _is_unchanged(stat):
+        raise _changed(stat)
+
+
+def _changed(stat: FileStat) -> StrandlineError:
+    return StrandlineError(
+        f"{stat.path} changed or vanished while it was being read. "
+        "Run the command again once it is complete."
+    )
+
+
+def _is_unchanged(stat: FileStat) -> bool:
+    try:
+        if not stat.tag:
+            return stat_of(stat.path) == stat
+        # Walking a store at each read costs too much. A rewrite or an append renews its metadata.
+        marks = filter(Path.exists, (Path(stat.path, name) for name in ZARR_METADATA))
+        return max(mark.stat().st_ctime_ns for mark in marks) <= stat.changed_ns
+    except (OSError, ValueError):
+        return False

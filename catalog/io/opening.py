@@ -1,0 +1,55 @@
+"""Choose the reader for a source."""
+
+import os
+import weakref
+from pathlib import Path
+from typing import Any
+
+from strandline.catalog.io import netcdf3, netcdf4
+from strandline.catalog.io.base import BaseFile, damaged, naming_faults
+from strandline.catalog.io.downloads import Download
+from strandline.catalog.io.file_names import ARRAY_SUFFIXES
+from strandline.catalog.io.headers import KnownHeaders
+from strandline.catalog.io.remote import is_single_file, is_url
+from strandline.catalog.io.zarr_store import ZarrStore
+from strandline.catalog.settings import Settings
+
+
+def open_source(
+    source: Any, settings: Settings, known: KnownHeaders | None, downloads: Path | None
+) -> BaseFile:
+    if not isinstance(source, str | os.PathLike):
+        from strandline.catalog.io.xarray_objects import XarrayFile
+
+        return XarrayFile("the xarray object", source)
+    path = os.fspath(source)
+    with naming_faults(path):
+        if not is_url(path):
+            local = Path(path)
+            return ZarrStore(path) if local.is_dir() else _open_file(path, local, settings, known)
+        if not is_single_file(path):
+            return ZarrStore(path)
+        download = Download(path, downloads)
+        file = _open_file(path, download.path, settings, known)
+        weakref.finalize(file, lambda _: None, download)  # the copy lasts as long as its reader
+        return file
+
+
+def _open_file(path: str, local: Path, settings: Settings, known: KnownHeaders | None) -> BaseFile:
+    with local.open("rb", buffering=0) as file:
+        signature = file.read(4)
+    if signature == netcdf4.SIGNATURE:
+        return netcdf4.Netcdf4File(path, local, known)
+    if signature in netcdf3.SIGNATURES:
+        return netcdf3.Netcdf3File(path, local)
+    if signature == b"GRIB" or ".grb" in path[-5:].lower() or ".grib" in path[-6:].lower():
+        from strandline.catalog.io.xarray_objects import open_grib
+
+        return open_grib(path, local)
+    if path.lower().endswith(ARRAY_SUFFIXES):
+        if netcdf4.follows_user_block(local):
+            return netcdf4.Netcdf4File(path, local, known)
+        raise damaged(path, "it does not begin as NetCDF does" if signature else "it is empty")
+    from strandline.catalog.io.tables import open_table
+
+    return open_table(path, local, settings)

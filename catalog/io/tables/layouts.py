@@ -1,0 +1,123 @@
+"""Tell what a table's rows are, and shape them as a file of arrays."""
+
+import re
+from functools import partial
+
+import numpy as np
+
+from strandline.catalog.io.base import select
+from strandline.catalog.io.memory import Array, Deferred, MemoryFile
+from strandline.catalog.io.raw import MOVING_FEATURES, Index
+from strandline.catalog.io.tables.dates import parse_dates
+from strandline.catalog.io.tables.places import POSITIONS, degrees_in
+from strandline.catalog.io.tables.roles import find
+from strandline.catalog.io.tables.series import Series, long_series, wide_series
+from strandline.catalog.io.tables.table import Column, Table, distinct
+from strandline.catalog.io.tables.times import EPOCH, row_times, time_columns
+from strandline.catalog.settings import choice
+from strandline.catalog.sources.networks import recognise
+from strandline.catalog.space import Floats
+from strandline.common.errors import StrandlineError
+
+_STATION_ID = re.compile(r"\d+|[A-Za-z]{2}-[A-Za-z0-9]{3,4}")
+_ROWS_TO_JUDGE = 200_000
+
+
+def arrange(table: Table) -> MemoryFile:
+    network = recognise(table)
+    if table.is_empty and network.attrs.get("source") == "GRDC":
+        return MemoryFile(table.path, network.attrs, {})  # its exports hold many such gauges
+    table.require_rows()
+    timing = time_columns(table)
+    roles = {role: column for role in ("station", "lat", "lon") if (column := find(table, role))}
+    if len(roles.keys() & {"lat", "lon"}) == 1:
+        lacking = "lon" if "lat" in roles else "lat"
+        raise StrandlineError(
+            f"{table.path} has half of a position. Name the rest with --set {lacking}_column=NAME."
+        )
+    taken = [*timing.values(), *roles.values()]
+    table.prefetch(taken)
+    others = [column for column in table.columns if column not in taken]
+    layout = choice(table.settings, "layout") or _layout_of(table, timing, roles, others)
+    if layout == "moving":
+        return _moving_points(table, timing, roles, others)
+    series = Series(table, row_times(table, timing), network)
+    return wide_series(series, others) if layout == "wide" else long_series(series, roles, others)
+
+
+def _layout_of(
+    table: Table, timing: dict[str, Column], roles: dict[str, Column], others: list[Column]
+) -> str:
+    if not roles:
+        are_ids = bool(others) and all(_STATION_ID.fullmatch(column.name) for column in others)
+        return "wide" if are_ids else "long"
+    if "lat" not in roles:
+        return "long"
+    if feature := str(table.attrs.get("featureType", "")).lower():
+        return "moving" if feature in MOVING_FEATURES else "long"
+    # A station's place comes back time after time; a moving platform is seldom anywhere twice.
+    rows = slice(0, _ROWS_TO_JUDGE)
+    lat, lon = (table.numbers(roles[role], rows) for role in ("lat", "lon"))
+    is_placed = np.isfinite(lat + lon)
+    places = np.unique((lat + 1j * lon)[is_placed], return_inverse=True)[1]
+    count = places.max(initial=0) + 1
+    platforms = len(distinct(table.texts(roles["station"])[rows])[0]) if "station" in roles else 1
+    times = row_times(table, timing)
+    visits = len(np.unique(times.start[rows][is_placed] + 1j * places))
+    has_depth = find(table, "depth") is not None
+    if count == visits and is_placed.sum() > 1 and (times.is_subdaily or has_depth):
+        return "moving"  # any ids name the casts or samples
+    return "moving" if count > max(platforms, visits / 2) else "long"
+
+
+def _moving_points(
+    table: Table, timing: dict[str, Column], roles: dict[str, Column], others: list[Column]
+) -> MemoryFile:
+    if "lat" not in roles:
+        raise StrandlineError(
+            f"{table.path} has no positions. Give --set lat_column=NAME --set lon_column=NAME."
+        )
+
+    def deferred(column: Column, role: str = "") -> Deferred:
+        return Deferred((len(table),), partial(_rows_of, table, column, role))
+
+    depth = find(table, "depth")
+    arrays: dict[str, Array] = {
+        column.name: (("obs",), deferred(column), column.attrs)
+        for column in others
+        if column.kind == "number" and column != depth
+    }
+    for role, attrs in POSITIONS.items():
+        arrays[role] = (("obs",), deferred(roles[role], role), attrs)
+    if depth:
+        about = {"units": "m", **depth.attrs, "standard_name": "depth"}
+        arrays["depth"] = (("obs",), deferred(depth), about)
+    for column in others:
+        if column.name == "drogue_lost_date" and column.kind != "number":
+            arrays[column.name] = (("obs",), _dates_in(table, column), {"units": EPOCH})
+    time = timing.get("time")
+    if table.has_typed_times and time and time.kind == "time" and len(timing) == 1:
+        stamps: Deferred | Floats = deferred(time)
+    else:
+        times = row_times(table, timing)
+        stamps = (times.start + (times.start if times.end is None else times.end)) / 2
+    arrays["time"] = (("obs",), stamps, {"standard_name": "time", "units": EPOCH})
+    blocks = {} if table.block_starts is None else {"block_starts": table.block_starts}
+    return MemoryFile(table.path, {**table.attrs, **blocks, "featureType": "point"}, arrays)
+
+
+def _dates_in(table: Table, column: Column) -> Floats:
+    """Of a column that may have gaps."""
+    if table.has_typed_times and column.kind == "time":
+        return table.numbers(column)
+    cells = table.texts(column)
+    seconds, is_date = np.full(cells.size, np.nan), np.strings.str_len(cells) > len("NULL")
+    if is_date.any():
+        seconds[is_date] = parse_dates(table, cells[is_date]).seconds
+    return seconds
+
+
+def _rows_of(table: Table, column: Column, role: str, index: Index) -> Floats:
+    rows = index[0] if isinstance(index[0], slice) else slice(0, len(table))
+    values = degrees_in(table, column, role, rows) if role else table.numbers(column, rows)
+    return values if rows is index[0] else select(values, index)

@@ -1,0 +1,93 @@
+"""Numbers as people and spreadsheets write them."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from strandline.catalog.io.tables.table import Column, Table, Texts, distinct
+from strandline.catalog.settings import SENTINELS
+from strandline.catalog.space import Floats
+
+BLANKS = frozenset({
+    "", "na", "n/a", "n.a.", "nan", "null", "none", "missing", "-", "--", "---", "–", "—", ".",
+    "#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#nv", "<na>",
+})  # fmt: skip
+
+_TIDY = str.maketrans({"−": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "’": "'"})
+_EXPONENT = r"(?:[eEdD][-+]?\d+)?"
+_SPELLINGS = {
+    name: re.compile(
+        rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)"
+        + _EXPONENT,
+        re.ASCII,
+    )
+    for name, mark, group in (("point", ".", ","), ("comma", ",", "."))
+}
+_TO_PLAIN = {
+    "point": str.maketrans("dD", "ee", ", '"),
+    "comma": str.maketrans(",dD", ".ee", ". '"),
+}
+
+
+def readings(cell: str) -> dict[str, float]:
+    """What a cell is worth under each decimal mark that makes it a number."""
+    tidy = cell.translate(_TIDY)
+    return {
+        mark: float(tidy.translate(_TO_PLAIN[mark]))
+        for mark, spelling in _SPELLINGS.items()
+        if spelling.fullmatch(tidy)
+    }
+
+
+def marks_shown(cells: Iterable[str]) -> set[str]:
+    """The decimal marks that some cell leaves no doubt of."""
+    marked = (cell for cell in set(cells) if "," in cell or "." in cell)
+    return {next(iter(ways)) for ways in map(readings, marked) if len(ways) == 1}
+
+
+def parse_numbers(table: Table, column: Column, cells: Texts, mark: str) -> Floats:
+    """`mark` is the table's decimal mark, or '' if it has shown none."""
+    given = {word.strip().lower() for word in table.settings.get("missing", "").split(",")}
+    values = None if mark == "comma" else _plain_numbers(cells)
+    if values is None:
+        values = _spelled_numbers(table, column, cells, mark, BLANKS | given)
+    sentinels = [*SENTINELS, *(ways["point"] for ways in map(readings, given) if "point" in ways)]
+    values[np.isin(values, sentinels) | np.isinf(values)] = np.nan
+    return values
+
+
+def _plain_numbers(cells: Texts) -> Floats | None:
+    try:
+        return np.where(cells == "", "nan", cells).astype(np.float64)
+    except ValueError:
+        return None
+
+
+def _spelled_numbers(
+    table: Table, column: Column, cells: Texts, mark: str, blanks: frozenset[str]
+) -> Floats:
+    spellings, codes = distinct(cells)
+    is_given = "decimal" in table.settings
+    own = set() if is_given else marks_shown(spellings)
+    # A lone 1.234 among decimal commas may be a thousand or a slip.
+    is_sure = is_given or len(own) == 1
+    if len(own) == 1:
+        mark = own.pop()
+    values = np.full(len(spellings), np.nan)
+    for code, cell in enumerate(spellings):
+        if cell.lower() in blanks or cell.lower().lstrip("+-") in ("inf", "infinity", "nan"):
+            continue
+        ways = readings(cell)
+        if len(set(ways.values())) == 1 and (mark in ways or not is_given):
+            values[code] = next(iter(ways.values()))
+        elif mark in ways and (is_sure or ("," in cell) == (mark == "comma")):
+            values[code] = ways[mark]
+        else:
+            cause = (
+                "depends on the decimal mark. Give it with --set decimal=point or decimal=comma."
+                if ways
+                else "is not a number. If it marks a gap, say so with --set missing=TEXT."
+            )
+            raise table.fault(np.argmax(codes == code), f"{cell!r} in {column.name} {cause}")
+    return values[codes]

@@ -1,0 +1,106 @@
+"""A Parquet table. Columns reach numpy by their buffers, which spares importing pandas."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from strandline.catalog.calendars import DAY, Ints
+from strandline.catalog.io.tables.numbers import SENTINELS, parse_numbers
+from strandline.catalog.io.tables.roles import split_heading
+from strandline.catalog.io.tables.table import TEXT, Column, Table, Texts
+from strandline.catalog.settings import Settings
+from strandline.catalog.space import Floats
+
+_PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
+
+
+class ParquetTable(Table):
+    has_typed_times = True
+    block_starts: Ints
+
+    def __init__(self, path: str, local: Path, settings: Settings) -> None:
+        self.path, self.settings, self._local = path, settings, local
+        with pq.ParquetFile(local) as file:
+            self._metadata, self._schema = file.metadata, file.schema_arrow
+        sizes = [self._metadata.row_group(at).num_rows for at in range(file.num_row_groups)]
+        self.block_starts = np.cumsum([0, *sizes])
+        self.is_empty = not len(self)
+        self.attrs = _decoded(self._schema.metadata)
+        self.attrs.pop("pandas", None)
+        self.columns = []
+        for position, field in enumerate(self._schema):
+            name, unit = split_heading(field.name)
+            attrs = ({"units": unit} if unit else {}) | _decoded(field.metadata)
+            kind = _kind_of(field.type)
+            if kind == "time" and pa.types.is_timestamp(field.type) and field.type.tz:
+                attrs["zone"] = field.type.tz
+            if kind and (kind == "time" or not field.name.startswith("__index_level_")):
+                self.columns.append(Column(name, position, kind, attrs))
+
+    def __len__(self) -> int:
+        return int(self.block_starts[-1])
+
+    def where(self, row: int) -> str:
+        return f"row {row + 1}"
+
+    def texts(self, column: Column) -> Texts:
+        cells = self._read(column, slice(None)).cast(pa.large_string()).to_pylist()
+        return np.strings.strip(np.array([cell or "" for cell in cells], TEXT))
+
+    def numbers(self, column: Column, rows: slice = slice(None)) -> Floats:
+        if column.kind == "text":
+            return parse_numbers(self, column, self.texts(column), "")[rows]
+        parts = [_floats(chunk) for chunk in self._read(column, rows).chunks if len(chunk)]
+        values = parts[0] if len(parts) == 1 else np.concatenate([np.empty(0), *parts])
+        if column.kind == "number" and np.fmin.reduce(values, initial=0) <= max(SENTINELS):
+            values[np.isin(values, SENTINELS)] = np.nan
+        return values
+
+    def _read(self, column: Column, rows: slice) -> pa.ChunkedArray:
+        start, stop, _ = rows.indices(len(self))
+        first = int(np.searchsorted(self.block_starts, start, side="right")) - 1
+        groups = range(first, int(np.searchsorted(self.block_starts, stop)))
+        name = self._schema.names[column.position]
+        with pq.ParquetFile(self._local, metadata=self._metadata) as file:
+            table = file.read_row_groups(groups, [name], use_threads=False)
+        return table.column(0).slice(start - int(self.block_starts[first]), stop - start)
+
+
+def _decoded(metadata: Mapping[bytes, bytes] | None) -> dict[str, Any]:
+    return {
+        key.decode(errors="replace"): value.decode(errors="replace")
+        for key, value in (metadata or {}).items()
+    }
+
+
+def _kind_of(kind: pa.DataType) -> str | None:
+    if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
+        return "time"
+    if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
+        return "number"
+    return None if pa.types.is_nested(kind) or pa.types.is_binary(kind) else "text"
+
+
+def _floats(array: pa.Array) -> Floats:
+    divisor: float = 1
+    if pa.types.is_timestamp(array.type):
+        stored, divisor = "i8", _PER_SECOND[array.type.unit]
+    elif pa.types.is_date32(array.type):
+        stored, divisor = "i4", 1 / DAY
+    elif pa.types.is_date64(array.type):
+        stored, divisor = "i8", _PER_SECOND["ms"]
+    else:
+        stored = "f8"
+        if array.type != pa.float64():
+            array = array.cast(pa.float64(), safe=False)
+    validity, data = array.buffers()
+    span = slice(array.offset, array.offset + len(array))
+    numbers = np.frombuffer(data, stored, span.stop)[span]
+    if not array.null_count:
+        return numbers / divisor
+    bits = np.unpackbits(np.frombuffer(validity, np.uint8), count=span.stop, bitorder="little")
+    return np.where(bits[span].view(bool), numbers if divisor == 1 else numbers / divisor, np.nan)

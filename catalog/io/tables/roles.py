@@ -1,0 +1,66 @@
+"""Which column is which, by the names that people give them."""
+
+import re
+
+from strandline.catalog.io.tables.table import Column, Table
+from strandline.common.errors import StrandlineError, unknown
+
+# Compared without case, spaces or punctuation. The earlier name wins.
+_NAMES = {
+    "station": "stationid siteid gaugeid siteno grdcno sitecode stationcode stationno station site "
+    "gauge sitename stationname id platformid platform basinid basin",
+    "lat": "lat latitude gaugelat locationlat stationlat sitelat sitelatitude declatva latdd",
+    "lon": "lon longitude long lng gaugelon locationlong stationlon sitelon sitelongitude "
+    "declongva londd",
+    "depth": "depth",
+    "start": "timestampstart timestart starttime startdate datestart start begin from",
+    "end": "timestampend timeend endtime enddate dateend end to",
+    "time": "datetime timestamp time timeutc datetimeutc date dates yyyymmdd validtime datum",
+    "date": "date datum",
+    "year": "year yr yyyy",
+    "month": "month mon mnth mo mm",
+    "day": "day dd",
+    "doy": "doy dayofyear",
+    "hour": "hour hh",
+    "minute": "minute",
+    "zone": "tzcd",
+    "variable": "variable var parameter",
+    "value": "value",
+    "unit": "unit units",
+    "file": "dir file filename path",
+    "utc_offset": "utcoffset timezone gmtoffset",
+    "drainage_area": "drainagearea catchmentarea upstreamarea basinarea areagages2 areakm2 area",
+    "igbp": "igbp igbpcode igbpclass igbpvegshort",
+    "elevation": "elevation elev altitude elevmean locationelev",
+}
+NAMES = {role: names.split() for role, names in _NAMES.items()}
+_STANDARD_NAMES = {"lat": "latitude", "lon": "longitude", "time": "time", "depth": "depth"}
+_LONGEST_HEADING = 200
+_UNIT = re.compile(r"(.*?\S)\s*(?:\((.*)\)|\[(.*)\])")
+
+
+def split_heading(heading: str) -> tuple[str, str]:
+    """A heading such as 'Air temp (K)', as a name and a unit."""
+    match = _UNIT.fullmatch(heading) if len(heading) <= _LONGEST_HEADING else None
+    name, unit = (match[1], match[2] or match[3] or "") if match else (heading, "")
+    return " ".join(name.split()), unit.strip()
+
+
+def squeezed(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).lower()
+
+
+def find(table: Table, role: str) -> Column | None:
+    if given := table.settings.get(f"{role}_column"):
+        wanted = [squeezed(split_heading(given)[0])]
+    else:
+        wanted = NAMES[role]
+        for column in table.columns:
+            if column.attrs.get("standard_name", "") == _STANDARD_NAMES.get(role):
+                return column
+    by_name = {squeezed(column.name): column for column in reversed(table.columns)}
+    found = next((by_name[name] for name in wanted if name in by_name), None)
+    if given and not found:
+        names = [column.name for column in table.columns]
+        raise StrandlineError(f"{table.path}: {unknown('column', given, names)}")
+    return found

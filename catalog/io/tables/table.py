@@ -1,0 +1,67 @@
+"""Named columns, whatever file they lie in."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strandline.catalog.settings import Settings
+from strandline.catalog.space import Floats
+from strandline.common.errors import StrandlineError
+
+TEXT = np.dtypes.StringDType()
+Texts = NDArray[Any]  # of TEXT
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str  # without its unit
+    position: int
+    kind: str  # "number", "text" or "time"
+    attrs: dict[str, Any] = field(default_factory=dict)
+
+
+class Table(ABC):
+    path: str
+    settings: Settings
+    columns: list[Column]
+    attrs: dict[str, Any]
+    is_empty: bool
+    preamble: Sequence[str] = ()  # the lines above the header
+    has_typed_times = False  # whether `numbers` reads the columns of kind "time"
+    block_starts: NDArray[np.int64] | None = None  # of rows that are decompressed together
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def numbers(self, column: Column, rows: slice = slice(None)) -> Floats:
+        """A new array, with NaN where missing. Typed times are seconds since 1970."""
+
+    @abstractmethod
+    def texts(self, column: Column) -> Texts:
+        """The cells as written, with '' where empty."""
+
+    @abstractmethod
+    def where(self, row: int) -> str:
+        """How to find a row, for messages: 'line 12'."""
+
+    def prefetch(self, columns: Sequence[Column]) -> None:  # noqa: B027
+        """Say which columns come next, where reading them together is cheaper."""
+
+    def require_rows(self) -> None:
+        if self.is_empty:
+            raise StrandlineError(f"{self.path} has a header but no rows.")
+
+    def fault(self, row: int | np.integer[Any], cause: str) -> StrandlineError:
+        return StrandlineError(f"{self.path}, {self.where(int(row))}: {cause}")
+
+
+def distinct(texts: Texts) -> tuple[list[str], NDArray[np.int64]]:
+    """The different texts in the order met, and each row's index among them."""
+    seen: dict[str, int] = {}
+    codes = [seen.setdefault(text, len(seen)) for text in texts.tolist()]
+    return list(seen), np.array(codes, np.int64)

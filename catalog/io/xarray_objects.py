@@ -1,0 +1,121 @@
+"""xarray objects as raw files, and GRIB through them."""
+
+import contextlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+from strandline.catalog.io.base import (
+    LIBRARY_LOCK,
+    BaseFile,
+    Header,
+    dtype_name,
+    full_index,
+    is_numeric,
+    plain_attributes,
+)
+from strandline.catalog.io.decoding import Decoding
+from strandline.catalog.io.raw import Index, RawVariable
+from strandline.common.errors import StrandlineError
+
+_EPOCH = "seconds since 1970-01-01 00:00:00"
+_MOVED_TO_ENCODING = ("bounds", "climatology", "coordinates", "grid_mapping", "cell_measures")
+
+
+class XarrayFile(BaseFile):
+    """Lazy data stay lazy. Decoded times are numbers again, as a file holds them."""
+
+    def __init__(self, path: str, data: xr.Dataset | xr.DataArray) -> None:
+        self.path = path
+        if isinstance(data, xr.DataArray):
+            data = data.to_dataset(name=data.name or "value")
+        self._attrs = data.attrs
+        self._variables = {str(name): _encoded(v) for name, v in data.variables.items()}
+        for name, array in data.data_vars.items():
+            if auxiliary := [str(coord) for coord in array.coords if coord not in array.dims]:
+                self._variables[str(name)].attrs.setdefault("coordinates", " ".join(auxiliary))
+
+    def _read_header(self) -> Header:
+        variables = {
+            name: RawVariable(
+                name,
+                tuple(map(str, variable.dims)),
+                variable.shape,
+                dtype_name(variable.dtype),
+                plain_attributes(variable.attrs),
+                tuple(sizes[0] for sizes in variable.chunks) if variable.chunks else None,
+            )
+            for name, variable in self._variables.items()
+        }
+        return Header(plain_attributes(self._attrs), variables)
+
+    def _read(self, name: str, index: Index | None) -> NDArray[Any]:
+        if name not in self._variables:
+            raise self._no_variable(name)
+        variable, about = self._variables[name], self.variables[name]
+        with LIBRARY_LOCK:  # a lazy variable may be read by netCDF-C or ecCodes
+            raw = np.array(variable[full_index(index, variable.shape)].values, order="C")
+        if not is_numeric(raw.dtype):
+            return raw
+        return Decoding.of(raw.dtype, about.attrs, about.dims == (name,)).apply(raw)
+
+
+def open_grib(path: str, local: Path) -> XarrayFile:
+    try:
+        import cfgrib
+        from eccodes import CodesInternalError
+    except ImportError as error:
+        raise StrandlineError(f"{path} is GRIB: pip install 'strandline[grib]'.") from error
+    # With no index path, cfgrib writes nothing beside the input.
+    options = {"indexpath": "", "errors": "raise"}
+    try:
+        with LIBRARY_LOCK, xr.set_options(use_new_combine_kwarg_defaults=True):
+            parts = cfgrib.open_datasets(str(local), backend_kwargs=options)
+    except CodesInternalError as error:
+        raise ValueError(error) from error
+    try:
+        merged = xr.merge(map(_without_level, parts), join="exact", compat="equals")
+    except ValueError as error:
+        raise StrandlineError(
+            f"{path} holds fields with different grids, times or levels. Split it with grib_copy."
+        ) from error
+    return XarrayFile(path, merged)
+
+
+def _without_level(part: xr.Dataset) -> xr.Dataset:
+    """Drop a lone height, which would otherwise attach itself to the other parts' fields."""
+    levels = {array.attrs.get("GRIB_typeOfLevel") for array in part.data_vars.values()}
+    return part.drop_vars([name for name in levels if name in part.coords and not part[name].ndim])
+
+
+def _encoded(variable: xr.Variable) -> xr.Variable:
+    attrs = {key: variable.encoding[key] for key in _MOVED_TO_ENCODING if key in variable.encoding}
+    attrs |= variable.attrs
+    if "scale_factor" in variable.encoding:  # unpacked, so a range in packed numbers is stale
+        attrs = {key: value for key, value in attrs.items() if not key.startswith("valid_")}
+    if variable.dtype.kind == "M":
+        seconds = (variable.values - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+        attrs |= {"units": _EPOCH, "calendar": "proleptic_gregorian"}
+    elif variable.dtype.kind == "m":
+        seconds = variable.values / np.timedelta64(1, "s")
+        attrs["units"] = "seconds"
+    elif calendar := _calendar_of(variable):
+        import cftime
+
+        seconds = np.asarray(cftime.date2num(variable.values, _EPOCH, calendar), np.float64)
+        attrs |= {"units": _EPOCH, "calendar": calendar}
+    else:
+        copy = variable.to_base_variable().copy(deep=False)
+        copy.attrs = attrs
+        return copy
+    return xr.Variable(variable.dims, seconds, attrs)
+
+
+def _calendar_of(variable: xr.Variable) -> str | None:
+    if variable.dtype.kind == "O" and variable.size:
+        with contextlib.suppress(AttributeError):
+            return variable.values.flat[0].calendar
+    return None

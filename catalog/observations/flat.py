@@ -1,0 +1,43 @@
+"""The plain file of points that each special format is turned into."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from strandline.catalog.io.memory import Array, MemoryFile
+from strandline.catalog.observations.points import Coordinates
+from strandline.catalog.space import Floats
+
+TEMPERATURE = {"standard_name": "sea_water_potential_temperature", "units": "degC"}
+IN_SITU = {"standard_name": "sea_water_temperature", "units": "degC"}
+SALINITY = {"standard_name": "sea_water_salinity", "units": "1e-3"}
+ANOMALY = {"standard_name": "sea_surface_height_above_sea_level", "units": "m"}
+EASTWARD = {"standard_name": "eastward_sea_water_velocity", "units": "m s-1"}
+NORTHWARD = {"standard_name": "northward_sea_water_velocity", "units": "m s-1"}
+_COORDINATES = {
+    "time": {"units": "seconds since 1970-01-01"},
+    "latitude": {"units": "degrees_north"},
+    "longitude": {"units": "degrees_east"},
+    "depth": {"units": "m", "positive": "down"},
+}
+
+
+def flat_file(
+    path: str,
+    where: Coordinates,
+    measured: Mapping[str, tuple[Floats, Mapping[str, str]]],
+    attrs: Mapping[str, Any],
+    more: Mapping[str, Array] | None = None,
+) -> MemoryFile:
+    """The arrays broadcast against each other."""
+    placing = {
+        name: (values, {"standard_name": name, **about})
+        for (name, about), values in zip(_COORDINATES.items(), where, strict=True)
+    }
+    shape = np.broadcast_shapes(*(values.shape for values in where))
+    arrays: dict[str, Array] = {
+        name: (("obs",), np.broadcast_to(values, shape).ravel(), about)
+        for name, (values, about) in {**placing, **measured}.items()
+    }
+    return MemoryFile(path, {**attrs, "featureType": "point"}, {**arrays, **(more or {})})

@@ -1,0 +1,112 @@
+"""Recognise each kind of moving observation, and read the samples that have a value."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from strandline.catalog.calendars import Ints
+from strandline.catalog.io.raw import RawFile, RawVariable
+from strandline.catalog.observations import flat
+from strandline.catalog.observations.points import (
+    PUBLISHED_MARK,
+    Block,
+    Coordinates,
+    Points,
+    find_points,
+)
+from strandline.catalog.registry.recipe import Recipe
+from strandline.catalog.settings import Settings
+from strandline.catalog.sources import argo, class4, drifters, drogues
+from strandline.catalog.space import Floats
+
+_PUBLISHED_HEIGHT = "sea_surface_height_above_geoid"
+_PUBLISHED = {
+    about["standard_name"]: about
+    for about in (flat.TEMPERATURE, flat.SALINITY, flat.EASTWARD, flat.NORTHWARD)
+} | {_PUBLISHED_HEIGHT: flat.ANOMALY}
+_CURRENTS = {"eastward_velocity": "ve", "northward_velocity": "vn"}  # as drifters' files call them
+# Where there is none. An error of 1 moves potential temperature by 0.004 K at 2,000 m.
+_TYPICAL_SALINITY = 35.0
+
+
+class Samples(NamedTuple):
+    numbers: Ints  # within their block
+    depth: Floats
+    values: Floats  # before the recipe's scale and offset
+
+
+def points_of(raw: RawFile, settings: Settings, superseded: Collection[str] = ()) -> Points | None:
+    if argo.is_argo(raw):
+        return find_points(argo.argo_points(raw, settings, superseded))
+    if class4.is_class4(raw):
+        return find_points(class4.class4_points(raw, settings))
+    points = find_points(raw)
+    if points and drifters.is_bare_track(points):
+        return find_points(drifters.drifter_points(points, settings))
+    if points and points.vertical and _is_published(points):
+        depth = replace(points.vertical, attrs={"units": "m", **points.vertical.attrs})
+        return replace(points, vertical=depth)
+    return points
+
+
+def measured_in(points: Points) -> dict[str, RawVariable]:
+    """OceanBench's tables hold a sea level anomaly under the name of the full height."""
+    variables = points.measured
+    if _is_published(points):
+        for name in _PUBLISHED.keys() & variables.keys():
+            about = _PUBLISHED[name]
+            attrs = {**about, **variables[name].attrs, "standard_name": about["standard_name"]}
+            variables[name] = replace(variables[name], attrs=attrs)
+    if points.raw.variables.keys() & drogues.MARKS:
+        for name, about in zip(_CURRENTS.values(), (flat.EASTWARD, flat.NORTHWARD), strict=True):
+            if name in variables:
+                attrs = {**variables[name].attrs, "standard_name": about["standard_name"]}
+                variables[name] = replace(variables[name], attrs=attrs)
+    return variables
+
+
+def _is_published(points: Points) -> bool:
+    raw = points.raw
+    return PUBLISHED_MARK in raw.attrs or _PUBLISHED.keys() <= raw.variables.keys()
+
+
+def valid_samples(
+    points: Points, block: Block, recipe: Recipe, where: Coordinates, settings: Settings
+) -> Samples:
+    """The samples of a block that have a value, a time and a place."""
+    values, depth = _computed(points, block, recipe), where.depth
+    is_valid = np.isfinite(values)
+    for coordinate in where[:3]:
+        is_valid &= np.isfinite(coordinate)
+    if recipe.variable.id in _CURRENTS:
+        depth = drogues.depths_of_currents(points, block, where, settings)
+        is_valid &= np.isfinite(depth) | np.isnan(where.depth)
+    numbers = np.flatnonzero(is_valid)
+    return Samples(numbers, depth[numbers], values[numbers])
+
+
+def _computed(points: Points, block: Block, recipe: Recipe) -> Floats:
+    shape = points.shape(block)
+    return recipe.compute(lambda name, _: points.values(name, block).reshape(shape)).ravel()
+
+
+def is_in_situ(variables: Mapping[str, RawVariable], recipe: Recipe) -> bool:
+    names = {variables[name].attrs.get("standard_name", name) for name in recipe.inputs}
+    return recipe.variable.id == "temperature" and flat.IN_SITU["standard_name"] in names
+
+
+def warming_by_pressure(
+    points: Points, block: Block, samples: Samples, lat: Floats, own: Recipe, salt: Recipe | None
+) -> Floats:
+    """In-situ less potential temperature, in the unit of the samples. `own` gives Celsius."""
+    import gsw
+
+    salinity = np.full(lat.size, np.nan)
+    if salt:
+        salinity = _computed(points, block, salt)[samples.numbers] * salt.scale + salt.offset
+    absolute = gsw.SR_from_SP(np.nan_to_num(salinity, nan=_TYPICAL_SALINITY).clip(min=0))
+    celsius = samples.values * own.scale + own.offset
+    pressure = gsw.p_from_z(-np.nan_to_num(samples.depth).clip(min=0), lat)
+    return (celsius - gsw.pt0_from_t(absolute, celsius, pressure)) / own.scale

@@ -1,0 +1,1 @@
+"""What the files of each provider leave unsaid: towers, gauges, floats and drifters."""

@@ -1,0 +1,71 @@
+"""Argo core profile files, of one cycle or many."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+
+from strandline.catalog.io.memory import MemoryFile
+from strandline.catalog.io.raw import RawFile
+from strandline.catalog.observations.flat import IN_SITU, SALINITY, flat_file
+from strandline.catalog.observations.points import Coordinates, depth_at, seconds_of
+from strandline.catalog.settings import Settings, choice
+from strandline.catalog.space import Floats
+from strandline.common.errors import StrandlineError
+
+# 1 good, 2 probably good, 3 probably bad, 4 bad, 5 changed, 8 estimated, 0 not checked.
+_KEPT_FLAGS = {"measured": "1", "good": "12", "medium": "1258", "all": "0123458"}
+_KEPT_PLACE_FLAGS = "1258"  # a position under ice is estimated
+_CORE = {"DATA_MODE", "DIRECTION", "JULD_QC", "POSITION_QC", "PRES_QC", "TEMP"}
+_MODES = "RAD"  # real time, adjusted in real time, delayed mode
+
+
+def is_argo(raw: RawFile) -> bool:
+    return {"PLATFORM_NUMBER", "CYCLE_NUMBER", "JULD", "PRES"} <= raw.variables.keys()
+
+
+def cycles_of(raw: RawFile) -> dict[str, list[Any]]:
+    """Each cycle in a file, with a rank that is highest for its best version."""
+    updated = str(raw.read("DATE_UPDATE")) if "DATE_UPDATE" in raw.variables else ""
+    ranks: dict[str, list[Any]] = {}
+    for key, mode in zip(_keys(raw), raw.read("DATA_MODE").tolist(), strict=True):
+        ranks.setdefault(key, [_MODES.find(mode or "R"), 0, updated])[1] += 1
+    return ranks
+
+
+def argo_points(raw: RawFile, settings: Settings, superseded: Collection[str]) -> MemoryFile:
+    # A biogeochemical B file repeats its core file's cycle, and would supersede it.
+    if not raw.variables.keys() >= _CORE or len(raw.variables["PRES"].dims) != 2:
+        raise StrandlineError(
+            f"{raw.path} is not an Argo core profile file. Name R*.nc, D*.nc or *_prof.nc files."
+        )
+    quality = choice(settings, "quality", "good")
+    is_adjusted = np.isin(raw.read("DATA_MODE"), ["A", "D"])[:, None]
+
+    def checked(name: str, kept: str) -> Floats:
+        if not {name, f"{name}_QC"} <= raw.variables.keys():
+            return np.array(np.nan)
+        values = raw.read(name).astype(np.float64)
+        return np.where(np.isin(raw.read(f"{name}_QC"), list(kept)), values, np.nan)
+
+    def best(name: str) -> Floats:
+        """Raw values never stand in for adjusted ones that an expert has withheld."""
+        kept = _KEPT_FLAGS[quality]
+        return np.where(is_adjusted, checked(f"{name}_ADJUSTED", kept), checked(name, kept))
+
+    time = seconds_of(raw.path, raw.variables["JULD"], checked("JULD", _KEPT_PLACE_FLAGS))
+    is_placed = np.isin(raw.read("POSITION_QC"), list(_KEPT_PLACE_FLAGS))
+    time[~is_placed | np.array([key in superseded for key in _keys(raw)], bool)] = np.nan
+    lat, lon = (raw.read(name)[:, None] for name in ("LATITUDE", "LONGITUDE"))
+    measured = {"TEMP": (best("TEMP"), IN_SITU), "PSAL": (best("PSAL"), SALINITY)}
+    return flat_file(
+        raw.path,
+        Coordinates(time[:, None], lat, lon, depth_at(best("PRES"), lat)),
+        measured,
+        {"protocol": {"quality": quality}},
+    )
+
+
+def _keys(raw: RawFile) -> list[str]:
+    columns = (raw.read(name).tolist() for name in ("PLATFORM_NUMBER", "CYCLE_NUMBER", "DIRECTION"))
+    return [f"{float_id} {cycle:.0f} {way}" for float_id, cycle, way in zip(*columns, strict=True)]

@@ -1,0 +1,88 @@
+"""Statistics of how datasets relate."""
+
+from itertools import combinations
+
+import numpy as np
+
+from strandline.catalog.space import Floats
+from strandline.common.compiled import kernel
+from strandline.evaluator.analyses.sample import Result, Sample, unbiased, unweighted
+from strandline.evaluator.distributions import bin_counts
+from strandline.evaluator.moments import ROUNDING
+from strandline.evaluator.series_metrics.tile import ratio
+
+FEWEST_FOR_HAT = 3
+
+
+def correlation(sample: Sample) -> list[Result]:
+    return [Result("r", unweighted(*sample.values)["r"])]
+
+
+def covariance(sample: Sample) -> list[Result]:
+    moments = unweighted(*sample.values)
+    product = np.nan_to_num(moments["r"]) * moments["model_sd"] * moments["reference_sd"]
+    return [Result("covariance", unbiased(product, moments))]
+
+
+def functional_response(sample: Sample) -> list[Result]:
+    response, driver = sample.values
+    moments = unweighted(response, driver)
+    limits = moments["reference_min"], moments["reference_max"]
+    error = np.sqrt(_spread_within_bins(response, driver, *limits, sample.parameters.bins))
+    relative = ratio(error, np.abs(moments["model_mean"]), where=moments["reference_sd"] > 0)
+    return [Result("score", np.exp(-relative))]
+
+
+@kernel
+def _spread_within_bins(
+    response: Floats, driver: Floats, lowest: Floats, highest: Floats, bins: int
+) -> Floats:
+    """The mean squared distance from the bin's mean. A bin of the driver holds its upper edge."""
+    spread = np.empty(len(response))
+    for i in range(len(response)):
+        noise = ROUNDING * max(abs(lowest[i]), abs(highest[i]))
+        edges = lowest[i] + noise + np.arange(1, bins) * ((highest[i] - lowest[i]) / bins)
+        counts, means, squares = np.zeros(bins), np.zeros(bins), 0.0
+        for t, value in enumerate(response[i]):
+            if value == value:
+                b = np.searchsorted(edges, driver[i, t])
+                counts[b] += 1
+                step = value - means[b]
+                means[b] += step / counts[b]
+                squares += step * (value - means[b])
+        spread[i] = squares / counts.sum()
+    return spread
+
+
+def hellinger_distance(sample: Sample) -> list[Result]:
+    moments = unweighted(*sample.values)
+    lowest = np.minimum(moments["model_min"], moments["reference_min"])
+    highest = np.maximum(moments["model_max"], moments["reference_max"])
+    first, second = (
+        bin_counts(np.sort(side), moments["n"], lowest, highest, sample.parameters.bins)
+        for side in sample.values
+    )
+    overlap = ratio(np.sqrt(first * second).sum(axis=1), moments["n"])
+    return [Result("distance", np.sqrt(np.maximum(1 - overlap, 0)))]
+
+
+def three_cornered_hat(sample: Sample) -> list[Result]:
+    count = len(sample.values)
+    sizes = np.array([unweighted(np.abs(values))["model_mean"] for values in sample.values])
+    against_others = np.zeros(sizes.shape)
+    for i, j in combinations(range(count), 2):
+        moments = unweighted(sample.values[i], sample.values[j])
+        varies = moments["ubrmse"] > ROUNDING * (sizes[i] + sizes[j])
+        against_others[[i, j]] += unbiased(varies * moments["ubrmse"] ** 2, moments)
+    # The normal equations of vi + vj = var(xi − xj) have this solution.
+    total = against_others.sum(axis=0) / (2 * (count - 1))
+    variances = (against_others - total) / (count - 2)
+    defined = (variances >= -ROUNDING * total).all(axis=0) & (moments["n"] >= FEWEST_FOR_HAT)
+    errors = np.sqrt(np.where(defined, variances.clip(min=0), np.nan))
+    results = []
+    for name, size, error in zip(sample.names, sizes, errors, strict=True):
+        results += [
+            Result("uncertainty", error, name),
+            Result("uncertainty_percent", 100 * ratio(error, size), name),
+        ]
+    return results

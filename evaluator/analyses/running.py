@@ -1,0 +1,146 @@
+"""Run a statistic over the aligned tiles of some fields, and give its results as Arrow tables."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain, compress
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from strandline.catalog.calendars import Ints
+from strandline.catalog.field import Field
+from strandline.catalog.space import Floats, Stations
+from strandline.common.errors import StrandlineError
+from strandline.config.options import Options, Resources
+from strandline.evaluator.analyses import Method, Parameters
+from strandline.evaluator.analyses.sample import Result, Sample, unweighted
+from strandline.evaluator.execution.scheduling import run_tasks
+from strandline.evaluator.frame import Frame
+from strandline.evaluator.matching.places import RegionTest
+from strandline.evaluator.matching.space.geometry import extents, positions
+from strandline.evaluator.matching.time.steps import real_times
+from strandline.evaluator.place_columns import describe_space
+from strandline.evaluator.series import AlignedTile, aligned_tiles
+from strandline.evaluator.tables import Labels, table
+
+VALUES_IN_TASK = 100_000  # over all datasets; a regression needs many times their room
+ROWS_IN_TABLE = 200_000
+
+
+def analyse(
+    method: Method,
+    fields: Mapping[str, Field],
+    parameters: Parameters,
+    options: Options,
+    resources: Resources,
+    region: RegionTest | None = None,
+) -> tuple[dict[str, Any], Iterator[pa.Table]]:
+    """The analysis's header, and its results, which are computed as they are taken."""
+    names = tuple(fields)
+    tiles = aligned_tiles(list(fields.values()), options, resources, region)
+    first = next(tiles, None)
+    if first is None:
+        raise StrandlineError(
+            f"No place has values of {' and '.join(names)}. "
+            "Check --period, --region and --min-coverage."
+        )
+    frame = first.frame
+    results: Iterable[tuple[Ints, list[Result]]] = (
+        (tile.points, _of_tile(method, tile, names, parameters, resources))
+        for tile in chain([first], tiles)
+    )
+    if method.across_places:
+        points, parts = zip(*results, strict=True)
+        complete = resolve_name(f"{__package__}.{method.module}:{method.across_places}")
+        results = [(np.concatenate(points), complete(_joined(parts), parameters))]
+
+    space, bins = frame.places.space, frame.bins
+    period = real_times(np.array([bins.start[0], bins.end[-1]]), bins.calendar)
+    chosen = {name: getattr(parameters, name) for name in method.parameters} | options.changed()
+    header = {
+        "method": method.id,
+        "datasets": ", ".join(names),
+        "units": ", ".join(field.variable.unit for field in fields.values()),
+        "kind": "stations" if isinstance(space, Stations) else "grid",
+        "step": bins.step.name,
+        "grid": describe_space(space),
+        "period_start": period[0].astype("datetime64[s]").item(),
+        "period_end": period[1].astype("datetime64[s]").item(),
+        "parameters": json.dumps(chosen, sort_keys=True, ensure_ascii=False),
+    }
+    tables = (_tables(frame, points, result) for points, found in results for result in found)
+    return header, chain.from_iterable(tables)
+
+
+def _of_tile(
+    method: Method,
+    tile: AlignedTile,
+    names: tuple[str, ...],
+    parameters: Parameters,
+    resources: Resources,
+) -> list[Result]:
+    width = max(VALUES_IN_TASK // (len(names) * len(tile.frame.bins)), 1)
+    blocks = (
+        [values[:, first : first + width] for values in tile.values]
+        for first in range(0, tile.points.size, width)
+    )
+    anomalies = [side.field.variable.aggregation == "anomaly" for side in tile.frame.sides]
+    tasks = [partial(compute, method, block, names, parameters, anomalies) for block in blocks]
+    return _joined(run_tasks(tasks, resources))
+
+
+def compute(
+    method: Method,
+    series: Sequence[Floats],
+    names: tuple[str, ...],
+    parameters: Parameters,
+    anomalies: Sequence[bool] = (),
+) -> list[Result]:
+    """From [step, point] for each dataset. A method of one dataset is run on each."""
+    function = resolve_name(f"{__package__}.{method.module}:{method.id}")
+    values = np.array([one.T for one in series], np.float64, order="C")
+    missing = ~np.isfinite(values)
+    np.copyto(values, np.nan, where=missing.any(axis=0) if method.fewest > 1 else missing)
+    for own in compress(values, anomalies):
+        moments = unweighted(own)
+        own -= moments["model_mean"][:, None]
+        own[moments["model_sd"] == 0] *= 0  # or a constant's rounding would become its signal
+    if method.fewest > 1:
+        return function(Sample(values, names, parameters))
+    return [
+        result._replace(term=name if len(names) > 1 else None)
+        for own, name in zip(values, names, strict=True)
+        for result in function(Sample(own[None], (name,), parameters))
+    ]
+
+
+def _joined(parts: Sequence[list[Result]]) -> list[Result]:
+    return [
+        alike[0]._replace(values=np.concatenate([result.values for result in alike]))
+        for alike in zip(*parts, strict=True)
+    ]
+
+
+def _tables(frame: Frame, points: Ints, result: Result) -> Iterator[pa.Table]:
+    width = max(ROWS_IN_TABLE // result.values[0].size, 1)
+    for first in range(0, points.size, width):
+        some = slice(first, first + width)
+        yield _rows(frame, points[some], result._replace(values=result.values[some]))
+
+
+def _rows(frame: Frame, points: Ints, result: Result) -> pa.Table:
+    space, values, time = frame.places.space, result.values, None
+    if values.ndim == 2:
+        point, step = np.nonzero(np.isfinite(values))
+        points, values = points[point], values[point, step]
+        time = frame.bins.real_start[step].astype("datetime64[s]")
+    columns: dict[str, Any] = {"statistic": result.statistic, "term": result.term, "time": time}
+    columns["lat"], columns["lon"] = positions(space, points)
+    if isinstance(space, Stations):
+        columns["station"] = Labels(space.ids, points)
+    else:
+        columns["height"], columns["width"] = extents(space, points)
+    return table(columns | {"value": values})

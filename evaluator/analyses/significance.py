@@ -1,0 +1,53 @@
+"""Where the means of datasets differ, with the false discovery rate held down."""
+
+from itertools import combinations
+
+import numpy as np
+from scipy.special import stdtr
+
+from strandline.catalog.space import Floats
+from strandline.common.false_discovery import q_values
+from strandline.evaluator.analyses import Parameters
+from strandline.evaluator.analyses.sample import Result, Sample, unweighted
+from strandline.evaluator.series_metrics.tile import ratio
+
+
+def two_sided_p(t: Floats, freedom: Floats | int) -> Floats:
+    return 2 * stdtr(freedom, -np.abs(t))
+
+
+def is_significant(p: Floats, passes: np.ndarray) -> Floats:
+    """1 or 0, and undefined with p."""
+    return np.where(np.isnan(p), np.nan, passes)
+
+
+def false_discovery_rate(sample: Sample) -> list[Result]:
+    """Welch's t test of each pair."""
+    results = []
+    for i, j in combinations(range(len(sample.values)), 2):
+        moments = unweighted(sample.values[i], sample.values[j])
+        first, second, n = moments["model_sd"] ** 2, moments["reference_sd"] ** 2, moments["n"]
+        t = ratio(moments["bias"], np.sqrt(ratio(first + second, n - 1)))
+        freedom = (n - 1) * ratio((first + second) ** 2, first**2 + second**2)
+        results.append(
+            Result("p", two_sided_p(t, freedom), f"{sample.names[i]} - {sample.names[j]}")
+        )
+    return results
+
+
+def discoveries(tests: list[Result], parameters: Parameters) -> list[Result]:
+    """Benjamini and Hochberg's procedure, over all places and pairs at once."""
+    p = np.array([test.values for test in tests])
+    defined = p[~np.isnan(p)]
+    threshold = defined[q_values(defined) <= parameters.alpha].max(initial=0)
+    significant = is_significant(p, p <= threshold)
+    tested = (~np.isnan(p)).sum(axis=0)
+    return [
+        *tests,
+        *(
+            Result("significant", row, test.term)
+            for row, test in zip(significant, tests, strict=True)
+        ),
+        Result("share_significant", ratio(np.nansum(significant, axis=0), tested)),
+        Result("threshold", np.where(tested > 0, threshold, np.nan)),
+    ]

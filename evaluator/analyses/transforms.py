@@ -1,0 +1,46 @@
+"""Statistics that turn one series into another."""
+
+import numpy as np
+
+from strandline.catalog.space import Floats
+from strandline.common.compiled import kernel
+from strandline.common.errors import StrandlineError
+from strandline.evaluator.analyses.sample import Result, Sample, unweighted
+from strandline.evaluator.series_metrics.tile import ratio
+
+
+def z_score(sample: Sample) -> list[Result]:
+    moments = unweighted(sample.values[0])
+    anomaly = sample.values[0] - moments["model_mean"][:, None]
+    return [Result("z_score", ratio(anomaly, moments["model_sd"][:, None]))]
+
+
+def difference(sample: Sample) -> list[Result]:
+    return [Result("difference", np.diff(sample.values[0], prepend=np.nan))]
+
+
+def resample(sample: Sample) -> list[Result]:
+    """Alignment to the step has done all the work."""
+    return [Result("resampled", sample.values[0])]
+
+
+def rolling(sample: Sample) -> list[Result]:
+    values, window = sample.values[0], sample.parameters.window
+    if window > values.shape[1]:
+        raise StrandlineError(f"--window {window} is longer than the {values.shape[1]} steps.")
+    return [Result("rolling_mean", _window_sums(values, window) / window)]
+
+
+@kernel
+def _window_sums(values: Floats, window: int) -> Floats:
+    """Each is the end of one block and the start of the next. A running sum would leave dust."""
+    sums, ends = np.full(values.shape, np.nan), np.zeros(window + 1)
+    for i in range(len(values)):
+        for first in range(0, values.shape[1] - window + 1, window):
+            for k in range(window - 1, -1, -1):
+                ends[k] = ends[k + 1] + values[i, first + k]
+            start, last = 0.0, first + window - 1
+            for k in range(min(window, values.shape[1] - last)):
+                start += values[i, last + k] if k else 0.0
+                sums[i, last + k] = ends[k] + start
+    return sums

@@ -1,0 +1,1 @@
+"""Run an evaluation within its memory, on threads or on a cluster."""

@@ -1,0 +1,1 @@
+"""Choose the common time steps, and average each side onto them."""

@@ -1,0 +1,229 @@
+"""Move a part's samples onto the common steps: one segmented, duration-weighted sum."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strandline.catalog.calendars import Ints, relabel
+from strandline.catalog.space import Floats
+from strandline.catalog.time_axis import TimeAxis
+from strandline.common.compiled import kernel
+from strandline.evaluator.matching.time.steps import Bins, make_bins, named_step
+
+# Snapshots further apart than this many of their steps have a missing one between them.
+GAP = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class TimeMap:
+    """Segments [low, high) in time order, each averaged into the bin `row`.
+
+    A bin has one segment, but for a climatology, where it has one each year. A segment
+    overlaps the samples first:stop, whose intervals are [sample_start, sample_end).
+    """
+
+    sample_start: Ints
+    sample_end: Ints
+    row: Ints
+    low: Floats
+    high: Floats
+    first: Ints
+    stop: Ints
+    length: Floats  # of every bin: the sum of its segments
+    years: Floats  # that make up every bin: 1, but for a climatology
+    min_coverage: float
+
+    def rows(self, start: int, stop: int) -> TimeMap:
+        """The map of the bins start:stop only."""
+        return self._only((self.row >= start) & (self.row < stop))
+
+    def beginning(self, start: int, stop: int) -> TimeMap:
+        """The map of the segments that begin in the samples start:stop."""
+        return self._only(slice(*np.searchsorted(self.first, [start, stop])))
+
+    def _only(self, kept: Any) -> TimeMap:
+        names = ("row", "low", "high", "first", "stop")
+        return replace(self, **{name: getattr(self, name)[kept] for name in names})
+
+    @cached_property
+    def only_picks(self) -> bool:
+        """Whether each bin is one sample that covers it, so that values need no arithmetic."""
+        return bool(
+            (self.stop - self.first == 1).all()
+            and (self.high - self.low == self.length[self.row]).all()
+            and (self.sample_start[self.first] <= self.low).all()
+            and (self.sample_end[self.first] >= self.high).all()
+        )
+
+    def add(
+        self, values: NDArray[Any], scale: Floats, steps: Ints, rows: Ints, sums: Floats
+    ) -> None:
+        """Add samples [step, point] to `sums` [value or duration, row, point] of these rows."""
+        near = slice(
+            np.searchsorted(self.stop, steps[0], side="right"),
+            np.searchsorted(self.first, steps[-1], side="right"),
+        )
+        _add(
+            np.ascontiguousarray(values), scale,
+            self.sample_start[steps], self.sample_end[steps],
+            np.searchsorted(rows, self.row[near]), self.low[near], self.high[near],
+            np.searchsorted(steps, self.first[near]), np.searchsorted(steps, self.stop[near]),
+            sums,
+        )  # fmt: skip
+
+    def means(self, rows: Ints, sums: Floats) -> Floats:
+        """The bins' values: NaN where valid samples cover too little."""
+        out = np.empty(sums.shape[1:])
+        total, covered = np.ascontiguousarray(sums)
+        _means(total, covered, self.length[rows] * (self.min_coverage - 1e-9), out)
+        return out
+
+    def mean_length(self, rows: Ints) -> Floats:
+        """The bins' lengths in seconds; in a climatology, those of one year."""
+        return self.length[rows] / self.years[rows]
+
+    def apply(self, values: NDArray[Any]) -> Floats:
+        """Map all of a part's samples [step, point] to [bin, point]."""
+        rows, sums = np.arange(self.length.size), np.zeros((2, self.length.size, values.shape[1]))
+        self.add(values, np.ones(len(values)), np.arange(len(values)), rows, sums)
+        return self.means(rows, sums)
+
+
+def time_map(
+    axis: TimeAxis,
+    bins: Bins,
+    min_coverage: float,
+    period: tuple[int, int] | None = None,
+    *,
+    observed: bool = False,
+) -> TimeMap:
+    """How `axis` fills `bins`. A climatology is taken over `period`, in the bins' calendar.
+
+    What was `observed` counts at its own instants only, and is never interpolated.
+    """
+    start, end = _intervals(axis)
+    row, years = np.arange(len(bins)), np.ones(len(bins))
+    low, high = (relabel(edge, bins.calendar, axis.calendar) for edge in (bins.start, bins.end))
+    if bins.is_climatology and period is not None and axis.kind in ("mean", "snapshot"):
+        row, low, high, years = _every_year(
+            axis, bins, relabel(period, bins.calendar, axis.calendar)
+        )
+    if bins.step.length:
+        lower, upper = low.astype(np.float64), high.astype(np.float64)
+    else:
+        lower, upper = _around_instants(axis, start, end, low)
+        exists = relabel(low, axis.calendar, bins.calendar) == bins.start
+        if observed and axis.kind == "snapshot":
+            exists &= axis.start[np.searchsorted(axis.start, low).clip(max=len(axis) - 1)] == low
+        upper, min_coverage = np.where(exists, upper, lower), 1.0
+    length = np.bincount(row, upper - lower, len(bins)).astype(np.float64)
+    first = count_below(end, np.floor(lower).astype(np.int64) + 1)
+    stop = count_below(start, np.ceil(upper).astype(np.int64))
+    used = (stop > first) & (upper > lower)
+    if axis.kind == "mean" and bins.step.length:  # where a record coarsens, it is not refined
+        sample = first.clip(max=len(axis) - 1)
+        used &= end[sample] - start[sample] <= GAP * bins.step.length
+    segments = (row[used], lower[used], upper[used], first[used], stop[used])
+    return TimeMap(start, end, *segments, length, years, min_coverage)
+
+
+@lru_cache(maxsize=8)
+def joined(axis: TimeAxis) -> NDArray[np.bool_]:
+    """For each snapshot but the last, whether the next follows with none missing between."""
+    return np.diff(axis.start) <= GAP * _local_steps(axis)
+
+
+def _local_steps(axis: TimeAxis) -> Ints:
+    """The step around each spacing. Three equal ones set it, as when a forecast thins out."""
+    spacing = np.diff(axis.start)
+    first_of_three = np.flatnonzero(
+        (spacing[:-2] == spacing[1:-1]) & (spacing[1:-1] == spacing[2:])
+    )
+    if not first_of_three.size:
+        return np.full(spacing.size, axis.step)
+    steady, every = np.unique(first_of_three[:, None] + np.arange(3)), np.arange(spacing.size)
+    before = steady[(np.searchsorted(steady, every, side="right") - 1).clip(min=0)]
+    after = steady[np.searchsorted(steady, every).clip(max=steady.size - 1)]
+    return np.maximum(spacing[before], spacing[after])
+
+
+@lru_cache(maxsize=8)  # a forecast asks again for each lead day
+def _intervals(axis: TimeAxis) -> tuple[Ints, Ints]:
+    """A snapshot stands for the time halfway to its neighbours, so its mean is the trapezoid's."""
+    if axis.kind != "snapshot":
+        return axis.start, axis.end
+    if len(axis) == 1:
+        return axis.start - 1, axis.start + 1
+    spacing, step = np.diff(axis.start), _local_steps(axis)
+    width = np.where(spacing <= GAP * step, spacing, step)
+    before, after = np.append(width[0], width), np.append(width, width[-1])
+    return axis.start - before // 2, axis.start + after - after // 2
+
+
+def _around_instants(axis: TimeAxis, start: Ints, end: Ints, times: Ints) -> tuple[Floats, Floats]:
+    """A short segment for each instant, whose mean is the value at that instant.
+
+    Between two snapshots it straddles their shared edge in the proportion that interpolates
+    linearly. Across a gap or beyond the ends it is empty.
+    """
+    if axis.kind != "snapshot":
+        return times.astype(np.float64), (times + 1).astype(np.float64)
+    before = (np.searchsorted(axis.start, times, side="right") - 1).clip(min=0)
+    after = (before + 1).clip(max=len(axis) - 1)
+    since, until = times - axis.start[before], axis.start[after] - times
+    between = (since >= 0) & (until > 0) & (end[before] == start[after])
+    low = np.where(between, end[before] - until / 4, times)
+    return low, np.where(between, end[before] + since / 4, times + (since == 0))
+
+
+def _every_year(axis: TimeAxis, bins: Bins, period: Ints) -> tuple[Ints, Ints, Ints, Floats]:
+    """The period's months with their rows in a climatology, and the years that each row spans."""
+    months = make_bins(named_step("month"), axis.calendar, period[0], max(period[1], period[0] + 1))
+    row = months.months % len(bins)
+    low, high = months.start.clip(min=period[0]), months.end.clip(max=period[1])
+    shares = (high - low) / (months.end - months.start)
+    return row, low, high, np.bincount(row, shares, len(bins)) * len(bins) / 12
+
+
+@kernel
+def count_below(ascending: Ints, keys: Ints) -> Ints:
+    """As `np.searchsorted`, but walking on from the last key, which is faster for keys in order."""
+    counts = np.empty(keys.size, np.int64)
+    at = np.searchsorted(ascending, keys[0]) if keys.size else 0
+    for i in range(keys.size):
+        while at < ascending.size and ascending[at] < keys[i]:
+            at += 1
+        while at > 0 and ascending[at - 1] >= keys[i]:
+            at -= 1
+        counts[i] = at
+    return counts
+
+
+@kernel
+def _add(
+    values: NDArray[Any], scale: Floats, start: Ints, end: Ints,
+    row: Ints, low: Floats, high: Floats, first: Ints, stop: Ints, sums: Floats,
+) -> None:  # fmt: skip
+    for segment in range(row.size):
+        total, covered = sums[0, row[segment]], sums[1, row[segment]]
+        for step in range(first[segment], stop[segment]):
+            duration = min(end[step], high[segment]) - max(start[step], low[segment])
+            factor = duration * scale[step]
+            for i in range(total.size):
+                value = values[step, i]
+                valid = abs(value) < np.inf
+                total[i] += factor * value if valid else 0.0
+                covered[i] += duration if valid else 0.0
+
+
+@kernel
+def _means(total: Floats, covered: Floats, needed: Floats, out: Floats) -> None:
+    for row in range(out.shape[0]):
+        for i in range(out.shape[1]):
+            enough = (covered[row, i] > 0) & (covered[row, i] >= needed[row])
+            out[row, i] = total[row, i] / covered[row, i] if enough else np.nan

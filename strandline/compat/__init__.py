@@ -1,0 +1,1 @@
+"""What exists only to import or imitate another tool."""

@@ -1,0 +1,55 @@
+"""Plan the import of ILAMB's tree: DATA/VARIABLE/SOURCE/FILE.nc, and MODELS/NAME beside it."""
+
+from collections import defaultdict
+from pathlib import Path
+
+from strandline.catalog.io import open_raw
+from strandline.catalog.registry import Registry
+from strandline.catalog.registry.matching import match_variables
+from strandline.common.errors import StrandlineError
+from strandline.compat.importers.plan import Plan, PlannedDataset
+
+PROFILE = "ILAMB"
+
+
+def plan_ilamb(plan: Plan, root: Path, registry: Registry) -> Plan:
+    """Each source becomes one reference, with every variable that it has."""
+    data = root / "DATA" if (root / "DATA").is_dir() else root
+    files = sorted(data.glob("[!.]*/[!.]*/[!.]*.nc"))
+    if not files:
+        raise StrandlineError(
+            f"{root} is not an ILAMB tree: it holds no VARIABLE/SOURCE/FILE.nc. For a folder of "
+            "data, use `strandline ingest`."
+        )
+    sources: dict[str, dict[Path, set[str]]] = defaultdict(dict)
+    for file in files:
+        try:
+            ids = _variables_in(file, registry)
+        except StrandlineError as error:
+            plan.left.append((file.relative_to(data).as_posix(), str(error)))
+            continue
+        # A second file of one variable is another product, such as another resolution.
+        repeats = any(ids & other for other in sources[file.parent.name].values())
+        sources[f"{file.parent.name}-{file.stem}" if repeats else file.parent.name][file] = ids
+    for name, held in sources.items():
+        expected = tuple(sorted(set().union(*held.values())))
+        paths, options = list(map(str, held)), {"profile": PROFILE}
+        plan.datasets.append(
+            PlannedDataset(plan.free_name(name), "reference", paths, options, expected)
+        )
+    for folder in sorted(root.glob("MODELS/[!.]*/")):
+        plan.datasets.append(PlannedDataset(plan.free_name(folder.name), "model", [str(folder)]))
+    for recipe in sorted(root.glob("*.cfg")):
+        plan.left.append((recipe.name, "Its weights and relationships are not read."))
+    return plan
+
+
+def _variables_in(file: Path, registry: Registry) -> set[str]:
+    raw = open_raw(str(file))
+    matches = match_variables(registry, raw.path, raw.attrs, raw.variables, profile=PROFILE)
+    if not matches.recipes:
+        raise StrandlineError(
+            " ".join(matches.skipped.values())
+            or "It holds no known variable. Ingest it with --variable ID=NAME."
+        )
+    return set(matches.recipes)

@@ -1,0 +1,1 @@
+"""What a user asks for: typed options, and suites of them."""

@@ -1,0 +1,51 @@
+"""Every metric, declared once. Scores, views, slices and docs all come from here."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from strandline.common.errors import StrandlineError, unknown
+from strandline.metrics.declaration import Metric
+from strandline.metrics.of_ensembles import OF_ENSEMBLES
+from strandline.metrics.of_forecasts import OF_FORECASTS
+from strandline.metrics.of_series import OF_SERIES
+from strandline.metrics.of_sums import OF_SUMS
+
+__all__ = ["Metric", "all_metrics", "expression", "requested"]
+
+
+@cache
+def all_metrics() -> dict[str, Metric]:
+    """The built-in metrics, and those of the entry point group "strandline.metrics"."""
+    from importlib.metadata import entry_points
+
+    metrics = {metric.id: metric for metric in (*OF_SUMS, *OF_SERIES, *OF_FORECASTS, *OF_ENSEMBLES)}
+    for plugin in entry_points(group="strandline.metrics"):
+        metric = plugin.load()
+        if metric.id in metrics or not re.fullmatch(r"[a-z][a-z0-9_]*", metric.id):
+            raise StrandlineError(
+                f"The plug-in {plugin.value} declares the metric {metric.id!r}. "
+                "Give it an unused id of lower-case letters, digits and underscores."
+            )
+        metrics[metric.id] = metric
+    return metrics
+
+
+def expression(metric_id: str) -> str:
+    """A metric as SQL over stored columns. One without `sql` is read from the column `extra`."""
+    sql = all_metrics()[metric_id].sql
+    if sql is None:
+        return f"extra['{metric_id}']"
+    return re.sub(r"\{(\w+)\}", lambda other: f"({expression(other[1])})", sql)
+
+
+def requested(ids: Iterable[str]) -> list[Metric]:
+    """The metrics among `ids` (or "all") that must be computed from the pairs."""
+    metrics, wanted = all_metrics(), {name.lower() for name in ids}
+    for name in wanted - metrics.keys() - {"all"}:
+        raise unknown("metric", name, metrics)
+    return [
+        m
+        for m in metrics.values()
+        if (m.id in wanted and (m.compute or m.by_name)) or ("all" in wanted and m.compute)
+    ]

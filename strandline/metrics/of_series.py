@@ -1,0 +1,76 @@
+"""Metrics that need the pairs themselves. They are computed on request."""
+
+from functools import partial
+from typing import Any
+
+from strandline.metrics.declaration import Metric
+
+KRAUSE = "Krause et al. (2005), Adv. Geosci. 5"
+LEGATES = "Legates and McCabe (1999), Water Resour. Res. 35"
+OPENBENCH = "OpenBench 3.0.9"
+P = "p = |s−μo| + |o−μo|"
+
+
+def computed(module: str, id: str, title: str, formula: str, **rest: Any) -> Metric:
+    """A metric whose function, named like it, lies in a module of `series_metrics`."""
+    function = f"strandline.evaluator.series_metrics.{module}:{id}"
+    return Metric(id, title, formula, compute=function, **rest)
+
+
+efficiency = partial(computed, best=1, highest=1)
+share = partial(efficiency, lowest=0)
+flow_bias = partial(computed, "ordering", best=0, unit="percent", source=OPENBENCH)
+fidelity = partial(share, "fidelity", source=OPENBENCH)
+
+# fmt: off
+OF_SERIES = (
+    share("agreement", "index_agreement", "Index of agreement", f"1 − Σe²/Σp², {P}",
+          source="Willmott (1981), Phys. Geogr. 2"),
+    share("efficiencies", "mia", "Modified index of agreement", f"1 − Σ|e|/Σp, {P}",
+          source=LEGATES),
+    efficiency("efficiencies", "openbench_ria", "OpenBench's RIA",
+               f"1 − Σ(|e|/o)/Σ(p/μo), {P}; all o > 0", source=OPENBENCH),
+    efficiency("efficiencies", "dr", "Refined index of agreement",
+               "1 − c if c ≤ 1, else 1/c − 1; c = Σ|e|/(2Σ|o−μo|)", lowest=-1,
+               source="Willmott et al. (2012), Int. J. Climatol. 32"),
+    efficiency("efficiencies", "lnse", "NSE of logarithms", "nse of ln s and ln o; all > 0",
+               source=KRAUSE),
+    efficiency("efficiencies", "mnse", "Modified NSE", "1 − Σ|e|/Σ|o−μo|", source=LEGATES),
+    efficiency("efficiencies", "rnse", "Relative NSE", "1 − μ((e/o)²)/(σo/μo)²; no o = 0",
+               source=KRAUSE),
+    efficiency("efficiencies", "wnse", "Weighted NSE",
+               "1 − Σw·e²/Σw(o−μo)², μo weighted by w ≥ 0; w = o unless given", source=OPENBENCH),
+    efficiency("efficiencies", "wsnse", "Seasonal NSE",
+               "wnse with a μo and a weight (1 unless given) for each season", source=OPENBENCH),
+    efficiency("efficiencies", "cp", "Coefficient of persistence",
+               "1 − Σe²/Σ(o − previous o)², over pairs that follow a pair",
+               source="Kitanidis and Bras (1980), Water Resour. Res. 16"),
+    efficiency("ordering", "spearman", "Rank correlation", "r of ranks, ties averaged", lowest=-1,
+               source="Spearman (1904), Am. J. Psychol. 15"),
+    efficiency("ordering", "kgenp", "Non-parametric KGE",
+               "1 − √((spearman−1)² + (½Σ|s↓/Σs − o↓/Σo|)² + (β−1)²), ↓ sorted",
+               source="Pool et al. (2018), Hydrol. Sci. J. 63"),
+    efficiency("ordering", "openbench_kgelf", "OpenBench's KGElf", "kge where o ≤ Q.3(o)",
+               source=OPENBENCH),
+    flow_bias("pbias_hf", "Percent bias of high flows", "100·Σe/Σo where o ≥ Q.98(o)"),
+    flow_bias("pbias_lf", "Percent bias of low flows", "100·Σe/Σo where o ≤ Q.3(o); all o > 0"),
+    flow_bias("pbias_fdc", "Percent bias of the duration curve's slope",
+              "100(f(s)/f(o) − 1), f = ln(Q.66/Q.33); Q > 0", lowest=-100),
+    flow_bias("apfb", "Annual peak flow bias",
+              "mean over years of max s/max o − 1, skipping max o = 0", unit="none"),
+    share("matches", "valindex", "Share of matches", "share with |e| ≤ tolerance (0 unless given)",
+          source=OPENBENCH),
+    efficiency("matches", "kappa", "Cohen's kappa",
+               "(a − c)/(1 − c), a = share agreeing, c = share by chance; integer classes",
+               lowest=-1, source="Cohen (1960), Educ. Psychol. Meas. 20"),
+    fidelity("mfm_omega", "Fidelity of error and phase",
+             "cos(θ/4)·exp(−mae/|μo|), θ = phase error at the strongest harmonic k ≥ 2 of o"),
+    fidelity("mfm_varphi", "Fidelity of variability",
+             "exp(−max |ΔH|), H = entropy of 10 bins over the shared or the own range"),
+    fidelity("mfm_eta", "Fidelity of distribution", "Σ over 10 bins of min(count s, count o)/n"),
+    fidelity("mfm", "Model fidelity metric", "1 − √μ((1 − part)²) over its three parts; n ≥ 3"),
+)
+# fmt: on
+
+# The conventions that these metrics take, and how many numbers each holds.
+METRIC_PARAMETERS = {"valindex_tolerance": 1, "wnse_weights": 12, "wsnse_weights": 4}

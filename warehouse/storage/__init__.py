@@ -1,0 +1,1 @@
+"""Runs as immutable folders of Parquet: writing, indexing and upkeep."""

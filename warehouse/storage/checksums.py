@@ -1,0 +1,67 @@
+"""A run's list of checksums, in the form that `sha256sum --check` reads."""
+
+import hashlib
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from strandline.warehouse.storage.layout import CHECKSUMS
+
+ALWAYS = {"run.parquet", "scores.parquet"}
+SMALL = 1_000_000  # bytes
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def write_checksums(path: Path, by_name: Mapping[str, str]) -> None:
+    path.write_bytes("".join(f"{by_name[name]}  {name}\n" for name in sorted(by_name)).encode())
+
+
+def read_checksums(folder: Path) -> dict[str, str]:
+    lines = (folder / CHECKSUMS).read_text(encoding="utf-8").splitlines()
+    by_name = {name: sha for sha, name in map(str.split, lines)}
+    if not by_name.keys() >= ALWAYS:
+        raise ValueError("the list is incomplete")
+    return by_name
+
+
+def looks_whole(folder: Path) -> bool:
+    """Whether a run has its files, and each ends as Parquet does."""
+    return _all_files(folder, lambda path, _: _ending(path) == b"PAR1")
+
+
+def small_files_match(folder: Path) -> bool:
+    return _all_files(
+        folder, lambda path, sha: not sha or path.stat().st_size > SMALL or checksum(path) == sha
+    )
+
+
+def _ending(path: Path) -> bytes:
+    with path.open("rb", buffering=0) as file:
+        file.seek(-4, os.SEEK_END)
+        return file.read(4)
+
+
+def _all_files(folder: Path, is_good: Callable[[Path, str | None], bool]) -> bool:
+    try:
+        for name, sha in _expected(folder).items():
+            try:
+                if not is_good(folder / name, sha):
+                    return False
+            except FileNotFoundError:
+                if name in _expected(folder):  # else another process has just pruned it
+                    return False
+    except OSError:
+        return False
+    return True
+
+
+def _expected(folder: Path) -> Mapping[str, str | None]:
+    """The list holds no score, so a run that has lost only that stands."""
+    try:
+        return read_checksums(folder)
+    except (FileNotFoundError, ValueError):
+        return dict.fromkeys({*ALWAYS, *(path.name for path in folder.glob("[!.]*.parquet"))})

@@ -1,0 +1,83 @@
+"""Read the small tables of all runs from one merged file, plus the runs made since."""
+
+import shutil
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from strandline.common.digest import digest
+from strandline.common.errors import StrandlineError
+from strandline.warehouse.engine import drafted, open_database
+from strandline.warehouse.sql_text import literal, literals, read_files, usual_size
+from strandline.warehouse.storage.layout import Layout
+
+INDEXED = ("run", "scores")
+MERGE_AFTER = 64  # runs added or removed
+KEPT = 3  # so that a query in another process can finish with the one it began on
+
+
+class Index(NamedTuple):
+    folder: Path | None
+    run_ids: set[str]
+
+
+def newest_index(layout: Layout) -> Index:
+    for folder in reversed(_generations(layout)):
+        with suppress(OSError):
+            if all((folder / f"{table}.parquet").is_file() for table in INDEXED):
+                run_ids = (folder / "runs.txt").read_bytes()
+                # A run that the list had lost would be read twice.
+                if folder.name.endswith(digest(run_ids)):
+                    return Index(folder, set(run_ids.decode().splitlines()))
+    return Index(None, set())
+
+
+def indexed_sources(layout: Layout, index: Index, stored: set[str]) -> dict[str, str]:
+    """A query for each indexed table, over exactly the runs `stored`."""
+    sources = _sources(layout, stored, *index)
+    if len(stored ^ index.run_ids) >= MERGE_AFTER:
+        # The index is a cache: a read-only workspace or a full disk only makes reading slower.
+        with suppress(StrandlineError, OSError):
+            return _sources(layout, stored, _merge(layout, stored, sources), stored)
+    return sources
+
+
+def discard_index(layout: Layout) -> None:
+    shutil.rmtree(layout.indexes, ignore_errors=True)
+
+
+def _generations(layout: Layout) -> list[Path]:
+    return sorted(layout.indexes.glob("[0-9]*"))
+
+
+def _sources(
+    layout: Layout, stored: set[str], folder: Path | None, merged: set[str]
+) -> dict[str, str]:
+    sources = {}
+    for table in INDEXED:
+        files = [layout.empty(table), *(layout.file(run, table) for run in sorted(stored - merged))]
+        if folder:
+            files.insert(1, folder / f"{table}.parquet")
+        sources[table] = f"SELECT * FROM {read_files(files, usual_size(table))}"
+        if removed := merged - stored:
+            sources[table] += f" WHERE run_id NOT IN (SELECT unnest({literals(removed)}))"
+    return sources
+
+
+def _merge(layout: Layout, stored: set[str], sources: dict[str, str]) -> Path:
+    run_ids = "\n".join(stored).encode()
+    folder = layout.indexes / f"{time.time_ns()}-{digest(run_ids)}"
+    with drafted(folder) as draft, open_database() as connection:
+        draft.mkdir()
+        # For thousands of small files that are read once, these cost a third of the time.
+        connection.execute(
+            "SET enable_external_file_cache = false; SET preserve_insertion_order = false"
+        )
+        for table, source in sources.items():
+            connection.execute(f"COPY ({source}) TO {literal(draft / f'{table}.parquet')}")
+        (draft / "runs.txt").write_bytes(run_ids)
+    for old in _generations(layout)[:-KEPT]:
+        if old != folder:
+            shutil.rmtree(old, ignore_errors=True)
+    return folder

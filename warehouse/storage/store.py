@@ -1,0 +1,224 @@
+"""The warehouse of a workspace: commit runs, and read them back."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import duckdb
+
+from strandline.common.errors import StrandlineError
+from strandline.common.schema import TABLES, Run
+from strandline.migrations import FORMAT
+from strandline.warehouse import database
+from strandline.warehouse.engine import interruptible, open_database
+from strandline.warehouse.guard import refuse_writing
+from strandline.warehouse.sql_text import (
+    exact_pattern,
+    identifier,
+    literal,
+    literals,
+    read_files,
+    words,
+)
+from strandline.warehouse.storage.checksums import looks_whole, small_files_match
+from strandline.warehouse.storage.index import INDEXED, discard_index, indexed_sources, newest_index
+from strandline.warehouse.storage.layout import Layout
+from strandline.warehouse.tabular import without_decimals
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+Result = TypeVar("Result")
+Parameters = Sequence[Any] | Mapping[str, Any] | None
+MANY_RUNS = 3000
+INTROSPECTION = {
+    "show", "information_schema", "pg_catalog", "sqlite_master", "duckdb_views", "duckdb_columns",
+    "duckdb_functions", "show_tables",
+}  # fmt: skip
+
+
+class Warehouse:
+    def __init__(self, workspace_path: Path | str) -> None:
+        self.layout = Layout(Path(workspace_path).absolute())
+        self.damaged: set[str] = set()
+
+    @cached_property
+    def _scratch(self) -> duckdb.DuckDBPyConnection:
+        """A database with no views. Each use takes its own cursor, so threads can share it."""
+        return open_database()
+
+    def create(self) -> None:
+        """Lay out what is absent. Any number of processes may do so at once."""
+        layout = self.layout
+        if not layout.format_file.exists():
+            if not layout.suits_duckdb:
+                raise StrandlineError(
+                    f"DuckDB cannot keep a database under {layout.root}, as the path holds ? or "
+                    "a backslash. Name another folder with --workspace."
+                )
+            database.write_empty_tables(layout)
+            layout.record_format(FORMAT)
+        layout.require_current()
+        if not layout.database.exists():
+            database.write_database(layout)
+
+    def commit(self, run: Run, threads: int | None = None) -> str:
+        """Store a run with its scores, and return its id."""
+        from strandline.warehouse.storage.writing import write_run
+
+        if not self.layout.format_file.exists():
+            self.create()
+        self.layout.require_current()
+        with self._scratch.cursor() as connection:
+            if threads:
+                connection.execute(f"SET threads = {threads}")
+            return write_run(connection, self.layout, run)
+
+    def is_whole(self, run_id: str, *, quickly: bool = False) -> bool:
+        """A power cut can leave a run with empty files. Queries then leave that run out."""
+        folder = self.layout.runs / run_id
+        quickly = quickly and run_id not in self.damaged
+        if looks_whole(folder) and (quickly or small_files_match(folder)):
+            return True
+        if run_id not in self.damaged and folder.exists():
+            self.damaged.add(run_id)
+            logging.getLogger("strandline").warning(
+                f"The run {folder} is damaged or unreadable, and is left out. Evaluate again, "
+                f"then: strandline runs remove {run_id}"
+            )
+        return False
+
+    def headers(self, **wanted: Any) -> list[dict[str, Any]]:
+        """Rows of the view `runs`, oldest first. A keyword gives a column's value, or a list."""
+        conditions, parameters = ["true"], []
+        for name, value in wanted.items():
+            many = isinstance(value, list | tuple | set)
+            conditions.append(f"{identifier(name)} {'IN (SELECT unnest(?))' if many else '= ?'}")
+            parameters.append(list(value) if many else value)
+        return self.rows(
+            f"FROM runs WHERE {' AND '.join(conditions)} ORDER BY created_at, run_id", parameters
+        )
+
+    def latest(self, **wanted: Any) -> list[dict[str, Any]]:
+        """As `headers`, for the latest runs only."""
+        return self.headers(is_latest=True, **wanted)
+
+    def table(self, run_id: str, name: str) -> pa.Table:
+        """One stored table of one run, in the schema's types. It is empty if the run has none."""
+        with self._scratch.cursor() as connection:
+            return connection.sql(self.source(name, [run_id])).to_arrow_table()
+
+    def source(self, table: str, run_ids: Iterable[str]) -> str:
+        """A query of a stored table's rows for these runs, which opens no other run's file."""
+        return f"FROM {read_files(self._files(table, run_ids))}"
+
+    def _files(self, table: str, run_ids: Iterable[str]) -> list[Path]:
+        files = (self.layout.file(run_id, table) for run_id in run_ids)
+        return [self.layout.empty(table), *filter(Path.exists, files)]
+
+    def connect(self, query: str | None = None) -> duckdb.DuckDBPyConnection:
+        """An in-memory DuckDB with the views: all of them, or only those that `query` names."""
+        return self._retried(lambda: self._connect(query))
+
+    def query(self, sql: str, parameters: Parameters = None, *, guarded: bool = False) -> pa.Table:
+        """`guarded` is for a user's SQL, which must not write."""
+
+        def fetch(connection: duckdb.DuckDBPyConnection) -> pa.Table:
+            if guarded:
+                connection.execute("SET TimeZone = 'UTC'")  # as stored times are, for now()
+                refuse_writing(connection, sql)
+            result = connection.sql(sql, params=parameters)
+            if result is None:
+                raise StrandlineError("The last statement gives no rows. End with a SELECT.")
+            return without_decimals(result.to_arrow_table())
+
+        return self._ask(sql, fetch)
+
+    def rows(self, sql: str, parameters: Parameters = None) -> list[dict[str, Any]]:
+        """As `query`, without the cost of importing Arrow."""
+
+        def fetch(connection: duckdb.DuckDBPyConnection) -> list[dict[str, Any]]:
+            result = connection.execute(sql, parameters)
+            names = [column[0] for column in result.description]
+            return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+        return self._ask(sql, fetch)
+
+    def _ask(self, sql: str, fetch: Callable[[duckdb.DuckDBPyConnection], Result]) -> Result:
+        def attempt() -> Result:
+            try:
+                with self._connect(sql) as connection:
+                    return fetch(connection)
+            except duckdb.CatalogException:
+                # With every view in place, DuckDB can suggest the name that was meant.
+                with self._connect(None) as connection:
+                    return fetch(connection)
+
+        return self._retried(attempt)
+
+    def _retried(self, read: Callable[[], Result]) -> Result:
+        """Try twice: another process may remove a file that is listed, or a file be damaged."""
+        try:
+            try:
+                with interruptible():
+                    return read()
+            except (duckdb.IOException, duckdb.InvalidInputException) as error:
+                if self.layout.indexes.as_posix() in str(error):
+                    discard_index(self.layout)
+                elif self.layout.runs.as_posix() in str(error):
+                    for run_id in self.layout.run_ids():
+                        self.is_whole(run_id)
+                with interruptible():
+                    return read()
+        except duckdb.Error as error:
+            is_stored = self.layout.runs.as_posix() in str(error)
+            mend = "\n`strandline runs verify` finds damaged runs." if is_stored else ""
+            raise StrandlineError(f"{error}{mend}") from error
+
+    def _open(self, hidden: Collection[str] = ()) -> duckdb.DuckDBPyConnection:
+        """A database with the macro that finds the workspace's files, but not those of `hidden`."""
+        files = f"{literal(f'{exact_pattern(self.layout.root)}/')} || pattern"
+        if hidden:
+            shown, cases = sorted(self.layout.run_ids().difference(hidden)), ""
+            for table in TABLES:
+                listed = literals(map(exact_pattern, self._files(table, shown)))
+                cases += f"WHEN 'runs/*/{table}.parquet' THEN {listed} "
+            files = f"CASE pattern {cases} ELSE [{files}] END"
+        connection = open_database()
+        connection.execute(f"CREATE MACRO workspace_glob(pattern) AS {files}")
+        return connection
+
+    def _sliced_scores(self, connection: duckdb.DuckDBPyConnection) -> str:
+        from strandline.warehouse.regions.slicing import Slicer, sliced_scores
+
+        if len(self.layout.run_ids()) > MANY_RUNS:
+            connection.execute("SET memory_limit = '1GB'")  # the list of their slices then spills
+        return sliced_scores(connection, Slicer(self._open(), self.source))
+
+    def _connect(self, query: str | None) -> duckdb.DuckDBPyConnection:
+        self.layout.require_current()
+        index, stored = newest_index(self.layout), self.layout.run_ids()
+        suspects = stored - (index.run_ids - self.damaged)
+        hidden = {run_id for run_id in suspects if not self.is_whole(run_id, quickly=True)}
+        connection = self._open(hidden)
+        indexed = cache(lambda: indexed_sources(self.layout, index, stored - hidden))
+        views = database.with_stored(
+            lambda table: indexed()[table] if table in INDEXED else database.every_file(table)
+        )
+        sliced = views["sliced_scores"]
+        views[sliced.name] = replace(sliced, sql=lambda: self._sliced_scores(connection))
+        # The word "runs" in a file's path names no view.
+        own_path = exact_pattern(self.layout.runs).replace("'", "''")
+        named = views.keys() if query is None else words(query.replace(own_path, ""))
+        describes = bool(named & INTROSPECTION)
+        database.create_views(
+            connection, views, views if describes else named & views.keys(), set()
+        )
+        if describes:
+            database.add_comments(connection, views)
+        return connection

@@ -1,0 +1,143 @@
+"""Remove, prune, verify, rebuild and upgrade. None of it happens unless it is asked for."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from strandline.common.atomic import discard, staged
+from strandline.common.errors import StrandlineError, unknown
+from strandline.common.names import one_or_many
+from strandline.warehouse import database
+from strandline.warehouse.engine import clear_abandoned
+from strandline.warehouse.storage.checksums import checksum, read_checksums, write_checksums
+from strandline.warehouse.storage.index import discard_index
+from strandline.warehouse.storage.layout import CHECKSUMS, Layout
+from strandline.warehouse.storage.store import Warehouse
+
+PER_CELL = ("points.parquet", "seasons.parquet")
+
+
+def find_run(layout: Layout, prefix: str) -> str:
+    """The one run whose id starts so."""
+    layout.require_current()
+    found = sorted(run_id for run_id in layout.run_ids() if prefix and run_id.startswith(prefix))
+    if not found:
+        raise StrandlineError(f"There is no run {prefix!r}. `strandline runs list` shows them.")
+    if len(found) > 1:
+        raise StrandlineError(
+            f"{len(found)} runs start with {prefix!r}, such as {found[0]} and {found[1]}. "
+            "Give more of the id."
+        )
+    return found[0]
+
+
+def matching_runs(
+    warehouse: Warehouse, models: Sequence[str], before: datetime | None, *, superseded: bool
+) -> list[dict[str, Any]]:
+    """The runs that meet every given condition. A bare name matches all a model's versions."""
+    rows = warehouse.rows("""
+        SELECT run_id, model, version, reference, variable, protocol, kind, created_at, is_latest,
+            common_with
+        FROM runs ORDER BY created_at""")
+
+    def is_named(row: dict[str, Any], pattern: str) -> bool:
+        return fnmatchcase(
+            f"{row['model']}@{row['version']}" if "@" in pattern else row["model"], pattern
+        )
+
+    models = one_or_many(models)  # else "m*" would be two patterns, and match every run
+    for pattern in models:
+        if not any(is_named(row, pattern) for row in rows):
+            names = {row["model"] + f"@{row['version']}" * ("@" in pattern) for row in rows}
+            raise unknown("run of", pattern, names)
+    if before and before.tzinfo:
+        before = before.astimezone(UTC).replace(tzinfo=None)
+    return [
+        row
+        for row in rows
+        if (not models or any(is_named(row, pattern) for pattern in models))
+        and (before is None or row["created_at"] < before)
+        and not (superseded and row["is_latest"])
+    ]
+
+
+def remove_run(layout: Layout, run_id: str, *, dry_run: bool) -> int:
+    """The bytes freed."""
+    folder = layout.runs / run_id
+    with _changing(folder):
+        size = sum(file.stat().st_size for file in folder.iterdir())
+        if not dry_run:
+            discard(folder, layout.staging)
+    return size
+
+
+def prune_run(warehouse: Warehouse, run_id: str, *, dry_run: bool) -> int:
+    """Drop the rows for cells, and return the bytes freed. Stations are small, and stay."""
+    folder = warehouse.layout.runs / run_id
+    with _changing(folder):
+        files = [folder / name for name in PER_CELL if (folder / name).exists()]
+        header = warehouse.source("run", [run_id])
+        if not files or not warehouse.is_whole(run_id):
+            return 0
+        if warehouse.rows(f"SELECT kind FROM ({header})")[0]["kind"] == "stations":
+            return 0
+        size = sum(file.stat().st_size for file in files)
+        if not dry_run:
+            kept = {
+                name: sha for name, sha in read_checksums(folder).items() if name not in PER_CELL
+            }
+            with staged(folder / CHECKSUMS, warehouse.layout.staging, durable=True) as draft:
+                write_checksums(draft, kept)
+            for file in files:
+                file.unlink()
+    return size
+
+
+def damage(layout: Layout) -> Iterator[dict[str, str]]:
+    """A row for each stored file that is absent, unreadable or changed."""
+    layout.require_current()
+    for run_id in sorted(layout.run_ids()):
+        try:
+            listed = read_checksums(layout.runs / run_id)
+        except (OSError, ValueError):
+            yield {"run_id": run_id, "file": CHECKSUMS, "problem": "It is absent or unreadable"}
+            continue
+        for name, expected in listed.items():
+            try:
+                if checksum(layout.runs / run_id / name) != expected:
+                    yield {"run_id": run_id, "file": name, "problem": "Its content has changed"}
+            except OSError as error:
+                yield {"run_id": run_id, "file": name, "problem": str(error.strerror)}
+
+
+def rebuild(layout: Layout) -> None:
+    """Write again all that follows from the runs, and clear what killed processes left."""
+    layout.require_current()
+    with _changing(layout.root):
+        discard_index(layout)
+        clear_abandoned(layout.staging.glob(".*.tmp"))
+        # A client's log belongs to the old file.
+        layout.database.with_suffix(".duckdb.wal").unlink(missing_ok=True)
+    database.write_empty_tables(layout)
+    database.write_database(layout)
+
+
+def upgrade(layout: Layout) -> tuple[int, int]:
+    """The format before and after."""
+    from strandline.migrations import upgrading
+
+    stored = layout.stored_format()
+    upgrading.upgrade(layout.root, stored, layout.record_format)
+    rebuild(layout)
+    return stored, layout.stored_format()
+
+
+@contextmanager
+def _changing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StrandlineError(f"Cannot change {folder}: {error.strerror}.") from error

@@ -1,0 +1,127 @@
+"""Write one run as a folder of Parquet files, which appears whole or not at all."""
+
+import secrets
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from duckdb import DuckDBPyConnection
+
+from strandline.common import mapped_pages
+from strandline.common.atomic import staged
+from strandline.common.schema import TABLES, Run
+from strandline.warehouse.scoring import derive_scores, scored_table
+from strandline.warehouse.storage.arrow_types import ARROW_TYPES
+from strandline.warehouse.storage.checksums import checksum, write_checksums
+from strandline.warehouse.storage.layout import CHECKSUMS, Layout
+
+ROW_GROUP = 1 << 19
+# Few distinct values, in runs: a dictionary stores these in almost nothing.
+REPETITIVE = {
+    "depth", "lat", "lon", "height", "width", "area", "place_weight", "time_weight",
+    "spatial_r", "spatial_sd_ratio",
+}  # fmt: skip
+
+
+def write_run(connection: DuckDBPyConnection, layout: Layout, run: Run) -> str:
+    created_at = datetime.now(UTC)
+    run_id = f"{created_at:%Y%m%d-%H%M%S}-{secrets.token_hex(4)}"
+    header = _header_table(connection, {**run.header, "run_id": run_id, "created_at": created_at})
+    identity = header["run_id"].combine_chunks()
+    tables = {name: _complete(name, table, identity) for name, table in run.tables.items()}
+    scored = scored_table(run.header)
+    rows = (
+        tables[scored] if scored in tables else _complete(scored, header.select([])[:0], identity)
+    )
+    with staged(layout.runs / run_id, layout.staging) as draft:
+        draft.mkdir()
+        with ThreadPoolExecutor(1) as helper:
+            stored = helper.submit(_write_tables, {"run": header, **tables}, draft)
+            scores = _complete("scores", derive_scores(connection, run.header, rows), identity)
+            checksums = _write_tables({"scores": scores}, draft) | stored.result()
+        write_checksums(draft / CHECKSUMS, checksums)
+    return run_id
+
+
+def _write_tables(tables: Mapping[str, pa.Table], folder: Path) -> dict[str, str]:
+    """Returns each file's checksum."""
+    paths = {folder / f"{name}.parquet": table for name, table in tables.items() if len(table)}
+    for path, table in paths.items():
+        _write_parquet(table, path)
+    return {path.name: checksum(path) for path in paths}
+
+
+def _header_table(connection: DuckDBPyConnection, header: Mapping[str, Any]) -> pa.Table:
+    """DuckDB builds the row, because Arrow's own converter imports pandas."""
+    _refuse_unknown("run", list(header))
+    header = {"version": "", "reference_version": "", "is_forecast": False, **header}
+    items: list[str] = []
+    parameters: list[Any] = []
+    for name, kind, _ in TABLES["run"]:
+        value = header.get(name)
+        if isinstance(value, Mapping):
+            items.append(f"MAP(?::VARCHAR[], ?::VARCHAR[]) AS {name}")
+            parameters += [list(value), [None if v is None else str(v) for v in value.values()]]
+            continue
+        if isinstance(value, datetime) and value.tzinfo:
+            value = value.astimezone(UTC).replace(tzinfo=None)
+        elif isinstance(value, np.datetime64):
+            value = value.astype("datetime64[us]").item()
+        items.append(f"?::{kind} AS {name}")
+        parameters.append(value)
+    return connection.sql(f"SELECT {', '.join(items)}", params=parameters).to_arrow_table()
+
+
+def _refuse_unknown(name: str, given: list[str]) -> None:
+    if extra := set(given) - {column.name for column in TABLES[name]}:
+        raise ValueError(f"The table {name!r} has no column {sorted(extra)}")
+
+
+def _complete(name: str, table: pa.Table, run_id: pa.Array) -> pa.Table:
+    """Give a table all the schema's columns. float32 and dictionaries stay as they are."""
+    _refuse_unknown(name, table.column_names)
+    codes = pa.Array.from_buffers(pa.int8(), ROW_GROUP, [None, pa.py_buffer(bytes(ROW_GROUP))])
+    columns = {
+        "run_id": _repeated(pa.DictionaryArray.from_arrays(codes, run_id, safe=False), len(table))
+    }
+    for column in TABLES[name][1:]:
+        wanted = ARROW_TYPES[column.type]
+        given = table[column.name] if column.name in table.column_names else None
+        if given is None or given.null_count == len(table):
+            given = _repeated(pa.nulls(min(len(table), ROW_GROUP), wanted), len(table))
+        compact = (column.type == "DOUBLE" and given.type == pa.float32()) or (
+            column.type == "VARCHAR" and pa.types.is_dictionary(given.type)
+        )
+        columns[column.name] = given if compact or given.type == wanted else given.cast(wanted)
+    return pa.Table.from_arrays(list(columns.values()), names=list(columns))
+
+
+def _repeated(block: pa.Array, rows: int) -> pa.ChunkedArray:
+    """A constant column that takes the memory of one block."""
+    return pa.chunked_array(
+        [block[: rows - done] for done in range(0, rows, ROW_GROUP)], block.type
+    )
+
+
+def _write_parquet(table: pa.Table, path: Path) -> None:
+    measured = [
+        field.name
+        for field in table.schema
+        if pa.types.is_floating(field.type) and field.name not in REPETITIVE
+    ]
+    settings = {
+        "compression": "lz4",
+        "use_dictionary": [name for name in table.column_names if name not in measured],
+        "use_byte_stream_split": measured,
+        "write_statistics": ["run_id"],
+        "store_schema": False,
+    }
+    with path.open("wb") as file, pq.ParquetWriter(file, table.schema, **settings) as writer:
+        for first in range(0, len(table), ROW_GROUP):
+            writer.write_table(table[first : first + ROW_GROUP])
+            mapped_pages.release()
