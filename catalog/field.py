@@ -67,6 +67,12 @@ class Field:
     members: int = 1
     ratio_of: tuple[Field, Field] | None = None  # numerator and denominator, where known
     details: Mapping[str, str] = field(default_factory=dict)  # recorded with each run
+    # Where levels follow the sea floor or the water's density: a field with the same parts, levels,
+    # points and members, which reads each level's depth in metres below the free surface. Depths
+    # ascend, and are NaN on land and below the floor. `depths` is then only typical of each level:
+    # it gives their count and serves in messages, and nothing may be scored on it.
+    local_depths: Field | None = None
+    floor: Floats | None = None  # the depth of the water at rest at each point, in metres
 
     @property
     def is_forecast(self) -> bool:
