@@ -68,7 +68,7 @@ class Bench:
     def whole_runs(self):
         """Count the runs, after checking that each is whole and that the catalog reads."""
         assert self.workspace.verify() == []
-        assert "obs" in {row["name"] for row in self.workspace._dataset_rows()}
+        assert "obs" in set(self.workspace.datasets().name)
         found = self.workspace.sql("""
             SELECT value, (SELECT count(*) FROM stored_points p WHERE p.run_id = r.run_id) AS cells
             FROM runs r LEFT JOIN (FROM stored_scores WHERE metric = 'bias') USING (run_id)""")

@@ -91,7 +91,7 @@ def main():
         fill(workspace, arguments.runs)
         seconds, _ = timed(workspace, ["sql", "select count(*) from runs"])
         print(f"Merging the index from nothing: {seconds:.1f} s")
-    print(f"{len(workspace._run_rows())} runs. Best of three, as whole processes:")
+    print(f"{len(workspace.runs())} runs. Best of three, as whole processes:")
     for words in COMMANDS:
         wall, cpu = np.min([timed(workspace, words) for _ in range(3)], axis=0)
         print(f"{wall:5.2f} s ({cpu:.2f} s of CPU)  strandline {subprocess.list2cmdline(words)}")

@@ -93,15 +93,29 @@ def declared(method: Callable[..., object]) -> str:
     return "```python\n" + lines.replace("\N{NO-BREAK SPACE}", " ") + "\n```\n"
 
 
+def markdown(documented: object) -> str:
+    """A numpydoc docstring, with its entries as lists and its examples as code."""
+    summary, *sections = re.split(r"\n\n(\w+)\n-+\n", inspect.getdoc(documented) or "")
+    parts = [summary]
+    for heading, body in zip(sections[::2], sections[1::2], strict=True):
+        if heading == "Examples":
+            parts.append(f"```pycon\n{body}\n```")
+            continue
+        lead = "" if heading == "Parameters" else f"{heading} "
+        entries = re.sub(r"^(\S.*)\n +", rf"- {lead}`\1`: ", body, flags=re.M)
+        parts.append(re.sub(r"^ +", "  ", entries, flags=re.M))
+    return "\n\n".join(parts)
+
+
 def python() -> str:
     lines = [
         "# Python\n",
         PUBLIC + "\n",
-        f"## Workspace(path)\n\n{inspect.getdoc(Workspace)}\n",
+        f"## Workspace(path)\n\n{markdown(Workspace)}\n",
     ]
     for name, method in inspect.getmembers(Workspace, inspect.isfunction):
         if not name.startswith("_"):
-            lines.append(f"### {name}\n\n{declared(method)}\n{inspect.getdoc(method)}\n")
+            lines.append(f"### {name}\n\n{declared(method)}\n{markdown(method)}\n")
     for public in (Metric, StrandlineError, EvaluationError):
         lines.append(f"## {public.__name__}\n\n{inspect.getdoc(public)}\n")
     return "\n".join(lines)

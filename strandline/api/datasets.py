@@ -9,151 +9,158 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from strandline.api.base import WorkspaceBase
+from strandline.api.stores import Stores
 from strandline.common.errors import StrandlineError, unknown
 from strandline.common.notes import note
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from strandline.catalog.dataset import Dataset
     from strandline.catalog.entries.entry import Entry
 
 
-class Datasets(WorkspaceBase):
-    def ingest(
-        self,
-        name: str,
-        source: Any,
-        *,
-        role: str,
-        replace: bool = False,
-        tags: Mapping[str, str] | None = None,
-        **options: Any,
-    ) -> None:
-        """Add a dataset as NAME or NAME@VERSION, and note what was understood of it.
+def ingest(
+    stores: Stores,
+    name: str,
+    source: Any,
+    *,
+    role: str,
+    replace: bool = False,
+    tags: Mapping[str, str] | None = None,
+    **options: Any,
+) -> None:
+    """Add a dataset as NAME or NAME@VERSION, and note what was understood of it."""
+    from strandline.catalog.entries.entry import Entry, split_label
+    from strandline.catalog.ingest_options import ROLES, IngestOptions
 
-        `source` is a file, folder, glob or fsspec URL, a list of those, or an xarray object, of
-        which the workspace keeps a copy. `options` are those of `strandline ingest`, with
-        mappings for the repeated ones: `variables={"gpp": "GPP"}`, `time_label="end"`.
-        """
-        from strandline.catalog.entries.entry import Entry, split_label
-        from strandline.catalog.ingest_options import ROLES, IngestOptions
+    if role not in ROLES:
+        raise unknown("--role", role, ROLES)
+    entry = Entry(
+        *split_label(name), role, (), datetime.now(UTC), IngestOptions.parse(options),
+        tags={str(key): str(value) for key, value in (tags or {}).items()},
+    )  # fmt: skip
+    if paths := _paths(source):
+        _add(stores, changed(entry, sources=paths), replace)
+        return
+    from strandline.catalog.entries.copies import copied
 
-        if role not in ROLES:
-            raise unknown("--role", role, ROLES)
-        entry = Entry(
-            *split_label(name), role, (), datetime.now(UTC), IngestOptions.parse(options),
-            tags={str(key): str(value) for key, value in (tags or {}).items()},
-        )  # fmt: skip
-        if paths := _paths(source):
-            self._add(changed(entry, sources=paths), replace)
-            return
-        from strandline.catalog.entries.copies import copied
+    with copied(source, entry, stores.catalog) as kept:
+        _add(stores, changed(entry, sources=(str(kept),)), replace)
 
-        with copied(source, entry, self._catalog) as kept:
-            self._add(changed(entry, sources=(str(kept),)), replace)
 
-    def draft_profile(self, name: str, source: Any, *, role: str) -> Path:
-        """Write a first profile for some files in the workspace's registry, to finish by hand."""
-        from strandline.catalog.entries.files import list_files
-        from strandline.catalog.io import open_raw
-        from strandline.catalog.registry import Registry
-        from strandline.catalog.registry.draft import write_draft
-        from strandline.catalog.registry.matching import match_variables
-        from strandline.catalog.sources.station_list import looks_like_station_list
+def draft_profile(stores: Stores, name: str, source: Any, *, role: str) -> Path:
+    """Write a first profile for some files in the workspace's registry, to finish by hand."""
+    from strandline.catalog.entries.files import list_files
+    from strandline.catalog.io import open_raw
+    from strandline.catalog.registry import Registry
+    from strandline.catalog.registry.draft import write_draft
+    from strandline.catalog.registry.matching import match_variables
+    from strandline.catalog.sources.station_list import looks_like_station_list
 
-        paths = [file.path for file in list_files(_paths(source))]
-        first = next((path for path in paths if not looks_like_station_list(path)), None)
-        raw, registry = open_raw(first or source), Registry(self.path)
-        matches = match_variables(registry, raw.path, raw.attrs, raw.variables, strict=False)
-        return write_draft(registry, name.split("@")[0], role, raw.attrs, raw.variables, matches)
+    paths = [file.path for file in list_files(_paths(source))]
+    first = next((path for path in paths if not looks_like_station_list(path)), None)
+    raw, registry = open_raw(first or source), Registry(stores.path)
+    matches = match_variables(registry, raw.path, raw.attrs, raw.variables, strict=False)
+    return write_draft(registry, name.split("@")[0], role, raw.attrs, raw.variables, matches)
 
-    def datasets(self) -> pd.DataFrame:
-        """The catalog, in the order of ingest."""
-        import pandas as pd
 
-        return pd.DataFrame(self._dataset_rows())
+def dataset_rows(stores: Stores, role: str | None = None) -> list[dict[str, Any]]:
+    """The catalog, in the order of ingest."""
+    return [
+        {
+            "name": entry.name,
+            "version": entry.version,
+            "role": entry.role,
+            "kind": entry.kind,
+            "variables": ", ".join(entry.variables),
+            "tags": ", ".join(f"{key}={value}" for key, value in entry.tags.items()),
+            "ingested_at": entry.ingested_at.isoformat(timespec="seconds"),
+            "paths": ", ".join(entry.sources[:3]) + (", ..." if entry.sources[3:] else ""),
+        }
+        for entry in stores.catalog.entries(role)
+    ]
 
-    def _dataset_rows(self, role: str | None = None) -> list[dict[str, Any]]:
-        """As `datasets`, in plain values."""
-        return [
-            {
-                "name": entry.name,
-                "version": entry.version,
-                "role": entry.role,
-                "kind": entry.kind,
-                "variables": ", ".join(entry.variables),
-                "tags": ", ".join(f"{key}={value}" for key, value in entry.tags.items()),
-                "ingested_at": entry.ingested_at.isoformat(timespec="seconds"),
-                "paths": ", ".join(entry.sources[:3]) + (", ..." if entry.sources[3:] else ""),
-            }
-            for entry in self._catalog.entries(role)
-        ]
 
-    def _open(self, name: str) -> Dataset:
-        """A dataset as its files now are."""
-        return self._catalog.open(self._catalog.resolve(name))
+def open_dataset(stores: Stores, name: str) -> Dataset:
+    """A dataset as its files now are."""
+    return stores.catalog.open(stores.catalog.resolve(name))
 
-    def show(self, name: str) -> pd.DataFrame:
-        """A dataset's variables: unit, source, places and times."""
-        import pandas as pd
 
-        from strandline.catalog.entries.summary import variable_rows
+def describe_dataset(stores: Stores, name: str) -> str:
+    """What was understood of a dataset, with its paths, options and tags."""
+    from strandline.catalog.entries.summary import summary_lines
 
-        return pd.DataFrame(variable_rows(self._open(name)))
+    dataset = open_dataset(stores, name)
+    entry = dataset.entry
+    lines = [*summary_lines(dataset), *(f"  path: {source}" for source in entry.sources)]
+    lines += [f"  option {key}: {value}" for key, value in entry.options.given().items()]
+    lines += [f"  tag {key}: {value}" for key, value in entry.tags.items()]
+    return "\n".join(lines)
 
-    def remove(self, name: str) -> None:
-        """Take a dataset out of the catalog. Its files and its runs stay."""
-        entry = self._catalog.resolve(name)
-        labels = [other.label for other in self._catalog.versions(entry.name)]
-        if "@" not in name and labels[1:]:
+
+def newest_version(stores: Stores, name: str) -> str:
+    """A bare name means the newest version ingested, even if that is not yet evaluated."""
+    entries = [entry for entry in stores.catalog.versions(name) if entry.name == name]
+    if not entries:
+        return name
+    if entries[-1].version:
+        note(f"{name} is {entries[-1].label}")
+    return f"{name}@{entries[-1].version}"
+
+
+def remove(stores: Stores, name: str) -> None:
+    """Take a dataset out of the catalog. Its files and its runs stay."""
+    entry = stores.catalog.resolve(name)
+    labels = [other.label for other in stores.catalog.versions(entry.name)]
+    if "@" not in name and labels[1:]:
+        raise StrandlineError(
+            f"{name} has several versions: {', '.join(labels)}. Name one, as NAME@VERSION "
+            f"({name}@ for the one with none)."
+        )
+    stores.warehouse.create()
+    stores.catalog.remove(entry)
+    note(f"Removed {entry.label}. Its files and its runs are untouched.")
+
+
+def relocate(stores: Stores, name: str, source: Any, *, stations: Any = None) -> None:
+    """Point a dataset at new paths. Its options, tags and runs stay."""
+    from strandline.catalog.ingest_options import IngestOptions
+
+    entry, paths = stores.catalog.resolve(name), _paths(source)
+    if not paths:
+        raise StrandlineError("relocate takes paths. For other data, ingest with replace=True.")
+    given = entry.options.given() | ({"stations": stations} if stations else {})
+    _inspect_and_save(stores, changed(entry, sources=paths, options=IngestOptions.parse(given)))
+
+
+def _add(stores: Stores, entry: Entry, replace: bool) -> None:
+    for other in stores.catalog.versions(entry.name):
+        same_file = other.label.lower() == entry.label.lower()
+        if other.name != entry.name or (same_file and other.label != entry.label):
             raise StrandlineError(
-                f"{name} has several versions: {', '.join(labels)}. Name one, as NAME@VERSION "
-                f"({name}@ for the one with none)."
+                f"{entry.label} differs from {other.label} only in case. Choose another name."
             )
-        self._warehouse.create()
-        self._catalog.remove(entry)
-        note(f"Removed {entry.label}. Its files and its runs are untouched.")
-
-    def relocate(self, name: str, source: Any, *, stations: Any = None) -> None:
-        """Point a dataset at new paths. Its options, tags and runs stay."""
-        from strandline.catalog.ingest_options import IngestOptions
-
-        entry, paths = self._catalog.resolve(name), _paths(source)
-        if not paths:
-            raise StrandlineError("relocate takes paths. For other data, ingest with replace=True.")
-        given = entry.options.given() | ({"stations": stations} if stations else {})
-        self._store(changed(entry, sources=paths, options=IngestOptions.parse(given)))
-
-    def _add(self, entry: Entry, replace: bool) -> None:
-        for other in self._catalog.versions(entry.name):
-            same_file = other.label.lower() == entry.label.lower()
-            if other.name != entry.name or (same_file and other.label != entry.label):
+        if same_file and not replace:
+            if set(other.sources) != set(entry.sources) or other.role != entry.role:
                 raise StrandlineError(
-                    f"{entry.label} differs from {other.label} only in case. Choose another name."
+                    f"{entry.label} is already a {other.role} from {other.sources[0]}. Give a "
+                    f"new version, as {entry.name}@VERSION, or --replace."
                 )
-            if same_file and not replace:
-                if set(other.sources) != set(entry.sources) or other.role != entry.role:
-                    raise StrandlineError(
-                        f"{entry.label} is already a {other.role} from {other.sources[0]}. Give a "
-                        f"new version, as {entry.name}@VERSION, or --replace."
-                    )
-                tags = {**other.tags, **entry.tags}
-                entry = changed(entry, ingested_at=other.ingested_at, tags=tags)
-        self._store(entry)
+            tags = {**other.tags, **entry.tags}
+            entry = changed(entry, ingested_at=other.ingested_at, tags=tags)
+    _inspect_and_save(stores, entry)
 
-    def _store(self, entry: Entry) -> None:
-        from strandline.api.first_layout import laid_out_meanwhile
 
-        with laid_out_meanwhile(self.path):
-            from strandline.catalog.entries.summary import summary_lines
+def _inspect_and_save(stores: Stores, entry: Entry) -> None:
+    from strandline.api.first_layout import laid_out_meanwhile
 
-            dataset, is_new = self._catalog.inspect(entry)
-            lines = summary_lines(dataset)
-        self._warehouse.create()
-        self._catalog.save(dataset, with_index=is_new)
-        note("\n".join(lines))
+    with laid_out_meanwhile(stores.path):
+        from strandline.catalog.entries.summary import summary_lines
+
+        dataset, is_new = stores.catalog.inspect(entry)
+        lines = summary_lines(dataset)
+    stores.warehouse.create()
+    stores.catalog.save(dataset, with_index=is_new)
+    note("\n".join(lines))
 
 
 def _paths(source: Any) -> tuple[str, ...]:

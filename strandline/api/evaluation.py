@@ -7,13 +7,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from strandline.api.common_samples import CommonSamples
-from strandline.common.errors import EvaluationError, StrandlineError, unknown
+from strandline.api.regions import region_test
+from strandline.api.stores import Stores
+from strandline.common.errors import StrandlineError, unknown
 from strandline.common.names import Names, one_or_many
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from strandline.api.running import Result
 
 BY_VARIABLE = ("units", "events", "uncertainty")  # options
@@ -27,143 +26,109 @@ class Summary:
     failures: list[str]
 
 
-class Evaluation(CommonSamples):
-    def evaluate(
-        self,
-        *models: str,
-        against: Names = (),
-        variables: Names = (),
-        suite: str | os.PathLike[str] | None = None,
-        baselines: Names = (),
-        reference_floor: bool = False,
-        force: bool = False,
-        workers: int | None = None,
-        memory: str | int | None = None,
-        scheduler: str | None = None,
-        progress: bool = False,
-        **options: Any,
-    ) -> pd.DataFrame:
-        """Score models, by default against every reference for every variable that they share.
+def evaluate(
+    stores: Stores,
+    models: Names,
+    against: Names,
+    variables: Names,
+    suite: str | os.PathLike[str] | None,
+    given: Mapping[str, Any],
+    *,
+    force: bool,
+    baselines: Names = (),
+    reference_floor: bool = False,
+    **machine: Any,
+) -> Summary:
+    from strandline.api.planning import Planner
+    from strandline.api.provenance import option_words
+    from strandline.api.running import Runner
+    from strandline.api.stand_ins import baseline_names
+    from strandline.api.yardsticks import Yardsticks
+    from strandline.common.machine import resources_for
+    from strandline.common.notes import note
+    from strandline.config.options import flag_of
 
-        `options` are those of `strandline evaluate`, such as `period="2001/2010"`,
-        `metrics=["kge"]` or `time_weights="equal"`; they override the suite's. `baselines` are
-        scored too, for the view `skill_scores`, and with `reference_floor` the references are
-        scored against each other, for `reference_floors`. Returns a row for each run, with its
-        headline scores. If a pair fails, the others are stored and `EvaluationError` is raised.
-        """
-        import pandas as pd
+    given = {name: value for name, value in given.items() if value is not None}
+    words, baselines = option_words(given), one_or_many(baselines)
+    typed = [(name, v) for name in BY_VARIABLE for v in given.get(name, ())]
+    models, against, variables = map(one_or_many, (models, against, variables))
+    strict = suite is None
+    if suite is not None:
+        from strandline.api.suite_extras import add_region_sets, run_analyses
+        from strandline.config.suites import load_suite
 
-        summary = self._evaluate(
-            models, against, variables, suite, options,
-            baselines=baselines, reference_floor=reference_floor, force=force,
-            workers=workers, memory=memory, scheduler=scheduler, progress=progress,
-        )  # fmt: skip
-        if summary.failures:
-            raise EvaluationError(summary.failures)
-        return pd.DataFrame(summary.rows)
+        loaded = load_suite(suite, stores.path)
+        add_region_sets(stores, loaded.region_sets)
+        models, against = models or loaded.models, against or loaded.references
+        variables, words = variables or loaded.variables, ["--suite", str(suite), *words]
+        baselines = baselines or loaded.baselines
+        reference_floor = reference_floor or loaded.reference_floor
+        given = _overridden(loaded.options, given)
+        machine |= {k: v for k, v in loaded.resources.items() if machine.get(k) is None}
+        force = machine.pop("force", False) or force
+    options, asked = _checked_options(given), baseline_names(baselines)
+    resources = resources_for(**machine, scratch=stores.path / "cache")
+    if not models:
+        raise StrandlineError("Name a model to evaluate. `strandline list` shows them.")
 
-    def _evaluate(
-        self,
-        models: Names,
-        against: Names,
-        variables: Names,
-        suite: str | os.PathLike[str] | None,
-        given: Mapping[str, Any],
-        *,
-        force: bool,
-        baselines: Names = (),
-        reference_floor: bool = False,
-        **machine: Any,
-    ) -> Summary:
-        from strandline.api.planning import Planner
-        from strandline.api.provenance import option_words
-        from strandline.api.running import Runner
-        from strandline.api.stand_ins import baseline_names
-        from strandline.api.yardsticks import Yardsticks
-        from strandline.common.machine import resources_for
-        from strandline.common.notes import note
-        from strandline.config.options import flag_of
+    entries = {name: stores.catalog.resolve(name) for name in (*models, *against)}
+    for name, entry in entries.items():
+        if name != entry.label:
+            note(f"{name} is {entry.label}")
+    held = {variable for entry in stores.catalog.entries() for variable in entry.variables}
+    for name, variable in typed:
+        if variable not in held:
+            raise unknown(f"variable (in {flag_of(name)})", variable, held)
+    region = region_test(stores, options.region)
+    planner = Planner(stores.catalog, options, region[0] if region else "")
+    references = list({entries[name].label: entries[name] for name in against}.values())
+    jobs = [
+        job
+        for model in {entries[name].label: entries[name] for name in models}.values()
+        for job in planner.jobs(model, references, list(variables), strict=strict)
+    ]
+    runner = Runner(planner, stores.warehouse, resources, region and region[1], words, force)
+    results = runner.run(jobs)
+    if asked:
+        results += Yardsticks(runner, results).baselines(asked)
+    if reference_floor:
+        Yardsticks(runner, [r for r in results if r.job in jobs]).floors()
+    if suite is not None:
+        datasets = (*against, *models)
+        planner.failures += run_analyses(stores, loaded.analyses, datasets, variables, given)
+    return Summary(_headlines(stores, results), list(dict.fromkeys(planner.failures)))
 
-        given = {name: value for name, value in given.items() if value is not None}
-        words, baselines = option_words(given), one_or_many(baselines)
-        typed = [(name, v) for name in BY_VARIABLE for v in given.get(name, ())]
-        models, against, variables = map(one_or_many, (models, against, variables))
-        strict = suite is None
-        if suite is not None:
-            from strandline.api.suite_companions import add_sets, run_analyses
-            from strandline.config.suites import load_suite
 
-            loaded = load_suite(suite, self.path)
-            add_sets(self, loaded.region_sets)
-            models, against = models or loaded.models, against or loaded.references
-            variables, words = variables or loaded.variables, ["--suite", str(suite), *words]
-            baselines = baselines or loaded.baselines
-            reference_floor = reference_floor or loaded.reference_floor
-            given = _overridden(loaded.options, given)
-            machine |= {k: v for k, v in loaded.resources.items() if machine.get(k) is None}
-            force = machine.pop("force", False) or force
-        options, asked = _checked_options(given), baseline_names(baselines)
-        resources = resources_for(**machine, scratch=self.path / "cache")
-        if not models:
-            raise StrandlineError("Name a model to evaluate. `strandline list` shows them.")
-
-        entries = {name: self._catalog.resolve(name) for name in (*models, *against)}
-        for name, entry in entries.items():
-            if name != entry.label:
-                note(f"{name} is {entry.label}")
-        held = {variable for entry in self._catalog.entries() for variable in entry.variables}
-        for name, variable in typed:
-            if variable not in held:
-                raise unknown(f"variable (in {flag_of(name)})", variable, held)
-        region = self._region(options.region)
-        planner = Planner(self._catalog, options, region[0] if region else "")
-        references = list({entries[name].label: entries[name] for name in against}.values())
-        jobs = [
-            job
-            for model in {entries[name].label: entries[name] for name in models}.values()
-            for job in planner.jobs(model, references, list(variables), strict=strict)
-        ]
-        runner = Runner(planner, self._warehouse, resources, region and region[1], words, force)
-        results = runner.run(jobs)
-        if asked:
-            results += Yardsticks(runner, results).baselines(asked)
-        if reference_floor:
-            Yardsticks(runner, [r for r in results if r.job in jobs]).floors()
-        if suite is not None:
-            datasets = (*against, *models)
-            planner.failures += run_analyses(self, loaded.analyses, datasets, variables, given)
-        return Summary(self._headlines(results), list(dict.fromkeys(planner.failures)))
-
-    def _headlines(self, results: Sequence[Result]) -> list[dict[str, Any]]:
-        """Each run's main scores, at its top layer and first lead day."""
-        if not results:
-            return []
-        scores = self._warehouse.source("scores", [result.run_id for result in results])
-        found = self._warehouse.rows(
-            f"""SELECT run_id, layer, lead_day, max(n) AS n,
-                    max(value) FILTER (metric = 'bias') AS bias,
-                    max(value) FILTER (metric = 'rmse') AS rmse,
-                    max(value) FILTER (metric = 'r') AS r
-                FROM ({scores}) GROUP BY run_id, layer, depth, lead_day
-                QUALIFY row_number() OVER (PARTITION BY run_id ORDER BY depth, lead_day) = 1"""
-        )
-        headlines = {row.pop("run_id"): row for row in found}
-        shown = [name for name in ("layer", "lead_day") if any(row[name] for row in found)]
-        return [
-            {
-                "model": result.job.model.label,
-                "reference": result.job.reference.label,
-                "variable": result.job.variable,
-                "unit": result.unit,
-                **{
-                    name: headlines.get(result.run_id, {}).get(name)
-                    for name in (*shown, "n", "bias", "rmse", "r")
-                },
-                "status": "scored" if result.is_new else "up to date",
-                "run_id": result.run_id,
-            }
-            for result in results
-        ]
+def _headlines(stores: Stores, results: Sequence[Result]) -> list[dict[str, Any]]:
+    """Each run's main scores, at its top layer and first lead day."""
+    if not results:
+        return []
+    scores = stores.warehouse.source("scores", [result.run_id for result in results])
+    found = stores.warehouse.rows(
+        f"""SELECT run_id, layer, lead_day, max(n) AS n,
+                max(value) FILTER (metric = 'bias') AS bias,
+                max(value) FILTER (metric = 'rmse') AS rmse,
+                max(value) FILTER (metric = 'r') AS r
+            FROM ({scores}) GROUP BY run_id, layer, depth, lead_day
+            QUALIFY row_number() OVER (PARTITION BY run_id ORDER BY depth, lead_day) = 1"""
+    )
+    headlines = {row.pop("run_id"): row for row in found}
+    shown = [name for name in ("layer", "lead_day") if any(row[name] for row in found)]
+    return [
+        {
+            "model": result.job.model.label,
+            "reference": result.job.reference.label,
+            "variable": result.job.variable,
+            "unit": result.unit,
+            **{
+                name: headlines.get(result.run_id, {}).get(name)
+                for name in (*shown, "n", "bias", "rmse", "r")
+            },
+            "status": "scored" if result.is_new else "up to date",
+            "run_id": result.run_id,
+        }
+        for result in results
+    ]
 
 
 def _overridden(suite: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:

@@ -7,124 +7,99 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from strandline.api.datasets import Datasets
+from strandline.api.datasets import ingest
+from strandline.api.stores import Stores
 from strandline.common.atomic import staged
 from strandline.common.errors import StrandlineError
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from strandline.compat.importers.plan import Plan, PlannedDataset
 
 
 @dataclass
-class Imported:
+class ImportLog:
+    """A row for each thing that was ingested, written, left out or failed."""
+
     rows: list[dict[str, str]]
-    suite: str
 
     def add(self, item: str, status: str, detail: str) -> None:
         self.rows.append({"item": item, "status": status, "detail": detail})
 
-    def check(self) -> None:
-        failures = [f"{r['item']}: {r['detail']}" for r in self.rows if r["status"] == "failed"]
-        if failures:
-            raise StrandlineError("\n".join(["Not all of the setup was imported.", *failures]))
+    @property
+    def failures(self) -> list[str]:
+        return [f"{r['item']}: {r['detail']}" for r in self.rows if r["status"] == "failed"]
 
 
-class Importing(Datasets):
-    def import_setup(
-        self,
-        path: str | os.PathLike[str],
-        *,
-        name: str | None = None,
-        role: str = "reference",
-        references: str | os.PathLike[str] | None = None,
-        replace: bool = False,
-    ) -> pd.DataFrame:
-        """Import an OpenBench configuration, an ILAMB data folder or an Intake catalog.
+def import_setup(
+    stores: Stores,
+    path: str | os.PathLike[str],
+    name: str | None,
+    role: str,
+    references: str | os.PathLike[str] | None,
+    replace: bool,
+) -> ImportLog:
+    from strandline.catalog.entries.files import absolute
+    from strandline.catalog.registry import Registry
+    from strandline.compat.importers import plan_import
 
-        It ingests the datasets and writes the suite `name` into the workspace. `role` is that of
-        Intake sources that state none, and `references` an OpenBench reference catalog. Returns a
-        row for each thing that was ingested, written or not carried over. If a dataset fails,
-        the others are kept and `StrandlineError` is raised.
-        """
-        import pandas as pd
+    source = Path(absolute(path))
+    catalog = Path(absolute(references)) if references else None
+    plan = plan_import(source, Registry(stores.path), name, role, catalog)
+    suite_file, registry_file = (
+        stores.path / folder / f"{plan.name}.yaml" for folder in ("suites", "registry")
+    )
+    for file in (suite_file, *([registry_file] if plan.profiles else [])):
+        if file.exists() and not replace:
+            raise StrandlineError(f"{file} exists. Give --replace, or another --name.")
 
-        imported = self._import_setup(path, name, role, references, replace)
-        imported.check()
-        return pd.DataFrame(imported.rows)
+    imported = ImportLog([])
+    done = _ingest_planned(stores, plan, registry_file, replace, imported)
+    if not done:
+        reasons = [f"{row['item']}: {row['detail']}" for row in imported.rows]
+        raise StrandlineError("\n".join([f"{source} has no dataset to import.", *reasons]))
+    names = {
+        key: [dataset.name for dataset in done if dataset.role == role]
+        for key, role in (("models", "model"), ("references", "reference"))
+    }
+    _write(suite_file, {"description": f"Imported from {source.name}", **names, **plan.suite})
+    imported.add(plan.name, "suite", str(suite_file))
+    return imported
 
-    def _import_setup(
-        self,
-        path: str | os.PathLike[str],
-        name: str | None,
-        role: str,
-        references: str | os.PathLike[str] | None,
-        replace: bool,
-    ) -> Imported:
-        from strandline.catalog.entries.files import absolute
-        from strandline.catalog.registry import Registry
-        from strandline.compat.importers import plan_import
 
-        source = Path(absolute(path))
-        catalog = Path(absolute(references)) if references else None
-        plan = plan_import(source, Registry(self.path), name, role, catalog)
-        suite_file, registry_file = (
-            self.path / folder / f"{plan.name}.yaml" for folder in ("suites", "registry")
-        )
-        for file in (suite_file, *([registry_file] if plan.profiles else [])):
-            if file.exists() and not replace:
-                raise StrandlineError(f"{file} exists. Give --replace, or another --name.")
-
-        imported = Imported([], plan.name)
-        done = self._ingest_planned(plan, registry_file, replace, imported)
-        if not done:
-            reasons = [f"{row['item']}: {row['detail']}" for row in imported.rows]
-            raise StrandlineError("\n".join([f"{source} has no dataset to import.", *reasons]))
-        names = {
-            key: [dataset.name for dataset in done if dataset.role == role]
-            for key, role in (("models", "model"), ("references", "reference"))
-        }
-        _write(suite_file, {"description": f"Imported from {source.name}", **names, **plan.suite})
-        imported.add(plan.name, "suite", str(suite_file))
-        return imported
-
-    def _ingest_planned(
-        self, plan: Plan, registry_file: Path, replace: bool, imported: Imported
-    ) -> list[PlannedDataset]:
-        earlier = registry_file.read_bytes() if registry_file.is_file() else None
-        new_folders = [
-            folder for folder in (registry_file.parent, self.path) if not folder.exists()
-        ]
-        taken = {entry.label for entry in self._catalog.entries()}
-        done: list[PlannedDataset] = []
-        if plan.profiles:
-            _write(registry_file, {"variables": plan.variables, "profiles": plan.profiles})
-        try:
-            for dataset in plan.datasets:
-                try:
-                    if dataset.name in taken and not replace:
-                        raise StrandlineError("The workspace has it already. Give --replace.")
-                    self.ingest(
-                        dataset.name, dataset.paths, role=dataset.role, replace=replace,
-                        **dataset.options,
-                    )  # fmt: skip
-                except StrandlineError as error:
-                    plan.failed.append((dataset.name, str(error)))
-                    continue
-                done.append(dataset)
-                label = dataset.name if "@" in dataset.name else f"{dataset.name}@"
-                held = self._catalog.resolve(label).variables
-                imported.add(dataset.name, dataset.role, ", ".join(held))
-                for absent in (item for item in dataset.expected if item not in held):
-                    plan.left.append((f"{dataset.name}, {absent}", "Its files do not give it."))
-        finally:
-            if plan.profiles and not done:
-                _restore(registry_file, earlier, new_folders)
-        for status, items in (("not carried over", plan.left), ("failed", plan.failed)):
-            for item, reason in items:
-                imported.add(item, status, reason)
-        return done
+def _ingest_planned(
+    stores: Stores, plan: Plan, registry_file: Path, replace: bool, imported: ImportLog
+) -> list[PlannedDataset]:
+    earlier = registry_file.read_bytes() if registry_file.is_file() else None
+    new_folders = [folder for folder in (registry_file.parent, stores.path) if not folder.exists()]
+    taken = {entry.label for entry in stores.catalog.entries()}
+    done: list[PlannedDataset] = []
+    if plan.profiles:
+        _write(registry_file, {"variables": plan.variables, "profiles": plan.profiles})
+    try:
+        for dataset in plan.datasets:
+            try:
+                if dataset.name in taken and not replace:
+                    raise StrandlineError("The workspace has it already. Give --replace.")
+                ingest(
+                    stores, dataset.name, dataset.paths, role=dataset.role, replace=replace,
+                    **dataset.options,
+                )  # fmt: skip
+            except StrandlineError as error:
+                plan.failed.append((dataset.name, str(error)))
+                continue
+            done.append(dataset)
+            label = dataset.name if "@" in dataset.name else f"{dataset.name}@"
+            held = stores.catalog.resolve(label).variables
+            imported.add(dataset.name, dataset.role, ", ".join(held))
+            for absent in (item for item in dataset.expected if item not in held):
+                plan.left.append((f"{dataset.name}, {absent}", "Its files do not give it."))
+    finally:
+        if plan.profiles and not done:
+            _restore(registry_file, earlier, new_folders)
+    for status, items in (("not carried over", plan.left), ("failed", plan.failed)):
+        for item, reason in items:
+            imported.add(item, status, reason)
+    return done
 
 
 def _write(target: Path, document: dict[str, Any]) -> None:

@@ -9,11 +9,12 @@ from typing import Any
 
 import yaml
 
+from strandline.api.datasets import ingest
+from strandline.api.stores import Stores
 from strandline.common.errors import StrandlineError, unknown
 from strandline.common.notes import note
 from strandline.config.suites import load_suite
 from strandline.evaluator.forecast.planning import PUBLISHED_TAG
-from strandline.workspace import Workspace
 
 
 @cache
@@ -27,7 +28,7 @@ def published_stores() -> list[dict[str, str]]:
 
 
 def ingest_published(
-    workspace: Workspace,
+    stores: Stores,
     *names: str,
     starts: Sequence[str] = (),
     root: str | None = None,
@@ -40,7 +41,7 @@ def ingest_published(
     for name, paths in _paths(names, starts).items():
         sources = [_under(root, path) for path in paths]
         role = _listing()["stores"][name]["role"]
-        workspace.ingest(name, sources, role=role, replace=replace, tags={PUBLISHED_TAG: name})
+        ingest(stores, name, sources, role=role, replace=replace, tags={PUBLISHED_TAG: name})
 
 
 def copy_published(

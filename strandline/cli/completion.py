@@ -7,6 +7,7 @@ from typing import Any
 import click
 from click.shell_completion import BashComplete, CompletionItem, split_arg_string
 
+from strandline.cli.hints import label
 from strandline.common.errors import StrandlineError
 from strandline.metrics import all_metrics
 from strandline.workspace import Workspace
@@ -41,7 +42,7 @@ complete -o nosort -o default -F %(complete_func)s %(prog_name)s
 def _completer(names: Callable[[Workspace], Iterable[str]]) -> Completer:
     def complete(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
         try:
-            known = dict.fromkeys(names(Workspace(context.meta.get("workspace"))))
+            known = dict.fromkeys(names(Workspace(context.meta.get("workspace"), table=list)))
         except StrandlineError:
             return []
         return [name for name in known if name.startswith(typed)]
@@ -50,12 +51,16 @@ def _completer(names: Callable[[Workspace], Iterable[str]]) -> Completer:
 
 
 def _labels(role: str | None) -> Completer:
-    return _completer(lambda workspace: [entry.label for entry in workspace._catalog.entries(role)])
+    return _completer(
+        lambda workspace: [label(row["name"], row["version"]) for row in workspace.datasets(role)]
+    )
 
 
 DATASETS, MODELS, REFERENCES = _labels(None), _labels("model"), _labels("reference")
 VARIABLES = _completer(
-    lambda workspace: [name for entry in workspace._catalog.entries() for name in entry.variables]
+    lambda workspace: [
+        name for row in workspace.datasets() for name in row["variables"].split(", ")
+    ]
 )
 METRICS = _completer(lambda _: all_metrics())
-FIGURES = _completer(lambda workspace: workspace.figures().name)
+FIGURES = _completer(lambda workspace: [row["name"] for row in workspace.figures()])

@@ -28,11 +28,12 @@ workspace_option = click.option(
 
 
 def with_workspace(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Accept --workspace, and pass the `Workspace` as the first argument."""
+    """Accept --workspace, and pass first a `Workspace` that gives tables as lists of dicts."""
 
     @wraps(function)
     def call(**arguments: Any) -> Any:
-        return function(Workspace(click.get_current_context().meta.get("workspace")), **arguments)
+        path = click.get_current_context().meta.get("workspace")
+        return function(Workspace(path, table=list), **arguments)
 
     return workspace_option(call)
 

@@ -2,21 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from typing import Any
 
 
 class StrandlineError(Exception):
     """Bad input or usage. The message names the file, the cause and the mend."""
 
 
-class EvaluationError(StrandlineError):
-    """Some pairs of an evaluation failed, as `failures` says. The others were stored."""
+class PartialFailure(StrandlineError):
+    """Part of the work failed, as `failures` says. `done` is the table of the rest."""
 
-    def __init__(self, failures: Sequence[str]) -> None:
+    def __init__(self, failures: Sequence[str], done: Any = None) -> None:
         super().__init__(failures)
-        self.failures = list(failures)
+        self.failures, self.done = list(failures), done
 
     def __str__(self) -> str:
         return "\n".join(self.failures)
+
+
+class EvaluationError(PartialFailure):
+    """Some pairs of an evaluation failed, as `failures` says. The others, `done`, were stored."""
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> StrandlineError:

@@ -98,7 +98,7 @@ def test_relocating_and_removing_keep_the_runs(cli, workspace, run):
     assert "2002-01-01" in cli("relocate", "m", moved).stderr
     cli("remove", "m")
     cli("remove", "truth")
-    assert workspace._dataset_rows() == [] and not [*workspace.path.rglob("*.nc")]
+    assert workspace.datasets().empty and not [*workspace.path.rglob("*.nc")]
     assert (moved / "a.nc").exists() and len(workspace.sql("from runs")) == 1
 
 
@@ -107,7 +107,7 @@ def test_removing_needs_the_version_where_there_are_several(cli, workspace, run)
         workspace.ingest(label, run, role="model")
     assert "m, m@2" in cli("remove", "m", exit_code=2).stderr
     cli("remove", "m@")
-    assert [row["version"] for row in workspace._dataset_rows()] == ["2"]
+    assert list(workspace.datasets().version) == ["2"]
 
 
 def test_data_from_memory_outlive_the_process_and_a_move(workspace, tmp_path):
@@ -186,7 +186,7 @@ def test_concurrent_ingests_all_land(workspace, run):
 
     with ThreadPoolExecutor(8) as threads:
         list(threads.map(ingest, range(8)))
-    assert sorted(row["name"] for row in workspace._dataset_rows()) == ["m0", "m1", "m2", "m3"]
+    assert sorted(workspace.datasets().name) == ["m0", "m1", "m2", "m3"]
 
 
 def test_a_foreign_catalog_file_is_refused_unread(cli, workspace, run):
@@ -198,7 +198,7 @@ def test_a_foreign_catalog_file_is_refused_unread(cli, workspace, run):
 def test_listing_and_reading_import_no_heavy_library(workspace, run):
     workspace.ingest("m", run, role="model")
     script = (
-        "import sys, strandline; w = strandline.Workspace(); w._dataset_rows();"
+        "import sys, strandline; w = strandline.Workspace(table=list); w.datasets();"
         "assert 'numpy' not in sys.modules;"
         "w._open('m').fields('latent_heat')[0].parts[0].read([0]);"
         "assert not {'xarray', 'pandas', 'intake', 'cf_units', 'zarr'} & set(sys.modules)"

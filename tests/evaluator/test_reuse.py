@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from strandline import StrandlineError
+from strandline.api.common_samples import evaluate_common
 from strandline.api.running import Runner
 from strandline.catalog.entries import files as sources
 from strandline.catalog.io import open_files
@@ -95,15 +96,15 @@ def test_a_common_sample_drops_what_any_model_lacks(workspace):
     workspace.ingest("b", tower([2, 2, np.nan]), role="model")
     runs = list(workspace.evaluate("a", "b").run_id)
     workspace.ingest("a@2", tower([7, 7, 7]), role="model")
-    common = workspace._evaluate_common(runs)
-    assert workspace._evaluate_common(runs) == common
+    common = evaluate_common(workspace._stores, runs)
+    assert evaluate_common(workspace._stores, runs) == common
     biases = [workspace._warehouse.table(run, "points")["bias"].to_pylist() for run in common]
     assert biases == [[1], [2]]
     assert scores_of(workspace, runs[0])["n"] == 3
 
     workspace.ingest("b", tower([5, 5, np.nan]), role="model", replace=True)
     with pytest.raises(StrandlineError, match="has changed since"):
-        workspace._evaluate_common(runs)
+        evaluate_common(workspace._stores, runs)
 
 
 def test_a_second_model_reuses_the_aligned_reference(workspace, tmp_path, monkeypatch):

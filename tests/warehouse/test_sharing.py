@@ -44,7 +44,7 @@ def test_a_killed_writer_leaves_nothing_visible(workspace, warehouse):
     assert (draft / "points.parquet").exists()
     assert workspace.sql("FROM stored_points").empty
     commit(workspace, "m", [[1]], [[0]])
-    assert len(workspace._run_rows()) == 1
+    assert len(workspace.runs()) == 1
     os.utime(draft, (0, 0))
     workspace.rebuild()
     assert not draft.exists()
@@ -57,7 +57,7 @@ def test_a_full_disk_is_named_and_leaves_nothing(workspace, warehouse, monkeypat
     monkeypatch.setattr(writing, "write_checksums", full)
     with pytest.raises(StrandlineError, match=r"Cannot write .*No space left"):
         commit(workspace, "m", [[1]], [[0]])
-    assert (workspace._run_rows(), list(warehouse.layout.staging.iterdir())) == ([], [])
+    assert (len(workspace.runs()), list(warehouse.layout.staging.iterdir())) == (0, [])
 
 
 @pytest.mark.skipif(os.name != "posix", reason="modes are POSIX's")

@@ -38,7 +38,7 @@ def test_runs_go_only_when_asked_and_the_earlier_one_returns(workspace, cli):
     assert biases(workspace) == [2, 9]
     cli("runs", "remove", "--superseded")
     workspace.remove_runs(models="m@2*")
-    assert (biases(workspace), len(workspace._run_rows())) == ([2], 1)
+    assert (biases(workspace), len(workspace.runs())) == ([2], 1)
 
 
 def test_pruning_keeps_scores_stations_and_comparisons(workspace, cli):

@@ -40,5 +40,5 @@ def command(
     strandline analyse mann_kendall mymodel --variable gpp --step year
     strandline analyse correlation mymodel:gpp mymodel:precipitation
     """
-    print_table(workspace._analyse(method, datasets, **options), format)
+    print_table(workspace.analyse(method, *datasets, **options), format)
     suggest('sql "from analysis_results"', "figure statistic -o map.png")

@@ -37,7 +37,7 @@ def command(workspace: Workspace, format: str | None, output: Path | None, **opt
     strandline compare mymodel@2 mymodel@1
     strandline compare mymodel other --metric kge --format csv
     """
-    card = workspace._scorecard(**options)
+    card = workspace.scorecard(**options)
     note(f"a is {card.a} and b is {card.b}. Verdicts speak of a; low to high is a 95% interval.")
     if not print_rows(card.rows, format, output, hidden=("run_a", "run_b", "p", "test", "unit")):
         return

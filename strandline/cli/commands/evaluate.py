@@ -37,15 +37,7 @@ from strandline.workspace import Workspace
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @format_option
 @with_workspace
-def command(
-    workspace: Workspace,
-    models: tuple[str, ...],
-    against: tuple[str, ...],
-    variables: tuple[str, ...],
-    suite: str | None,
-    format: str,
-    **options: Any,
-) -> None:
+def command(workspace: Workspace, models: tuple[str, ...], format: str, **options: Any) -> None:
     """Score models against references, and store the runs.
 
     \b
@@ -53,16 +45,13 @@ def command(
     strandline evaluate mymodel@2 --against towers --period 2001/2010 --metric all
     strandline evaluate mymodel --baseline climatology --reference-floor
     """
-    apart = ("baselines", "reference_floor", "force", "workers", "memory", "scheduler")
-    keywords = {name: options.pop(name) for name in apart}
-    summary = workspace._evaluate(
-        models, against, variables, suite, options, progress=sys.stderr.isatty(), **keywords
-    )
-    if summary.rows:
-        print_table(summary.rows, format)
-    if summary.failures:
-        raise EvaluationError(summary.failures)
-    view = "reference_floors" if keywords["reference_floor"] else "scores"
-    view = "skill_scores" if keywords["baselines"] else view
+    try:
+        print_table(workspace.evaluate(*models, progress=sys.stderr.isatty(), **options), format)
+    except EvaluationError as error:
+        if error.done:
+            print_table(error.done, format)
+        raise
+    view = "reference_floors" if options["reference_floor"] else "scores"
+    view = "skill_scores" if options["baselines"] else view
     pair = [f"compare {models[1]} {models[0]}"] if len(models) == 2 else []
     suggest(*pair, "report", f'sql "from {view}"')

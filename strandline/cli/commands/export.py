@@ -48,4 +48,4 @@ def command(
     elif format == "netcdf":
         raise click.UsageError("NetCDF is not text. Name a file for it with -o.")
     else:
-        print_table(workspace._export_table(*models, **options), format or "csv")
+        print_table(workspace.export_table(*models, **options), format or "csv")

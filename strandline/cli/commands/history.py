@@ -34,7 +34,7 @@ def command(workspace: Workspace, format: str | None, output: Path | None, **opt
     \b
     strandline history mymodel --variable latent_heat
     """
-    rows = workspace._history_rows(**options)
+    rows = workspace.history(**options)
     print_rows(rows, format, output, hidden=("model", "unit"))
     suggest(
         "figure history -o history.svg" if len({row["version"] for row in rows}) > 1 else "report"

@@ -7,6 +7,7 @@ from strandline.catalog.ingest_options import ROLES
 from strandline.cli.hints import suggest
 from strandline.cli.options import with_workspace
 from strandline.cli.output import format_option, print_table
+from strandline.common.errors import PartialFailure
 from strandline.workspace import Workspace
 
 
@@ -47,7 +48,13 @@ def command(
     strandline import openbench.yaml --name case
     strandline evaluate --suite case
     """
-    imported = workspace._import_setup(path, name, role, references, replace)
-    print_table(imported.rows, format)
-    imported.check()
-    suggest(f"evaluate --suite {shlex.quote(imported.suite)}")
+    try:
+        rows = workspace.import_setup(
+            path, name=name, role=role, references=references, replace=replace
+        )
+    except PartialFailure as error:
+        print_table(error.done, format)
+        raise
+    print_table(rows, format)
+    (suite,) = (row["item"] for row in rows if row["status"] == "suite")
+    suggest(f"evaluate --suite {shlex.quote(suite)}")

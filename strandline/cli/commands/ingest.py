@@ -60,4 +60,4 @@ def command(
         )
         return
     workspace.ingest(name, paths, **options)
-    suggest_for_catalog(workspace._dataset_rows(), name if options["role"] == "model" else None)
+    suggest_for_catalog(workspace.datasets(), name if options["role"] == "model" else None)

@@ -62,7 +62,7 @@ def command(
     strandline leaderboard
     strandline leaderboard 'net@*' --select 2001/2005 --test 2006/2010
     """
-    rows = workspace._leaderboard_rows(*models, **options)
+    rows = workspace.leaderboard(*models, **options)
     if print_rows(rows, format, output, hidden=["reversal"]):
         for variable, text in dict.fromkeys((row["variable"], row["reversal"]) for row in rows):
             if text:

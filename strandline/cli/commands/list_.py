@@ -17,6 +17,6 @@ def command(workspace: Workspace, role: str | None, format: str | None) -> None:
     \b
     strandline list --role model
     """
-    datasets = workspace._dataset_rows()
+    datasets = workspace.datasets()
     print_table([row for row in datasets if role in (None, row["role"])], format)
     suggest_for_catalog(datasets)

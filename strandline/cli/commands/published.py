@@ -2,7 +2,6 @@ import shlex
 
 import click
 
-from strandline.api.published import copy_published, ingest_published, published_stores
 from strandline.cli.hints import suggest, suggest_for_catalog
 from strandline.cli.options import with_workspace, workspace_option
 from strandline.cli.output import format_option, print_table
@@ -35,14 +34,14 @@ def command() -> None:
 
 @command.command("list")
 @format_option
-@workspace_option
-def list_(format: str | None) -> None:
+@with_workspace
+def list_(workspace: Workspace, format: str | None) -> None:
     """Name the stores. This needs no network.
 
     \b
     strandline published list
     """
-    print_table(published_stores(), format)
+    print_table(workspace.published(), format)
     suggest("published ingest NAME...")
 
 
@@ -64,8 +63,8 @@ def ingest(
     \b
     strandline published ingest glonet ocean_mask --from /scratch/oceanbench
     """
-    ingest_published(workspace, *names, starts=starts, root=root, replace=replace)
-    suggest_for_catalog(workspace._dataset_rows())
+    workspace.ingest_published(*names, starts=starts, root=root, replace=replace)
+    suggest_for_catalog(workspace.datasets())
 
 
 @command.command()
@@ -75,13 +74,19 @@ def ingest(
 )
 @start_option
 @root_option
-@workspace_option
-def copy(names: tuple[str, ...], folder: str, starts: tuple[str, ...], root: str | None) -> None:
+@with_workspace
+def copy(
+    workspace: Workspace,
+    names: tuple[str, ...],
+    folder: str,
+    starts: tuple[str, ...],
+    root: str | None,
+) -> None:
     """Copy stores for nodes with no network. Run it again to resume.
 
     \b
     strandline published copy glonet ocean_mask --to /scratch/oceanbench
     """
-    copy_published(folder, *names, starts=starts, root=root)
+    workspace.copy_published(folder, *names, starts=starts, root=root)
     dates = [f"--start={start}" for start in starts]
     suggest(shlex.join(["published", "ingest", *names, "--from", folder, *dates]))

@@ -54,7 +54,7 @@ def list_(workspace: Workspace, name: str | None, format: str) -> None:
     \b
     strandline regions list koppen
     """
-    print_table(workspace._region_rows(name), format)
+    print_table(workspace.regions(name), format)
     suggest(_table_of(name) if name else "regions list koppen")
 
 

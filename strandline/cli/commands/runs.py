@@ -56,7 +56,7 @@ def list_runs(workspace: Workspace, format: str | None, **which: Any) -> None:
     \b
     strandline runs list --model 'mymodel@1*'
     """
-    rows = workspace._run_rows(**which)
+    rows = workspace.runs(**which)
     print_table(rows, format)
     suggest(f"show {rows[-1]['run_id']}" if rows else "list")
 

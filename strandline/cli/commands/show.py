@@ -22,7 +22,7 @@ def command(workspace: Workspace, name: str, format: str | None) -> None:
     \b
     strandline show towers
     """
-    datasets = workspace._dataset_rows()
+    datasets = workspace.datasets()
     known = {row["name"] for row in datasets}
     if name.partition("@")[0] not in known:
         try:
@@ -32,18 +32,12 @@ def command(workspace: Workspace, name: str, format: str | None) -> None:
         _show_run(run, format)
         suggest(f"sql \"from score_history where run_id = '{run['run_id']}'\"")
         return
-    from strandline.catalog.entries.summary import summary_lines, variable_rows
-
-    dataset = workspace._catalog.open(workspace._catalog.resolve(name))
     if format not in (None, "table"):
-        print_table(variable_rows(dataset), format)
+        print_table(workspace.show(name), format)
         return
-    entry = dataset.entry
-    lines = [*summary_lines(dataset), *(f"  path: {source}" for source in entry.sources)]
-    lines += [f"  option {key}: {value}" for key, value in entry.options.given().items()]
-    lines += [f"  tag {key}: {value}" for key, value in entry.tags.items()]
-    click.echo("\n".join(lines))
-    suggest_for_catalog(datasets, name if entry.role == "model" else None)
+    click.echo(workspace.describe_dataset(name))
+    is_model = any(row["name"] == name.partition("@")[0] for row in workspace.datasets("model"))
+    suggest_for_catalog(datasets, name if is_model else None)
 
 
 def _show_run(run: Mapping[str, Any], format: str | None) -> None:

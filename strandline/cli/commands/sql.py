@@ -29,6 +29,6 @@ def command(workspace: Workspace, query: str, format: str | None, output: Path |
     if output is None:
         print_table(workspace.sql_arrow(query), format)
     else:
-        workspace._save_sql(query, output, format)
+        workspace.export_query(query, output, format)
     if sys.stdout.isatty():  # scripts ask many queries
         suggest('sql "show tables"', 'sql "describe scores"')

@@ -5,6 +5,7 @@ import pytest
 import xarray as xr
 
 from strandline import Workspace
+from strandline.api.common_samples import evaluate_common
 from strandline.common.errors import StrandlineError
 from support.ocean import (
     ATTRS,
@@ -36,7 +37,7 @@ def test_two_models_are_scored_again_on_the_pairs_that_both_have(score):
     workspace = score(forecast([0, 1], 1, hfls=per_step([[9], [0]]) + np.array([1, 3])), truth)
     workspace.ingest("other", forecast([1], 1, hfls=[2, np.nan]), role="model")
     workspace.evaluate("other")
-    common = workspace._evaluate_common(workspace.sql("from runs").run_id.tolist())
+    common = evaluate_common(workspace._stores, workspace.sql("from runs").run_id.tolist())
     rows = workspace.sql(
         "select model, value, n, sample_id from common_scores "
         "where metric = 'bias' and list_contains(?, run_id) order by model",

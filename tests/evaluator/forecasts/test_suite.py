@@ -85,7 +85,7 @@ def test_run_says_why_it_is_not_comparable(scored):
 
 
 def test_export_has_the_published_layout(scored):
-    rows = scored._export_table("challenger", layout="oceanbench").to_pylist()
+    rows = scored.export_table("challenger", layout="oceanbench").to_pylist()
     table = {(row["reference"], row["label"]): row for row in rows}
     golden = {(*key, metric): value for key, metric, value in golden_rows()}
     assert len(table) == len(rows) == 2 * 29 + 12

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,24 +12,20 @@ if TYPE_CHECKING:
     from strandline.warehouse.storage.store import Warehouse
 
 
-class WorkspaceBase:
-    """The parts of the API import their packages when called, so that start-up stays short."""
+@dataclass(frozen=True)
+class Stores:
+    """A workspace's catalog of datasets and warehouse of scores, each opened on first use."""
 
-    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
-        chosen = path or os.environ.get("STRANDLINE_WORKSPACE") or "strandline-workspace"
-        self.path = Path(chosen).expanduser().absolute()
-
-    def __repr__(self) -> str:
-        return f"Workspace({str(self.path)!r})"
+    path: Path
 
     @cached_property
-    def _catalog(self) -> Catalog:
+    def catalog(self) -> Catalog:
         from strandline.catalog.entries.store import Catalog
 
         return Catalog(self.path)
 
     @cached_property
-    def _warehouse(self) -> Warehouse:
+    def warehouse(self) -> Warehouse:
         from strandline.warehouse.storage.store import Warehouse
 
         return Warehouse(self.path)

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from strandline.api.analysis import Analysis
+from strandline.api.analysis import run_analysis
+from strandline.api.regions import add_regions
+from strandline.api.stores import Stores
 from strandline.common.atomic import staged
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError
@@ -12,21 +14,21 @@ from strandline.config.suites.companions import ListedAnalysis, ListedSet
 from strandline.evaluator.analyses import ALIGNING_OPTIONS
 
 
-def add_sets(workspace: Analysis, sets: Sequence[ListedSet]) -> None:
+def add_region_sets(stores: Stores, sets: Sequence[ListedSet]) -> None:
     """A set that is up to date is left alone, as other jobs may be reading it."""
     for name, source, key, labels in sets:
-        stat, record = source.stat(), workspace.path / "regions" / name / "LISTED"
+        stat, record = source.stat(), stores.path / "regions" / name / "LISTED"
         made_from = digest(str(source), stat.st_size, stat.st_mtime_ns, key, labels)
         with suppress(OSError):
             if record.read_text(encoding="utf-8") == made_from:
                 continue
-        workspace.add_regions(name, source, key=key, labels=labels, replace=True)
+        add_regions(stores, name, source, key=key, labels=labels, replace=True)
         with staged(record) as draft:
             draft.write_text(made_from, encoding="utf-8")
 
 
 def run_analyses(
-    workspace: Analysis,
+    stores: Stores,
     analyses: Sequence[ListedAnalysis],
     datasets: Sequence[str],
     variables: Sequence[str],
@@ -38,8 +40,12 @@ def run_analyses(
         names_variables = bool(own) and all(":" in name for name in own)
         for variable in own_variables or (() if names_variables else variables) or [""]:
             try:
-                workspace._analyse(
-                    method, own or datasets, variable=variable or None, **aligning | own_options
+                run_analysis(
+                    stores,
+                    method,
+                    own or datasets,
+                    variable=variable or None,
+                    **aligning | own_options,
                 )
             except StrandlineError as error:
                 yield f"The analysis {method}: {error}"
