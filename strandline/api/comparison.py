@@ -69,8 +69,9 @@ def leaderboard(
             models or tuple(loaded.models),
             loaded.ranking_weights | dict(weights or {}),
         )
+    newest = [newest_version(stores, name) for name in models]
     board = partial(
-        rank_models, stores.warehouse, [newest_version(stores, name) for name in models], metric=metric,
+        rank_models, stores.warehouse, newest, metric=metric,
         selection=_selection(**which), weights=weights, min_share=min_share,
         rescore=partial(_rescore, stores), find_stale=partial(_stale, stores), weighted=named,
     )  # fmt: skip
