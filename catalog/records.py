@@ -100,6 +100,7 @@ class FileRecord:
     blocks: list[Block] = field(default_factory=list)
     moving: dict[str, Any] | None = None  # in place of all that, for moving observations
     protocol: dict[str, str] = field(default_factory=dict)  # such as a tower's quality level
+    is_screened: bool = True  # whether its quality flags could reject a value
     family: str | None = None  # shared by files whose names differ only by their variable's
     # The record of a whole family has its other files, and the number of the one for each input.
     relatives: list[FileStat] = field(default_factory=list)

@@ -23,6 +23,8 @@ SETTINGS = {
     "encoding": "A table's text encoding, if it is not UTF-8.",
     "fluxes": "Which tower heat fluxes to use: raw, or corrected for energy balance closure.",
     "quality": "The lowest quality to keep: measured, good, medium or all.",
+    "good_flags": "The good codes of a flag that does not explain itself, separated by commas.",
+    "ignore": "Flags and columns that have no bearing on the values, separated by commas.",
     "temperature": "What a cast's in-situ temperature is scored as: potential, or in_situ.",
     "years": "Which years of a station count: all, or those listed as its SYEAR to EYEAR.",
     "class4": "The model in a Class 4 file: forecast, persistence, climatology or best_estimate.",
@@ -47,3 +49,8 @@ def choice(settings: Settings, key: str, default: str = "") -> str:
     if value not in _CHOICES[key]:
         raise unknown(f"--set {key} value", value, _CHOICES[key])
     return value
+
+
+def listed(settings: Settings, key: str) -> list[str]:
+    """A setting that has several values, with commas between."""
+    return [word.strip() for word in settings.get(key, "").split(",") if word.strip()]

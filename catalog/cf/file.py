@@ -8,6 +8,7 @@ from typing import Any
 
 from strandline.catalog import observations as moving
 from strandline.catalog.cf.coordinates import WithCoordinates
+from strandline.catalog.cf.doubts import without_doubtful
 from strandline.catalog.cf.families import Family, family_of
 from strandline.catalog.cf.forecasts import find_forecast, find_members
 from strandline.catalog.cf.further_dims import assign_dim
@@ -29,7 +30,7 @@ from strandline.catalog.registry import Registry
 from strandline.catalog.registry.formula import quoted
 from strandline.catalog.registry.matching import Matches, match_variables
 from strandline.catalog.registry.recipe import Recipe
-from strandline.catalog.sources.towers import with_named_fluxes
+from strandline.catalog.sources.towers import with_formulas
 from strandline.catalog.variable import Variable
 from strandline.common.errors import StrandlineError
 
@@ -79,7 +80,7 @@ class Inspector:
         return record
 
     def _open(self, stat: FileStat) -> RawFile:
-        settings = with_named_fluxes(self.options.settings, self.options.variables)
+        settings = with_formulas(self.options.settings, self.options.variables)
         raw = open_raw(stat.path, settings, self._headers, self.downloads)
         return WithCoordinates(raw, self._coordinates) if self.options.coordinates else raw
 
@@ -98,6 +99,7 @@ class Inspector:
     def _record(
         self, raw: RawFile, stat: FileStat, matches: Matches, unknown: list[str]
     ) -> FileRecord:
+        matches = without_doubtful(matches, raw.variables)
         skipped = dict(matches.skipped)
         # A file that a model has only begun has no step yet.
         recipes = {id_: r for id_, r in matches.recipes.items() if all(_model_input(raw, r).shape)}
@@ -119,7 +121,9 @@ class Inspector:
         left_out = self.pool.keep({"reasons": skipped, "unknown": unknown})
         protocol = raw.attrs.get("protocol")
         protocol = dict(protocol) if isinstance(protocol, Mapping) else {}
-        return FileRecord(stat, matches.profile, key, left_out, blocks, protocol=protocol)
+        record = FileRecord(stat, matches.profile, key, left_out, blocks, protocol=protocol)
+        record.is_screened = bool(raw.attrs.get("is_screened"))
+        return record
 
     def _alike(self, raw: RawFile, recipes: Mapping[str, Recipe]) -> list[list[str]]:
         groups: dict[tuple[object, ...], list[str]] = {}

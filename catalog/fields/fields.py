@@ -23,6 +23,7 @@ from strandline.catalog.layers import layer_of, parse_layer
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.recipe import Recipe
 from strandline.catalog.settings import choice
+from strandline.catalog.sources.towers import with_formulas
 from strandline.catalog.space import Grid, Mesh, Space, Stations, wrap_longitude
 from strandline.catalog.time_axis import TimeAxis
 from strandline.common.errors import StrandlineError
@@ -33,7 +34,8 @@ class FieldBuilder:
         self, index: Index, entry: Entry, registry: Registry, downloads: Path | None
     ) -> None:
         self.index, self.entry, self._registry = index, entry, registry
-        self._files = OpenFiles(entry.options.settings, downloads)
+        settings = with_formulas(entry.options.settings, entry.options.variables)
+        self._files = OpenFiles(settings, downloads, any(r.is_screened for r in index.records))
         self._pool, self._missing = index.pool, marks_given(entry.options.settings)
 
     def recipe(self, file: int, variable_id: str, unit: str | None = None) -> Recipe:

@@ -20,12 +20,17 @@ def open_raw(
     settings: Settings | None = None,
     known: KnownHeaders | None = None,
     downloads: Path | None = None,
+    *,
+    screen: bool = True,
 ) -> RawFile:
     """Open a path, an fsspec URL or an xarray object. The format is told by the content.
 
-    A remote file is kept in the folder `downloads`.
+    A remote file is kept in the folder `downloads`. Values that fail the file's quality flags read
+    as NaN. `screen=False` spares the search for flags, in a file that is known to have none.
     """
+    from strandline.catalog.cf.quality import Screened
     from strandline.catalog.io.opening import open_source
     from strandline.catalog.sources.towers import StationView
 
-    return StationView(open_source(source, settings or {}, known, downloads), settings or {})
+    file = StationView(open_source(source, settings or {}, known, downloads), settings or {})
+    return Screened(file, settings or {}) if screen else file

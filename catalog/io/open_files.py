@@ -27,13 +27,15 @@ MOST_OPEN = 64
 class OpenFiles:
     """The most recently used ones, whose chunk indexes and tables need no second parse."""
 
-    def __init__(self, settings: Mapping[str, str], downloads: Path | None) -> None:
-        self._settings, self._downloads = settings, downloads
+    def __init__(
+        self, settings: Mapping[str, str], downloads: Path | None, screen: bool = True
+    ) -> None:
+        self._settings, self._downloads, self._screen = settings, downloads, screen
         self._open: OrderedDict[FileStat, RawFile] = OrderedDict()
         self._lock = threading.Lock()
 
-    def __reduce__(self) -> tuple[type, tuple[Mapping[str, str], Path | None]]:
-        return OpenFiles, (self._settings, self._downloads)
+    def __reduce__(self) -> tuple[type, tuple[Mapping[str, str], Path | None, bool]]:
+        return OpenFiles, (self._settings, self._downloads, self._screen)
 
     def open(self, stat: FileStat) -> RawFile:
         """The file, if it is still the one that was indexed."""
@@ -43,7 +45,7 @@ class OpenFiles:
             if raw is not None:
                 self._open.move_to_end(stat)
                 return raw
-        raw = open_raw(stat.path, self._settings, downloads=self._downloads)
+        raw = open_raw(stat.path, self._settings, downloads=self._downloads, screen=self._screen)
         with naming_faults(stat.path):
             if was_uploaded_again(stat):
                 raise _changed(stat)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from strandline.catalog.cf.doubts import without_doubtful
 from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io.raw import RawFile
 from strandline.catalog.observations.recognition import (
@@ -17,6 +18,7 @@ from strandline.catalog.registry.matching import match_variables
 from strandline.catalog.settings import choice
 from strandline.catalog.sources import argo, drogues
 from strandline.catalog.sources.class4 import EQUIVALENT
+from strandline.catalog.sources.towers import with_formulas
 from strandline.catalog.variable import SURFACE_REACH
 from strandline.common.errors import StrandlineError
 
@@ -39,6 +41,7 @@ def describe(raw: RawFile, registry: Registry, options: IngestOptions) -> dict[s
         registry, raw.path, attrs, measured_in(points),
         profile=options.profile, formulas=options.variables, units=options.units,
     )  # fmt: skip
+    matches = without_doubtful(matches, points.raw.variables)
     # For each variable, the blocks that hold it: first and last row, first and last second.
     spans: dict[str, list[list[int]]] = {name: [] for name in matches.recipes}
     counts, deep, shallowest, deepest = dict.fromkeys(spans, 0), set(), 0.0, 0.0
@@ -87,5 +90,5 @@ def describe(raw: RawFile, registry: Registry, options: IngestOptions) -> dict[s
         ),
         "cycles": argo.cycles_of(raw) if argo.is_argo(raw) else {},
         "as_model": attrs.get("as_model", {}),
-        "settings": {**options.settings, "layout": "moving"},
+        "settings": {**with_formulas(options.settings, options.variables), "layout": "moving"},
     }

@@ -1,6 +1,5 @@
 """Samples that each have a time and a place, in any of CF's layouts for them."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -23,9 +22,6 @@ _NAMES = {
 }
 PUBLISHED_MARK = "obs_basis_version"  # an attribute of OceanBench's daily stores
 _DECIBARS = ("dbar", "decibar", "decibars")
-# The words of OceanSITES, Copernicus and SeaDataNet. A drogue's depth is nominal.
-_GOOD = re.compile(r"(probably_)?good(_data|_value)?")
-_GOOD_PLACE = re.compile(rf"{_GOOD.pattern}|(nominal|interpolated|changed)_value|value_changed")
 _BLOCK_SAMPLES = 500_000
 
 Block = tuple[int, int]  # its first row, and the one after its last
@@ -81,34 +77,17 @@ class Points:
         return (block[1] - block[0], *(self.sizes[dim] for dim in self.dims[1:]))
 
     def coordinates(self, block: Block) -> Coordinates:
-        time = self._checked(self.time, block, _GOOD_PLACE, seconds_of)
-        lat, lon = (self._checked(axis, block, _GOOD_PLACE) for axis in (self.lat, self.lon))
+        time = self.spread(self.time, block, seconds_of)
+        lat, lon = (self.spread(axis, block) for axis in (self.lat, self.lon))
         if self.vertical is None:
             return Coordinates(time, lat, lon, np.broadcast_to(0.0, time.shape))
         return Coordinates(time, lat, lon, self._depths(self.vertical, block, lat))
 
     def values(self, name: str, block: Block) -> Floats:
-        return self._checked(self.raw.variables[name], block, _GOOD)
-
-    def _checked(
-        self, variable: RawVariable, block: Block, kept: re.Pattern[str], decode: Any = None
-    ) -> Floats:
-        """Blank where the file's own flags, if they say what they mean, do not call them good."""
-        values = self.spread(variable, block, decode)
-        names = {f"{variable.name}_QC", f"{variable.name}_qc"}
-        names.update(str(variable.attrs.get("ancillary_variables", "")).split())
-        if variable is self.lat:
-            names |= {"POSITION_QC", "position_qc"}
-        for flag in filter(None, map(self.raw.variables.get, names)):
-            meanings = str(flag.attrs.get("flag_meanings", "")).lower().split()
-            codes = np.ravel(flag.attrs.get("flag_values", []))
-            good = [c for c, word in zip(codes, meanings, strict=False) if kept.fullmatch(word)]
-            if good and flag.dims == variable.dims and codes.dtype.kind in "iuf":
-                values = np.where(np.isin(self.spread(flag, block), good), values, np.nan)
-        return values
+        return self.spread(self.raw.variables[name], block)
 
     def _depths(self, vertical: RawVariable, block: Block, lat: Floats) -> Floats:
-        values = self._checked(vertical, block, _GOOD_PLACE)
+        values = self.spread(vertical, block)
         units = str(vertical.attrs.get("units", "")).lower()
         if units in _DECIBARS:
             return depth_at(values, lat)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from strandline.catalog.cf.flags import SCALES, WORST_KEPT, Grade
 from strandline.catalog.io.memory import MemoryFile
 from strandline.catalog.io.raw import RawFile
 from strandline.catalog.observations.flat import IN_SITU, SALINITY, flat_file
@@ -13,9 +14,7 @@ from strandline.catalog.settings import Settings, choice
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
 
-# 1 good, 2 probably good, 3 probably bad, 4 bad, 5 changed, 8 estimated, 0 not checked.
-_KEPT_FLAGS = {"measured": "1", "good": "12", "medium": "1258", "all": "0123458"}
-_KEPT_PLACE_FLAGS = "1258"  # a position under ice is estimated
+_WORST_PLACE = Grade.MEDIUM  # a position under ice is estimated
 _CORE = {"DATA_MODE", "DIRECTION", "JULD_QC", "POSITION_QC", "PRES_QC", "TEMP"}
 _MODES = "RAD"  # real time, adjusted in real time, delayed mode
 
@@ -42,19 +41,19 @@ def argo_points(raw: RawFile, settings: Settings, superseded: Collection[str]) -
     quality = choice(settings, "quality", "good")
     is_adjusted = np.isin(raw.read("DATA_MODE"), ["A", "D"])[:, None]
 
-    def checked(name: str, kept: str) -> Floats:
+    def checked(name: str, kept: Grade) -> Floats:
         if not {name, f"{name}_QC"} <= raw.variables.keys():
             return np.array(np.nan)
         values = raw.read(name).astype(np.float64)
-        return np.where(np.isin(raw.read(f"{name}_QC"), list(kept)), values, np.nan)
+        return np.where(SCALES["ocean"].grades(raw.read(f"{name}_QC")) <= kept, values, np.nan)
 
     def best(name: str) -> Floats:
         """Raw values never stand in for adjusted ones that an expert has withheld."""
-        kept = _KEPT_FLAGS[quality]
+        kept = WORST_KEPT[quality]
         return np.where(is_adjusted, checked(f"{name}_ADJUSTED", kept), checked(name, kept))
 
-    time = seconds_of(raw.path, raw.variables["JULD"], checked("JULD", _KEPT_PLACE_FLAGS))
-    is_placed = np.isin(raw.read("POSITION_QC"), list(_KEPT_PLACE_FLAGS))
+    time = seconds_of(raw.path, raw.variables["JULD"], checked("JULD", _WORST_PLACE))
+    is_placed = SCALES["ocean"].grades(raw.read("POSITION_QC")) <= _WORST_PLACE
     time[~is_placed | np.array([key in superseded for key in _keys(raw)], bool)] = np.nan
     lat, lon = (raw.read(name)[:, None] for name in ("LATITUDE", "LONGITUDE"))
     measured = {"TEMP": (best("TEMP"), IN_SITU), "PSAL": (best("PSAL"), SALINITY)}

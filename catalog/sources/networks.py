@@ -93,7 +93,8 @@ def _tower(table: Table, names: set[str]) -> Network:
     is_filled = any(name.endswith(("_F_MDS", "_VUT_REF", "_CUT_REF")) for name in names)
     site = _site(table)
     source = "FLUXNET2015" if is_filled else "AmeriFlux BASE"
-    return Network({"source": source}, {"id": site} if site else {}, is_tower=True)
+    attrs = {"source": source, "flag_suffix": "_QC"}
+    return Network(attrs, {"id": site} if site else {}, is_tower=True)
 
 
 def _as_discharge(column: Column, units: str) -> Column:

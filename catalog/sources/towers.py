@@ -1,4 +1,4 @@
-"""Tower and gauge files: flux corrections, quality flags and unlabelled positions."""
+"""Tower and gauge files: flux corrections, the scales of their flags, and unlabelled positions."""
 
 import re
 from collections.abc import Mapping
@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
+from strandline.catalog.cf.flags import scale_of
+from strandline.catalog.cf.quality import no_measured_level
 from strandline.catalog.io.base import Header, LazyHeader
 from strandline.catalog.io.raw import Index, RawFile, RawVariable
 from strandline.catalog.settings import Settings, choice
@@ -18,10 +19,7 @@ _FLUXES = {
     "raw": ("Qle", "Qh", "LE_F_MDS", "H_F_MDS", "LE", "H"),
     "corrected": ("Qle_cor", "Qh_cor", "LE_CORR", "H_CORR"),
 }
-# Half-hourly flags run from 0, measured, through good, medium and poor filling.
-_WORST_FLAG = {"measured": 0, "good": 1, "medium": 2}
-# At longer steps FLUXNET gives instead the share of a step that was measured or well filled.
-_LEAST_SHARE = {"good": 0.8, "medium": 0.5}
+_TOWER_NAMES = {*_FLUXES["raw"], *_FLUXES["corrected"], "NEE", "GPP", "Tair", "SWdown", "Rnet"}
 _GRDC = {
     "id": {"cf_role": "timeseries_id"},
     "geo_y": {"standard_name": "latitude", "units": "degrees_north"},
@@ -30,14 +28,17 @@ _GRDC = {
 }
 
 
-def with_named_fluxes(settings: Settings, formulas: Mapping[str, str]) -> Settings:
-    """To name a corrected flux with --variable is to ask for corrected fluxes."""
+def with_formulas(settings: Settings, formulas: Mapping[str, str]) -> Settings:
+    """The settings, and what --variable implies: to name a corrected flux is to ask for those."""
     names = set(re.findall(r"\w+", " ".join(formulas.values())))
-    return {"fluxes": "corrected", **settings} if names & set(_FLUXES["corrected"]) else settings
+    implied = {"in_formulas": ",".join(sorted(names))} if names else {}
+    if names & set(_FLUXES["corrected"]):
+        implied["fluxes"] = "corrected"
+    return {**implied, **settings}
 
 
 class StationView(LazyHeader):
-    """A file with one kind of heat flux showing, and values below the chosen quality blank.
+    """A file with one kind of heat flux showing, and with a tower's flags tied to their values.
 
     The attribute "protocol" says what was chosen, so that files are never mixed unawares.
     """
@@ -49,17 +50,7 @@ class StationView(LazyHeader):
         self._quality = choice(settings, "quality", "all")
 
     def read(self, name: str, index: Index | None = None) -> NDArray[Any]:
-        values = self._file.read(name, index)
-        # Only a quality level needs the header, which is checked as it is read.
-        if self._quality != "all" and self.variables and (flag_name := self._flags.get(name)):
-            flags = self._file.read(flag_name, index)
-            if self._has_shares or flag_name.endswith("UT_MEAN_QC"):
-                values[~(flags >= self._least_share())] = np.nan
-            else:
-                # In FLUXNET's consolidated weather, 2 marks values from a reanalysis.
-                worst = min(_WORST_FLAG[self._quality], 1 if flag_name.endswith("_F_QC") else 2)
-                values[~(flags <= worst)] = np.nan
-        return values
+        return self._file.read(name, index)
 
     def chunk_keys(self, name: str, index: Index | None = None) -> list[str]:
         return self._file.chunk_keys(name, index)
@@ -69,11 +60,15 @@ class StationView(LazyHeader):
         attrs, variables = dict(self._file.attrs), dict(self._file.variables)
         if _GRDC.keys() <= variables.keys():
             for name, more in _GRDC.items():
-                variables[name] = replace(variables[name], attrs={**variables[name].attrs, **more})
+                variables[name] = _with(variables[name], **more)
         present = {
             kind: [name for name in names if name in variables and self._is_series(variables[name])]
             for kind, names in _FLUXES.items()
         }
+        for name, flag in self._flags.items():
+            tied = f"{flag} {variables[name].attrs.get('ancillary_variables', '')}"
+            variables[name] = _with(variables[name], ancillary_variables=tied)
+            variables[flag] = _with(variables[flag], flag_scale=self._scale(flag))
         protocol = {}
         if kinds := [kind for kind, names in present.items() if names]:
             protocol["fluxes"] = self._fluxes or kinds[0]
@@ -98,9 +93,12 @@ class StationView(LazyHeader):
 
     @cached_property
     def _flags(self) -> dict[str, str]:
-        """The quality flag of each variable that has one."""
+        """The quality flag of each variable that has one on the towers' scale."""
         variables = self._file.variables
-        suffix = "_QC" if self._file.attrs.get("source") == "FLUXNET2015" else "_qc"
+        is_tower = self._file.attrs.keys() & {"QC_flag_descriptions", "flag_suffix"}
+        if not (is_tower or variables.keys() & _TOWER_NAMES or self._quality != "all"):
+            return {}
+        suffix = self._file.attrs.get("flag_suffix", "_qc")
         if str(self._file.attrs.get("featureType", "timeSeries")).lower() != "timeseries":
             return {}
         flags: dict[str, str] = {}
@@ -113,25 +111,31 @@ class StationView(LazyHeader):
                     flag
                     and flag.dims == variable.dims
                     and "str" not in (flag.dtype, variable.dtype)
+                    and not scale_of(flag).codes
                 ):
                     flags.setdefault(name, flag.name)
         return flags
 
-    def _least_share(self) -> float:
-        if self._quality == "measured":
-            raise StrandlineError(
-                f"{self.path} does not tell measured values from well filled ones, in steps of a "
-                "day or more and in _MEAN columns. Give --set quality=good."
-            )
-        return _LEAST_SHARE[self._quality]
+    def _scale(self, flag: str) -> str:
+        if self._has_shares or flag.endswith("UT_MEAN_QC"):
+            return "tower share"
+        return "tower weather" if flag.endswith("_F_QC") else "tower"
 
     def _check_quality(self, fluxes: list[str]) -> None:
         if self._quality == "measured" and self._has_shares:
-            self._least_share()
+            raise no_measured_level(self.path)
         # AmeriFlux's LE and H are never filled.
-        unflagged = [name for name in fluxes if name not in (*self._flags, "LE", "H")]
+        unflagged = [
+            name
+            for name in fluxes
+            if name not in (*self._flags, "LE", "H") and f"{name}_qc" not in self._file.variables
+        ]
         if self._quality != "all" and unflagged:
             raise StrandlineError(
                 f"{self.path} has no quality flag for {unflagged[0]}. Leave the file out, or give "
                 "--set quality=all."
             )
+
+
+def _with(variable: RawVariable, **attrs: Any) -> RawVariable:
+    return replace(variable, attrs={**variable.attrs, **attrs})

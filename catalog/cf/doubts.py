@@ -1,0 +1,28 @@
+"""A flag, depth or zone beside a variable that is not understood stops that variable alone."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from strandline.catalog.io.raw import RawVariable
+from strandline.catalog.registry.matching import Matches
+
+DOUBTS = "doubts"  # an attribute: {the name of the companion: what to tell the user}
+
+
+def with_doubt(variable: RawVariable, companion: str, message: str) -> RawVariable:
+    doubts = {**variable.attrs.get(DOUBTS, {}), companion: message}
+    return replace(variable, attrs={**variable.attrs, DOUBTS: doubts})
+
+
+def without_doubtful(matches: Matches, variables: Mapping[str, RawVariable]) -> Matches:
+    """Leave out each variable that is made from one in doubt, with the reason."""
+    stopped = {
+        id_: message
+        for id_, recipe in matches.recipes.items()
+        for name in recipe.inputs
+        for message in variables[name].attrs.get(DOUBTS, {}).values()
+    }
+    if not stopped:
+        return matches
+    recipes = {id_: recipe for id_, recipe in matches.recipes.items() if id_ not in stopped}
+    return replace(matches, recipes=recipes, skipped={**matches.skipped, **stopped})
