@@ -21,3 +21,4 @@ class Variable:
     layer: tuple[float, float] | None = None  # the soil layer it is a mean of: top, bottom in m
     peak: float | None = None  # a size that any record reaches, unless it is all zero
     rarely_negative: bool = False  # so that a running total of it that falls has been restarted
+    mass_of: str = ""  # what a mass in its unit weighs: "C", "N" or "water"

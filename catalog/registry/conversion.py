@@ -65,9 +65,9 @@ def _bridges(
 ) -> Iterator[tuple[Unit, int]]:
     """The factors that may join two dimensions, each with the power of the step's length."""
     factors = []
-    if definition.mass_of:
-        factors.append(Unit(f"{MOLAR_MASS[definition.mass_of]} g mol-1"))
-    if definition.mass_of == "water":
+    if definition.variable.mass_of:
+        factors.append(Unit(f"{MOLAR_MASS[definition.variable.mass_of]} g mol-1"))
+    if definition.variable.mass_of == "water":
         factors.append(Unit(WATER_DENSITY))
     if definition.latent:
         factors += [Unit(LATENT_HEAT), Unit(LATENT_HEAT) * Unit(WATER_DENSITY)]
@@ -83,7 +83,7 @@ def _bridges(
 
 def _mass_share(definition: Definition, unit: Quantity) -> float:
     """The share of the unit's mass that the variable counts."""
-    counted, named = definition.mass_of, unit.substance
+    counted, named = definition.variable.mass_of, unit.substance
     if named in ("", counted):
         return 1.0
     if counted == "C" and named in ("CO2", "CH4"):

@@ -21,7 +21,6 @@ class Definition:
     variable: Variable
     category: str = ""
     positive: str = ""  # "up" or "down", for a vertical flux
-    mass_of: str = ""  # "C", "N" or "water"
     carbon_fraction: float | None = None  # of dry matter
     latent: bool = False  # evaporation, which may come as water or as energy
     difference: bool = False  # of two temperatures, which has no zero to shift
@@ -74,13 +73,13 @@ def read_definition(name: str, entry: Section) -> Definition:
         _interval(entry, "layer"),
         peak,
         entry.switch("rarely_negative"),
+        entry.text("mass_of", "", ("C", "N", "water")),
     )
     spellings = entry.section("spellings")
     return Definition(
         variable,
         category=entry.text("category", ""),
         positive=entry.text("positive", "", ("up", "down")),
-        mass_of=entry.text("mass_of", "", ("C", "N", "water")),
         carbon_fraction=fraction,
         latent=entry.switch("latent"),
         difference=entry.switch("difference"),

@@ -13,7 +13,7 @@ def variable_rows(registry: Registry | None = None) -> list[dict[str, str]]:
             "aggregation": item.variable.aggregation,
             "range": " to ".join(f"{end:g}" for end in item.variable.plausible or ()),
             "positive": item.positive,
-            "mass_of": item.mass_of,
+            "mass_of": item.variable.mass_of,
             "cmip": item.cmip,
             "standard_names": ", ".join(item.standard_names),
         }

@@ -127,7 +127,7 @@ class Resolver:
             )
         advice = f" {self.profile.unit_advice}".rstrip() if self.profile else ""
         amounts = ""
-        if self.definition.mass_of and "-1" in self.definition.variable.unit:
+        if self.definition.variable.mass_of and "-1" in self.definition.variable.unit:
             amounts = (
                 f" (for an amount per step give --accumulated {self.id}=no, and for a running "
                 "total =start, =year or =day)"
