@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strandline.catalog.io.raw import RawVariable
-from strandline.catalog.registry.formula import COMPARISONS, REDUCTIONS, Node
+from strandline.catalog.registry.formula import CONDITIONS, REDUCTIONS, Node
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
 
@@ -28,6 +28,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power,
     "<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal,
     "==": np.equal, "!=": np.not_equal, "negate": np.negative,
+    "and": np.logical_and, "or": np.logical_or,
     "sqrt": np.sqrt, "abs": np.abs, "exp": np.exp, "log": np.log,
     "min": np.minimum, "max": np.maximum, "where": _where,
     "total": lambda *terms: _total(np.stack(np.broadcast_arrays(*terms)), 0),
@@ -90,8 +91,12 @@ def _evaluate(node: Node, inputs: Mapping[str, Dims], read: Read) -> tuple[Float
         dims = tuple(dim for dim in dims if dim != node.name)
     else:
         result = _OPERATIONS[node.kind](*arrays)
-    if node.kind in (*COMPARISONS, "^"):  # these alone would turn a gap into a number
-        result = np.where(np.isnan(arrays[0]) | np.isnan(arrays[1]), np.nan, result)
+    if node.kind in (*CONDITIONS, "^"):  # these alone would turn a gap into a number
+        unknown = np.isnan(arrays[0]) | np.isnan(arrays[1])
+        if node.kind in ("and", "or"):  # unless the other side settles it
+            known = np.fmax(np.abs(arrays[0]), np.abs(arrays[1]))
+            unknown &= ~(known == 0 if node.kind == "and" else known > 0)
+        result = np.where(unknown, np.nan, result)
     return np.where(np.isinf(result), np.nan, result), dims
 
 

@@ -1,17 +1,23 @@
-"""Parse the arithmetic of derived variables. Nothing in a formula is ever run as code."""
+"""Parse formulas, such as `Qs + Qsb` or `month in (6, 7) and model.lai > 1`.
+
+Python's `ast` finds the structure, and `Reader` turns it into a tree of `Node`s, refusing all but
+arithmetic and conditions. Nothing in a formula is ever run as code.
+"""
 
 from __future__ import annotations
 
+import ast
 import math
 import re
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import NamedTuple, NoReturn
+from functools import lru_cache, reduce
+from itertools import pairwise
+from typing import NamedTuple
 
 from strandline.common.errors import StrandlineError
 
 MAX_TOKENS = 400
-MAX_NESTING = 20
+MAX_DEPTH = 200
 
 # The least and most arguments of each function.
 FUNCTIONS = {
@@ -20,23 +26,33 @@ FUNCTIONS = {
     "sum": (2, 2), "mean": (2, 2), "weighted": (3, MAX_TOKENS),
 }  # fmt: skip
 REDUCTIONS = ("sum", "mean", "weighted")  # their second argument names a dimension
-COMPARISONS = ("<=", ">=", "==", "!=", "<", ">")
+CONDITIONS = ("<=", ">=", "==", "!=", "<", ">", "and", "or")  # each gives 1 or 0
+_OPERATORS: dict[type, str] = {
+    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^", ast.Lt: "<",
+    ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!=", ast.And: "and",
+    ast.Or: "or",
+}  # fmt: skip
 
+_WORDS = ("and", "or", "not", "in")
 _NAME = r"[^\W\d]\w*"
 _TOKEN = re.compile(
-    r"\s*(?:(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
-    rf"|(?P<name>{_NAME}|`[^`]+`)|(?P<symbol>\*\*|[<>=!]=|\S))"
+    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
+    rf"|(?P<name>(?:{_NAME}|`[^`]+`)(?:\.(?:{_NAME}|`[^`]+`))*)"
+    r"|(?P<symbol>\*\*|[<>=!]=|[-+*/^<>=,()\[\]])|\S"
 )
 
 
 class Node(NamedTuple):
-    """`kind` is "number", "name", "negate", an operator or a function."""
+    """A formula, or a part of one. `kind` is "number", "name", "negate", an operator or a function.
+
+    A dotted name such as `model.gpp` is one name. `not` and `in` are written out as comparisons.
+    """
 
     kind: str
     arguments: tuple[Node, ...] = ()
     name: str = ""  # of a variable, or of the dimension that a reduction removes
     numbers: tuple[float, ...] = ()  # a number's value, or the weights of `weighted`
-    picks: tuple[tuple[str, int], ...] = ()
+    picks: tuple[tuple[str, int], ...] = ()  # the one index taken along each of these dimensions
 
     def walk(self) -> Iterator[Node]:
         yield self
@@ -49,7 +65,7 @@ class Node(NamedTuple):
 
     def text(self) -> str:
         """A formula that parses to this node."""
-        parts = [argument.text() for argument in self.arguments]
+        parts = [*map(Node.text, self.arguments)]
         if self.kind == "number":
             return repr(self.numbers[0])
         if self.kind == "name":
@@ -66,129 +82,130 @@ class Node(NamedTuple):
         return f"-{parts[0]}" if self.kind == "negate" else f" {self.kind} ".join(parts)
 
 
+ZERO = Node("number", numbers=(0.0,))
+
+
 def quoted(name: str) -> str:
     """A variable's name as a formula must spell it."""
-    return name if re.fullmatch(_NAME, name) else f"`{name}`"
+    return name if re.fullmatch(_NAME, name) and name not in _WORDS else f"`{name}`"
 
 
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Node:
-    parser = _Parser(text)
-    node = parser.comparison(0)
-    if parser.peek():
-        parser.fail("an operator")
+    try:
+        node = Reader().read(_syntax(text))
+    except StrandlineError as error:
+        raise StrandlineError(f"Cannot read the formula {text[:200]!r}: {error}") from error
     if not node.names():
         raise StrandlineError(f"The formula {text!r} names no variable.")
     return node
 
 
-class _Parser:
-    def __init__(self, text: str) -> None:
-        self.text, self.place = text, 0
-        self.tokens: list[tuple[str, str]] = []
-        for match in _TOKEN.finditer(text.strip()):
-            self.tokens.append((match.lastgroup or "", match[0].strip()))
-            if len(self.tokens) > MAX_TOKENS:
-                raise StrandlineError(f"A formula has a limit of {MAX_TOKENS} names and symbols.")
-        self.tokens.append(("end", ""))
+def _syntax(text: str) -> ast.expr:
+    """Python's tree of a formula, in which `x[soil=0]` is xarray's `x.isel(soil=0)`."""
+    # Names are hidden from Python, to which `yield` and `gpp-total` are not names.
+    names: dict[str, str] = {}
+    words = []
+    for count, token in enumerate(_TOKEN.finditer(text)):
+        word = token[0]
+        if count == MAX_TOKENS:
+            raise StrandlineError(f"it is over the limit of {MAX_TOKENS} names and symbols.")
+        if not token.lastgroup:
+            raise StrandlineError(f"{word!r} has no meaning there.")
+        if token["name"] and word not in _WORDS:
+            word = f"_{count}"
+            names[word] = token[0].replace("`", "")
+        words.append("**" if word == "^" else re.sub(r"^0+(?=[0-9])", "", word))
+    python = re.sub(r"\[( _[0-9]+ = [^][]*)\]", r".isel(\1)", " ".join(words))
+    try:
+        tree = ast.parse(python, mode="eval").body
+    except (SyntaxError, MemoryError) as error:
+        raise StrandlineError("an operator, a term or a bracket is out of place.") from error
+    for part in ast.walk(tree):
+        if isinstance(part, ast.Name):
+            part.id = names[part.id]
+        elif isinstance(part, ast.keyword) and part.arg:
+            part.arg = names[part.arg]
+    return tree
 
-    def peek(self) -> str:
-        return self.tokens[self.place][1]
 
-    def fail(self, expected: str) -> NoReturn:
-        found = repr(self.peek()[:40]) if self.peek() else "its end"
-        raise StrandlineError(
-            f"Cannot read the formula {self.text[:200]!r}: expected {expected} at {found}."
-        )
+class Reader:
+    """Turns Python's tree into `Node`s. A subclass can give more forms a meaning, in `node`."""
 
-    def accept(self, *symbols: str) -> str:
-        symbol = self.peek()
-        if symbol not in symbols:
-            return ""
-        self.place += 1
-        return symbol
+    depth = 0
 
-    def expect(self, symbol: str) -> None:
-        if not self.accept(symbol):
-            self.fail(repr(symbol))
-
-    def take(self, kind: str) -> str:
-        if self.tokens[self.place][0] != kind:
-            self.fail(f"a {kind}")
-        self.place += 1
-        return self.tokens[self.place - 1][1].strip("`")
-
-    def comparison(self, depth: int) -> Node:
-        node = self.sum(depth)
-        symbol = self.accept(*COMPARISONS)
-        return Node(symbol, (node, self.sum(depth))) if symbol else node
-
-    def sum(self, depth: int) -> Node:
-        node = self.product(depth)
-        while symbol := self.accept("+", "-"):
-            node = Node(symbol, (node, self.product(depth)))
+    def read(self, tree: ast.expr) -> Node:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise StrandlineError(f"it is nested deeper than the limit of {MAX_DEPTH}.")
+        node = self.node(tree)
+        self.depth -= 1
         return node
 
-    def product(self, depth: int) -> Node:
-        node = self.power(depth)
-        while symbol := self.accept("*", "/"):
-            node = Node(symbol, (node, self.power(depth)))
-        return node
+    def node(self, tree: ast.expr) -> Node:
+        match tree:
+            case ast.Constant(int() | float() as number) if abs(number) < 1e308:
+                return Node("number", numbers=(float(number),))
+            case ast.Name(name):
+                return Node("name", name=name)
+            case ast.UnaryOp(ast.UAdd(), operand):
+                return self.read(operand)
+            case ast.UnaryOp(ast.USub(), operand):
+                return Node("negate", (self.read(operand),))
+            case ast.UnaryOp(ast.Not(), operand):
+                return Node("==", (self.read(operand), ZERO))
+            case ast.BinOp(left, operator, right) if type(operator) in _OPERATORS:
+                return Node(_OPERATORS[type(operator)], (self.read(left), self.read(right)))
+            case ast.BoolOp(word, terms):
+                return _chain(_OPERATORS[type(word)], [*map(self.read, terms)])
+            case ast.Compare(left, [ast.In() | ast.NotIn() as test], [right]):
+                return self._membership(self.read(left), right, isinstance(test, ast.In))
+            case ast.Compare(left, tests, rest) if {*map(type, tests)} <= _OPERATORS.keys():
+                pairs = zip(tests, pairwise(map(self.read, [left, *rest])), strict=True)
+                return _chain("and", [Node(_OPERATORS[type(test)], pair) for test, pair in pairs])
+            case ast.Call(ast.Attribute(owner, "isel"), [], keywords):
+                return _picked(self.read(owner), keywords)
+            case ast.Call(ast.Name(function), arguments, []):
+                return call(function, *map(self.read, arguments))
+        raise StrandlineError(f"{ast.unparse(tree)[:80]!r} is not plain arithmetic.")
 
-    def power(self, depth: int) -> Node:
-        if depth > MAX_NESTING:
-            raise StrandlineError(f"A formula has a limit of {MAX_NESTING} levels of nesting.")
-        if sign := self.accept("-", "+"):
-            operand = self.power(depth + 1)
-            return Node("negate", (operand,)) if sign == "-" else operand
-        node = self.atom(depth)
-        return Node("^", (node, self.power(depth + 1))) if self.accept("^", "**") else node
+    def _membership(self, value: Node, choices: ast.expr, is_in: bool) -> Node:
+        listed = choices.elts if isinstance(choices, ast.Tuple | ast.List) else [choices]
+        if not listed or value.kind != "name":
+            raise StrandlineError("`in` stands between a name and a list: month in (6, 7, 8).")
+        tests = [Node("==" if is_in else "!=", (value, self.read(item))) for item in listed]
+        return _chain("or" if is_in else "and", tests)
 
-    def atom(self, depth: int) -> Node:
-        if self.accept("("):
-            node = self.comparison(depth + 1)
-            self.expect(")")
-            return node
-        if self.tokens[self.place][0] == "number":
-            if not math.isfinite(float(self.peek())):
-                self.fail("a finite number")
-            return Node("number", numbers=(float(self.take("number")),))
-        name = self.take("name")
-        if self.accept("("):
-            return self.call(name, depth)
-        return Node("name", name=name, picks=self.picks() if self.accept("[") else ())
 
-    def picks(self) -> tuple[tuple[str, int], ...]:
-        picks: dict[str, int] = {}
-        while not picks or self.accept(","):
-            dim = self.take("name")
-            self.expect("=")
-            if dim in picks or not re.fullmatch(r"[0-9]{1,9}", self.peek()):
-                self.fail("one index for each dimension, counted from 0")
-            picks[dim] = int(self.take("number"))
-        self.expect("]")
-        return tuple(picks.items())
+def _chain(operator: str, terms: list[Node]) -> Node:
+    return reduce(lambda *pair: Node(operator, pair), terms)
 
-    def call(self, function: str, depth: int) -> Node:
-        if function not in FUNCTIONS:
-            raise StrandlineError(
-                f"A formula has no function {function!r}. It has {', '.join(FUNCTIONS)}."
-            )
-        arguments = [self.comparison(depth + 1)]
-        while self.accept(","):
-            arguments.append(self.comparison(depth + 1))
-        least, most = FUNCTIONS[function]
-        if not least <= len(arguments) <= most:
-            self.fail(f"{'more' if len(arguments) < least else 'fewer'} arguments of {function}")
-        if function in REDUCTIONS:
-            values, dim, *weights = arguments
-            numbers = tuple(item.numbers[0] for item in weights if item.kind == "number")
-            if dim.kind != "name" or dim.picks:
-                self.fail(f"a dimension as the second argument of {function}")
-            if len(numbers) < len(weights) or (weights and not 0 < sum(numbers) < math.inf):
-                self.fail("positive numbers as the weights")
-            node = Node(function, (values,), dim.name, numbers)
-        else:
-            node = Node(function, tuple(arguments))
-        self.expect(")")
-        return node
+
+def _picked(variable: Node, keywords: list[ast.keyword]) -> Node:
+    picks = dict(variable.picks)
+    for keyword in keywords:
+        match keyword:
+            case ast.keyword(str(dim), ast.Constant(int(index))) if dim not in picks:
+                picks[dim] = index
+    if variable.kind != "name" or len(picks) < len(variable.picks) + len(keywords):
+        raise StrandlineError("a variable takes one index for each dimension, counted from 0.")
+    return variable._replace(picks=tuple(picks.items()))
+
+
+def call(function: str, *arguments: Node) -> Node:
+    """The node of a function, once its arguments are seen to fit."""
+    if function not in FUNCTIONS:
+        raise StrandlineError(f"{function!r} is no function. There are {', '.join(FUNCTIONS)}.")
+    least, most = FUNCTIONS[function]
+    if not least <= len(arguments) <= most:
+        wanted = "more" if len(arguments) < least else "fewer"
+        raise StrandlineError(f"{function} takes {wanted} arguments.")
+    if function not in REDUCTIONS:
+        return Node(function, arguments)
+    values, dim, *weights = arguments
+    numbers = tuple(item.numbers[0] for item in weights if item.kind == "number")
+    if dim.kind != "name" or dim.picks:
+        raise StrandlineError(f"the second argument of {function} must be a dimension.")
+    if len(numbers) < len(weights) or (weights and not 0 < sum(numbers) < math.inf):
+        raise StrandlineError("the weights must be positive numbers.")
+    return Node(function, (values,), dim.name, numbers)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from strandline.catalog.registry.formula import COMPARISONS, Node
+from strandline.catalog.registry.formula import CONDITIONS, Node
 from strandline.catalog.registry.units import UnitError
 
 Same = Callable[[str, str], bool]
@@ -31,7 +31,7 @@ def unit_of(node: Node, units: Mapping[str, str], same: Same) -> str:
         bounds = node.kind in ("min", "max", "where")
         settled = all(unit or (bounds and not term.names()) for term, unit in terms)
         return stated[0][1] if stated and settled else ""
-    if node.kind in COMPARISONS:
+    if node.kind in CONDITIONS:
         return "1"
     if node.kind in ("*", "/"):
         left, right = parts

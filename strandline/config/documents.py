@@ -5,11 +5,13 @@ from __future__ import annotations
 import codecs
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import yaml
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.events import CollectionEndEvent, CollectionStartEvent
 
 from strandline.common.errors import StrandlineError
 from strandline.config.sections import Section, listed
@@ -21,7 +23,7 @@ MAX_VALUES = 200_000  # counted with aliases expanded
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,17})")
 _DECIMAL = re.compile(r"[-+]?(?!0[0-9])([0-9]{1,18}(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
-_JSON_PIECE = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|//[^\n]*|/\*.*?(?:\*/|\Z)|\t', re.DOTALL)
+_JSON_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 
 
 class Decimal(float):
@@ -81,93 +83,90 @@ def as_section(value: Any, path: Path) -> Section:
 
 def read_value(path: Path, include: Callable[[str], Any] | None = None) -> Any:
     """Whatever a YAML or JSON file holds. `include` gives the value of `!include NAME`."""
-    text = read_text(path)
-    if path.suffix.lower() == ".json":
-        text = _JSON_PIECE.sub(_as_yaml, text)
+    text, reader = read_text(path), _Reader(path, include)
     try:
-        # Events, since the library's own composer recurses without a limit.
-        return _Builder(path, yaml.parse(text, yaml.CSafeLoader), include).document()
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f"{path}, line {mark.line + 1}" if mark else path
-        problem = getattr(error, "problem", None) or getattr(error, "reason", error)
-        raise StrandlineError(f"{place}: Bad syntax: {problem}.") from error
+        return reader.json(text) if path.suffix.lower() == ".json" else reader.yaml(text)
+    except json.JSONDecodeError as error:
+        raise reader.fault(error.lineno, f"Bad syntax: {error.msg}.") from error
+    except MarkedYAMLError as error:
+        problem = " ".join(filter(None, (error.context, error.problem)))
+        raise reader.fault(error.problem_mark.line + 1, f"Bad syntax: {problem}.") from error
+    except (YAMLError, RecursionError) as error:
+        raise StrandlineError(f"{path}: Bad syntax: {error}.") from error
 
 
-def _as_yaml(piece: re.Match[str]) -> str:
-    """JSON is YAML, but for comments, tabs and pairs of surrogates."""
-    if not piece[0].startswith('"'):
-        return " " + "\n" * piece[0].count("\n")
-    return re.sub(
-        r"\\\\|\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}",
-        lambda escape: escape[0] if escape[0] == "\\\\" else json.loads(f'"{escape[0]}"'),
-        piece[0],
-    )
+class _Reader:
+    """Turns the libraries' trees into `Section`s, lists and values, within the limits."""
 
+    def __init__(self, path: Path, include: Callable[[str], Any] | None) -> None:
+        self.path, self.include, self.count = path, include, 0
 
-class _Builder:
-    def __init__(
-        self, path: Path, events: Iterator[Any], include: Callable[[str], Any] | None
-    ) -> None:
-        self.path, self.events, self.include = path, events, include
-        self.anchors: dict[str, tuple[Any, int, int]] = {}  # value, size, height
-        self.count = self.deepest = 0
+    def fault(self, line: int, problem: str) -> StrandlineError:
+        return StrandlineError(f"{self.path}, line {line}: {problem}")
 
-    def document(self) -> Any:
-        values = [
-            self.value(event, 0)
-            for event in self.events
-            if isinstance(event, yaml.events.NodeEvent)
-        ]
-        if len(values) > 1:
-            raise StrandlineError(f"{self.path} holds several documents. Keep one.")
-        return values[0] if values else None
-
-    def fault(self, event: Any, problem: str) -> StrandlineError:
-        return StrandlineError(f"{self.path}, line {event.start_mark.line + 1}: {problem}")
-
-    def value(self, event: Any, depth: int) -> Any:
-        is_alias = isinstance(event, yaml.AliasEvent)
-        if is_alias and event.anchor not in self.anchors:
-            raise self.fault(event, f"*{event.anchor} is not defined before it.")
-        value, size, height = self.anchors[event.anchor] if is_alias else (None, 1, 0)
-        before, outer = self.count, self.deepest
-        self.count, self.deepest = before + size, depth + height
-        if self.deepest > MAX_DEPTH:
-            raise self.fault(event, f"Nested deeper than the limit of {MAX_DEPTH}.")
+    def check(self, value: object, line: int, depth: int) -> None:
+        self.count += 1
+        if depth > MAX_DEPTH:
+            raise self.fault(line, f"Nested deeper than the limit of {MAX_DEPTH}.")
         if self.count > MAX_VALUES:
-            raise self.fault(event, f"More values than the limit of {MAX_VALUES:,}.")
-        if not is_alias:
-            value = self.fresh(event, depth)
-            if event.anchor:
-                self.anchors[event.anchor] = value, self.count - before, self.deepest - depth
-        self.deepest = max(outer, self.deepest)
-        return value
+            raise self.fault(line, f"More values than the limit of {MAX_VALUES:,}.")
+        if isinstance(value, str) and re.search("[\0\ud800-\udfff]", value):
+            raise self.fault(line, "A value holds a null character, or half of a character.")
 
-    def fresh(self, event: Any, depth: int) -> Any:
-        is_scalar = isinstance(event, yaml.ScalarEvent)
-        if is_scalar and "\0" in event.value:
-            raise self.fault(event, "A value holds a null character.")
-        if is_scalar and event.tag == "!include" and self.include:
-            return self.include(event.value)
-        if event.tag and not (is_scalar and event.tag.endswith(":str")):
-            raise self.fault(event, f"The tag {event.tag} is not allowed. Write plain data.")
-        if is_scalar:
-            return event.value if event.style or event.tag else scalar(event.value)
-        if isinstance(event, yaml.SequenceStartEvent):
-            return [self.value(item, depth + 1) for item in self.members()]
-        section = Section(self.path, event.start_mark.line + 1)
-        for key in self.members():
-            if not isinstance(key, yaml.ScalarEvent):
-                raise self.fault(key, "A key must be a name.")
-            line = key.start_mark.line + 1  # type: ignore[union-attr]
-            section.put(key.value, self.value(next(self.events), depth + 1), line)
+    def yaml(self, text: str) -> Any:
+        depth = 0
+        for event in YAML(typ="base").parse(text):  # first, since composing recurses without limit
+            depth += isinstance(event, CollectionStartEvent) - isinstance(event, CollectionEndEvent)
+            if depth > MAX_DEPTH:
+                self.check(None, event.start_mark.line + 1, depth)
+            if (tag := getattr(event, "tag", None)) and not (tag == "!include" and self.include):
+                problem = f"The tag {tag} is not allowed. Write plain data."
+                raise self.fault(event.start_mark.line + 1, problem)
+        root = YAML(typ="base").compose(text)
+        return root and self._from_yaml(root, 0)
+
+    def _from_yaml(self, node: Any, depth: int) -> Any:
+        line = node.start_mark.line + 1
+        self.check(node.value, line, depth)
+        if node.tag == "!include" and node.id == "scalar" and self.include:
+            return self.include(node.value)
+        if node.id == "scalar":
+            return node.value if node.style else scalar(node.value)
+        if node.id == "sequence":
+            return [self._from_yaml(item, depth + 1) for item in node.value]
+        section = Section(self.path, line)
+        for key, value in node.value:
+            if key.id != "scalar":
+                raise self.fault(key.start_mark.line + 1, "A key must be a name.")
+            section.put(key.value, self._from_yaml(value, depth + 1), key.start_mark.line + 1)
         for base in listed(section.pop("<<", None)):
             if not isinstance(base, Section):
                 raise section.fault("<<", "It must hold keys with values.")
             section.update({name: base[name] for name in base if name not in section})
         return section
 
-    def members(self) -> Iterator[Any]:
-        while not isinstance(event := next(self.events), yaml.events.CollectionEndEvent):
-            yield event
+    def json(self, text: str) -> Any:
+        """Comments and trailing commas are allowed, as in an editor's settings."""
+        for extra in (r"//[^\n]*|/\*.*?(?:\*/|\Z)", r",(?=\s*[]}])"):
+            pattern = re.compile(f"({_JSON_STRING})|{extra}", re.DOTALL)
+            text = pattern.sub(lambda found: found[1] or " " + "\n" * found[0].count("\n"), text)
+        key_lines = (
+            number
+            for number, line in enumerate(text.split("\n"), 1)
+            for colon in re.findall(f"{_JSON_STRING}|(:)", line)
+            if colon
+        )
+
+        def build(value: Any, line: int, depth: int) -> Any:
+            self.check(value, line, depth)
+            if isinstance(value, list):
+                return [build(item, line, depth + 1) for item in value]
+            if not isinstance(value, tuple):
+                return value
+            section = Section(self.path, line)
+            for (key, item), key_line in zip(value, key_lines, strict=False):
+                section.put(key, build(item, key_line, depth + 1), key_line)
+            return section
+
+        numbers: Any = dict.fromkeys(("parse_int", "parse_float", "parse_constant"), scalar)
+        return build(json.loads(text.rstrip() or "null", object_pairs_hook=tuple, **numbers), 1, 0)

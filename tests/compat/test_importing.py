@@ -151,6 +151,7 @@ def test_includes_stay_within_the_setup(setup, workspace, include, message):
         ("(ds['a'] * ds['w']).sum('soil')", ["sum(a * w, soil)"]),
         ("ds['a'].isel(z=1) if 'z' in ds['a'].dims else ds['a']", ["a[z=1]", "a"]),
         ("x = ds['a'].fillna(0); x.where(x > 1)", ["where(total(a, 0.0) > 1.0, total(a, 0.0))"]),
+        ("(a if 'a' in ds else b) + (c if 'c' in ds else d)", ["a + c", "a + d", "b + c", "b + d"]),
         ("value * 12 - b", ["(v * 12.0) - b"]),
     ],
 )

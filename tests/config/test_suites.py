@@ -94,7 +94,7 @@ BOMB = "a0: &a0 [1, 1]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("s.yaml", "step: !!python/name:len ''", "line 1: The tag"),
         ("s.yaml", "step: " + "[" * 40 + "]" * 40, "Nested deeper"),
         ("s.yaml", "step: " + "[" * 100_000, "line 1"),
-        ("s.yaml", "step: &a [*a]", "not defined before"),
+        ("s.yaml", "step: &a [*a]", "Nested deeper"),
         ("s.yaml", BOMB, "More values than the limit"),
         ("s.json", '{\n/*\n*/\n"regrid": 1}', "line 4, key 'regrid'"),
         ("s.nml", "&suite\n\n weights = heavy\n/", "line 3, key 'weights'"),

@@ -42,6 +42,14 @@ def recipe(formula, unit="W m-2"):
         ("a * 9 ^ 9 ^ 9", NAN),
         ("`odd name` + 1", 2),
         ("odd name", 1),
+        ("a +\n 007", 10),
+        ("2 < a <= 3", 1),
+        ("a in (1, 3) and not b in [3]", 1),
+        ("a not in (1, 3) or b < a", 0),
+        ("c[level=1] > 0 or a > 0", 1),
+        ("c[level=1] > 0 or a < 0", NAN),
+        ("c[level=1] > 0 and a < 0", 0),
+        ("c[level=1] > 0 and a > 0", NAN),
     ],
 )
 def test_arithmetic(formula, expected):
@@ -83,14 +91,21 @@ def test_a_formula_that_does_not_fit_the_file_stops(formula, message):
 @pytest.mark.parametrize(
     "formula",
     [
-        "open('x')", "a.real", "a; b", "a if a else b", "lambda: a", "a[0]", "a[level=-1]", "",
+        "a # + b", "a in ()", "a is b",
+        "open('x')", "a; b", "a if a else b", "lambda: a", "a[0]", "a[level=-1]", "",
         "1 + 1", "a +", "(a", "a b", "1e999 * a", "sqrt(a, b)", "weighted(c, level, 0)",
-        "(" * 50 + "a" + ")" * 50, "-" * 50 + "a", "+".join(["a"] * 5000),
+        "(" * 250 + "a" + ")" * 250, "-" * 350 + "a", "+".join(["a"] * 5000),
     ],
 )  # fmt: skip
 def test_anything_but_arithmetic_is_refused(formula):
     with pytest.raises(StrandlineError, match="formula"):
         parse(formula)
+
+
+def test_a_name_may_be_dotted_or_a_word_of_python():
+    node = parse("yield * model.gpp - `run@2`.lai[lambda=1] + `in` + µ")
+    assert node.names() == ["yield", "model.gpp", "run@2.lai", "in", "µ"]
+    assert parse(node.text()) == node
 
 
 def test_albedo_keeps_its_numerator_and_denominator():
