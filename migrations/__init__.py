@@ -1,4 +1,4 @@
 """Alembic revisions of the stored format."""
 
 # The newest revision. It is repeated here so that everyday commands need not load Alembic.
-FORMAT = 1
+FORMAT = 2

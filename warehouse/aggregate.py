@@ -21,7 +21,7 @@ STATISTICS = POOLED_COLUMNS | {column.name for column in CYCLE} | {"missing_frac
 
 
 def columns_of(table: str) -> list[str]:
-    return [column.name for column in TABLES[table]]
+    return TABLES[table].columns.keys()
 
 
 def value_of(metric: Metric) -> str:

@@ -1,6 +1,7 @@
 """Create the views in a DuckDB database: in memory for our queries, on file for other clients."""
 
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 
 import duckdb
 
@@ -13,7 +14,7 @@ from strandline.warehouse.views import View, all_views
 
 # A database file knows its own folder only as the default place of its temporary files.
 OWN_FOLDER = r"""
-    CREATE MACRO workspace_glob(pattern) AS regexp_replace(
+    CREATE OR REPLACE MACRO workspace_glob(pattern) AS regexp_replace(
         regexp_replace(current_setting('temp_directory'), '[^/\\]*$', ''), '[\[*?]', '[\0]', 'g'
     ) || pattern"""
 
@@ -29,9 +30,9 @@ def with_stored(source: Callable[[str], str]) -> dict[str, View]:
             f"stored_{table}",
             f"The rows of {table}.parquet for every run ever, as they are stored",
             lambda table=table: source(table),  # type: ignore[misc]
-            {column.name: column.comment for column in columns},
+            {column.name: column.comment for column in declared.columns},
         )
-        for table, columns in TABLES.items()
+        for table, declared in TABLES.items()
     ]
     return {view.name: view for view in stored} | all_views()
 
@@ -52,18 +53,22 @@ def create_views(
         if not name.startswith("stored_"):
             create_views(connection, views, words(query) & views.keys(), created)
         if view.parameters is None:
-            connection.execute(f"CREATE VIEW {name} AS {query}")
+            connection.execute(f"CREATE OR REPLACE VIEW {name} AS {query}")
         else:
-            connection.execute(f"CREATE MACRO {name}({view.parameters}) AS TABLE {query}")
+            connection.execute(
+                f"CREATE OR REPLACE MACRO {name}({view.parameters}) AS TABLE {query}"
+            )
 
 
 def column_comments(
     connection: duckdb.DuckDBPyConnection, views: dict[str, View]
 ) -> Iterator[tuple[str, str, str, str | None]]:
     """The view, name, type and comment of each column."""
-    known = {metric.id: f"{metric.title}: {metric.formula}" for metric in all_metrics().values()}
+    known: dict[str, str | None] = {
+        metric.id: f"{metric.title}: {metric.formula}" for metric in all_metrics().values()
+    }
     for table in reversed(TABLES.values()):
-        known |= {column.name: column.comment for column in table}
+        known |= {column.name: column.comment for column in table.columns}
     columns = connection.sql("""
         SELECT table_name, column_name, data_type FROM duckdb_columns()
         WHERE NOT internal ORDER BY table_name, column_index""")
@@ -87,17 +92,28 @@ def add_comments(connection: duckdb.DuckDBPyConnection, views: dict[str, View]) 
 
 
 def write_empty_tables(layout: Layout) -> None:
-    write_empty({layout.empty(name): columns for name, columns in TABLES.items()})
+    write_empty({layout.empty(name): table for name, table in TABLES.items()})
 
 
-def write_database(layout: Layout) -> None:
-    """Write warehouse.duckdb. It holds no data, so it never changes when runs do."""
-    views = with_stored(every_file)
-    for view in views.values():
+def install_views(layout: Layout) -> None:
+    """Write the files that views need beside the runs, such as the built-in region sets."""
+    for view in all_views().values():
         if view.install:
             view.install(layout.root)
-    with drafted(layout.database) as draft, open_database(draft) as connection:
+
+
+def define_views(layout: Layout, file: Path) -> None:
+    """Create or replace every view and macro in a database file, in one transaction."""
+    install_views(layout)
+    views = with_stored(every_file)
+    with open_database(file) as connection:
         connection.execute(f"BEGIN; {OWN_FOLDER}")
         create_views(connection, views, views, set())
         add_comments(connection, views)
         connection.execute("COMMIT; CHECKPOINT")
+
+
+def write_database(layout: Layout) -> None:
+    """Write warehouse.duckdb. It holds no data, so it never changes when runs do."""
+    with drafted(layout.database) as draft:
+        define_views(layout, draft)

@@ -5,18 +5,20 @@ import shutil
 import tempfile
 import time
 import uuid
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
 import duckdb
+from sqlalchemy import Table
 
 from strandline.common.atomic import staged
+from strandline.common.columns import type_name
 from strandline.common.errors import StrandlineError
 from strandline.common.machine import default_workers
-from strandline.common.schema import Column
 from strandline.warehouse.sql_text import identifier, literal
+from strandline.warehouse.storage.checksums import ends_as_parquet
 
 SPILL = "strandline-spill-"
 ABANDONED_AFTER = 24 * 3600  # seconds; what is younger may be another process's work
@@ -77,11 +79,16 @@ def drafted(target: Path) -> Iterator[Path]:
         raise StrandlineError(f"Cannot write {target}: {error}") from error
 
 
-def write_empty(files: Mapping[Path, Sequence[Column]]) -> None:
-    """Parquet files with these columns and no rows: a glob that matches nothing is an error."""
+def write_empty(files: Mapping[Path, Table]) -> None:
+    """Parquet files with no rows, where absent or cut short: a glob must match something.
+
+    One that is there keeps its columns, as the views of an older warehouse.duckdb rely on them.
+    """
+    if not (files := {path: table for path, table in files.items() if not ends_as_parquet(path)}):
+        return
     with open_database() as connection:
-        for path, columns in files.items():
-            typed = ", ".join(f"NULL::{c.type} AS {identifier(c.name)}" for c in columns)
+        for path, table in files.items():
+            typed = ", ".join(f"NULL::{type_name(c)} AS {identifier(c.name)}" for c in table.c)
             with drafted(path) as draft:
                 connection.execute(
                     f"COPY (SELECT {typed} LIMIT 0) TO {literal(draft)} (FORMAT parquet)"

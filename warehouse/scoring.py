@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
 
 from strandline.common import mapped_pages
+from strandline.common.columns import type_name
 from strandline.common.schema import TABLES
 from strandline.metrics import Metric
 from strandline.warehouse.aggregate import (
@@ -26,12 +27,18 @@ from strandline.warehouse.spread import BLOCK, FETCHED, SPREAD, fetch_columns, s
 from strandline.warehouse.sql_text import literal, literals
 
 BY = ("layer", "lead_day")
+MISSING = ("missing", "missing_fraction")
+
+
+def _spread_over_steps(name: str) -> str:
+    return f"""avg({name}) AS mean, median({name}) AS median, quantile_cont({name}, 0.25) AS q25,
+        quantile_cont({name}, 0.75) AS q75, sum(n)::BIGINT AS n, count({name}) AS n_points"""
+
+
 # Ocean benchmarks quote this as one number for a layer. Its row has no lead day.
-MISSING_OVER_ALL_LEADS = """
-    SELECT layer, 'missing_fraction' AS metric, avg(missing_fraction) AS value,
-        'mean' AS aggregation, value AS mean, median(missing_fraction) AS median,
-        quantile_cont(missing_fraction, 0.25) AS q25, quantile_cont(missing_fraction, 0.75) AS q75,
-        sum(n)::BIGINT AS n, count(missing_fraction) AS n_points
+MISSING_OVER_ALL_LEADS = f"""
+    SELECT layer, 'missing_fraction' AS metric, 'mean' AS aggregation,
+        {_spread_over_steps("missing_fraction")}, mean AS value
     FROM typed WHERE lead_day IS NOT NULL GROUP BY layer HAVING n_points > 0"""
 
 
@@ -41,12 +48,15 @@ def scored_table(header: Mapping[str, Any]) -> str:
 
 
 def derive_scores(
-    connection: DuckDBPyConnection, header: Mapping[str, Any], rows: pa.Table
+    connection: DuckDBPyConnection,
+    header: Mapping[str, Any],
+    rows: pa.Table,
+    steps: pa.Table | None,
 ) -> pa.Table:
     """The table "scores", less `run_id`, for rows with all the columns of `scored_table`."""
     table = scored_table(header)
     connection.register("given", rows)
-    typed = ", ".join(f"{c.name}::{c.type} AS {c.name}" for c in TABLES[table])
+    typed = ", ".join(f"{c.name}::{type_name(c)} AS {c.name}" for c in TABLES[table].c)
     blank = "" if len(rows) else "UNION ALL BY NAME SELECT 0 AS n"
     connection.execute(f"CREATE TEMP VIEW typed AS SELECT {typed} FROM given {blank}")
     extras = _map_columns(rows["extra"])
@@ -55,6 +65,9 @@ def derive_scores(
     scores = _scores(table, metrics, _spread(connection, table, metrics, extras), header["kind"])
     if header.get("is_forecast"):
         scores += f" UNION ALL BY NAME {MISSING_OVER_ALL_LEADS}"
+    elif table == "points" and steps is not None and steps["missing"].null_count < len(steps):
+        connection.register("given_steps", steps.select(["layer", "n", *MISSING]))
+        scores += "".join(f" UNION ALL BY NAME {_missing_from_steps(name)}" for name in MISSING)
     # By way of a table, as `sql` would plan the long query twice.
     connection.execute(f"""
         CREATE TEMP TABLE derived AS SELECT s.*, d.depth FROM ({scores}) s
@@ -63,6 +76,15 @@ def derive_scores(
         ORDER BY d.depth, s.layer, s.lead_day,
             list_position({literals(metric.id for metric in metrics)}, s.metric)""")
     return connection.sql("FROM derived").to_arrow_table()
+
+
+def _missing_from_steps(metric: str) -> str:
+    """A place that the model lacks altogether has no row in "points", so the steps tell."""
+    total, value = ("sum(missing)", "pooled") if metric == "missing" else ("NULL", "mean")
+    return f"""
+        SELECT layer::VARCHAR AS layer, '{metric}' AS metric, '{value}' AS aggregation,
+            {total}::DOUBLE AS pooled, {_spread_over_steps(metric)}, {value} AS value
+        FROM given_steps GROUP BY layer"""
 
 
 def _scores(table: str, metrics: Sequence[Metric], spread: str, kind: str) -> str:

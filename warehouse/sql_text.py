@@ -2,7 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
+
+from sqlalchemy import Table
+
+from strandline.common.columns import type_name
+from strandline.common.schema import TABLES
 
 
 def literal(text: object) -> str:
@@ -18,7 +24,8 @@ def identifier(name: str) -> str:
 
 
 def words(sql: str) -> set[str]:
-    return set(re.findall(r"\w+", sql.lower()))
+    """The names that a query may use, less the columns that `read_parquet` is told of."""
+    return set(re.findall(r"\w+", re.sub(r"schema = MAP \{.*?\}\}", "", sql).lower()))
 
 
 def exact_pattern(path: Path) -> str:
@@ -26,13 +33,24 @@ def exact_pattern(path: Path) -> str:
     return re.sub(r"[\[*?]", r"[\g<0>]", path.as_posix())
 
 
-def read_parquet(patterns: str) -> str:
-    """Read the files that an SQL expression names. The first one gives the column types."""
-    return f"read_parquet({patterns}, hive_partitioning = false)"
+def read_parquet(patterns: str, table: Table | None = None, options: str = "") -> str:
+    """Read the files that an SQL expression names, with the columns and types of `table`."""
+    declared = "" if table is None else _declared(table)
+    return f"read_parquet({patterns}, hive_partitioning = false{declared}{options})"
 
 
-def read_files(paths: Iterable[Path], options: str = "") -> str:
-    return read_parquet(literals(map(exact_pattern, paths)) + options)
+@cache
+def _declared(table: Table) -> str:
+    """A file from before a column was declared gives NULL for it."""
+    columns = (
+        f"'{c.name}': {{name: '{c.name}', type: '{type_name(c)}', default_value: NULL}}"
+        for c in table.columns
+    )
+    return f", schema = MAP {{{', '.join(columns)}}}"
+
+
+def read_files(paths: Iterable[Path], table: Table, options: str = "") -> str:
+    return read_parquet(literals(map(exact_pattern, paths)), table, options)
 
 
 def usual_size(table: str) -> str:
@@ -42,4 +60,5 @@ def usual_size(table: str) -> str:
 
 
 def read_every_run(table: str, options: str = "") -> str:
-    return read_parquet(f"workspace_glob('runs/*/{table}.parquet'){usual_size(table)}{options}")
+    files = f"workspace_glob('runs/*/{table}.parquet')"
+    return read_parquet(files, TABLES[table], usual_size(table) + options)

@@ -6,7 +6,7 @@ import io
 import json
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, time
 from itertools import groupby
@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, TextIO, TypeAlias
 
 from strandline.common.atomic import staged
-from strandline.common.schema import Column
 from strandline.warehouse.sql_text import literal
 
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
+    from sqlalchemy import Column
 
 Tabular: TypeAlias = "pa.Table | pd.DataFrame | Sequence[Mapping[str, Any]]"
 FORMATS = ("table", "csv", "json", "parquet")
@@ -41,13 +41,12 @@ def as_arrow(table: Tabular) -> pa.Table:
     return pa.Table.from_pandas(table, preserve_index=False)
 
 
-def typed_table(rows: Sequence[Mapping[str, Any]], columns: Sequence[Column]) -> pa.Table:
+def typed_table(rows: Sequence[Mapping[str, Any]], columns: Iterable[Column[Any]]) -> pa.Table:
     import pyarrow as pa
 
-    from strandline.warehouse.storage.arrow_types import ARROW_TYPES
+    from strandline.warehouse.storage.arrow_types import arrow_schema
 
-    schema = pa.schema([(column.name, ARROW_TYPES[column.type]) for column in columns])
-    return pa.Table.from_pylist(list(rows), schema)
+    return pa.Table.from_pylist(list(rows), arrow_schema(columns))
 
 
 def without_decimals(table: pa.Table) -> pa.Table:

@@ -44,8 +44,11 @@ def evaluate_common(stores: Stores, run_ids: Sequence[str]) -> list[str]:
     models = _scored_in(stores, runs, reference)
     for run, model in zip(runs, models, strict=True):
         own = replace(planner, options=Options.parse(json.loads(run["options"])))
-        now = own.job(model, reference, run["variable"]).fingerprint
-        if now.split("-")[:2] != run["fingerprint"].split("-")[:2]:
+        now = own.job(model, reference, run["variable"])
+        if (
+            now.reference_digest != run["reference_digest"]
+            or now.model_digest != run["model_digest"]
+        ):
             how = f"with --baseline {model.name}" if role_of(run) else model.label
             raise StrandlineError(
                 f"{model.label} or {reference.label} has changed since the run "

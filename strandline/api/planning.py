@@ -30,8 +30,9 @@ class Job:
     variable: str
     statics: dict[str, Entry]  # by their use
     protocol: str
-    fingerprint: str  # hashes of the reference and protocol, the model, and all: joined by -
-    reference_digest: str  # the share of the fingerprint that no model changes
+    fingerprint: str  # a hash of everything; a stored run with the same one is up to date
+    reference_digest: str  # of the reference and the protocol, which no model changes
+    model_digest: str  # of the model and the static datasets
     common_with: tuple[Entry, ...] = ()  # every model of a common sample, this one included
 
     def __str__(self) -> str:
@@ -86,8 +87,10 @@ class Planner:
             for entry in (model, reference, *statics.values(), *common_with)
         ]
         whole = digest(self.options.maps, len(common_with), stamps, dict(model.tags))
-        fingerprint = f"{content}-{own}-{whole}"
-        return Job(model, reference, variable, statics, protocol, fingerprint, content, common_with)
+        fingerprint = digest(content, own, whole)
+        return Job(
+            model, reference, variable, statics, protocol, fingerprint, content, own, common_with
+        )
 
     def _default_references(self, model: Entry) -> list[Entry]:
         if model.kind == "observations":

@@ -51,6 +51,8 @@ def with_provenance(run: Run, job: Job, planner: Planner, words: list[str]) -> R
         "variable": job.variable,
         "protocol": job.protocol,
         "fingerprint": job.fingerprint,
+        "reference_digest": job.reference_digest,
+        "model_digest": job.model_digest,
         "common_with": [entry.label for entry in job.common_with] or None,
         "region": options.region,
         "weights": options.weights,

@@ -77,8 +77,8 @@ def _unread(now: set[File], read: set[File], workspace: Path | None) -> Iterator
 
 
 def _files_read(warehouse: Warehouse, runs: Sequence[StoredRun]) -> dict[StoredRun, set[File]]:
-    """Runs that agree in the model's part of the fingerprint read the same, so one is opened."""
-    parts = {run: (run.label, *(run.fingerprint or "").split("-")[1:2]) for run in runs}
+    """Runs that agree in `model_digest` read the same, so one is opened."""
+    parts = {run: (run.label, run.model_digest) for run in runs}
     opened = {part: run.run_id for run, part in parts.items()}
     files = defaultdict(set)
     for row in warehouse.rows(f"""

@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from strandline.api.stores import Stores
 from strandline.common.errors import StrandlineError
-
-if TYPE_CHECKING:
-    pass
 
 
 def run_rows(
@@ -71,7 +68,7 @@ def rebuild(stores: Stores) -> None:
 def upgrade(stores: Stores) -> tuple[int, int]:
     from strandline.warehouse.storage import upkeep
 
-    return upkeep.upgrade(stores.warehouse.layout)
+    return upkeep.upgrade(stores.warehouse)
 
 
 def _chosen_runs(

@@ -142,12 +142,12 @@ class Yardsticks:
     ) -> list[tuple[Pair, tuple[Job, Job]]]:
         wanted = set(extra_metrics(self.runner.planner.options))
         rows = self.runner.warehouse.rows("""
-            SELECT y.run_id, y.role, y.yardstick, yardstick_run_id, b.fingerprint,
+            SELECT y.run_id, y.role, y.yardstick, yardstick_run_id, b.model_digest,
                 list_intersect(b.extra_metrics, m.extra_metrics) AS extra_metrics
             FROM yardsticks y JOIN runs b ON b.run_id = yardstick_run_id
             JOIN runs m ON m.run_id = model_run_id""")
         current = {
-            (row["run_id"], row["role"], row["yardstick"], row["fingerprint"].split("-")[1])
+            (row["run_id"], row["role"], row["yardstick"], row["model_digest"])
             for row in rows
             if wanted <= set(row["extra_metrics"] or ())
             and (not self.runner.force or row["yardstick_run_id"] in self._made)
@@ -155,8 +155,7 @@ class Yardsticks:
         return [
             ((result, stand_in), both)
             for (result, stand_in), both in candidates
-            if (result.run_id, stand_in.role, stand_in.name, both[1].fingerprint.split("-")[1])
-            not in current
+            if (result.run_id, stand_in.role, stand_in.name, both[1].model_digest) not in current
         ]
 
     def _own_runner(self) -> Runner:

@@ -1,37 +1,46 @@
-"""The stored tables of a run. Types are DuckDB's; a column that a run omits is NULL."""
+"""The stored tables of a run.
+
+A column that a run omits reads as NULL, and a table that it omits as empty. So a new table, or a
+new column, takes only its declaration here.
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
+
+from strandline.common.columns import (
+    BIGINT,
+    BOOLEAN,
+    DOUBLE,
+    INTEGER,
+    NUMBERS_BY_KEY,
+    TEXTS,
+    TEXTS_BY_KEY,
+    TIMESTAMP,
+    UBIGINT,
+    VARCHAR,
+    column,
+    declare,
+    doubles,
+)
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-
-class Column(NamedTuple):
-    name: str
-    type: str
-    comment: str
-
-
-def _doubles(**comments: str) -> tuple[Column, ...]:
-    return tuple(Column(name, "DOUBLE", comment) for name, comment in comments.items())
-
-
-RUN_ID = Column("run_id", "VARCHAR", "The run: one model version, reference version and variable")
-STATION = Column("station", "VARCHAR", "The station's id; NULL for a cell")
+RUN_ID = column("run_id", VARCHAR, "The run: one model version, reference version and variable")
+STATION = column("station", VARCHAR, "The station's id; NULL for a cell")
 LEVEL = (
-    Column("layer", "VARCHAR", "The label of the depth or layer; NULL without one"),
-    Column("depth", "DOUBLE", "The depth that was really scored, in metres"),
-    Column("lead_day", "INTEGER", "The forecast day, from 1; NULL for a simulation"),
+    column("layer", VARCHAR, "The label of the depth or layer; NULL without one"),
+    column("depth", DOUBLE, "The depth that was really scored, in metres"),
+    column("lead_day", INTEGER, "The forecast day, from 1; NULL for a simulation"),
 )
-POSITION = _doubles(lat="Latitude, degrees north", lon="Longitude, degrees east in [-180, 180)")
+POSITION = doubles(lat="Latitude, degrees north", lon="Longitude, degrees east in [-180, 180)")
 
 # What every metric of the sums is derived from. A row's total weight is the product of its two.
 BASE = (
-    Column("n", "BIGINT", "Pairs: times and places where both sides have a value"),
-    *_doubles(
+    column("n", BIGINT, "Pairs: times and places where both sides have a value"),
+    *doubles(
         place_weight="The weight of the place; for a time step, the sum over its valid places",
         time_weight="The summed weight of the valid steps (days, or 1 each); for a step, its own",
         model_mean="Weighted mean of the model; exactly 0 within rounding of it",
@@ -45,15 +54,15 @@ BASE = (
         reference_negative_mean="Mean of max(-reference, 0), which gives the mean absolute value",
     ),
 )
-EXTREMES = _doubles(
+EXTREMES = doubles(
     model_min="Smallest model value",
     model_max="Largest model value",
     reference_min="Smallest reference value",
     reference_max="Largest reference value",
 )
 CYCLE = (
-    Column("phase_shift", "INTEGER", "Peak month of the model minus that of the reference"),
-    *_doubles(
+    column("phase_shift", INTEGER, "Peak month of the model minus that of the reference"),
+    *doubles(
         model_amplitude="Range of the model's 12 calendar-month means; NULL if a month is empty",
         reference_amplitude="The same for the reference",
         model_iav="RMS of the model about its calendar-month means; NULL if no month repeats",
@@ -62,70 +71,74 @@ CYCLE = (
         spatial_sd_ratio="Ratio of the standard deviations of those two fields",
     ),
 )
-EXTRA = Column("extra", "MAP(VARCHAR, DOUBLE)", "Further metrics by id, and terms that others need")
+TIME = column("time", TIMESTAMP, "Start of the step, UTC; for a forecast, its start date")
+EXTRA = column("extra", NUMBERS_BY_KEY, "Further metrics by id, and terms that others need")
 
-TABLES: dict[str, tuple[Column, ...]] = {
-    "run": (
+TABLES = declare(
+    run=(
         RUN_ID,
-        Column("model", "VARCHAR", "The model's name in the catalog"),
-        Column("version", "VARCHAR", "The model's version; '' when none was given"),
-        Column("reference", "VARCHAR", "The reference's name in the catalog"),
-        Column("variable", "VARCHAR", "The variable's id"),
-        Column("unit", "VARCHAR", "The unit that both sides were converted to"),
-        Column("protocol", "VARCHAR", "A hash of every option that changes a number"),
-        Column("created_at", "TIMESTAMP", "When the run was stored, UTC"),
-        Column("kind", "VARCHAR", "What was scored: grid, stations or observations"),
-        Column("is_forecast", "BOOLEAN", "Whether the model is a forecast, scored by lead day"),
-        Column("reference_version", "VARCHAR", "The reference's version; '' when none was given"),
-        Column("sample_id", "VARCHAR", "A hash of the places, steps, valid pairs and reference"),
-        Column("common_with", "VARCHAR[]", "The models whose common sample this is; else NULL"),
-        Column("period_start", "TIMESTAMP", "Start of the first step with a pair"),
-        Column("period_end", "TIMESTAMP", "End of the last step with a pair, excluded"),
-        Column("step", "VARCHAR", "The common time step"),
-        Column("grid", "VARCHAR", "The common grid, in words"),
-        Column("region", "VARCHAR", "The region that was asked for"),
-        Column("weights", "VARCHAR", "The weight of a place: area, none or mass"),
-        Column("tags", "MAP(VARCHAR, VARCHAR)", "The model's tags, given at ingest"),
-        Column("title", "VARCHAR", "The variable's name in words"),
-        Column("ingested_at", "TIMESTAMP", "When the model version was first ingested, UTC"),
-        Column("options", "VARCHAR", "The options that differ from their defaults, as JSON"),
-        Column("extra_metrics", "VARCHAR[]", "The metrics computed beyond the default set"),
-        Column("details", "MAP(VARCHAR, VARCHAR)", "Other facts of the method, such as a datum"),
-        Column("fingerprint", "VARCHAR", "A hash of inputs and protocol; equal means up to date"),
-        Column("user_name", "VARCHAR", "Who made the run"),
-        Column("software_version", "VARCHAR", "The version of Strandline that made it"),
-        Column("command", "VARCHAR", "The command that repeats it"),
+        column("model", VARCHAR, "The model's name in the catalog"),
+        column("version", VARCHAR, "The model's version; '' when none was given"),
+        column("reference", VARCHAR, "The reference's name in the catalog"),
+        column("variable", VARCHAR, "The variable's id"),
+        column("unit", VARCHAR, "The unit that both sides were converted to"),
+        column("protocol", VARCHAR, "A hash of every option that changes a number"),
+        column("created_at", TIMESTAMP, "When the run was stored, UTC"),
+        column("kind", VARCHAR, "What was scored: grid, stations or observations"),
+        column("is_forecast", BOOLEAN, "Whether the model is a forecast, scored by lead day"),
+        column("reference_version", VARCHAR, "The reference's version; '' when none was given"),
+        column("sample_id", VARCHAR, "A hash of the places, steps, valid pairs and reference"),
+        column("common_with", TEXTS, "The models whose common sample this is; else NULL"),
+        column("period_start", TIMESTAMP, "Start of the first step with a pair"),
+        column("period_end", TIMESTAMP, "End of the last step with a pair, excluded"),
+        column("step", VARCHAR, "The common time step"),
+        column("grid", VARCHAR, "The common grid, in words"),
+        column("region", VARCHAR, "The region that was asked for"),
+        column("weights", VARCHAR, "The weight of a place: area, none or mass"),
+        column("tags", TEXTS_BY_KEY, "The model's tags, given at ingest"),
+        column("title", VARCHAR, "The variable's name in words"),
+        column("mass_of", VARCHAR, "What a mass in its unit is of: C, N or water; else ''"),
+        column("ingested_at", TIMESTAMP, "When the model version was first ingested, UTC"),
+        column("options", VARCHAR, "The options that differ from their defaults, as JSON"),
+        column("extra_metrics", TEXTS, "The metrics computed beyond the default set"),
+        column("details", TEXTS_BY_KEY, "Other facts of the method, such as a datum"),
+        column("fingerprint", VARCHAR, "A hash of inputs and protocol; equal means up to date"),
+        column("reference_digest", VARCHAR, "A hash of the reference's files and the protocol"),
+        column("model_digest", VARCHAR, "A hash of the model's files and the static datasets"),
+        column("user_name", VARCHAR, "Who made the run"),
+        column("software_version", VARCHAR, "The version of Strandline that made it"),
+        column("command", VARCHAR, "The command that repeats it"),
     ),
-    "inputs": (
+    inputs=(
         RUN_ID,
-        Column("role", "VARCHAR", "model, reference or static"),
-        Column("path", "VARCHAR", "The file's path or URL"),
-        Column("size", "BIGINT", "Its size in bytes"),
-        Column("modified_at", "TIMESTAMP", "When its content last changed, UTC"),
-        Column("changed_at", "TIMESTAMP", "When its inode last changed, UTC"),
+        column("role", VARCHAR, "model, reference or static"),
+        column("path", VARCHAR, "The file's path or URL"),
+        column("size", BIGINT, "Its size in bytes"),
+        column("modified_at", TIMESTAMP, "When its content last changed, UTC"),
+        column("changed_at", TIMESTAMP, "When its inode last changed, UTC"),
     ),
-    "scores": (
+    scores=(
         RUN_ID,
         *LEVEL,
-        Column("metric", "VARCHAR", "The metric's id"),
-        Column("value", "DOUBLE", "The headline: the column that `aggregation` names"),
-        Column("aggregation", "VARCHAR", "pooled, mean or median"),
-        *_doubles(
+        column("metric", VARCHAR, "The metric's id"),
+        column("value", DOUBLE, "The headline: the column that `aggregation` names"),
+        column("aggregation", VARCHAR, "pooled, mean or median"),
+        *doubles(
             pooled="All pairs as one weighted sample; NULL for a metric of the whole series",
             mean="Weighted mean over cells or stations; plain mean over forecast starts",
             median="Unweighted median over the same",
             q25="Unweighted lower quartile",
             q75="Unweighted upper quartile",
         ),
-        Column("n", "BIGINT", "Pairs"),
-        Column("n_points", "BIGINT", "Cells, stations or starts where the metric is defined"),
+        column("n", BIGINT, "Pairs"),
+        column("n_points", BIGINT, "Cells, stations or starts where the metric is defined"),
     ),
-    "points": (
+    points=(
         RUN_ID,
         *LEVEL,
         STATION,
         *POSITION,
-        *_doubles(
+        *doubles(
             height="The cell's extent in latitude, degrees",
             width="The cell's extent in longitude, degrees",
             area="The cell's area in m2, times its land fraction where the file has one",
@@ -134,51 +147,80 @@ TABLES: dict[str, tuple[Column, ...]] = {
         *EXTREMES,
         *CYCLE,
         EXTRA,
-        Column("attributes", "MAP(VARCHAR, VARCHAR)", "A station's class, quality, matched cell"),
+        column("attributes", TEXTS_BY_KEY, "A station's class, quality, matched cell"),
     ),
-    "seasons": (
+    seasons=(
         RUN_ID,
         *LEVEL,
-        Column("season", "VARCHAR", "DJF, MAM, JJA or SON"),
+        column("season", VARCHAR, "DJF, MAM, JJA or SON"),
         STATION,
         *POSITION,
         *BASE,
     ),
-    "steps": (
+    steps=(
         RUN_ID,
         *LEVEL,
-        Column("time", "TIMESTAMP", "Start of the step, UTC; for a forecast, its start date"),
+        TIME,
         *BASE,
         *EXTREMES,
-        Column("missing", "BIGINT", "Reference values for which a forecast has none"),
-        Column("missing_fraction", "DOUBLE", "Their weighted share of the reference's values"),
-        Column("valid_hash", "UBIGINT", "A hash of which places had a pair"),
-        Column("fingerprint", "VARCHAR", "A hash of one forecast start's inputs"),
+        column("missing", BIGINT, "Reference values for which the model has none"),
+        column("missing_fraction", DOUBLE, "Their weighted share of the reference's values"),
+        column("valid_hash", UBIGINT, "A hash of which places had a pair"),
+        column("fingerprint", VARCHAR, "A hash of one forecast start's inputs"),
         EXTRA,
     ),
-    "series": (
+    series=(
         RUN_ID,
         *LEVEL,
         STATION,
-        Column("time", "TIMESTAMP", "Start of the step, UTC"),
-        *_doubles(model_value="The model's value", reference_value="The reference's value"),
+        column("time", TIMESTAMP, "Start of the step, UTC"),
+        *doubles(model_value="The model's value", reference_value="The reference's value"),
     ),
-    "curves": (
+    curves=(
         RUN_ID,
         *LEVEL,
         STATION,
-        Column("curve", "VARCHAR", "What is tabulated, such as 'month' or 'hour' for mean cycles"),
-        Column("position", "DOUBLE", "The place along the curve"),
-        Column("n", "BIGINT", "Pairs behind this place"),
-        *_doubles(model_value="The model's value", reference_value="The reference's value"),
+        column("curve", VARCHAR, "What is tabulated, such as 'month' or 'hour' for mean cycles"),
+        column("position", DOUBLE, "The place along the curve"),
+        column("n", BIGINT, "Pairs behind this place"),
+        *doubles(model_value="The model's value", reference_value="The reference's value"),
     ),
-    "exclusions": (
+    spectra=(
+        RUN_ID,
+        *LEVEL,
+        TIME,
+        *doubles(
+            wavelength_km="The wavelength",
+            model_power="Power of the model, in the unit squared per cycle per km",
+            reference_power="Power of the reference, in the same unit",
+            error_power="Power of the error, in the same unit",
+        ),
+        column("segments", BIGINT, "The land-free segments that the powers are a mean of"),
+    ),
+    histograms=(
+        RUN_ID,
+        *LEVEL,
+        column("station", VARCHAR, "The station's id; NULL for the whole domain"),
+        column(
+            "time", TIMESTAMP, "As in steps; NULL for a count over all steps, as a station's is"
+        ),
+        column("histogram", VARCHAR, "What is counted: 'rank', of the reference among members"),
+        column("bin", INTEGER, "The bin, from 1"),
+        column("count", DOUBLE, "Pairs in the bin; a tie is shared among its bins"),
+    ),
+    findings=(
+        RUN_ID,
+        column("kind", VARCHAR, "What sort of fault is suspected"),
+        column("message", VARCHAR, "What was seen"),
+        column("remedy", VARCHAR, "What to do about it"),
+    ),
+    exclusions=(
         RUN_ID,
         STATION,
         LEVEL[0],
-        Column("reason", "VARCHAR", "Why the station or layer was left out"),
+        column("reason", VARCHAR, "Why the station or layer was left out"),
     ),
-}
+)
 
 
 @dataclass

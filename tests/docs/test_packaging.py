@@ -26,9 +26,9 @@ def test_the_wheel_lists_every_package():
     [
         (["--help"], set()),
         (["list"], set()),
-        (["sql", "from scores"], set()),
-        (["evaluate", "model"], set()),
-        (["evaluate", "model", "--force"], {"numba", "dask"}),
+        (["sql", "from scores"], {"sqlalchemy"}),
+        (["evaluate", "model"], {"sqlalchemy"}),
+        (["evaluate", "model", "--force"], {"numba", "dask", "sqlalchemy"}),
     ],
     ids=["help", "list", "sql", "up to date", "evaluate"],
 )

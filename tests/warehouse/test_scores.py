@@ -123,3 +123,14 @@ def test_only_the_newest_run_of_a_protocol_is_in_scores(workspace, warehouse):
     assert (biases("scores"), biases("score_history")) == ([1, 2], [0, 1, 2])
     assert biases("common_scores") == [3]
     assert [row["protocol"] for row in warehouse.latest(model=["m"])] == ["p", "other"]
+
+
+def test_a_simulation_is_told_what_it_lacks_and_what_looks_wrong(workspace, warehouse):
+    run = make_run("m", [[1, 2], [3, 4]], [[0, 0], [0, 0]])
+    steps = run.tables["steps"].append_column("missing", pa.array([2, 0]))
+    run.tables["steps"] = steps.append_column("missing_fraction", pa.array([0.5, 0]))
+    run.tables["findings"] = pa.table({"kind": ["sign"], "message": ["flipped"]})
+    warehouse.commit(run)
+    found = workspace.sql("FROM scores WHERE metric LIKE 'missing%' ORDER BY metric")
+    assert found.value.tolist() == [2, 0.25]
+    assert workspace.sql("SELECT model, kind FROM findings").values.tolist() == [["m", "sign"]]

@@ -18,7 +18,7 @@ from support.stored_runs import commit
 DIES_BEFORE_THE_RENAME = """
 import os, sys
 from strandline import Workspace
-from strandline.warehouse import writing
+from strandline.warehouse.storage import writing
 from support.stored_runs import commit
 writing.write_checksums = lambda *_: os._exit(9)
 commit(Workspace(sys.argv[1]), "m", [[1]], [[0]])

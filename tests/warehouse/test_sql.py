@@ -153,7 +153,7 @@ def test_sql_imports_nothing_heavy(workspace):
     )
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "duckdb" in imported
-    assert not imported & {"pandas", "numba", "xarray", "sqlalchemy", "alembic", "scipy", "altair"}
+    assert not imported & {"pandas", "numba", "xarray", "alembic", "scipy", "altair"}
 
 
 def test_macros_answer_by_hand(workspace):

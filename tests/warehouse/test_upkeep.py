@@ -12,9 +12,9 @@ from support.samples import tower
 from support.stored_runs import commit, noisy, truth
 
 SCRIPTS = Path(migrations.__file__).parent
-SECOND_REVISION = """
+NEXT_REVISION = """
 from alembic import context, op
-revision, down_revision = "2", "1"
+revision, down_revision = "3", "2"
 def upgrade():
     workspace = context.config.attributes["workspace"]
     answer = op.get_bind().exec_driver_sql("SELECT 6 * 7").scalar()
@@ -131,11 +131,11 @@ def test_a_newer_format_is_refused(workspace, cli):
         assert "newer Strandline" in cli(*words, exit_code=2).stderr
 
 
-@pytest.mark.parametrize(("stored", "applied"), [(0, [1, 2]), (1, [2]), (2, [])])
+@pytest.mark.parametrize(("stored", "applied"), [(0, [1, 2, 3]), (2, [3]), (3, [])])
 def test_alembic_applies_only_the_missing_revisions(tmp_path, stored, applied):
     assert ScriptDirectory(SCRIPTS).get_current_head() == str(migrations.FORMAT)
     scripts = shutil.copytree(SCRIPTS, tmp_path / "100% scripts")
-    (scripts / "versions" / "second.py").write_text(SECOND_REVISION)
+    (scripts / "versions" / "next.py").write_text(NEXT_REVISION)
     recorded = []
     upgrade(tmp_path, stored, recorded.append, scripts)
     assert recorded == applied

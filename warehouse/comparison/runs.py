@@ -46,7 +46,8 @@ class StoredRun:
     common_with: list[str] | None
     tags: dict[str, str] | None
     details: dict[str, str] | None
-    fingerprint: str | None
+    reference_digest: str | None
+    model_digest: str | None
 
     @property
     def is_baseline(self) -> bool:
@@ -144,8 +145,8 @@ def by_case(runs: Iterable[StoredRun]) -> dict[Case, list[StoredRun]]:
 def without_stray_baselines(runs: Sequence[StoredRun]) -> list[StoredRun]:
     """Of one case. A baseline must be made of the files that a model of its kind was scored on."""
 
-    def basis(run: StoredRun) -> tuple[str, bool]:
-        return (run.fingerprint or "").split("-")[0], run.is_forecast
+    def basis(run: StoredRun) -> tuple[str | None, bool]:
+        return run.reference_digest, run.is_forecast
 
     of_models = {basis(run) for run in runs if not run.is_baseline}
     return [run for run in runs if not of_models or basis(run) in of_models]

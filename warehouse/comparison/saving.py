@@ -20,7 +20,7 @@ def save(workspace: Path, card: Scorecard) -> None:
         "compared_at": datetime.now(UTC).replace(tzinfo=None),
     }
     for name, rows in (("sources", card.sources), ("card", card.rows)):
-        table = typed_table([key | row for row in rows], SAVED[name])
+        table = typed_table([key | row for row in rows], SAVED[name].columns)
         path = workspace / "comparisons" / f"{key['comparison_id']}.{name}.parquet"
         with staged(path, durable=True) as draft, draft.open("wb") as file:
             write_table(table, "parquet", file)

@@ -1,72 +1,83 @@
 """The columns of the tables that comparisons give."""
 
-from strandline.common.schema import TABLES, Column
+from typing import Any
 
-_STORED = {column.name: column for table in ("scores", "run") for column in TABLES[table]}
+from sqlalchemy import Column
+
+from strandline.common.columns import (
+    BIGINT,
+    DOUBLE,
+    INTEGER,
+    TIMESTAMP,
+    VARCHAR,
+    column,
+    declare,
+)
+from strandline.common.schema import TABLES
+
+_STORED = {**TABLES["scores"].columns, **TABLES["run"].columns}
 
 
-def _stored(*names: str) -> tuple[Column, ...]:
+def _stored(*names: str) -> tuple[Column[Any], ...]:
     return tuple(_STORED[name] for name in names)
 
 
 WHAT = _stored("variable", "reference", "layer", "lead_day", "protocol", "unit")
-METRIC = Column("metric", "VARCHAR", "The metric; abs_bias and the like are the size of a miss")
-NOTE = Column("note", "VARCHAR", "Why the row is not tested, compared or ranked")
-PAIRS = Column("n", "BIGINT", "Pairs in the common sample")
+METRIC = column("metric", VARCHAR, "The metric; abs_bias and the like are the size of a miss")
+NOTE = column("note", VARCHAR, "Why the row is not tested, compared or ranked")
+PAIRS = column("n", BIGINT, "Pairs in the common sample")
 CARD = (
     *WHAT,
     METRIC,
-    Column("a", "DOUBLE", "The first model's value on the common sample"),
-    Column("b", "DOUBLE", "The second model's"),
-    Column("difference", "DOUBLE", "a minus b"),
-    Column("low", "DOUBLE", "The lower end of its 95% interval"),
-    Column("high", "DOUBLE", "The upper end of its 95% interval"),
-    Column("p", "DOUBLE", "The two-sided p-value of no difference"),
-    Column("q", "DOUBLE", "p, adjusted for the false discovery rate over the card"),
-    Column(
+    column("a", DOUBLE, "The first model's value on the common sample"),
+    column("b", DOUBLE, "The second model's"),
+    column("difference", DOUBLE, "a minus b"),
+    column("low", DOUBLE, "The lower end of its 95% interval"),
+    column("high", DOUBLE, "The upper end of its 95% interval"),
+    column("p", DOUBLE, "The two-sided p-value of no difference"),
+    column("q", DOUBLE, "p, adjusted for the false discovery rate over the card"),
+    column(
         "verdict",
-        "VARCHAR",
+        VARCHAR,
         "Of the first model: better, worse, no clear change, too short, not tested or "
         "not comparable",
     ),
-    Column("test", "VARCHAR", "cosine t-test or station bootstrap"),
+    column("test", VARCHAR, "cosine t-test or station bootstrap"),
     PAIRS,
-    Column("lost_a", "BIGINT", "Pairs that the first model gave up for the common sample"),
-    Column("lost_b", "BIGINT", "Pairs that the second model gave up"),
+    column("lost_a", BIGINT, "Pairs that the first model gave up for the common sample"),
+    column("lost_b", BIGINT, "Pairs that the second model gave up"),
     NOTE,
-    Column("run_a", "VARCHAR", "The first model's run"),
-    Column("run_b", "VARCHAR", "The second model's run"),
+    column("run_a", VARCHAR, "The first model's run"),
+    column("run_b", VARCHAR, "The second model's run"),
 )
 SOURCES = (
     *_stored("variable", "reference", "layer", "protocol"),
-    Column("split", "VARCHAR", "How the sample is divided: region, season or station"),
-    Column("region_set", "VARCHAR", "The set that a region is of; else NULL"),
-    Column("part", "VARCHAR", "The region, season or station"),
-    Column(
-        "share_of_change", "DOUBLE", "Its share of the change in pooled mse; below 0 if opposed"
-    ),
-    Column("share_of_sample", "DOUBLE", "Its share of the sample's weight"),
-    Column("rmse_a", "DOUBLE", "The first model's pooled rmse there"),
-    Column("rmse_b", "DOUBLE", "The second model's"),
+    column("split", VARCHAR, "How the sample is divided: region, season or station"),
+    column("region_set", VARCHAR, "The set that a region is of; else NULL"),
+    column("part", VARCHAR, "The region, season or station"),
+    column("share_of_change", DOUBLE, "Its share of the change in pooled mse; below 0 if opposed"),
+    column("share_of_sample", DOUBLE, "Its share of the sample's weight"),
+    column("rmse_a", DOUBLE, "The first model's pooled rmse there"),
+    column("rmse_b", DOUBLE, "The second model's"),
 )
 COMPARISON = (
-    Column("comparison_id", "VARCHAR", "A hash of the runs and metrics that were compared"),
-    Column("model_a", "VARCHAR", "The first model, as NAME or NAME@VERSION"),
-    Column("model_b", "VARCHAR", "The second model"),
-    Column("compared_at", "TIMESTAMP", "When they were last compared, UTC"),
+    column("comparison_id", VARCHAR, "A hash of the runs and metrics that were compared"),
+    column("model_a", VARCHAR, "The first model, as NAME or NAME@VERSION"),
+    column("model_b", VARCHAR, "The second model"),
+    column("compared_at", TIMESTAMP, "When they were last compared, UTC"),
 )
-SAVED = {"card": (*COMPARISON, *CARD), "sources": (*COMPARISON, *SOURCES)}
+SAVED = declare(card=(*COMPARISON, *CARD), sources=(*COMPARISON, *SOURCES))
 BOARD = (
     *WHAT,
     METRIC,
-    Column("rank", "INTEGER", "1 plus the number of models that are clearly better"),
+    column("rank", INTEGER, "1 plus the number of models that are clearly better"),
     *_stored("model", "version"),
-    Column("value", "DOUBLE", "The metric on the common sample"),
-    Column("low", "DOUBLE", "The lower end of its 95% interval"),
-    Column("high", "DOUBLE", "The upper end of its 95% interval"),
-    Column("relative_score", "DOUBLE", "Standard deviations better than the models' mean"),
+    column("value", DOUBLE, "The metric on the common sample"),
+    column("low", DOUBLE, "The lower end of its 95% interval"),
+    column("high", DOUBLE, "The upper end of its 95% interval"),
+    column("relative_score", DOUBLE, "Standard deviations better than the models' mean"),
     PAIRS,
-    Column("lost", "BIGINT", "Pairs that the model gave up for the common sample"),
+    column("lost", BIGINT, "Pairs that the model gave up for the common sample"),
     NOTE,
-    Column("reversal", "VARCHAR", "Its leads here that a later reference reverses"),
+    column("reversal", VARCHAR, "Its leads here that a later reference reverses"),
 )

@@ -10,51 +10,58 @@ from typing import TYPE_CHECKING, Any
 
 from strandline.common import schema
 from strandline.common.atomic import staged
-from strandline.common.schema import Column
+from strandline.common.columns import (
+    DOUBLE,
+    TIMESTAMP,
+    VARCHAR,
+    column,
+    declare,
+)
 from strandline.common.version import VERSION
 from strandline.warehouse.engine import write_empty
 from strandline.warehouse.sql_text import read_files
 
 if TYPE_CHECKING:
     import pyarrow as pa
+    from sqlalchemy import Column
 
     from strandline.warehouse.storage.store import Warehouse
 
 
-def _of(table: str, *names: str) -> list[Column]:
+def _of(table: str, *names: str) -> list[Column[Any]]:
     """Columns that mean the same as in a run's table."""
-    return [column for column in schema.TABLES[table] if column.name in names]
+    return [schema.TABLES[table].c[name] for name in names]
 
 
-ID = Column("analysis_id", "VARCHAR", "The analysis: one method on some datasets")
-TABLES = {
-    "analysis": (
+ID = column("analysis_id", VARCHAR, "The analysis: one method on some datasets")
+TABLES = declare(
+    analysis=(
         ID,
-        Column("method", "VARCHAR", "The method of `strandline analyse`"),
-        Column("datasets", "VARCHAR", "Its inputs in order, each as NAME[@VERSION]:VARIABLE"),
-        Column("units", "VARCHAR", "Their units, in the same order"),
-        Column("kind", "VARCHAR", "Its places: grid or stations"),
+        column("method", VARCHAR, "The method of `strandline analyse`"),
+        column("datasets", VARCHAR, "Its inputs in order, each as NAME[@VERSION]:VARIABLE"),
+        column("units", VARCHAR, "Their units, in the same order"),
+        column("kind", VARCHAR, "Its places: grid or stations"),
         *_of("run", "step", "grid"),
-        Column("period_start", "TIMESTAMP", "Start of the first common step"),
-        Column("period_end", "TIMESTAMP", "End of the last common step, excluded"),
-        Column("parameters", "VARCHAR", "Its parameters and changed options, as JSON"),
-        Column("created_at", "TIMESTAMP", "When it was stored, UTC"),
+        column("period_start", TIMESTAMP, "Start of the first common step"),
+        column("period_end", TIMESTAMP, "End of the last common step, excluded"),
+        column("parameters", VARCHAR, "Its parameters and changed options, as JSON"),
+        column("created_at", TIMESTAMP, "When it was stored, UTC"),
         *_of("run", "software_version"),
     ),
-    "results": (
+    results=(
         ID,
-        Column("statistic", "VARCHAR", "Which of the method's outputs this is"),
-        Column("term", "VARCHAR", "The dataset, or pair of them, that it describes; else NULL"),
+        column("statistic", VARCHAR, "Which of the method's outputs this is"),
+        column("term", VARCHAR, "The dataset, or pair of them, that it describes; else NULL"),
         *_of("points", "station", "lat", "lon", "height", "width"),
-        Column("time", "TIMESTAMP", "For a series, the start of the step, UTC; else NULL"),
-        Column("value", "DOUBLE", "NULL where it is undefined; a series omits such steps"),
+        column("time", TIMESTAMP, "For a series, the start of the step, UTC; else NULL"),
+        column("value", DOUBLE, "NULL where it is undefined; a series omits such steps"),
     ),
-}
+)
 
 
 def install(root: Path) -> None:
     folder = root / "analyses" / ".schema"
-    write_empty({folder / f"{table}.parquet": columns for table, columns in TABLES.items()})
+    write_empty({folder / f"{name}.parquet": table for name, table in TABLES.items()})
 
 
 def commit(warehouse: Warehouse, header: Mapping[str, Any], results: Iterable[pa.Table]) -> str:
@@ -80,9 +87,9 @@ def _write(folder: Path, table: str, analysis_id: str, parts: Iterable[pa.Table]
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    from strandline.warehouse.storage.writing import ARROW_TYPES
+    from strandline.warehouse.storage.arrow_types import arrow_schema
 
-    fields = pa.schema([(column.name, ARROW_TYPES[column.type]) for column in TABLES[table]])
+    fields = arrow_schema(TABLES[table].columns)
     repetitive = [name for name in fields.names if name != "value"]
     with (
         (folder / f"{table}.parquet").open("wb") as file,
@@ -100,5 +107,5 @@ def summary(warehouse: Warehouse, analysis_id: str) -> list[dict[str, Any]]:
     return warehouse.rows(f"""
         SELECT statistic, term, count(value) AS n, avg(value) AS mean, min(value) AS min,
             max(value) AS max, analysis_id
-        FROM {read_files([_folder(warehouse, analysis_id) / "results.parquet"])}
+        FROM {read_files([_folder(warehouse, analysis_id) / "results.parquet"], TABLES["results"])}
         GROUP BY ALL ORDER BY min(file_row_number)""")

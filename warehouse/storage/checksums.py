@@ -39,6 +39,13 @@ def small_files_match(folder: Path) -> bool:
     )
 
 
+def ends_as_parquet(path: Path) -> bool:
+    try:
+        return _ending(path) == b"PAR1"
+    except OSError:
+        return False
+
+
 def _ending(path: Path) -> bytes:
     with path.open("rb", buffering=0) as file:
         file.seek(-4, os.SEEK_END)

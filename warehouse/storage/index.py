@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError
+from strandline.common.schema import TABLES
 from strandline.warehouse.engine import drafted, open_database
 from strandline.warehouse.sql_text import literal, literals, read_files, usual_size
 from strandline.warehouse.storage.layout import Layout
@@ -59,7 +60,7 @@ def _sources(
         files = [layout.empty(table), *(layout.file(run, table) for run in sorted(stored - merged))]
         if folder:
             files.insert(1, folder / f"{table}.parquet")
-        sources[table] = f"SELECT * FROM {read_files(files, usual_size(table))}"
+        sources[table] = f"SELECT * FROM {read_files(files, TABLES[table], usual_size(table))}"
         if removed := merged - stored:
             sources[table] += f" WHERE run_id NOT IN (SELECT unnest({literals(removed)}))"
     return sources

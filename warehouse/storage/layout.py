@@ -14,6 +14,7 @@ CHECKSUMS = "SHA256SUMS"
 @dataclass(frozen=True)
 class Layout:
     root: Path
+    copy_of: Path | None = None  # the read-only workspace of an older format that this stands for
 
     @property
     def suits_duckdb(self) -> bool:
@@ -78,14 +79,25 @@ class Layout:
 
     def refuse_overwriting(self, output: Path) -> None:
         """A result is never written over what the workspace stores."""
-        folders = ("catalog", "data", "regions", "analyses", "comparisons")
-        stored = (self.runs, self.database, self.format_file, *(self.root / f for f in folders))
+        folders = ("runs", "catalog", "data", "regions", "analyses", "comparisons")
+        names = (*folders, self.database.name, self.format_file.name)
+        stored = [(self.copy_of or self.root) / name for name in names]
         if any(output.resolve().is_relative_to(path.resolve()) for path in stored):
             raise StrandlineError(f"{output} belongs to the workspace. Name another file with -o.")
 
     def require_current(self) -> None:
+        """Refuse a folder that is no workspace, or whose format is not this release's."""
         if (stored := self.stored_format()) < FORMAT:
             raise StrandlineError(
                 f"The workspace {self.root} has format {stored}, and this Strandline uses "
                 f"{FORMAT}. Run `strandline runs upgrade`."
+            )
+
+    def require_writable(self) -> None:
+        """What was written to a temporary copy would be lost."""
+        self.require_current()
+        if self.copy_of:
+            raise StrandlineError(
+                f"Cannot write to {self.copy_of}, as it could not be upgraded. Have its owner run "
+                "`strandline runs upgrade`, or work in a copy of it."
             )

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import duckdb
+import sqlalchemy as sa
 
+from strandline.common.columns import DIALECT
 from strandline.common.errors import StrandlineError
 from strandline.common.schema import TABLES, Run
 from strandline.migrations import FORMAT
@@ -19,7 +22,6 @@ from strandline.warehouse.engine import interruptible, open_database
 from strandline.warehouse.guard import refuse_writing
 from strandline.warehouse.sql_text import (
     exact_pattern,
-    identifier,
     literal,
     literals,
     read_files,
@@ -44,8 +46,23 @@ INTROSPECTION = {
 
 class Warehouse:
     def __init__(self, workspace_path: Path | str) -> None:
-        self.layout = Layout(Path(workspace_path).absolute())
+        self.root = Path(workspace_path).absolute()
         self.damaged: set[str] = set()
+
+    @cached_property
+    def layout(self) -> Layout:
+        """Where the files lie. A workspace of an older format is first brought up to date."""
+        layout = Layout(self.root)
+        if not layout.format_file.exists():
+            return layout
+        if layout.stored_format() < FORMAT:
+            from strandline.warehouse.storage.formats import made_current
+
+            return made_current(layout)
+        if not all(layout.empty(table).exists() for table in TABLES):
+            with suppress(StrandlineError):  # on a read-only workspace, the other tables still read
+                database.write_empty_tables(layout)
+        return layout
 
     @cached_property
     def _scratch(self) -> duckdb.DuckDBPyConnection:
@@ -63,7 +80,7 @@ class Warehouse:
                 )
             database.write_empty_tables(layout)
             layout.record_format(FORMAT)
-        layout.require_current()
+        layout.require_writable()
         if not layout.database.exists():
             database.write_database(layout)
 
@@ -73,7 +90,7 @@ class Warehouse:
 
         if not self.layout.format_file.exists():
             self.create()
-        self.layout.require_current()
+        self.layout.require_writable()
         with self._scratch.cursor() as connection:
             if threads:
                 connection.execute(f"SET threads = {threads}")
@@ -95,14 +112,17 @@ class Warehouse:
 
     def headers(self, **wanted: Any) -> list[dict[str, Any]]:
         """Rows of the view `runs`, oldest first. A keyword gives a column's value, or a list."""
-        conditions, parameters = ["true"], []
+        query = sa.select(sa.text("*")).select_from(sa.table("runs"))
         for name, value in wanted.items():
-            many = isinstance(value, list | tuple | set)
-            conditions.append(f"{identifier(name)} {'IN (SELECT unnest(?))' if many else '= ?'}")
-            parameters.append(list(value) if many else value)
-        return self.rows(
-            f"FROM runs WHERE {' AND '.join(conditions)} ORDER BY created_at, run_id", parameters
-        )
+            values = list(value) if isinstance(value, list | tuple | set) else [value]
+            listed = sa.func.unnest(sa.bindparam(name, values))
+            query = query.where(sa.column(name).in_(sa.select(listed)))
+        return self.selected(query.order_by(sa.column("created_at"), sa.column("run_id")))
+
+    def selected(self, query: sa.Select[Any]) -> list[dict[str, Any]]:
+        """The rows of a query of the views that SQLAlchemy has built."""
+        compiled = query.compile(dialect=DIALECT)
+        return self.rows(str(compiled), [compiled.params[n] for n in compiled.positiontup or ()])
 
     def latest(self, **wanted: Any) -> list[dict[str, Any]]:
         """As `headers`, for the latest runs only."""
@@ -115,7 +135,7 @@ class Warehouse:
 
     def source(self, table: str, run_ids: Iterable[str]) -> str:
         """A query of a stored table's rows for these runs, which opens no other run's file."""
-        return f"FROM {read_files(self._files(table, run_ids))}"
+        return f"FROM {read_files(self._files(table, run_ids), TABLES[table])}"
 
     def _files(self, table: str, run_ids: Iterable[str]) -> list[Path]:
         files = (self.layout.file(run_id, table) for run_id in run_ids)

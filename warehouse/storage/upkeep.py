@@ -66,6 +66,7 @@ def matching_runs(
 
 def remove_run(layout: Layout, run_id: str, *, dry_run: bool) -> int:
     """The bytes freed."""
+    layout.require_writable()
     folder = layout.runs / run_id
     with _changing(folder):
         size = sum(file.stat().st_size for file in folder.iterdir())
@@ -76,6 +77,7 @@ def remove_run(layout: Layout, run_id: str, *, dry_run: bool) -> int:
 
 def prune_run(warehouse: Warehouse, run_id: str, *, dry_run: bool) -> int:
     """Drop the rows for cells, and return the bytes freed. Stations are small, and stay."""
+    warehouse.layout.require_writable()
     folder = warehouse.layout.runs / run_id
     with _changing(folder):
         files = [folder / name for name in PER_CELL if (folder / name).exists()]
@@ -115,7 +117,7 @@ def damage(layout: Layout) -> Iterator[dict[str, str]]:
 
 def rebuild(layout: Layout) -> None:
     """Write again all that follows from the runs, and clear what killed processes left."""
-    layout.require_current()
+    layout.require_writable()
     with _changing(layout.root):
         discard_index(layout)
         clear_abandoned(layout.staging.glob(".*.tmp"))
@@ -125,13 +127,14 @@ def rebuild(layout: Layout) -> None:
     database.write_database(layout)
 
 
-def upgrade(layout: Layout) -> tuple[int, int]:
+def upgrade(warehouse: Warehouse) -> tuple[int, int]:
     """The format before and after."""
-    from strandline.migrations import upgrading
+    from strandline.warehouse.storage import formats
 
+    layout = Layout(warehouse.root)
     stored = layout.stored_format()
-    upgrading.upgrade(layout.root, stored, layout.record_format)
-    rebuild(layout)
+    with _changing(layout.root):
+        formats.upgrade(layout)
     return stored, layout.stored_format()
 
 

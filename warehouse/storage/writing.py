@@ -14,9 +14,11 @@ from duckdb import DuckDBPyConnection
 
 from strandline.common import mapped_pages
 from strandline.common.atomic import staged
+from strandline.common.columns import type_name
 from strandline.common.schema import TABLES, Run
+from strandline.migrations.packed_keys import unpacking_queries
 from strandline.warehouse.scoring import derive_scores, scored_table
-from strandline.warehouse.storage.arrow_types import ARROW_TYPES
+from strandline.warehouse.storage.arrow_types import arrow_schema
 from strandline.warehouse.storage.checksums import checksum, write_checksums
 from strandline.warehouse.storage.layout import CHECKSUMS, Layout
 
@@ -34,6 +36,7 @@ def write_run(connection: DuckDBPyConnection, layout: Layout, run: Run) -> str:
     header = _header_table(connection, {**run.header, "run_id": run_id, "created_at": created_at})
     identity = header["run_id"].combine_chunks()
     tables = {name: _complete(name, table, identity) for name, table in run.tables.items()}
+    tables = _unpacked(connection, run.header, tables, identity) | tables
     scored = scored_table(run.header)
     rows = (
         tables[scored] if scored in tables else _complete(scored, header.select([])[:0], identity)
@@ -42,10 +45,25 @@ def write_run(connection: DuckDBPyConnection, layout: Layout, run: Run) -> str:
         draft.mkdir()
         with ThreadPoolExecutor(1) as helper:
             stored = helper.submit(_write_tables, {"run": header, **tables}, draft)
-            scores = _complete("scores", derive_scores(connection, run.header, rows), identity)
+            derived = derive_scores(connection, run.header, rows, tables.get("steps"))
+            scores = _complete("scores", derived, identity)
             checksums = _write_tables({"scores": scores}, draft) | stored.result()
         write_checksums(draft / CHECKSUMS, checksums)
     return run_id
+
+
+def _unpacked(
+    connection: DuckDBPyConnection,
+    header: Mapping[str, Any],
+    tables: Mapping[str, pa.Table],
+    run_id: pa.Array,
+) -> dict[str, pa.Table]:
+    """Spectra and histograms, where the evaluator gives them as keys of `extra`."""
+    held = {name: name for name in ("steps", "points") if name in tables}
+    queries = {n: q for n, q in unpacking_queries(header, held).items() if n not in tables}
+    for name in held if queries else ():
+        connection.register(name, tables[name])
+    return {n: _complete(n, connection.sql(q).to_arrow_table(), run_id) for n, q in queries.items()}
 
 
 def _write_tables(tables: Mapping[str, pa.Table], folder: Path) -> dict[str, str]:
@@ -62,8 +80,8 @@ def _header_table(connection: DuckDBPyConnection, header: Mapping[str, Any]) -> 
     header = {"version": "", "reference_version": "", "is_forecast": False, **header}
     items: list[str] = []
     parameters: list[Any] = []
-    for name, kind, _ in TABLES["run"]:
-        value = header.get(name)
+    for column in TABLES["run"].columns:
+        name, kind, value = column.name, type_name(column), header.get(column.name)
         if isinstance(value, Mapping):
             items.append(f"MAP(?::VARCHAR[], ?::VARCHAR[]) AS {name}")
             parameters += [list(value), [None if v is None else str(v) for v in value.values()]]
@@ -78,7 +96,7 @@ def _header_table(connection: DuckDBPyConnection, header: Mapping[str, Any]) -> 
 
 
 def _refuse_unknown(name: str, given: list[str]) -> None:
-    if extra := set(given) - {column.name for column in TABLES[name]}:
+    if extra := set(given) - set(TABLES[name].columns.keys()):
         raise ValueError(f"The table {name!r} has no column {sorted(extra)}")
 
 
@@ -89,13 +107,13 @@ def _complete(name: str, table: pa.Table, run_id: pa.Array) -> pa.Table:
     columns = {
         "run_id": _repeated(pa.DictionaryArray.from_arrays(codes, run_id, safe=False), len(table))
     }
-    for column in TABLES[name][1:]:
-        wanted = ARROW_TYPES[column.type]
+    for column in list(arrow_schema(TABLES[name].columns))[1:]:
+        wanted = column.type
         given = table[column.name] if column.name in table.column_names else None
         if given is None or given.null_count == len(table):
             given = _repeated(pa.nulls(min(len(table), ROW_GROUP), wanted), len(table))
-        compact = (column.type == "DOUBLE" and given.type == pa.float32()) or (
-            column.type == "VARCHAR" and pa.types.is_dictionary(given.type)
+        compact = (wanted == pa.float64() and given.type == pa.float32()) or (
+            wanted == pa.string() and pa.types.is_dictionary(given.type)
         )
         columns[column.name] = given if compact or given.type == wanted else given.cast(wanted)
     return pa.Table.from_arrays(list(columns.values()), names=list(columns))

@@ -30,7 +30,7 @@ class View:
     name: str
     comment: str
     sql: str | Callable[[], str]
-    columns: Mapping[str, str] = field(default_factory=dict)
+    columns: Mapping[str, str | None] = field(default_factory=dict)
     parameters: str | None = None
     install: Callable[[Path], None] | None = None
 
@@ -54,7 +54,7 @@ def with_runs(table: str, which: str = "true") -> str:
     if table in INDEXED:
         return f"stored_{table} JOIN (FROM runs WHERE {which}) runs USING (run_id)"
     return f"""
-        {read_every_run(table, ", filename = true")} JOIN (
+        {read_every_run(table, ", filename = true")} stored JOIN (
             SELECT runs.*, file AS filename
             FROM glob(workspace_glob('runs/*/{table}.parquet'))
             JOIN runs ON run_id = parse_filename(parse_dirpath(file)) WHERE {which}

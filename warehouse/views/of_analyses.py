@@ -4,11 +4,11 @@ from strandline.warehouse.sql_text import read_parquet
 from strandline.warehouse.storage.analyses import TABLES, install
 from strandline.warehouse.views import View
 
-COMMENTS = {column.name: column.comment for table in TABLES.values() for column in table}
+COMMENTS = {column.name: column.comment for table in TABLES.values() for column in table.columns}
 
 
 def every_file(table: str) -> str:
-    return read_parquet(f"workspace_glob('analyses/*/{table}.parquet')")
+    return read_parquet(f"workspace_glob('analyses/*/{table}.parquet')", TABLES[table])
 
 
 VIEWS = (

@@ -14,8 +14,8 @@ def _install(table: str, workspace: Path) -> None:
 
 
 def _saved(name: str, table: str, comment: str) -> View:
-    files = read_parquet(f"workspace_glob('comparisons/*.{table}.parquet')")
-    comments = {column.name: column.comment for column in SAVED[table]}
+    files = read_parquet(f"workspace_glob('comparisons/*.{table}.parquet')", SAVED[table])
+    comments = {column.name: column.comment for column in SAVED[table].columns}
     return View(name, comment, f"FROM {files}", comments, install=partial(_install, table))
 
 

@@ -14,7 +14,7 @@ LEADING = f"""{RUN_KEY}, created_at, kind, is_latest, reference_version, sample_
 
 def runs() -> str:
     leading = [name.strip() for name in LEADING.split(",")]
-    others = [column.name for column in TABLES["run"] if column.name not in leading]
+    others = [column.name for column in TABLES["run"].columns if column.name not in leading]
     return f"""
         SELECT {", ".join(leading + others)} FROM (
             SELECT *, common_with IS NULL AND row_number() OVER (
@@ -76,6 +76,12 @@ VIEWS = (
         "exclusions",
         "The stations and layers that each latest run left out, and why",
         of_latest("exclusions", "station, layer, reason"),
+    ),
+    View(
+        "findings",
+        "What looks wrong about the inputs of each latest run",
+        of_latest("findings", "stored.kind, message, remedy"),
+        {"kind": TABLES["findings"].c.kind.comment},
     ),
     View(
         "metrics",

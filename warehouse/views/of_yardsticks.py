@@ -3,11 +3,9 @@
 from strandline.warehouse.views import RUN_KEY, View
 
 ROLE = "map_extract(details, 'role')[1]"
-# A fingerprint begins with a hash of the reference and the protocol, then one of the model.
 YARDSTICKS = f"""
     WITH known AS MATERIALIZED (
-        SELECT *, {ROLE} AS role, split_part(fingerprint, '-', 1) AS truth,
-            split_part(fingerprint, '-', 2) AS files
+        SELECT *, {ROLE} AS role
         FROM runs JOIN (
             SELECT run_id, list_sort(list(DISTINCT coalesce(layer, ''))) AS layers
             FROM stored_scores WHERE metric = 'n' AND n > 0 GROUP BY run_id
@@ -17,10 +15,10 @@ YARDSTICKS = f"""
         other.model AS yardstick, m.run_id AS model_run_id, other.run_id AS yardstick_run_id,
         m.sample_id
     FROM known own
-    JOIN known m USING (model, version, reference, variable, truth, files)
+    JOIN known m USING (model, version, reference, variable, reference_digest, model_digest)
     JOIN known other ON other.role IS NOT NULL
-        AND (other.reference, other.truth, other.sample_id, other.step, other.grid, other.layers)
-            IS NOT DISTINCT FROM (m.reference, m.truth, m.sample_id, m.step, m.grid, m.layers)
+        AND (other.reference, other.reference_digest, other.step, other.grid, other.layers)
+            IS NOT DISTINCT FROM (m.reference, m.reference_digest, m.step, m.grid, m.layers)
         AND other.sample_id = m.sample_id
     WHERE own.is_latest AND own.role IS NULL AND m.role IS NULL AND (m.is_latest OR (
         len(m.common_with) = 2
