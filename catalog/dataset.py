@@ -9,6 +9,8 @@ from strandline.catalog.entries.index import Index
 from strandline.catalog.field import Field, Observations
 from strandline.catalog.fields.fields import FieldBuilder
 from strandline.catalog.registry import Registry
+from strandline.catalog.seawater.fields import in_kind
+from strandline.catalog.seawater.kinds import scored_kind
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError, unknown
 
@@ -21,26 +23,43 @@ class Dataset:
         self.label, self.kind = entry.label, index.kind
         self.downloads = downloads
         self.variables = tuple(index.variables)
+        # What temperature is scored as, "potential" or "in_situ". A model follows its reference.
+        self.temperature_kind = scored_kind({} if entry.role == "model" else entry.options.settings)
         self.builder = FieldBuilder(index, entry, registry, downloads)
 
-    def fields(self, variable_id: str, unit: str | None = None) -> list[Field]:
-        """One for each stream, from the finest step to the coarsest."""
+    def fields(
+        self, variable_id: str, unit: str | None = None, *, temperature_as: str | None = None
+    ) -> list[Field]:
+        """One for each stream, from the finest step to the coarsest.
+
+        Salinity is practical. Temperature is of the `temperature_kind`, or the one asked for.
+        """
         self._check(variable_id, moving=False)
-        return self.builder.fields(variable_id, unit)
+        return in_kind(self.builder, variable_id, unit, temperature_as or self.temperature_kind)
 
     def observations(
-        self, variable_id: str, unit: str | None = None, memory: int = 200_000_000
+        self,
+        variable_id: str,
+        unit: str | None = None,
+        memory: int = 200_000_000,
+        *,
+        as_delivered: bool = False,
+        temperature_as: str | None = None,
     ) -> Observations:
-        """`memory` is about how many bytes are kept from one read to the next."""
+        """`memory` is about how many bytes are kept from one read to the next.
+
+        A row that was delivered twice counts once, and drifters aground are left out, unless the
+        rows are wanted `as_delivered`.
+        """
         from strandline.catalog import observations as moving
 
         self._check(variable_id, moving=True)
         held = [(record.stat, record.moving) for record in self.index.records if record.moving]
         found = moving.observations(
             self.label, held, variable_id, self._registry, unit, self.entry.role, self.downloads,
-            memory,
+            memory, as_delivered, temperature_as or self.temperature_kind,
         )  # fmt: skip
-        spans = [(one["start"], one["end"], digest(stat)) for stat, one in held if one["rows"]]
+        spans = [(*period, digest(stat)) for stat, one in held if (period := one.period)]
         return replace(found, stamp=partial(_stamp, self.index.basis, spans))
 
     def _check(self, variable_id: str, *, moving: bool) -> None:

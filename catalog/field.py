@@ -89,6 +89,12 @@ class ObservationRows(NamedTuple):
     value: Floats
     # Model values that the file carries for these rows: [row, lead day], or [row] without leads.
     equivalent: Floats | None = None
+    # The name of the float, drifter or ship, as str. It is "" where the files give none.
+    platform: NDArray[np.object_] | None = None
+
+    def taken(self, chosen: Ints | NDArray[np.bool_]) -> ObservationRows:
+        """Some of the rows, by number or by mask."""
+        return self._make(None if column is None else column[chosen] for column in self)
 
 
 class ObservationReader(Protocol):

@@ -92,13 +92,49 @@ class Block:
 
 
 @dataclass
+class ObservedVariable:
+    """One variable of a file of moving observations."""
+
+    recipe: dict[str, Any]
+    # The blocks of rows that hold a value: rows [first, end), and first and last second.
+    spans: list[list[int]] = field(default_factory=list)
+    rows: int = 0
+    has_depth: bool = False
+
+
+@dataclass
+class ObservationFile:
+    """What a file of moving observations holds."""
+
+    variables: dict[str, ObservedVariable]  # by id
+    settings: dict[str, str]  # with which to open it again
+    conventions: dict[str, str] = field(default_factory=dict)
+    skipped: dict[str, str] = field(default_factory=dict)  # the reason, by id
+    unknown: list[str] = field(default_factory=list)  # the file's variables that no recipe reads
+    has_equivalents: bool = False  # a Class 4 file has a model's values too
+    as_model: dict[str, str] = field(default_factory=dict)  # which of its models that is
+    cycles: dict[str, list[Any]] = field(default_factory=dict)  # of Argo floats, each with its rank
+
+    @property
+    def period(self) -> tuple[int, int] | None:
+        """The first second with a value, and the one after the last."""
+        spans = [span for variable in self.variables.values() for span in variable.spans]
+        return (min(s[2] for s in spans), max(s[3] for s in spans) + 1) if spans else None
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "ObservationFile":
+        variables = {id_: ObservedVariable(**own) for id_, own in dict(data["variables"]).items()}
+        return cls(**data | {"variables": variables})
+
+
+@dataclass
 class FileRecord:
     stat: FileStat
     profile: str | None = None
     recipes: str = ""  # the key of {id: recipe}, which many files share
     skipped: str = ""  # the key of {id or native name: reason}
     blocks: list[Block] = field(default_factory=list)
-    moving: dict[str, Any] | None = None  # in place of all that, for moving observations
+    moving: ObservationFile | None = None  # in place of all that, for moving observations
     protocol: dict[str, str] = field(default_factory=dict)  # such as a tower's quality level
     is_screened: bool = True  # whether its quality flags could reject a value
     family: str | None = None  # shared by files whose names differ only by their variable's
@@ -112,6 +148,7 @@ class FileRecord:
     def from_json(cls, data: dict[str, Any]) -> "FileRecord":
         blocks = [Block.from_json(block) for block in data["blocks"]]
         nested: dict[str, Any] = {"stat": FileStat(*data["stat"]), "blocks": blocks}
+        nested["moving"] = data["moving"] and ObservationFile.from_json(data["moving"])
         nested["relatives"] = [FileStat(*stat) for stat in data["relatives"]]
         nested["weights"] = {name: Places(**own) for name, own in data["weights"].items()}
         return cls(**data | nested)

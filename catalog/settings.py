@@ -25,7 +25,9 @@ SETTINGS = {
     "quality": "The lowest quality to keep: measured, good, medium or all.",
     "good_flags": "The good codes of a flag that does not explain itself, separated by commas.",
     "ignore": "Flags and columns that have no bearing on the values, separated by commas.",
-    "temperature": "What a cast's in-situ temperature is scored as: potential, or in_situ.",
+    "temperature": "What a reference's temperature is scored as: potential, or in_situ.",
+    "temperature_kind": "What the files' temperature is: in_situ, potential or conservative.",
+    "salinity_kind": "What the files' salinity is: practical or absolute.",
     "years": "Which years of a station count: all, or those listed as its SYEAR to EYEAR.",
     "class4": "The model in a Class 4 file: forecast, persistence, climatology or best_estimate.",
 }
@@ -36,6 +38,8 @@ _CHOICES = {
     "fluxes": ("raw", "corrected"),
     "quality": ("measured", "good", "medium", "all"),
     "temperature": ("potential", "in_situ"),
+    "temperature_kind": ("in_situ", "potential", "conservative"),
+    "salinity_kind": ("practical", "absolute"),
     "years": ("all", "listed"),
     "class4": ("forecast", "persistence", "climatology", "best_estimate"),
 }

@@ -30,6 +30,7 @@ from strandline.catalog.registry import Registry
 from strandline.catalog.registry.formula import quoted
 from strandline.catalog.registry.matching import Matches, match_variables
 from strandline.catalog.registry.recipe import Recipe
+from strandline.catalog.seawater.kinds import with_kinds
 from strandline.catalog.sources.towers import with_formulas
 from strandline.catalog.variable import Variable
 from strandline.common.errors import StrandlineError
@@ -100,6 +101,8 @@ class Inspector:
         self, raw: RawFile, stat: FileStat, matches: Matches, unknown: list[str]
     ) -> FileRecord:
         matches = without_doubtful(matches, raw.variables)
+        kinds = with_kinds(matches.recipes, raw.variables, self.options.settings)
+        matches = replace(matches, recipes=kinds)
         skipped = dict(matches.skipped)
         # A file that a model has only begun has no step yet.
         recipes = {id_: r for id_, r in matches.recipes.items() if all(_model_input(raw, r).shape)}

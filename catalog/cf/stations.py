@@ -73,13 +73,13 @@ def stations_along(raw: RawFile, dim: str | None, lat: Floats | None, lon: Float
         attributes |= {"lat": lat.tolist(), "lon": lon.tolist()}
     ids = None
     if id_variable:
-        ids = [_as_id(value) for value in raw.read(id_variable.name).ravel().tolist()]
+        ids = [as_id(value) for value in raw.read(id_variable.name).ravel().tolist()]
     elif count == 1:
         named = [by_lower_case[name] for name in _ID_ATTRIBUTES if name in by_lower_case]
-        ids = [_as_id(named[0])] if named else None
+        ids = [as_id(named[0])] if named else None
     return Places("stations", dims, [count] * len(dims), ids=ids, attributes=attributes)
 
 
-def _as_id(value: object) -> str:
+def as_id(value: object) -> str:
     is_whole = isinstance(value, float) and np.isfinite(value) and value.is_integer()
     return f"{value:.0f}" if is_whole else str(value).strip()

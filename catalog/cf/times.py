@@ -25,7 +25,7 @@ from strandline.catalog.io.raw import RawFile, RawVariable
 from strandline.catalog.records import Clock, Series
 from strandline.common.errors import StrandlineError
 
-_TIME = re.compile(r"x?times?|valid_time|time_(counter|centered|instant)|date(time)?s?|t")
+_TIME = re.compile(r"x?times?|valid_time|time_(counter|centered|instant)|date(time)?s?|juld|t")
 _FREQUENCIES = {"mon": "month", "month_1": "month", "day": "day", "day_1": "day", "yr": "year"}
 
 
@@ -33,6 +33,19 @@ def is_date(variable: RawVariable) -> bool:
     if variable.dtype == "str":
         return bool(_TIME.fullmatch(variable.name.lower()))
     return is_date_unit(text(variable, "units"))
+
+
+def signs_of_time(variable: RawVariable) -> tuple[bool, ...]:
+    """What marks a date as the time of the data, the strongest sign first."""
+    return (
+        variable.dims == (variable.name,),
+        text(variable, "standard_name") == "time" or text(variable, "axis") == "T",
+        bool(_TIME.fullmatch(variable.name.lower())),
+    )
+
+
+def is_time_coordinate(variable: RawVariable) -> bool:
+    return any(signs_of_time(variable)) and is_date(variable)
 
 
 class TimeFinder:
@@ -87,21 +100,19 @@ class TimeFinder:
         return decode_times(values, text(coordinate, "units"), self._calendar(coordinate))
 
     def coordinate(self, sizes: Mapping[str, int]) -> RawVariable | None:
-        def rank(variable: RawVariable) -> tuple[bool, ...]:
-            return (
-                variable.dims == (variable.name,),
-                text(variable, "standard_name") == "time" or text(variable, "axis") == "T",
-                bool(_TIME.fullmatch(variable.name.lower())),
-            )
-
         dates = [
             variable
             for variable in self.raw.variables.values()
-            if set(variable.dims) <= set(sizes) and any(rank(variable)) and is_date(variable)
+            if set(variable.dims) <= set(sizes) and is_time_coordinate(variable)
         ]
         return max(
             dates,
-            key=lambda v: (bool(v.dims), v.name == "valid_time", *rank(v), v.dtype == "str"),
+            key=lambda v: (
+                bool(v.dims),
+                v.name == "valid_time",
+                *signs_of_time(v),
+                v.dtype == "str",
+            ),
             default=None,
         )
 

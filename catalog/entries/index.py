@@ -35,10 +35,10 @@ class Index:
     def unknown_natives(self) -> list[str]:
         """The files' variables that no recipe reads."""
         keys = dict.fromkeys(record.skipped for record in self.records if record.skipped)
-        said = [self.pool.objects[key] for key in keys]
-        said += [record.moving for record in self.records if record.moving]
+        said = [self.pool.objects[key]["unknown"] for key in keys]
+        said += [record.moving.unknown for record in self.records if record.moving]
         used = {name for record in self.records for name in record.holders}
-        return [*dict.fromkeys(name for one in said for name in one["unknown"] if name not in used)]
+        return [*dict.fromkeys(name for one in said for name in one if name not in used)]
 
     def save(self, path: Path) -> None:
         plain = {name: value for name, value in vars(self).items() if name != "pool"}

@@ -22,6 +22,7 @@ from strandline.catalog.fields.usability import why_unusable
 from strandline.catalog.file_names import pattern_of
 from strandline.catalog.records import FileRecord
 from strandline.catalog.registry import Registry
+from strandline.catalog.seawater.kinds import IN_SITU, scored_kind
 from strandline.catalog.sources.station_list import read_station_list
 from strandline.common.errors import StrandlineError
 
@@ -42,6 +43,8 @@ def build_index(
         lists = [options.stations] if options.stations else sorted(survey.station_lists)
         _join_fields(FieldBuilder(index, entry, registry, downloads), lists, registry)
     index.skipped |= survey.left_out
+    if scored_kind(options.settings) == IN_SITU and "temperature" in index.variables:
+        index.conventions["temperature"] = IN_SITU
     _check_complete(index, entry)
     _check_options_apply(index, entry)
     return index
@@ -54,12 +57,12 @@ def _join_observations(index: Index) -> None:
             f"{moving[0].stat.path} holds moving observations, but {fixed.stat.path} does not. "
             "Ingest them as two datasets, with a glob for each."
         )
-    described = [record.moving or {} for record in moving]
+    described = [record.moving for record in moving if record.moving]
     index.kind = "observations"
-    index.variables = {id_: -1 for one in described for id_ in one["variables"]}
+    index.variables = {id_: -1 for one in described for id_ in one.variables}
     for record, one in zip(moving, described, strict=True):
-        index.skipped |= {id_: f"{record.stat.path}: {why}" for id_, why in one["skipped"].items()}
-    index.conventions = _agreed(moving, [one.get("conventions", {}) for one in described])
+        index.skipped |= {id_: f"{record.stat.path}: {why}" for id_, why in one.skipped.items()}
+    index.conventions = _agreed(moving, [one.conventions for one in described])
 
 
 def _join_fields(builder: FieldBuilder, lists: Sequence[str], registry: Registry) -> None:

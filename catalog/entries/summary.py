@@ -70,9 +70,9 @@ def _count(number: int, noun: str) -> str:
 def _observation_row(dataset: Dataset, variable_id: str) -> dict[str, Any]:
     found = dataset.observations(variable_id)
     rows = sum(
-        record.moving["rows_of"].get(variable_id, 0)
+        record.moving.variables[variable_id].rows
         for record in dataset.index.records
-        if record.moving
+        if record.moving and variable_id in record.moving.variables
     )
     span = (format_time("standard", time) for time in (found.start, found.end - 1))
     return {

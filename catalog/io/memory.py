@@ -1,7 +1,7 @@
 """Arrays in memory, as a raw file."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -22,11 +22,11 @@ from strandline.catalog.io.raw import Index, RawVariable
 
 @dataclass(frozen=True)
 class Deferred:
-    """Numbers that are worked out when they are read."""
+    """Values that are worked out when they are read."""
 
     shape: tuple[int, ...]
-    load: Callable[[Index], NDArray[np.float64]]  # for a full index, as a new array
-    dtype = np.dtype(np.float64)
+    load: Callable[[Index], NDArray[Any]]  # for a full index, as a new array
+    dtype: np.dtype[Any] = field(default_factory=lambda: np.dtype(np.float64))
 
 
 # Dimensions, values and attributes.

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from strandline.catalog.io.memory import Array, MemoryFile
 from strandline.catalog.observations.points import Coordinates
@@ -29,12 +30,15 @@ def flat_file(
     measured: Mapping[str, tuple[Floats, Mapping[str, str]]],
     attrs: Mapping[str, Any],
     more: Mapping[str, Array] | None = None,
+    platforms: NDArray[Any] | None = None,
 ) -> MemoryFile:
     """The arrays broadcast against each other."""
     placing = {
         name: (values, {"standard_name": name, **about})
         for (name, about), values in zip(_COORDINATES.items(), where, strict=True)
     }
+    if platforms is not None:
+        placing["platform"] = platforms.astype(str), {}
     shape = np.broadcast_shapes(*(values.shape for values in where))
     arrays: dict[str, Array] = {
         name: (("obs",), np.broadcast_to(values, shape).ravel(), about)

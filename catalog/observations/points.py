@@ -1,5 +1,6 @@
 """Samples that each have a time and a place, in any of CF's layouts for them."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -7,21 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from strandline.catalog.cf.lookup import metres_in, text
+from strandline.catalog.cf.lookup import text
+from strandline.catalog.cf.positions import is_axis
+from strandline.catalog.cf.ragged import owners, ragged_link, sample_dim
+from strandline.catalog.cf.sample_depths import metres_down, verticals
 from strandline.catalog.cf.time_units import calendar_named, decode_times
+from strandline.catalog.cf.times import is_time_coordinate, signs_of_time
 from strandline.catalog.io.raw import MOVING_FEATURES, RawFile, RawVariable
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
 
-_NAMES = {
-    "time": ("time", "juld", "datetime", "date"),
-    "latitude": ("latitude", "lat"),
-    "longitude": ("longitude", "lon"),
-    "depth": ("depth", "deph", "z"),
-    "sea_water_pressure": ("pres",),
-}
 PUBLISHED_MARK = "obs_basis_version"  # an attribute of OceanBench's daily stores
-_DECIBARS = ("dbar", "decibar", "decibars")
 _BLOCK_SAMPLES = 500_000
 
 Block = tuple[int, int]  # its first row, and the one after its last
@@ -81,44 +78,41 @@ class Points:
         lat, lon = (self.spread(axis, block) for axis in (self.lat, self.lon))
         if self.vertical is None:
             return Coordinates(time, lat, lon, np.broadcast_to(0.0, time.shape))
-        return Coordinates(time, lat, lon, self._depths(self.vertical, block, lat))
+        depth = metres_down(self.raw.path, self.vertical, self.spread(self.vertical, block), lat)
+        return Coordinates(time, lat, lon, depth)
 
     def values(self, name: str, block: Block) -> Floats:
         return self.spread(self.raw.variables[name], block)
 
-    def _depths(self, vertical: RawVariable, block: Block, lat: Floats) -> Floats:
-        values = self.spread(vertical, block)
-        units = str(vertical.attrs.get("units", "")).lower()
-        if units in _DECIBARS:
-            return depth_at(values, lat)
-        metres = metres_in(units)
-        if not metres:
-            raise StrandlineError(
-                f"{self.raw.path}: {vertical.name} has the units {units!r}. Give it m or dbar."
-            )
-        factor = metres * (-1 if text(vertical, "positive").lower() == "up" else 1)
-        return values if factor == 1 else values * factor
-
     def spread(self, variable: RawVariable, block: Block, decode: Any = None) -> Floats:
         """A variable's value at each sample of a block."""
-        rows = slice(*block)
-        index = tuple(rows if dim == self.dims[0] else slice(None) for dim in variable.dims)
-        values = self.raw.read(variable.name, index)
+        values = self.stored(variable, block)
         values = decode(self.raw.path, variable, values) if decode else values
-        if not set(variable.dims) <= set(self.dims):
-            values, dims = values[owners(self.raw, variable.dims[0])[rows]], self.dims[:1]
-        else:
-            dims = variable.dims
+        return self.at_samples(variable.dims, values, block).astype(np.float64, copy=False)
+
+    def stored(self, variable: RawVariable, block: Block) -> NDArray[Any]:
+        """The part of a variable that bears on a block, in the file's own shape."""
+        index = (slice(*block) if dim == self.dims[0] else slice(None) for dim in variable.dims)
+        return self.raw.read(variable.name, tuple(index))
+
+    def at_samples(self, dims: tuple[str, ...], stored: NDArray[Any], block: Block) -> NDArray[Any]:
+        """Repeat the values of profiles, tracks or levels for each of their samples."""
+        if not set(dims) <= set(self.dims):
+            stored, dims = stored[owners(self.raw, dims[0])[slice(*block)]], self.dims[:1]
         order = sorted(range(len(dims)), key=lambda axis: self.dims.index(dims[axis]))
         picks = tuple(slice(None) if dim in dims else None for dim in self.dims)
-        spread = np.broadcast_to(values.transpose(order)[picks], self.shape(block))
-        return spread.ravel().astype(np.float64, copy=False)
+        return np.broadcast_to(stored.transpose(order)[picks], self.shape(block)).ravel()
+
+    def reaches_samples(self, variable: RawVariable) -> bool:
+        """Whether `spread` can give its value at each sample."""
+        is_ragged = len(variable.dims) == 1 and ragged_link(self.raw, variable.dims[0])
+        return set(variable.dims) <= set(self.dims) or bool(is_ragged)
 
 
 def find_points(raw: RawFile) -> Points | None:
     """None for a grid or for stations."""
     feature = str(raw.attrs.get("featureType", "")).lower()
-    time, lat, lon = (_named(raw, name) for name in ("time", "latitude", "longitude"))
+    time, lat, lon = time_and_position(raw)
     if not (time and lat and lon) or lat.dims != lon.dims or feature.startswith("timeseries"):
         return None
     is_declared = feature in MOVING_FEATURES or PUBLISHED_MARK in raw.attrs
@@ -126,8 +120,8 @@ def find_points(raw: RawFile) -> Points | None:
         return None
     dims = tuple(dict.fromkeys(lat.dims + time.dims))
     if len(dims) == 1 and (link := ragged_link(raw, dims[0])):
-        dims = (link.attrs.get("sample_dimension", link.dims[0]),)
-    vertical = _named(raw, "depth") or _named(raw, "sea_water_pressure")
+        dims = (sample_dim(link),)
+    vertical = next(iter(verticals(raw.variables.values())), None)
     if vertical:
         dims = tuple(dict.fromkeys(dims + vertical.dims))
     # The data may order the dimensions in another way than their coordinates do.
@@ -140,10 +134,20 @@ def find_points(raw: RawFile) -> Points | None:
     return Points(raw, time, lat, lon, vertical, dims)
 
 
-def depth_at(pressure: Floats, lat: Floats) -> Floats:
-    import gsw
+def time_and_position(raw: RawFile) -> tuple[RawVariable | None, ...]:
+    """The time, latitude and longitude of the samples, and not those of a launch or an error."""
 
-    return -gsw.z_from_p(pressure, lat)
+    def position(axis: str) -> RawVariable | None:
+        def rank(variable: RawVariable) -> tuple[object, ...]:
+            is_plain = variable.name.lower() in (axis, axis[:3])
+            return is_plain, text(variable, "standard_name") == axis, math.prod(variable.shape)
+
+        return max((v for v in variables if is_axis(v, axis)), key=rank, default=None)
+
+    variables = raw.variables.values()
+    times = filter(is_time_coordinate, variables)
+    time = max(times, key=lambda v: (bool(v.dims), *signs_of_time(v)[1:]), default=None)
+    return time, position("latitude"), position("longitude")
 
 
 def seconds_of(path: str, variable: RawVariable, values: NDArray[Any]) -> Floats:
@@ -170,34 +174,6 @@ def _has_offsets(texts: NDArray[np.str_]) -> bool:
     return any((np.strings.find(texts, sign, 10) >= 0).any() for sign in "+-")
 
 
-def _named(raw: RawFile, standard_name: str) -> RawVariable | None:
-    def rank(variable: RawVariable) -> tuple[bool, ...]:
-        is_standard = variable.attrs.get("standard_name") == standard_name
-        return is_standard, *(variable.name.lower() == name for name in _NAMES[standard_name])
-
-    return max((v for v in raw.variables.values() if any(rank(v))), key=rank, default=None)
-
-
 def _varies(raw: RawFile, variable: RawVariable) -> bool:
     values = raw.read(variable.name)
     return bool((values > np.fmin.reduce(values, None, initial=np.inf)).any())
-
-
-def ragged_link(raw: RawFile, dim: str) -> RawVariable | None:
-    """The variable that ties samples to the profiles or trajectories along a dimension."""
-    for variable in raw.variables.values():
-        is_count = variable.dims == (dim,) and "sample_dimension" in variable.attrs
-        if is_count or variable.attrs.get("instance_dimension") == dim:
-            return variable
-    return None
-
-
-def owners(raw: RawFile, dim: str) -> NDArray[np.int64]:
-    """In a ragged array, the profile or trajectory of each sample."""
-    link = ragged_link(raw, dim)
-    numbers = raw.read(link.name) if link else np.array([np.nan])
-    if link and "sample_dimension" in link.attrs:
-        return np.repeat(np.arange(len(numbers)), np.nan_to_num(numbers).astype(np.int64))
-    if not (numbers >= 0).all():
-        raise StrandlineError(f"{raw.path} does not say which {dim} each sample belongs to.")
-    return numbers.astype(np.int64)

@@ -1,39 +1,46 @@
 """Read one variable of many files of moving observations, by time."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from strandline.catalog.calendars import DAY
 from strandline.catalog.entries.files import FileStat
 from strandline.catalog.field import ObservationRows, Observations
 from strandline.catalog.io import open_raw
 from strandline.catalog.io.open_files import require_unchanged
+from strandline.catalog.observations.platforms import platforms_of
 from strandline.catalog.observations.points import Coordinates, Points
 from strandline.catalog.observations.recognition import (
+    CURRENTS,
     Samples,
     points_of,
     valid_samples,
-    warming_by_pressure,
+    values_at,
 )
+from strandline.catalog.observations.screening import is_aground, without_repeats
+from strandline.catalog.records import ObservationFile
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.recipe import Recipe
+from strandline.catalog.seawater.kinds import Conversion, conversion_of, salinity_for
 from strandline.catalog.sources.class4 import EQUIVALENT
+from strandline.catalog.sources.drifters import are_drifters
 from strandline.catalog.space import Floats, wrap_longitude
 from strandline.catalog.time_axis import TimeAxis
 from strandline.common.errors import StrandlineError, unknown
 
-Described = tuple[FileStat, Mapping[str, Any]]  # a file, and what `describe` gave for it
+Described = tuple[FileStat, ObservationFile]
 
 _LONG_BLOCK = 16 * DAY
 _ROW_BYTES = 64  # of one that is read ahead, with room for joining them
 # The last blocks' coordinates: a forecast's days, which all its variables share.
-_recent: dict[tuple[Points, tuple[int, int]], Coordinates] = {}
+_recent: dict[tuple[Points, tuple[int, int]], "_Located"] = {}
 _MOST_RECENT = 12
 _lock = threading.Lock()
 
@@ -52,7 +59,25 @@ class _Block(NamedTuple):
     first: int  # second
     last: int
     size: float  # about how many rows have a value
-    in_situ: tuple[Recipe, Recipe | None] | None  # of a temperature to convert, and the salinity
+    conversion: Conversion | None  # to potential temperature or practical salinity
+    salinity: Recipe | None  # which a temperature needs for that
+
+
+@dataclass(frozen=True, eq=False)
+class _Located:
+    """What all the variables of a block of rows share."""
+
+    points: Points
+    rows: tuple[int, int]
+    where: Coordinates
+
+    @cached_property
+    def platforms(self) -> NDArray[np.object_]:
+        return platforms_of(self.points, self.rows)
+
+    @cached_property
+    def aground(self) -> NDArray[np.bool_]:
+        return is_aground(self.where, self.platforms, are_drifters=are_drifters(self.points))
 
 
 def observations(
@@ -64,38 +89,39 @@ def observations(
     role: str,
     downloads: Path | None,
     memory: int,
+    as_delivered: bool,
+    temperature_as: str,
 ) -> Observations:
     """As a model, a Class 4 file also gives its system's values."""
     blocks, has_depth, details = [], False, dict[str, str]()
     for (stat, described), superseded in zip(files, _superseded(files), strict=True):
-        if variable_id not in described["recipes"]:
+        if not (held := described.variables.get(variable_id)):
             continue
-        recipe = Recipe.from_json(described["recipes"][variable_id])
-        in_situ = None
-        if variable_id == "temperature" and described["to_potential"]:
-            salinity = described["recipes"].get("salinity")
-            in_situ = recipe, salinity and Recipe.from_json(salinity)
-            details["converted"] = "in-situ to potential temperature"
+        recipe = own = Recipe.from_json(held.recipe)
         if unit:
             from strandline.catalog.registry.conversion import in_unit
 
             recipe = in_unit(registry, recipe, unit)
-        file = _File(stat, tuple(described["settings"].items()), superseded, downloads)
-        spans, count = described["spans"][variable_id], described["rows_of"][variable_id]
-        for start, stop, first, last in spans:
-            size = count / len(spans)
-            blocks.append(_Block(file, recipe, (start, stop), first, last, size, in_situ))
-        has_depth |= variable_id in described["with_depth"]
-        details |= {"source": recipe.describe()} | (
-            described["as_model"] if role == "model" else {}
-        )
+        salinity = described.variables.get(salinity_for(variable_id))
+        salt = Recipe.from_json(salinity.recipe) if salinity else None
+        if conversion := conversion_of(own, recipe, salt, temperature_as):
+            details["converted"] = str(conversion)
+        file = _File(stat, tuple(described.settings.items()), superseded, downloads)
+        for start, stop, first, last in held.spans:
+            size = held.rows / len(held.spans)
+            blocks.append(_Block(file, recipe, (start, stop), first, last, size, conversion, salt))
+        has_depth |= held.has_depth
+        details |= {"source": recipe.describe()} | (described.as_model if role == "model" else {})
     if not blocks:
-        known = {name for _, described in files for name in described["variables"]}
+        known = {name for _, described in files for name in described.variables}
         if variable_id in known:
             raise StrandlineError(f"{label} has no {variable_id} that passes quality control.")
         raise unknown(f"variable of {label} called", variable_id, known)
-    with_equivalents = role == "model" and all(about["has_equivalents"] for _, about in files)
-    reader = _Reader(tuple(blocks), has_depth, with_equivalents, memory)
+    with_equivalents = role == "model" and all(about.has_equivalents for _, about in files)
+    # A model's values along a track pair with the observations by their order, and the centres
+    # that exchange a Class 4 file have agreed on its rows.
+    is_screened = not (as_delivered or role == "model" or any(about.as_model for _, about in files))
+    reader = _Reader(tuple(blocks), has_depth, with_equivalents, is_screened, memory)
     start, end = min(block.first for block in blocks), max(block.last for block in blocks) + 1
     variable = blocks[0].recipe.variable
     return Observations(label, variable, start, end, reader, has_depth, details)
@@ -104,10 +130,10 @@ def observations(
 def _superseded(files: Sequence[Described]) -> list[frozenset[str]]:
     best: dict[str, tuple[list[Any], int]] = {}
     for at, (_, described) in enumerate(files):
-        for cycle, rank in described["cycles"].items():
+        for cycle, rank in described.cycles.items():
             best[cycle] = max(best.get(cycle, (rank, at)), (rank, at))
     return [
-        frozenset(cycle for cycle in described["cycles"] if best[cycle][1] != at)
+        frozenset(cycle for cycle in described.cycles if best[cycle][1] != at)
         for at, (_, described) in enumerate(files)
     ]
 
@@ -119,6 +145,7 @@ class _Reader:
     blocks: tuple[_Block, ...]
     has_depth: bool
     with_equivalents: bool
+    is_screened: bool  # of repeats and of drifters aground
     memory: int
     _ahead: tuple[int, int, ObservationRows] | None = None
 
@@ -130,8 +157,7 @@ class _Reader:
                 return self._read(start, end)
             ahead = self._ahead = start, reach, self._read(start, reach)
         rows = ahead[2]
-        wanted = np.flatnonzero((rows.time >= start) & (rows.time < end))
-        return ObservationRows._make([*(column[wanted] for column in rows[:-1]), None])
+        return rows.taken(np.flatnonzero((rows.time >= start) & (rows.time < end)))
 
     def _worth_reading(self, start: int, end: int) -> int:
         longest = max((block.last - block.first for block in self._within(start, end)), default=0)
@@ -150,11 +176,12 @@ class _Reader:
         parts = [self._rows(block, start, end) for block in self._within(start, end)]
         if not parts:
             parts = [self._rows(self.blocks[0], 0, 0)] if self.with_equivalents else [_NO_ROWS]
-        if len(parts) == 1:
-            return parts[0]
-        *columns, equivalents = zip(*parts, strict=True)
-        joined = _joined(equivalents) if self.with_equivalents else None
-        return ObservationRows._make([*map(np.concatenate, columns), joined])
+        rows = parts[0]
+        if parts[1:]:
+            *columns, equivalents, platforms = zip(*parts, strict=True)
+            joined = _joined(equivalents) if self.with_equivalents else None
+            rows = rows._make([*map(np.concatenate, columns), joined, np.concatenate(platforms)])
+        return without_repeats(rows) if self.is_screened else rows
 
     def _within(self, start: int, end: int) -> list[_Block]:
         return [block for block in self.blocks if block.first < end and block.last >= start]
@@ -162,17 +189,18 @@ class _Reader:
     def _rows(self, block: _Block, start: int, end: int) -> ObservationRows:
         require_unchanged(block.file.stat)
         points = _opened(block.file)
-        where = _coordinates(points, block.rows, self.memory)
+        located = _located(points, block.rows, self.memory)
+        where = located.where
         found = valid_samples(points, block.rows, block.recipe, where, dict(block.file.settings))
         time = where.time[found.numbers]
         is_wanted = (
             (time >= start) & (time < end) & (np.isfinite(found.depth) | (not self.has_depth))
         )
+        if self.is_screened and _may_run_aground(located, block.recipe):
+            is_wanted &= ~located.aground[found.numbers]
         if not is_wanted.all():
             found, time = Samples._make(column[is_wanted] for column in found), time[is_wanted]
         (samples, depth, values), lat = found, where.lat[found.numbers]
-        if block.in_situ:
-            values = values - warming_by_pressure(points, block.rows, found, lat, *block.in_situ)
         depth = depth if self.has_depth else np.zeros(samples.size)
         seconds, recipe = time.astype(np.int64), block.recipe
         scales = recipe.scales(TimeAxis(seconds, seconds, kind="snapshot"))
@@ -182,16 +210,26 @@ class _Reader:
                 lambda name, _: points.raw.read(EQUIVALENT.format(name), (samples + block.rows[0],))
             )
             equivalent = (stored.T * scales).T + recipe.offset
+        values, lon = values * scales + recipe.offset, wrap_longitude(where.lon[samples])
+        if block.conversion:
+            salt = block.salinity and values_at(points, block.rows, block.salinity, samples)
+            values = block.conversion(values, salt, depth, lat, lon)
+            if equivalent is not None:
+                equivalent = block.conversion(equivalent.T, salt, depth, lat, lon).T
+        platforms = located.platforms[samples]
         require_unchanged(block.file.stat)
-        lon = wrap_longitude(where.lon[samples])
-        return ObservationRows(
-            seconds, lat, lon, depth, values * scales + recipe.offset, equivalent
-        )
+        return ObservationRows(seconds, lat, lon, depth, values, equivalent, platforms)
 
 
-_NO_ROWS = ObservationRows(
-    np.empty(0, np.int64), np.empty(0), np.empty(0), np.empty(0), np.empty(0)
+_NO_ROWS = ObservationRows._make(
+    [np.empty(0, np.int64), *np.empty((4, 0)), None, np.empty(0, object)]
 )
+
+
+def _may_run_aground(located: _Located, recipe: Recipe) -> bool:
+    """Drifters, and named platforms that report currents, which may be."""
+    is_current = recipe.variable.id in CURRENTS
+    return are_drifters(located.points) or (is_current and bool(located.platforms[0]))
 
 
 @lru_cache(maxsize=16)
@@ -206,15 +244,15 @@ def _opened(file: _File) -> Points:
     return points
 
 
-def _coordinates(points: Points, rows: tuple[int, int], memory: int) -> Coordinates:
-    where = _recent.get((points, rows)) or points.coordinates(rows)
+def _located(points: Points, rows: tuple[int, int], memory: int) -> _Located:
+    located = _recent.get((points, rows)) or _Located(points, rows, points.coordinates(rows))
     with _lock:
         _recent.pop((points, rows), None)
-        _recent[points, rows] = where
-        sizes = np.cumsum([sum(c.nbytes for c in one) for one in reversed(_recent.values())])
+        _recent[points, rows] = located
+        sizes = np.cumsum([5 * one.where.time.nbytes for one in reversed(_recent.values())])
         for key in [*_recent][: -np.clip((sizes <= memory).sum(), 1, _MOST_RECENT)]:
             del _recent[key]
-    return where
+    return located
 
 
 def _joined(equivalents: Sequence[Floats]) -> Floats:

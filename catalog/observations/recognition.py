@@ -1,6 +1,6 @@
 """Recognise each kind of moving observation, and read the samples that have a value."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -26,9 +26,7 @@ _PUBLISHED = {
     about["standard_name"]: about
     for about in (flat.TEMPERATURE, flat.SALINITY, flat.EASTWARD, flat.NORTHWARD)
 } | {_PUBLISHED_HEIGHT: flat.ANOMALY}
-_CURRENTS = {"eastward_velocity": "ve", "northward_velocity": "vn"}  # as drifters' files call them
-# Where there is none. An error of 1 moves potential temperature by 0.004 K at 2,000 m.
-_TYPICAL_SALINITY = 35.0
+CURRENTS = {"eastward_velocity": "ve", "northward_velocity": "vn"}  # as drifters' files call them
 
 
 class Samples(NamedTuple):
@@ -60,7 +58,7 @@ def measured_in(points: Points) -> dict[str, RawVariable]:
             attrs = {**about, **variables[name].attrs, "standard_name": about["standard_name"]}
             variables[name] = replace(variables[name], attrs=attrs)
     if points.raw.variables.keys() & drogues.MARKS:
-        for name, about in zip(_CURRENTS.values(), (flat.EASTWARD, flat.NORTHWARD), strict=True):
+        for name, about in zip(CURRENTS.values(), (flat.EASTWARD, flat.NORTHWARD), strict=True):
             if name in variables:
                 attrs = {**variables[name].attrs, "standard_name": about["standard_name"]}
                 variables[name] = replace(variables[name], attrs=attrs)
@@ -80,7 +78,7 @@ def valid_samples(
     is_valid = np.isfinite(values)
     for coordinate in where[:3]:
         is_valid &= np.isfinite(coordinate)
-    if recipe.variable.id in _CURRENTS:
+    if recipe.variable.id in CURRENTS:
         depth = drogues.depths_of_currents(points, block, where, settings)
         is_valid &= np.isfinite(depth) | np.isnan(where.depth)
     numbers = np.flatnonzero(is_valid)
@@ -92,21 +90,6 @@ def _computed(points: Points, block: Block, recipe: Recipe) -> Floats:
     return recipe.compute(lambda name, _: points.values(name, block).reshape(shape)).ravel()
 
 
-def is_in_situ(variables: Mapping[str, RawVariable], recipe: Recipe) -> bool:
-    names = {variables[name].attrs.get("standard_name", name) for name in recipe.inputs}
-    return recipe.variable.id == "temperature" and flat.IN_SITU["standard_name"] in names
-
-
-def warming_by_pressure(
-    points: Points, block: Block, samples: Samples, lat: Floats, own: Recipe, salt: Recipe | None
-) -> Floats:
-    """In-situ less potential temperature, in the unit of the samples. `own` gives Celsius."""
-    import gsw
-
-    salinity = np.full(lat.size, np.nan)
-    if salt:
-        salinity = _computed(points, block, salt)[samples.numbers] * salt.scale + salt.offset
-    absolute = gsw.SR_from_SP(np.nan_to_num(salinity, nan=_TYPICAL_SALINITY).clip(min=0))
-    celsius = samples.values * own.scale + own.offset
-    pressure = gsw.p_from_z(-np.nan_to_num(samples.depth).clip(min=0), lat)
-    return (celsius - gsw.pt0_from_t(absolute, celsius, pressure)) / own.scale
+def values_at(points: Points, block: Block, recipe: Recipe, numbers: Ints) -> Floats:
+    """Another variable of the file at some samples of a block, in its own unit."""
+    return _computed(points, block, recipe)[numbers] * recipe.scale + recipe.offset

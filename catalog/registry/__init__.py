@@ -58,6 +58,11 @@ class Registry:
         definition = self.contents.definitions.get(variable_id)
         return bool(definition and definition.category == "ocean")
 
+    def has_depth(self, variable_id: str) -> bool:
+        """Whether it is a property of the sea that varies with depth."""
+        definition = self.contents.definitions.get(variable_id)
+        return bool(definition and definition.has_depth) and self.is_marine(variable_id)
+
     def surface_reach(self, variable_id: str) -> float | None:
         """The depth in metres to which a lone level stands for the variable, where that matters."""
         definition = self.contents.definitions.get(variable_id)

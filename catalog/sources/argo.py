@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from strandline.catalog.cf.flags import SCALES, WORST_KEPT, Grade
+from strandline.catalog.cf.sample_depths import depth_at
 from strandline.catalog.io.memory import MemoryFile
 from strandline.catalog.io.raw import RawFile
 from strandline.catalog.observations.flat import IN_SITU, SALINITY, flat_file
-from strandline.catalog.observations.points import Coordinates, depth_at, seconds_of
+from strandline.catalog.observations.points import Coordinates, seconds_of
 from strandline.catalog.settings import Settings, choice
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
@@ -62,6 +63,7 @@ def argo_points(raw: RawFile, settings: Settings, superseded: Collection[str]) -
         Coordinates(time[:, None], lat, lon, depth_at(best("PRES"), lat)),
         measured,
         {"protocol": {"quality": quality}},
+        platforms=raw.read("PLATFORM_NUMBER")[:, None],
     )
 
 

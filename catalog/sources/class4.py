@@ -56,7 +56,8 @@ def class4_points(raw: RawFile, settings: Settings) -> MemoryFile:
     lat, lon = (raw.read(name)[:, None] for name in ("latitude", "longitude"))
     where = Coordinates(time[:, None], lat, lon, raw.read("depth"))
     attrs = {"protocol": {"quality": quality}, "as_model": {"class4": product}}
-    return flat.flat_file(raw.path, where, measured, attrs, more)
+    platforms = raw.read("id")[:, None] if "id" in raw.variables else None
+    return flat.flat_file(raw.path, where, measured, attrs, more, platforms)
 
 
 def _by_lead_day(raw: RawFile, product: str) -> Floats:

@@ -4,6 +4,7 @@ import re
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from strandline.catalog.io.base import select
 from strandline.catalog.io.memory import Array, Deferred, MemoryFile
@@ -89,6 +90,9 @@ def _moving_points(
     }
     for role, attrs in POSITIONS.items():
         arrays[role] = (("obs",), deferred(roles[role], role), attrs)
+    if platform := roles.get("station"):
+        names = Deferred((len(table),), partial(_names_in, table, platform), np.dtype(str))
+        arrays["platform_id"] = (("obs",), names, {})
     if depth:
         about = {"units": "m", **depth.attrs, "standard_name": "depth"}
         arrays["depth"] = (("obs",), deferred(depth), about)
@@ -115,6 +119,12 @@ def _dates_in(table: Table, column: Column) -> Floats:
     if is_date.any():
         seconds[is_date] = parse_dates(table, cells[is_date]).seconds
     return seconds
+
+
+def _names_in(table: Table, column: Column, index: Index) -> NDArray[np.str_]:
+    if isinstance(index[0], slice):
+        return table.labels(column, index[0])
+    return select(table.labels(column, slice(None)), index)
 
 
 def _rows_of(table: Table, column: Column, role: str, index: Index) -> Floats:

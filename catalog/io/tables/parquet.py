@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from strandline.catalog.calendars import DAY, Ints
 from strandline.catalog.io.tables.numbers import SENTINELS, parse_numbers
@@ -50,6 +51,12 @@ class ParquetTable(Table):
     def texts(self, column: Column) -> Texts:
         cells = self._read(column, slice(None)).cast(pa.large_string()).to_pylist()
         return np.strings.strip(np.array([cell or "" for cell in cells], TEXT))
+
+    def labels(self, column: Column, rows: slice) -> NDArray[np.str_]:
+        cells = self._read(column, rows).cast(pa.large_string()).combine_chunks()
+        coded = cells.dictionary_encode(null_encoding="encode")
+        names = np.array([name or "" for name in coded.dictionary.to_pylist()], str)
+        return names[_floats(coded.indices).astype(np.int64)]
 
     def numbers(self, column: Column, rows: slice = slice(None)) -> Floats:
         if column.kind == "text":

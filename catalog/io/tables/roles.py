@@ -8,7 +8,8 @@ from strandline.common.errors import StrandlineError, unknown
 # Compared without case, spaces or punctuation. The earlier name wins.
 _NAMES = {
     "station": "stationid siteid gaugeid siteno grdcno sitecode stationcode stationno station site "
-    "gauge sitename stationname id platformid platform basinid basin",
+    "gauge sitename stationname id platformid platform basinid basin platformcode "
+    "platformnumber floatid float drifterid drifter buoyid buoy wmo wmoid mooring",
     "lat": "lat latitude gaugelat locationlat stationlat sitelat sitelatitude declatva latdd",
     "lon": "lon longitude long lng gaugelon locationlong stationlon sitelon sitelongitude "
     "declongva londd",

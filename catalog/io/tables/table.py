@@ -45,6 +45,11 @@ class Table(ABC):
     def texts(self, column: Column) -> Texts:
         """The cells as written, with '' where empty."""
 
+    def labels(self, column: Column, rows: slice) -> NDArray[np.str_]:
+        """Some cells of a column that repeats a few names."""
+        names, codes = distinct(self.texts(column)[rows])
+        return np.array(names, str)[codes]
+
     @abstractmethod
     def where(self, row: int) -> str:
         """How to find a row, for messages: 'line 12'."""

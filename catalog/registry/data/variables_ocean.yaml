@@ -16,24 +16,27 @@ variables:
     standard_names: [sea_surface_height_above_sea_level, sea_surface_height_above_mean_sea_level]
     shared_standard_names: [sea_surface_height_above_geoid]
     names: [sla, sla_filtered, sla_unfiltered]
-  temperature:  # potential; that of moving observations is converted
+  temperature:  # potential; the other kinds are converted
     title: Sea water temperature
     category: ocean
     unit: degC
     range: [-10, 60]
     generic: true
-    standard_names: [sea_water_potential_temperature, sea_water_temperature]
+    standard_names:
+      - sea_water_potential_temperature
+      - sea_water_temperature
+      - sea_water_conservative_temperature
     has_depth: true
     cmip: thetao
-    names: [votemper]
+    names: [votemper, bigthetao]
     long_names: [sea water potential temperature]
-  salinity:
+  salinity:  # practical; Absolute Salinity is converted
     title: Sea water salinity
     category: ocean
     unit: "1e-3"
     range: [-1, 100]
     spellings: {"1": "1e-3", "ppt": "1e-3"}
-    standard_names: [sea_water_salinity, sea_water_practical_salinity]
+    standard_names: [sea_water_salinity, sea_water_practical_salinity, sea_water_absolute_salinity]
     has_depth: true
     cmip: so
     names: [vosaline, psal]

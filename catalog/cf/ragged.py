@@ -1,0 +1,34 @@
+"""CF's ragged arrays, in which the samples of many profiles, tracks or stations share an axis."""
+
+import numpy as np
+
+from strandline.catalog.calendars import Ints
+from strandline.catalog.io.raw import RawFile, RawVariable
+from strandline.common.errors import StrandlineError
+
+
+def ragged_link(raw: RawFile, dim: str) -> RawVariable | None:
+    """The variable that ties samples to the profiles, tracks or stations along a dimension."""
+    for variable in raw.variables.values():
+        is_count = variable.dims == (dim,) and "sample_dimension" in variable.attrs
+        if is_count or variable.attrs.get("instance_dimension") == dim:
+            return variable
+    return None
+
+
+def sample_dim(link: RawVariable) -> str:
+    return str(link.attrs.get("sample_dimension", link.dims[0]))
+
+
+def owners(raw: RawFile, dim: str) -> Ints:
+    """For each sample, its index along `dim`. Samples may belong to profiles of tracks."""
+    link = ragged_link(raw, dim)
+    numbers = raw.read(link.name) if link else np.array([np.nan])
+    if link and "sample_dimension" in link.attrs:
+        found = np.repeat(np.arange(len(numbers)), np.nan_to_num(numbers).astype(np.int64))
+    elif link and (numbers >= 0).all():
+        found = numbers.astype(np.int64)
+    else:
+        raise StrandlineError(f"{raw.path} does not say which {dim} each sample belongs to.")
+    inner = sample_dim(link)
+    return found[owners(raw, inner)] if inner != dim and ragged_link(raw, inner) else found

@@ -1,0 +1,74 @@
+"""The depth at which an instrument took each sample: stated, or from the water's pressure."""
+
+import re
+from collections.abc import Iterable
+
+from strandline.catalog.cf.lookup import metres_in, text
+from strandline.catalog.io.raw import RawVariable
+from strandline.catalog.space import Floats
+from strandline.common.errors import StrandlineError
+
+_DEPTH = re.compile(r"(nominal_|sensor_|instrument_)?depth|deph|z|depsm")
+_PRESSURE = re.compile(r"(sea_water_|ctd_?)?(pres|press|pressure|prs)(_rel)?|prdm|p")
+_STANDARD_PRESSURES = ("sea_water_pressure", "sea_water_pressure_due_to_sea_water")
+_DECIBARS = ("dbar", "dbars", "decibar", "decibars", "db")
+_OF_THE_FLOOR = re.compile(r"floor|bottom|bathymetry|water depth|sea_?bed")
+_SUMMARY = re.compile(r"_(min|max|std|count|error)$")
+
+
+def is_depth(variable: RawVariable) -> bool:
+    """Whether it says how deep a sample lies, as opposed to the sea floor."""
+    name, standard_name = variable.name.lower(), text(variable, "standard_name")
+    if variable.dtype == "str" or _SUMMARY.search(name):
+        return False
+    is_floor = _OF_THE_FLOOR.search(f"{standard_name} {text(variable, 'long_name')}".lower())
+    return standard_name == "depth" or bool(_DEPTH.fullmatch(name) and not is_floor)
+
+
+def is_pressure(variable: RawVariable) -> bool:
+    """Whether it is the water's pressure. That of the air is never given in decibars."""
+    name = variable.name.lower()
+    if variable.dtype == "str" or _SUMMARY.search(name):
+        return False
+    is_named = _PRESSURE.fullmatch(name) and _in_decibars(variable)
+    return bool(is_named) or text(variable, "standard_name") in _STANDARD_PRESSURES
+
+
+def may_be_pressure(variable: RawVariable) -> bool:
+    """Whether only its unit is lacking to tell the water's pressure from the air's."""
+    return bool(_PRESSURE.fullmatch(variable.name.lower())) and not text(variable, "units")
+
+
+def verticals(variables: Iterable[RawVariable]) -> list[RawVariable]:
+    """Those that give depths, the plainest first: depth before pressure."""
+
+    def rank(variable: RawVariable) -> tuple[bool, ...]:
+        has_standard_name = text(variable, "standard_name") == "depth"
+        return is_depth(variable), has_standard_name, variable.name.lower() in ("depth", "pres")
+
+    found = (variable for variable in variables if is_depth(variable) or is_pressure(variable))
+    return sorted(found, key=rank, reverse=True)
+
+
+def metres_down(path: str, vertical: RawVariable, values: Floats, lat: Floats) -> Floats:
+    """The values of a depth or a pressure, as metres below the surface."""
+    if _in_decibars(vertical):
+        return depth_at(values, lat)
+    units = text(vertical, "units")
+    if not (metres := metres_in(units)):
+        raise StrandlineError(
+            f"{path}: {vertical.name} has the units {units!r}. Give it m or dbar."
+        )
+    factor = metres * (-1 if text(vertical, "positive").lower() == "up" else 1)
+    return values if factor == 1 else values * factor
+
+
+def depth_at(pressure: Floats, lat: Floats) -> Floats:
+    """By TEOS-10, from decibars above the air's pressure."""
+    import gsw
+
+    return -gsw.z_from_p(pressure, lat)
+
+
+def _in_decibars(variable: RawVariable) -> bool:
+    return text(variable, "units").lower() in _DECIBARS
