@@ -18,5 +18,5 @@ def require_address_space() -> None:
         raise StrandlineError(
             f"Drawing reserves {ADDRESS_SPACE / 1e9:.0f} GB of address space, though not of "
             f"memory, and the limit here is {limit / 1e9:.0f} GB. Raise it with `ulimit -v`, or "
-            "copy the workspace to another machine: drawing needs no input file."
+            "save the figure from `strandline report`, which works here. So does -o NAME.csv."
         )

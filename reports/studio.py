@@ -12,7 +12,6 @@ from strandline.reports.contents import Contents
 from strandline.reports.detail import Budget
 from strandline.reports.library import all_figures
 from strandline.reports.page.build import Page
-from strandline.reports.renderer import require_address_space
 from strandline.reports.significance import computed_relations
 from strandline.reports.single import Drawing
 from strandline.reports.source import Source
@@ -36,7 +35,6 @@ def write_report(
         raise StrandlineError("--detail is a positive number, such as 4.")
     for metric in set(metrics) - all_metrics().keys():
         raise unknown("metric", metric, all_metrics())
-    require_address_space()
     figures = list(all_figures(workspace).values())
     source = Source(warehouse, figures, computed_relations(warehouse, contents))
     page = Page(source, replace(_budget(source, contents), metrics=metrics, factor=detail), figures)

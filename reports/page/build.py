@@ -1,6 +1,6 @@
 """Gather every figure's data and write the page."""
 
-import re
+import gzip
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import vl_convert
 from altair.utils.schemapi import debug_mode
 
 from strandline.common.atomic import staged
@@ -150,7 +149,7 @@ class Page:
             "notes": self.notes,
             "options": contents.options,
         }
-        vega = vl_convert.javascript_bundle()  # type: ignore[call-arg]
+        vega = gzip.decompress((files(__package__) / "vega.js.gz").read_bytes()).decode()
         template = jinja2.Template(_read("page.html"), autoescape=True)
         with staged(path) as draft:
             template.stream(
@@ -158,7 +157,7 @@ class Page:
                 blobs=self._blobs.by_id,
                 style=_read("page.css"),
                 script="\n".join(_read(f"{name}.js") for name in SCRIPTS),
-                vega=re.sub(r"<(?=/script|!--)", r"\\x3C", vega),
+                vega=vega,
                 made=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
                 version=VERSION,
             ).dump(str(draft), encoding="utf-8")

@@ -12,6 +12,7 @@ from strandline.common.notes import note
 from strandline.workspace import Workspace
 
 ABOUT = "These files are invented by `strandline demo`. No real model or measurement is in them.\n"
+INVENTED = {"data": "invented"}  # a tag, of which the report warns on every page
 
 
 def make_demo(folder: str | os.PathLike[str]) -> Path:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from strandline.reports.charts.maps.coastlines import coastlines
+from strandline.reports.charts.maps.outlines import outlines
 
 PIXELS_PER_DEGREE = 8
 ANTARCTIC_COAST = -70
@@ -17,7 +17,7 @@ def _land() -> NDArray[np.bool_]:
     """[lat from -90, lon from -180]"""
     image = Image.new("1", (360 * PIXELS_PER_DEGREE, 180 * PIXELS_PER_DEGREE))
     pen = ImageDraw.Draw(image)
-    for shore in coastlines():
+    for shore in outlines("coast"):
         for turn in (-360, 0, 360):
             pixels = (shore + np.array([180 + turn, 90])) * PIXELS_PER_DEGREE
             pen.polygon(pixels.ravel().tolist(), fill=1)

@@ -6,13 +6,14 @@ import numpy as np
 import xarray as xr
 from scipy.ndimage import gaussian_filter
 
+from strandline.demo import INVENTED
 from strandline.demo.earth import land_fraction
 from strandline.demo.sea import Floats
 from strandline.workspace import Workspace
 
 LAT, LON = np.arange(28.25, 48, 0.5), np.arange(-67.75, -44, 0.5)
-DAYS = np.arange("2022-01-01", "2024-03-01", dtype="datetime64[D]")
-STARTS, LEAD_DAYS, MEMBERS = np.arange(730, DAYS.size - 6, 4), 6, 8
+DAYS = np.arange("2022-01-01", "2024-03-05", dtype="datetime64[D]")
+STARTS, LEAD_DAYS, MEMBERS = np.arange(730, DAYS.size - 10, 4), 10, 8
 VARIABLE = "sea_surface_temperature"
 ATTRS = {"standard_name": VARIABLE, "units": "degC"}
 
@@ -26,7 +27,7 @@ def add_ensembles(workspace: Workspace, folder: Path) -> None:
     for day in range(1, DAYS.size):
         anomaly[day] += 0.9 * anomaly[day - 1]
     valid = np.add.outer(STARTS, np.arange(LEAD_DAYS))
-    lost = np.linspace(0.45, 0.8, LEAD_DAYS)[:, None, None]
+    lost = np.linspace(0.45, 0.9, LEAD_DAYS)[:, None, None]
     guess = np.sqrt(1 - lost**2) * anomaly[valid] + lost * _eddies(rng, *valid.shape)
     forecasts = {
         "swift": guess + 0.5 * lost * _eddies(rng, MEMBERS, *valid.shape),
@@ -45,10 +46,11 @@ def add_ensembles(workspace: Workspace, folder: Path) -> None:
     for name, dataset in datasets.items():
         dataset.to_netcdf(folder / f"{name}.nc")
         role = "model" if name in forecasts else "reference"
-        workspace.ingest(name, folder / f"{name}.nc", role=role, replace=True)
+        workspace.ingest(name, folder / f"{name}.nc", role=role, replace=True, tags=INVENTED)
     workspace.evaluate(
         *forecasts,
         against="sst-analysis",
+        baselines="climatology",
         metrics=["crps", "acc", "effective_resolution_km"],
         events={VARIABLE: "above:q0.9"},
         uncertainty={VARIABLE: "stated"},

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from strandline.demo import INVENTED
 from strandline.demo.climate import (
     LAT,
     LON,
@@ -56,7 +57,7 @@ def add_land(workspace: Workspace, folder: Path) -> None:
         for name, dataset in datasets.items():
             path = folder / f"{name.replace('@', '_v')}.nc"
             dataset.to_netcdf(path)
-            workspace.ingest(name, path, role=role, replace=True)
+            workspace.ingest(name, path, role=role, replace=True, tags=INVENTED)
     workspace.evaluate(*models, against=list(references))
     evaluate = partial(workspace.evaluate, *models, variables="latent_heat")
     evaluate(against=list(references), baselines="climatology", reference_floor=True)

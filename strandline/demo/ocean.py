@@ -8,11 +8,12 @@ import pandas as pd
 import xarray as xr
 from scipy.interpolate import interpn
 
+from strandline.demo import INVENTED
 from strandline.demo.sea import DATUM, DEPTHS, LAT, LON, OCEAN, TOPOGRAPHY, Floats, state, waves
 from strandline.workspace import Workspace
 
 FIRST_DAY = np.datetime64("2024-01-03", "s")
-STARTS, LEAD_DAYS = 2 * np.arange(26), 6
+STARTS, LEAD_DAYS = 2 * np.arange(26), 10
 DAYS = np.arange(STARTS[-1] + LEAD_DAYS)
 # The standard name, the unit, the step that values are packed to, and an instrument's noise.
 VARIABLES = {
@@ -53,10 +54,10 @@ def add_ocean(workspace: Workspace, folder: Path) -> None:
     }
     for name, (role, dataset) in datasets.items():
         dataset.to_netcdf(folder / f"{name}.nc")
-        workspace.ingest(name, folder / f"{name}.nc", role=role, replace=True)
+        workspace.ingest(name, folder / f"{name}.nc", role=role, replace=True, tags=INVENTED)
     table = folder / "ocean-observations.nc"
     _observations().to_netcdf(table)
-    workspace.ingest(table.stem, table, role="reference", replace=True)
+    workspace.ingest(table.stem, table, role="reference", replace=True, tags=INVENTED)
     workspace.evaluate(*SYSTEMS, against=["ocean-reanalysis", table.stem], suite="oceanbench")
     workspace.evaluate(
         *SYSTEMS, against="ocean-reanalysis", variables="sea_surface_height", suite="oceanbench",

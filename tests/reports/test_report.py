@@ -1,12 +1,17 @@
+import gzip
 import json
 import re
+import subprocess
 import sys
+from importlib.resources import files
 
+import altair
 import numpy as np
 import pytest
 
+from strandline import StrandlineError
 from strandline.reports import contents
-from support.samples import grid, score
+from support.samples import grid, score, tower
 
 
 def index_of(report):
@@ -41,9 +46,24 @@ def test_a_report_needs_results(workspace, cli):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
-def test_a_limit_on_address_space_is_an_error_and_no_crash(workspace, cli, monkeypatch):
+def test_a_report_is_written_under_a_limit_on_address_space(workspace):
+    score(workspace, tower(51 + np.arange(24.0)), tower(50 + np.arange(24.0)))
+    limited = ["sh", "-c", 'ulimit -v 8000000 && exec "$@"', "sh", sys.executable]
+    command = [*limited, "-m", "strandline", "--workspace", workspace.path, "report"]
+    subprocess.run(command, check=True)
+    assert index_of(workspace.path / "report.html")["models"] == ["model"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_a_picture_under_that_limit_is_an_error_and_no_crash(demo, tmp_path, monkeypatch):
     monkeypatch.setattr("resource.getrlimit", lambda _: (16 * 10**9, -1))
-    assert "the limit here is 16 GB" in cli("report", exit_code=2).output
+    with pytest.raises(StrandlineError, match="the limit here is 16 GB"):
+        demo.figure("box", tmp_path / "box.svg", variables="lai")
+
+
+def test_the_shipped_vega_lite_is_the_one_that_altair_writes_for():
+    script = gzip.decompress((files("strandline.reports.page") / "vega.js.gz").read_bytes())
+    assert script.startswith(f"/* Vega-Lite {altair.VEGALITE_VERSION.split('.')[0]}.".encode())
 
 
 def test_a_large_report_shrinks_and_says_how(demo, tmp_path):

@@ -11,7 +11,7 @@ import shapely
 from PIL import Image
 
 from strandline.reports.charts.colour_scale import LEVELS, ColourScale
-from strandline.reports.charts.maps.coastlines import coastlines
+from strandline.reports.charts.maps.outlines import outlines
 from strandline.reports.charts.maps.raster import (
     Cells,
     Extent,
@@ -135,7 +135,7 @@ def _coast(frame: Extent, aspect: float) -> list[Any]:
     lines = [[[0, 0], [corner[0], 0], list(corner), [0, corner[1]], [0, 0]]]
     for turn in (-360, 0, 360):
         origin = np.array([frame.west + turn, frame.south])
-        shores = [(shore - origin) * to_box for shore in coastlines()]
+        shores = [(shore - origin) * to_box for shore in outlines("coast")]
         shores = [shore for shore in shores if np.ptp(shore, axis=0).max() > 12]
         if shores:
             inside = shapely.clip_by_rect(shapely.MultiLineString(shores), 0, 0, *corner)
