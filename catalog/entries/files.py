@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from strandline.catalog.io.file_names import is_data_file
 from strandline.catalog.io.remote import (
     filesystem,
+    info_if_present,
     is_single_file,
     is_url,
     retrying,
@@ -161,7 +162,7 @@ def _remote_files(source: str, system: Any, root: str) -> Iterator[FileStat]:
         url = source.rstrip("/") if path == root else system.unstrip_protocol(path).rstrip("/")
         marks = [f"{path.rstrip('/')}/{name}" for name in ZARR_METADATA]
         if not is_single_file(url):
-            if infos := [system.info(mark) for mark in marks if system.exists(mark)]:
+            if infos := [info for mark in marks if (info := info_if_present(system, mark))]:
                 # A web server lists nothing, so a store there is known by its metadata.
                 if "http" not in system.protocol:
                     infos = list(system.find(path, detail=True).values())
@@ -172,8 +173,8 @@ def _remote_files(source: str, system: Any, root: str) -> Iterator[FileStat]:
                     if child.rstrip("/") != path.rstrip("/"):
                         yield from walk(child, depth + 1)
                 return
-        if (path == root or is_data_file(url)) and system.exists(path):
-            yield _remote_stat(url, [system.info(path)])
+        if (path == root or is_data_file(url)) and (info := info_if_present(system, path)):
+            yield _remote_stat(url, [info])
 
     for match in system.glob(root) if "*" in root else [root]:
         yield from walk(match, 0)

@@ -119,6 +119,9 @@ def _storage_of(dataset: Any) -> Storage | None:
     shape = space.shape
     filters = tuple(properties.get_filter(at)[0] for at in range(properties.get_nfilters()))
     offset, chunk, places = dataset.get_offset(), (), list[Any]()
+    is_unlimited = tuple(limit == h5s.UNLIMITED for limit in space.get_simple_extent_dims(True))
+    if any(is_unlimited[1:]):  # in its 1.10 format, HDF5 then lists chunks at the wrong places
+        return None
     if properties.get_layout() == h5d.CHUNKED and filters in _PIPELINES:
         chunk = properties.get_chunk()
         elements = math.prod(chunk)
@@ -135,7 +138,7 @@ def _storage_of(dataset: Any) -> Storage | None:
     return Storage(
         dtype,
         shape,
-        tuple(limit == h5s.UNLIMITED for limit in space.get_simple_extent_dims(True)),
+        is_unlimited,
         _decoding_of(dataset, dtype, len(shape)) if is_numeric(dtype) else None,
         offset,
         chunk,

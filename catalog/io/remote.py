@@ -42,15 +42,35 @@ def retrying(call: Callable[[], T], url: str = "A remote file") -> T:
     while True:
         try:
             return call()
-        except (FileNotFoundError, PermissionError, IsADirectoryError):
-            raise
         except Exception as error:  # each file system has errors of its own, with no common base
+            if not _may_pass(error):
+                raise
             pause = next(pauses, None)
             if pause is None:
+                cause = error.__cause__ if isinstance(error, FileNotFoundError) else error
                 raise StrandlineError(
-                    f"{url} could not be read in {len(PAUSES) + 1} attempts: {error}"
+                    f"{url} could not be read in {len(PAUSES) + 1} attempts: {cause}"
                 ) from error
             time.sleep(pause)
+
+
+def _may_pass(error: BaseException) -> bool:
+    """fsspec reports any failure of a web server as an absent file, so its cause must tell."""
+    cause = error.__cause__ if isinstance(error, FileNotFoundError) else None
+    if cause and not isinstance(cause, FileNotFoundError) and str(error).startswith("http"):
+        status = getattr(cause, "status", 500)  # a broken connection has none
+        return status >= 500 or status in (408, 429)
+    return not isinstance(error, FileNotFoundError | PermissionError | IsADirectoryError)
+
+
+def info_if_present(system: Any, path: str) -> dict[str, Any] | None:
+    """Unlike fsspec's `exists`, this does not take a busy server's answer for a no."""
+    try:
+        return system.info(path)
+    except (FileNotFoundError, PermissionError) as error:
+        if _may_pass(error):
+            raise
+        return None
 
 
 def version_of(info: Mapping[str, Any]) -> list[str]:

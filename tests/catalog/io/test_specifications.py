@@ -14,6 +14,7 @@ from numpy.testing import assert_array_equal
 
 from strandline import StrandlineError
 from strandline.catalog.io import open_raw
+from support.raw_files import random_index
 
 VALUES = np.arange(1200, dtype="f4").reshape(3, 400)
 
@@ -127,3 +128,25 @@ def test_fluxnet_flags_keep_their_own_meanings(tmp_path, quality, name, expected
     assert_array_equal(open_raw(path, {"quality": quality}).read(name).ravel(), expected)
     with pytest.raises(StrandlineError, match="does not tell measured"):
         open_raw(path, {"quality": "measured"}).read("NEE_VUT_MEAN")
+
+
+@pytest.mark.parametrize("libver", ["earliest", "v108", "v110", "latest"])
+def test_generated_hdf5_layouts_read_as_the_library_reads_them(tmp_path, libver):
+    """Every kind of chunk index: single, fixed array, extensible array and both B-trees."""
+    random, path = np.random.default_rng(6), tmp_path / "a.h5"
+    with h5py.File(path, "w", libver=(libver, "latest")) as file:
+        for number in range(40):
+            shape = tuple(random.integers(1, 7, random.integers(1, 4)).tolist())
+            file.create_dataset(
+                f"v{number}",
+                data=random.integers(1, 99, shape).astype(random.choice(["<f4", ">f8", "<i2"])),
+                maxshape=[[size, size, size + 5, None][random.integers(4)] for size in shape],
+                chunks=tuple(int(random.integers(1, size + 1)) for size in shape),
+                compression=[None, "gzip"][random.integers(2)],
+                shuffle=bool(random.integers(2)),
+            )
+        expected = {name: dataset[...] for name, dataset in file.items()}
+    raw = open_raw(path)
+    for name, values in expected.items():
+        index, picks = random_index(random, values.shape)
+        assert_array_equal(raw.read(name, index), values[picks], err_msg=name)

@@ -17,6 +17,7 @@ import zarr
 from fsspec.implementations.memory import MemoryFileSystem
 from numpy.testing import assert_allclose, assert_array_equal
 
+from strandline.catalog.entries.files import list_files
 from strandline.catalog.io import open_raw, remote
 from strandline.common.errors import StrandlineError
 from support.raw_files import random_index, seconds, write_netcdf
@@ -165,6 +166,34 @@ def test_files_on_a_web_server(tmp_path, monkeypatch):
             server.shutdown()
     gc.collect()
     assert not list(copies.iterdir())
+
+
+@pytest.mark.parametrize("name", ["a.nc", "a.zarr"])
+def test_a_busy_web_server_is_asked_again(tmp_path, monkeypatch, name):
+    pytest.importorskip("aiohttp")
+    monkeypatch.setattr(remote, "PAUSES", (0, 0))
+    store(tmp_path / "a.zarr")
+    write_netcdf(tmp_path / "a.nc", {"v": (("x",), [1.0, 2.0], {})})
+    refusals = []
+
+    class Busy(SimpleHTTPRequestHandler):
+        def send_head(self):
+            return self.send_error(refusals.pop()) if refusals else super().send_head()
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Busy, directory=tmp_path)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/{name}"
+        try:
+            expected = list_files([url])
+            refusals += [503] * 3
+            assert list_files([url]) == expected
+            with pytest.raises(StrandlineError, match="does not exist"):
+                list_files([url + ".nc"])
+            refusals += [503] * 9
+            with pytest.raises(StrandlineError, match="in 3 attempts: 503"):
+                list_files([url])
+        finally:
+            server.shutdown()
 
 
 def test_a_file_within_an_archive(tmp_path):
