@@ -21,6 +21,8 @@ SETTINGS = {
     "decimal": "A table's decimal mark: point or comma.",
     "missing": "Further numbers, or words in a table, that mean missing, separated by commas.",
     "encoding": "A table's text encoding, if it is not UTF-8.",
+    "sheet": "The sheet of a workbook that holds the table.",
+    "time_zone": "The zone of a table's times, such as Europe/Berlin, with its summer time.",
     "fluxes": "Which tower heat fluxes to use: raw, or corrected for energy balance closure.",
     "quality": "The lowest quality to keep: measured, good, medium or all.",
     "good_flags": "The good codes of a flag that does not explain itself, separated by commas.",

@@ -31,7 +31,7 @@ from strandline.catalog.registry.formula import quoted
 from strandline.catalog.registry.matching import Matches, match_variables
 from strandline.catalog.registry.recipe import Recipe
 from strandline.catalog.seawater.kinds import with_kinds
-from strandline.catalog.sources.towers import with_formulas
+from strandline.catalog.sources.towers import file_settings
 from strandline.catalog.variable import Variable
 from strandline.common.errors import StrandlineError
 
@@ -81,7 +81,7 @@ class Inspector:
         return record
 
     def _open(self, stat: FileStat) -> RawFile:
-        settings = with_formulas(self.options.settings, self.options.variables)
+        settings = file_settings(self.options)
         raw = open_raw(stat.path, settings, self._headers, self.downloads)
         return WithCoordinates(raw, self._coordinates) if self.options.coordinates else raw
 

@@ -23,7 +23,7 @@ from strandline.catalog.layers import layer_of, parse_layer
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.recipe import Recipe
 from strandline.catalog.settings import choice
-from strandline.catalog.sources.towers import with_formulas
+from strandline.catalog.sources.towers import file_settings
 from strandline.catalog.space import Grid, Mesh, Space, Stations, wrap_longitude
 from strandline.catalog.time_axis import TimeAxis
 from strandline.common.errors import StrandlineError
@@ -34,7 +34,7 @@ class FieldBuilder:
         self, index: Index, entry: Entry, registry: Registry, downloads: Path | None
     ) -> None:
         self.index, self.entry, self._registry = index, entry, registry
-        settings = with_formulas(entry.options.settings, entry.options.variables)
+        settings = file_settings(entry.options)
         self._files = OpenFiles(settings, downloads, any(r.is_screened for r in index.records))
         self._pool, self._missing = index.pool, marks_given(entry.options.settings)
 

@@ -22,7 +22,7 @@ from strandline.catalog.seawater.kinds import with_kinds
 from strandline.catalog.settings import Settings, choice
 from strandline.catalog.sources import argo, drogues
 from strandline.catalog.sources.class4 import EQUIVALENT
-from strandline.catalog.sources.towers import with_formulas
+from strandline.catalog.sources.towers import file_settings
 from strandline.catalog.variable import SURFACE_REACH
 from strandline.common.errors import StrandlineError
 
@@ -55,7 +55,7 @@ def describe(raw: RawFile, registry: Registry, options: IngestOptions) -> Observ
     equivalents = (EQUIVALENT.format(name) for name in points.measured)
     return ObservationFile(
         _survey(points, recipes, options.settings),
-        {**with_formulas(options.settings, options.variables), "layout": "moving"},
+        {**file_settings(options), "layout": "moving"},
         conventions,
         matches.skipped,
         list(matches.unknown),

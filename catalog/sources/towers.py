@@ -1,7 +1,6 @@
 """Tower and gauge files: flux corrections, the scales of their flags, and unlabelled positions."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 
 from strandline.catalog.cf.flags import scale_of
 from strandline.catalog.cf.quality import no_measured_level
+from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io.base import Header, LazyHeader
 from strandline.catalog.io.raw import Index, RawFile, RawVariable
 from strandline.catalog.settings import Settings, choice
@@ -28,13 +28,15 @@ _GRDC = {
 }
 
 
-def with_formulas(settings: Settings, formulas: Mapping[str, str]) -> Settings:
-    """The settings, and what --variable implies: to name a corrected flux is to ask for those."""
-    names = set(re.findall(r"\w+", " ".join(formulas.values())))
+def file_settings(options: IngestOptions) -> Settings:
+    """The settings, and what other options imply: to name a corrected flux is to ask for those."""
+    names = set(re.findall(r"\w+", " ".join(options.variables.values())))
     implied = {"in_formulas": ",".join(sorted(names))} if names else {}
     if names & set(_FLUXES["corrected"]):
         implied["fluxes"] = "corrected"
-    return {**implied, **settings}
+    if options.utc_offset is not None:
+        implied["has_utc_offset"] = "yes"
+    return {**implied, **options.settings}
 
 
 class StationView(LazyHeader):

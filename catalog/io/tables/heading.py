@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -10,9 +10,13 @@ from strandline.catalog.io.tables.dates import looks_like_date
 from strandline.catalog.io.tables.numbers import readings
 from strandline.catalog.io.tables.roles import NAMES, split_heading, squeezed
 from strandline.catalog.settings import Settings
+from strandline.catalog.sources.headerless import unwritten_header
+from strandline.common.errors import StrandlineError
 
 HEAD_LINES = 200  # the header lies within these
 WHITESPACE = " "
+_WORD = re.compile(r"[^\W\d_]")
+_ROWS_BELOW = 20
 _KEY_ROLES = (
     "time",
     "start",
@@ -24,38 +28,33 @@ _KEY_ROLES = (
     "igbp",
     "file",
 )
-_CAMELS_ROW = re.compile(r"\d{7,15}\s+\d{4}\s+\d\d?\s+\d\d?\s+-?[\d.]+(\s+[A-Z][A-Za-z:<>]*)?\s*")
-_CAMELS_HEADINGS = ["gauge_id", "year", "month", "day", "discharge (ft3 s-1)", "flag"]
-
-Row = tuple[int, list[str]]  # the number of its last line, and its cells
 
 
 class Heading(NamedTuple):
     separator: str
-    line: int  # of the header, from 1; 0 if there is none
+    line: int  # the last one before the rows, from 1
     cells: list[str]
+    is_written: bool = True  # else a network's manual gives it
 
 
-def rows_of(
-    lines: Iterable[str], separator: str, after: int = 0, strict: bool = False
-) -> Iterator[Row]:
-    """The rows that are not empty, of lines that follow line `after`."""
-    if separator == WHITESPACE:
-        lines = (line.replace("\t", " ").strip() for line in lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-    line = after
+def cells_of(line: str, separator: str) -> list[str]:
+    """Line by line, so that a stray quote in a title does not swallow the header."""
+    line = " ".join(line.split()) if separator == WHITESPACE else line
     try:
-        for cells in reader:
-            line = after + reader.line_num
-            if any(map(str.strip, cells)):
-                yield line, cells
-    except csv.Error as error:
-        raise csv.Error(f"line {line + 1}: {error}") from error
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    except csv.Error:  # a cell of over 131,072 characters
+        return []
+    return [cell.strip() for cell in cells]
 
 
-def find_heading(lines: Sequence[str], settings: Settings) -> Heading | None:
-    if _CAMELS_ROW.fullmatch(next((line for line in lines if line.strip()), "")):
-        return Heading(WHITESPACE, 0, _CAMELS_HEADINGS)
+def find_heading(path: str, lines: Sequence[str], settings: Settings) -> Heading:
+    if any("\0" in line for line in lines):
+        raise StrandlineError(
+            f"{path} is not UTF-8 text. If it is a table, save it as CSV or give its encoding, as "
+            "in --set encoding=utf-16-le."
+        )
+    if known := unwritten_header(lines):
+        return Heading(WHITESPACE, *known, is_written=False)
     keys = {name for role in _KEY_ROLES for name in NAMES[role]}
     keys |= {squeezed(split_heading(name)[0]) for key, name in settings.items() if "_column" in key}
     # An id is the last resort, since a note such as "Site, Zurich" may stand above the header.
@@ -63,19 +62,23 @@ def find_heading(lines: Sequence[str], settings: Settings) -> Heading | None:
         ranked = [found for mark in separators for found in _candidates(lines, mark, wanted)]
         if ranked:
             return max(ranked, key=lambda found: found[0])[1]
-    return None
+    raise StrandlineError(
+        f"{path} has no header with a time column in its first {HEAD_LINES} lines. "
+        "Add one, or name the column with --set time_column=NAME."
+    )
 
 
 def _candidates(
     lines: Sequence[str], separator: str, keys: set[str]
 ) -> Iterator[tuple[tuple[int, ...], Heading]]:
     """Rows that could be the header, ranked so that a title or a note of the site loses."""
-    # Line by line, so that a stray quote in a title does not swallow the header.
+    lettered = [number for number, line in enumerate(lines, 1) if _WORD.search(line)]
+    lines = lines[: max(lettered, default=0) + _ROWS_BELOW]  # no header lies among bare numbers
     rows = [
-        (number, [cell.strip() for cell in cells])
+        (number, cells)
         for number, line in enumerate(lines, start=1)
-        if separator in line or separator == WHITESPACE
-        for _, cells in rows_of([line], separator)
+        if (separator in line or separator == WHITESPACE)
+        and any(cells := cells_of(line, separator))
     ]
     # Of a wide row, the first cells tell as much as all.
     dated = [any(map(looks_like_date, cells[:20])) for _, cells in rows] + [False]

@@ -42,8 +42,10 @@ def readings(cell: str) -> dict[str, float]:
 
 def marks_shown(cells: Iterable[str]) -> set[str]:
     """The decimal marks that some cell leaves no doubt of."""
-    marked = (cell for cell in set(cells) if "," in cell or "." in cell)
-    return {next(iter(ways)) for ways in map(readings, marked) if len(ways) == 1}
+    marked = {cell for cell in cells if "," in cell or "." in cell}
+    plain = {cell for cell in marked if "," not in cell and cell.count(".") == 1}
+    shown = {next(iter(ways)) for ways in map(readings, marked - plain) if len(ways) == 1}
+    return shown | ({"point"} if any(len(readings(cell)) == 1 for cell in plain) else set())
 
 
 def parse_numbers(table: Table, column: Column, cells: Texts, mark: str) -> Floats:

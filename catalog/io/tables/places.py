@@ -1,6 +1,5 @@
 """Station ids, positions and attributes in a table's columns."""
 
-import re
 import unicodedata
 from typing import Any
 
@@ -12,6 +11,7 @@ from strandline.catalog.cf.lookup import square_metres_in
 from strandline.catalog.io.tables.numbers import BLANKS
 from strandline.catalog.io.tables.roles import find
 from strandline.catalog.io.tables.table import Column, Table, distinct
+from strandline.catalog.io.tables.zones import standard_offset, zone_named
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
 
@@ -19,15 +19,19 @@ POSITIONS = {
     "lat": {"standard_name": "latitude", "units": "degrees_north"},
     "lon": {"standard_name": "longitude", "units": "degrees_east"},
 }
+_UNSEEN = str.maketrans("", "", "\u200b\u2060\ufeff\u00ad")
 _ATTRIBUTE_ROLES = ("utc_offset", "drainage_area", "igbp", "elevation")
-_OFFSET = re.compile(r"(?:utc|gmt)?\s*([-+−]?)(\d\d?)(?::?([0-5]\d)|[.,](\d+))?", re.IGNORECASE)
 
 
 def ids_in(table: Table, column: Column) -> tuple[list[str], Ints]:
     """The station ids in the order met, and each row's index among them."""
     written, codes = distinct(table.texts(column))
-    # An accent may be one character or two, by the system on which it was typed.
-    ids, same = distinct(np.array([unicodedata.normalize("NFC", text) for text in written], object))
+    # An accent may be one character or two, by the system on which it was typed, and
+    # pasted text brings spaces of its own kind, some of them with no width.
+    tidy = [
+        " ".join(unicodedata.normalize("NFC", text).translate(_UNSEEN).split()) for text in written
+    ]
+    ids, same = distinct(np.array(tidy, object))
     codes, spellings = same[codes], dict[str, str]()
     for code, name in enumerate(ids):
         cause = ""
@@ -77,19 +81,14 @@ def attribute_in(table: Table, role: str, column: Column) -> NDArray[Any]:
 
 def _offsets(table: Table, column: Column) -> Floats:
     cells = table.texts(column)
-    hours = np.full(len(cells), np.nan)
-    for cell in set(cells.tolist()):
-        rows = cells == cell
-        if cell.upper() in ("UTC", "GMT", "Z"):
-            hours[rows] = 0
-        elif match := _OFFSET.fullmatch(cell):
-            size = int(match[2]) + int(match[3] or 0) / 60 + float(f"0.{match[4] or 0}")
-            hours[rows] = -size if match[1] in ("-", "−") else size
-        elif cell.lower() in BLANKS or cell.startswith("-999"):
-            continue
-        if not -12 <= hours[rows][0] <= 14:
+    spellings, codes = distinct(cells)
+    hours = np.full(len(spellings), np.nan)
+    for code, cell in enumerate(spellings):
+        if zone := zone_named(cell):
+            hours[code] = standard_offset(zone)
+        elif not (cell.lower() in BLANKS or cell.startswith("-999")):
             raise table.fault(
-                np.argmax(rows),
+                np.argmax(codes == code),
                 f"{column.name} is {cell!r}. Give standard time's hours ahead of UTC, as in 9.5.",
             )
-    return hours
+    return hours[codes]

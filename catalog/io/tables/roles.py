@@ -3,6 +3,7 @@
 import re
 
 from strandline.catalog.io.tables.table import Column, Table
+from strandline.catalog.settings import listed
 from strandline.common.errors import StrandlineError, unknown
 
 # Compared without case, spaces or punctuation. The earlier name wins.
@@ -13,23 +14,23 @@ _NAMES = {
     "lat": "lat latitude gaugelat locationlat stationlat sitelat sitelatitude declatva latdd",
     "lon": "lon longitude long lng gaugelon locationlong stationlon sitelon sitelongitude "
     "declongva londd",
-    "depth": "depth",
+    "depth": "depth deph sensordepth sampledepth nominaldepth measurementdepth",
     "start": "timestampstart timestart starttime startdate datestart start begin from",
     "end": "timestampend timeend endtime enddate dateend end to",
     "time": "datetime timestamp time timeutc datetimeutc date dates yyyymmdd validtime datum",
     "date": "date datum",
-    "year": "year yr yyyy",
+    "year": "year yr yyyy yy",
     "month": "month mon mnth mo mm",
     "day": "day dd",
     "doy": "doy dayofyear",
     "hour": "hour hh",
     "minute": "minute",
-    "zone": "tzcd",
+    "zone": "tzcd tz timezone tzname utcoffset gmtoffset",
     "variable": "variable var parameter",
     "value": "value",
     "unit": "unit units",
     "file": "dir file filename path",
-    "utc_offset": "utcoffset timezone gmtoffset",
+    "utc_offset": "utcoffset timezone gmtoffset tz",
     "drainage_area": "drainagearea catchmentarea upstreamarea basinarea areagages2 areakm2 area",
     "igbp": "igbp igbpcode igbpclass igbpvegshort",
     "elevation": "elevation elev altitude elevmean locationelev",
@@ -38,12 +39,19 @@ NAMES = {role: names.split() for role, names in _NAMES.items()}
 _STANDARD_NAMES = {"lat": "latitude", "lon": "longitude", "time": "time", "depth": "depth"}
 _LONGEST_HEADING = 200
 _UNIT = re.compile(r"(.*?\S)\s*(?:\((.*)\)|\[(.*)\])")
+_DEPTH_WITH_UNIT = re.compile(r"(.{4,20}?)[ _/.]+(m|cm|mm|ft)", re.IGNORECASE)
 
 
 def split_heading(heading: str) -> tuple[str, str]:
     """A heading such as 'Air temp (K)', as a name and a unit."""
     match = _UNIT.fullmatch(heading) if len(heading) <= _LONGEST_HEADING else None
     name, unit = (match[1], match[2] or match[3] or "") if match else (heading, "")
+    if (
+        not unit
+        and (depth := _DEPTH_WITH_UNIT.fullmatch(name))
+        and squeezed(depth[1]) in NAMES["depth"]
+    ):
+        name, unit = depth[1], depth[2].lower()
     return " ".join(name.split()), unit.strip()
 
 
@@ -60,8 +68,16 @@ def find(table: Table, role: str) -> Column | None:
             if column.attrs.get("standard_name", "") == _STANDARD_NAMES.get(role):
                 return column
     by_name = {squeezed(column.name): column for column in reversed(table.columns)}
+    if not given:
+        by_name = {name: c for name, c in by_name.items() if not is_ignored(table, c)}
     found = next((by_name[name] for name in wanted if name in by_name), None)
     if given and not found:
         names = [column.name for column in table.columns]
         raise StrandlineError(f"{table.path}: {unknown('column', given, names)}")
     return found
+
+
+def is_ignored(table: Table, column: Column) -> bool:
+    return "ignore" in table.settings and squeezed(column.name) in map(
+        squeezed, listed(table.settings, "ignore")
+    )

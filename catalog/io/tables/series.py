@@ -85,7 +85,8 @@ class Series:
             for name, value in self.network.station.items():
                 self.describe_stations(name, np.array([value]))
         attrs = {**self.table.attrs, **self.network.attrs, "featureType": "timeSeries"}
-        if self.network.is_tower and self.times.is_subdaily and not self.times.has_zone:
+        is_local = self.network.is_tower or self.times.is_local
+        if is_local and self.times.is_subdaily and not self.times.has_zone:
             attrs["local_time"] = 1
         return MemoryFile(self.table.path, attrs, self.arrays)
 
@@ -113,6 +114,8 @@ def long_series(series: Series, roles: dict[str, Column], others: list[Column]) 
     station_of_row = _identify_stations(series, roles)
     stations = int(station_of_row.max()) + 1
     for role, column in attribute_columns(table).items():
+        if column not in others:  # a zone that has been applied
+            continue
         values = _per_station(attribute_in(table, role, column), station_of_row)
         if isinstance(values, np.ndarray):
             series.describe_stations(role, values)

@@ -1,26 +1,18 @@
-"""A table in a text file."""
+"""A table in a text file. pandas parses its rows, and every cell stays text until it is used."""
 
-import codecs
-import csv
+import io
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from operator import itemgetter
-from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import numpy as np
 
+from strandline.catalog.calendars import Ints
 from strandline.catalog.io.tables.dates import looks_like_date
-from strandline.catalog.io.tables.heading import (
-    HEAD_LINES,
-    WHITESPACE,
-    Row,
-    find_heading,
-    rows_of,
-)
+from strandline.catalog.io.tables.heading import HEAD_LINES, WHITESPACE, cells_of, find_heading
 from strandline.catalog.io.tables.numbers import BLANKS, marks_shown, parse_numbers, readings
 from strandline.catalog.io.tables.roles import split_heading
 from strandline.catalog.io.tables.table import TEXT, Column, Table, Texts
@@ -31,57 +23,43 @@ from strandline.common.errors import StrandlineError
 _SAMPLE_ROWS = 100  # that tell a column's kind
 _KEPT_WHOLE_BYTES = 2 << 20
 _LONGEST_LINE = 4 << 20
-_BATCH_CELLS = 500_000
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_SPARE_COLUMNS = 3  # beyond the header's, in which a row with too many cells shows
 _FIELD_WIDTH = re.compile(r"\d+[sdn]")  # the line under a USGS header
 _CELLS = re.compile(r"[,;|\t][-\d]|\s-?[\d.]+\s+-?[\d.]+$")  # of a row with another separator
 
 
 class TextTable(Table):
-    def __init__(self, path: str, local: Path, settings: Settings) -> None:
+    def __init__(
+        self, path: str, opener: Callable[[], TextIO], size: int, settings: Settings
+    ) -> None:
         self.path, self.settings, self.attrs = path, settings, {}
-        self._local = local
+        self._opener, self._is_small = opener, size < _KEPT_WHOLE_BYTES
         self._cells: dict[int, Texts] = {}
-        self._lines = np.empty(0, np.int64)
-        with local.open("rb") as stored:
-            begins = stored.read(4)
-        if begins in _WORKBOOKS:
-            raise StrandlineError(f"{path} is a workbook or an archive. Save its sheet as CSV.")
-        if begins.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # Excel's Unicode text
-            self.settings = {"encoding": "utf-16", **settings}
+        self._rows: Ints | None = None  # those that hold data, counted from under the header
         with self._opened() as file:
-            head = list(
-                itertools.islice(iter(lambda: file.readline(_LONGEST_LINE), ""), HEAD_LINES)
+            lines = iter(lambda: file.readline(_LONGEST_LINE), "")
+            head = list(itertools.islice(lines, HEAD_LINES))
+            self._heading = heading = find_heading(path, head, settings)
+            below = itertools.chain(head[heading.line :], lines)
+            rows = (cells_of(line, heading.separator) for line in below)
+            self._unit_rows: list[list[str]] = []
+            sample = list(
+                itertools.islice(itertools.filterfalse(self._is_remark, rows), _SAMPLE_ROWS)
             )
-            if any("\0" in line for line in head):
-                raise StrandlineError(
-                    f"{path} is not UTF-8 text. If it is a table, save it as CSV or give its "
-                    "encoding, as in --set encoding=utf-16."
-                )
-            heading = find_heading(head, settings)
-        if heading is None:
-            raise StrandlineError(
-                f"{path} has no header with a time column in its first {HEAD_LINES} lines. "
-                "Add one, or name the column with --set time_column=NAME."
-            )
-        self._heading = heading
-        self._separator, self._first_line, self._headings = heading
-        self.preamble = [line.strip() for line in head[: max(heading.line - 1, 0)]]
-        units = self._skip_unit_rows()
-        sample = [cells for _, cells in itertools.islice(self._rows(), _SAMPLE_ROWS)]
+        self.preamble = [line.strip() for line in head[: heading.line - heading.is_written]]
+        # Up to three rows with no number may stand under the header. The first may hold units.
+        self._unit_rows = list(itertools.takewhile(_has_no_number, sample[:3]))
+        del sample[: len(self._unit_rows)]
         self.is_empty = not sample
-        self._all_columns = self._describe(units, sample)
-        self.columns = list(self._all_columns)
-        shown = marks_shown(cell.strip() for cells in sample for cell in cells)
+        self.columns = self._describe(sample)
+        shown = marks_shown(itertools.chain.from_iterable(sample))
         self._mark = choice(settings, "decimal") or (shown.pop() if len(shown) == 1 else "")
 
     def __len__(self) -> int:
-        if not self._lines.size:
-            self.prefetch(self.columns[:1])
-        return len(self._lines)
+        return len(self._load([])[0] if self._rows is None else self._rows)
 
     def where(self, row: int) -> str:
-        return f"line {self._lines[row]}"
+        return f"line {self._heading.line + 1 + (row if self._rows is None else self._rows[row])}"
 
     def texts(self, column: Column) -> Texts:
         cells = self._cells.get(column.position)
@@ -99,72 +77,88 @@ class TextTable(Table):
 
     def _load(self, columns: Sequence[Column]) -> dict[int, Texts]:
         """One pass over the file. Of a large one, only the columns last asked for are kept."""
-        is_small = self._local.stat().st_size < _KEPT_WHOLE_BYTES
-        positions = [column.position for column in (self._all_columns if is_small else columns)]
-        if not is_small and self._separator != WHITESPACE and "encoding" not in self.settings:
-            from strandline.catalog.io.tables.regular import regular_columns
-
-            if loaded := regular_columns(self._local, self._heading, self._first_line, positions):
-                self._lines = self._first_line + 1 + np.arange(len(loaded[0]))
-                self._cells = loaded
-                return loaded
-        pick = itemgetter(*positions)
-        picked = ((line, pick(cells)) for line, cells in self._rows())
-        lines, batches = [], []
-        while batch := list(itertools.islice(picked, _BATCH_CELLS // len(positions) + 1)):
-            lines.append(np.array([line for line, _ in batch]))
-            cells = np.array([cells for _, cells in batch], TEXT).reshape(len(batch), -1)
-            batches.append(np.strings.strip(cells))
-        self._lines = np.concatenate(lines)
-        self._cells = loaded = dict(zip(positions, np.concatenate(batches).T, strict=True))
+        width = len(self._heading.cells)
+        positions = {*(range(width) if self._is_small else (c.position for c in columns))}
+        if self._rows is None:
+            cells = self._parse({0, 1, *positions, *range(width - 1, width + _SPARE_COLUMNS)})
+            self._rows = self._rows_of_data(cells)
+        else:
+            cells = self._parse({0, *positions})
+        is_whole = len(self._rows) == len(cells[0])
+        self._cells = loaded = {
+            at: cells[at] if is_whole else cells[at][self._rows] for at in {0, *positions}
+        }
         return loaded
 
-    def _rows(self) -> Iterator[Row]:
-        """The rows of data, each as wide as the header."""
-        width = len(self._headings)
-        named = max(at for at, heading in enumerate(self._headings) if heading) + 1
+    def _parse(self, positions: set[int], **options: Any) -> dict[int, Texts]:
+        """These cells of each line under the header, with '' where a row is short."""
+        import pandas as pd
+
+        separator = self._heading.separator
+        # A header of our own tells pandas how wide a row may be.
+        header = separator.join(map(str, range(len(self._heading.cells) + _SPARE_COLUMNS)))
         with self._opened() as file:
-            body = itertools.islice(file, self._first_line, None)
-            for line, cells in rows_of(body, self._separator, self._first_line, strict=True):
-                if self._is_remark(cells):
-                    continue
-                if any(map(str.strip, cells[width:])) or (
-                    self._separator == WHITESPACE and self._first_line and len(cells) < named
-                ):
-                    raise StrandlineError(
-                        f"{self.path}, line {line}: {len(cells)} cells stand under {width} "
-                        "headings. Quote cells that hold the separator, and fill empty ones."
-                    )
-                yield line, cells if len(cells) >= width else cells + [""] * (width - len(cells))
+            for _ in range(self._heading.line):
+                file.readline(_LONGEST_LINE)
+            try:
+                frame = pd.read_csv(
+                    _Preceded(header + "\n", file), usecols=sorted(positions), index_col=False,
+                    sep=r"\s+" if separator == WHITESPACE else separator, skipinitialspace=True,
+                    dtype=object, na_filter=False, skip_blank_lines=False, **options,
+                )  # fmt: skip
+            except pd.errors.ParserError as error:
+                row = re.search(r"row (\d+)", str(error))
+                where = f", line {self._heading.line + int(row[1])}" if row else ""
+                raise StrandlineError(f"{self.path}{where}: is a quote left open?") from error
+        cells = np.strings.strip(frame.to_numpy().T.astype(TEXT, order="C"))
+        return dict(zip(sorted(positions), cells, strict=True))
+
+    def _rows_of_data(self, cells: dict[int, Texts]) -> Ints:
+        headings, first = self._heading.cells, cells[0]
+        width = len(headings)
+        is_odd = (cells[1] == "") | (first == headings[0]) | np.strings.startswith(first, "#")
+        for row in self._unit_rows:
+            is_odd |= (first == row[0]) & (cells[1] == [*row, ""][1])
+        is_data = np.ones(len(first), bool)
+        if odd := np.flatnonzero(is_odd).tolist():
+            wanted = {-1, *odd}
+            whole = self._parse({*range(width)}, skiprows=lambda line: line - 1 not in wanted)
+            rows = np.column_stack(list(whole.values())).tolist()
+            is_data[odd] = [not self._is_remark(row) for row in rows]
+        is_ragged = np.any([cells[width + at] != "" for at in range(_SPARE_COLUMNS)], axis=0)
+        if self._heading.separator == WHITESPACE:
+            is_ragged |= cells[width - 1] == ""
+        if self._heading.is_written and (is_ragged := is_ragged & is_data).any():
+            raise self.fault(
+                np.argmax(is_ragged),
+                f"the cells do not match the {width} headings. Quote cells that hold the "
+                "separator, and fill empty ones.",
+            )
+        return np.flatnonzero(is_data)
 
     def _is_remark(self, cells: list[str]) -> bool:
-        """A comment, the header over again, or a line of prose such as a source note."""
-        first = cells[0].strip()
-        if first[:1].isdigit() and len(cells) > 1 and cells[1]:
+        """An empty row, a comment, the header or its units, or prose such as a source note."""
+        first, others = (cells or [""])[0], cells[1:]
+        if not any(others):
+            is_data = readings(first) or looks_like_date(first) or _CELLS.search(first)
+            return first.startswith("# ") or not is_data
+        if first[:1].isdigit() and not self._unit_rows:
             return False
-        if first.startswith("# ") or [cell.strip() for cell in cells] == self._headings:
-            return True
-        is_alone = not any(map(str.strip, cells[1:]))
-        return is_alone and not (readings(first) or looks_like_date(first) or _CELLS.search(first))
+        width = len(self._heading.cells)
+        padded = (cells + [""] * width)[:width]
+        return (
+            first.partition(" ")[0] == "#"
+            or [first.lstrip("#% "), *padded[1:]] == self._heading.cells
+            or any(padded == (row + [""] * width)[:width] for row in self._unit_rows)
+        )
 
-    def _skip_unit_rows(self) -> list[str]:
-        """Step over rows with no number under the header. The first of them may hold units."""
-        units: list[str] = []
-        for line, cells in list(itertools.islice(self._rows(), 3)):
-            cells = [cell.strip() for cell in cells]
-            if any(looks_like_date(cell) or (readings(cell) and cell != "1") for cell in cells):
-                break
-            if not units and not _FIELD_WIDTH.fullmatch(cells[0]):
-                units = [cell.strip("()[]") for cell in cells]
-            self._first_line = line
-        return units
-
-    def _describe(self, units: list[str], sample: list[list[str]]) -> list[Column]:
+    def _describe(self, sample: list[list[str]]) -> list[Column]:
+        units = next((row for row in self._unit_rows if not _FIELD_WIDTH.fullmatch(row[0])), [])
         columns = []
-        for position, heading in enumerate(self._headings):
+        for position, heading in enumerate(self._heading.cells):
             name, unit = split_heading(heading)
-            unit = unit or (units[position].strip("-") if units else "")
-            cells = {row[position].strip() for row in sample}
+            unit = unit or "".join(units[position : position + 1]).strip("()[]-")
+            cells = {cell for row in sample for cell in row[position : position + 1]}
             filled = [cell for cell in cells if cell.lower() not in BLANKS]
             if filled and all(map(looks_like_date, filled)):
                 kind = "time"
@@ -184,13 +178,26 @@ class TextTable(Table):
 
     @contextmanager
     def _opened(self) -> Iterator[TextIO]:
-        encoding = self.settings.get("encoding", "utf-8-sig")
         try:
-            with self._local.open(encoding=encoding, errors="replace") as file:
+            with self._opener() as file:
                 yield file
         except (LookupError, UnicodeError) as error:
+            encoding = self.settings.get("encoding", "utf-16")
             raise StrandlineError(
                 f"{self.path} cannot be read as --set encoding={encoding}."
             ) from error
-        except csv.Error as error:
-            raise StrandlineError(f"{self.path}, {error}. Is a quote left open?") from error
+
+
+def _has_no_number(cells: list[str]) -> bool:
+    return not any(looks_like_date(cell) or (readings(cell) and cell != "1") for cell in cells)
+
+
+class _Preceded(io.TextIOBase):
+    """The rest of a file, after a first line that is not in it."""
+
+    def __init__(self, line: str, file: TextIO) -> None:
+        self._line, self._file = line, file
+
+    def read(self, size: int | None = -1) -> str:
+        line, self._line = self._line, ""
+        return line or self._file.read(size or -1)

@@ -1,22 +1,20 @@
 """The time of each row, from one column or several."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
 
 from strandline.catalog.calendars import DAY, Ints, month_of, month_start
-from strandline.catalog.io.tables.dates import NO_CLOCK, Stamps, parse_dates, stamps_of
+from strandline.catalog.io.tables.dates import Stamps, parse_dates
 from strandline.catalog.io.tables.roles import find
 from strandline.catalog.io.tables.table import Column, Table
+from strandline.catalog.io.tables.zones import in_utc, zone_column
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
 
 EPOCH = "seconds since 1970-01-01 00:00:00"
 _PARTS = ("year", "month", "day", "doy", "hour", "minute")
-_HOURS_BEHIND_UTC = {
-    "UTC": 0, "GMT": 0, "AST": 4, "EST": 5, "EDT": 4, "CST": 6, "CDT": 5, "MST": 7, "MDT": 6,
-    "PST": 8, "PDT": 7, "AKST": 9, "AKDT": 8, "HST": 10,
-}  # fmt: skip
 _LONGEST_DAILY_GAP = 4 * DAY  # typical; dates further apart may label weeks or months
 
 
@@ -25,6 +23,7 @@ class RowTimes(NamedTuple):
     end: Ints | None  # None: the table does not say how long a row lasts
     is_subdaily: bool
     has_zone: bool
+    is_local: bool = False  # the table says so, but not how far from UTC
 
     @property
     def units(self) -> str:
@@ -33,14 +32,23 @@ class RowTimes(NamedTuple):
 
 def time_columns(table: Table) -> dict[str, Column]:
     """The columns that have to do with time, by role."""
+    zone = {"zone": column} if (column := zone_column(table)) else {}
     if "time_column" in table.settings and (named := find(table, "time")):
-        return {"time": named}
-    roles = ("time", "date", "start", "end", "zone", *_PARTS)
-    found = {role: column for role in roles if (column := find(table, role))}
+        return {"time": named} | zone
+    roles = ("time", "date", "start", "end", *_PARTS)
+    found = {role: column for role in roles if (column := find(table, role))} | zone
+    if "hour" not in found:
+        found.pop("minute", None)
+    else:  # as in YY MM DD hh mm
+        for column in table.columns:
+            follows_hour = column.position == found["hour"].position + 1
+            if follows_hour and column.name.lower() in ("mm", "mn", "min"):
+                found["minute"] = column
     if "year" not in found:  # then a heading such as "mm" is no part of a date
         found = {role: c for role, c in found.items() if role not in _PARTS or len(c.name) > 2}
     if not found.keys() & {"time", "start", "year"}:
         dated = [column for column in table.columns if column.kind == "time"]
+        dated = [column for column in dated if re.search(r"(?i)utc|gmt", column.name)] or dated
         if len(dated) != 1:
             names = ", ".join(column.name for column in dated or table.columns[:20])
             raise StrandlineError(
@@ -55,14 +63,16 @@ def row_times(table: Table, columns: dict[str, Column]) -> RowTimes:
     if "start" in columns and ("end" in columns or "time" not in columns):
         stamps = _stamps_in(table, columns["start"])
         if "end" in columns:
-            return _spans(table, stamps, _stamps_in(table, columns["end"]))
+            first, is_local = in_utc(table, columns, stamps)
+            last = in_utc(table, columns, _stamps_in(table, columns["end"]))[0]
+            return _spans(table, first, last)._replace(is_local=is_local)
     elif "time" not in columns or ("year" in columns and _is_bare_number(table, columns["time"])):
         stamps = _stamps_of_parts(table, columns)
     else:
         stamps = _date_and_clock(table, columns)
-    if "zone" in columns and stamps.precision == "second" and not stamps.has_zone:
-        stamps = Stamps(stamps.seconds + _behind_utc(table, columns["zone"]), "second", True)
-    return RowTimes(stamps.seconds, _ends(stamps), stamps.precision == "second", stamps.has_zone)
+    stamps, is_local = in_utc(table, columns, stamps)
+    is_subdaily = stamps.precision == "second"
+    return RowTimes(stamps.seconds, _ends(stamps), is_subdaily, stamps.has_zone, is_local)
 
 
 def _is_bare_number(table: Table, column: Column) -> bool:
@@ -108,7 +118,7 @@ def _complete(table: Table, column: Column) -> Floats:
 def _stamps_of_parts(table: Table, columns: dict[str, Column]) -> Stamps:
     def whole(role: str) -> Ints:
         if role not in columns:
-            return np.full(len(table), -1)
+            return np.ones(len(table), np.int64)
         if role == "month" and columns[role].kind == "text":
             named = parse_dates(table, table.texts(columns[role]) + " 1970")
             return month_of("standard", named.seconds) + 1
@@ -118,17 +128,29 @@ def _stamps_of_parts(table: Table, columns: dict[str, Column]) -> Stamps:
             raise table.fault(row, f"{numbers[row]:g} is not a whole {role}. Write dates instead.")
         return numbers.astype(np.int64)
 
-    clock = _clock(table, columns) if "hour" in columns else np.full(len(table), NO_CLOCK)
-    if columns.keys() >= {"month", "day"} or not columns.keys() & {"doy", "day"}:
-        return stamps_of(table, whole("year"), whole("month"), whole("day"), clock)
-    ones, day = np.ones(len(table), np.int64), whole("doy" if "doy" in columns else "day")
-    new_year = stamps_of(table, whole("year"), ones, ones, clock)
-    years = (whole("year") - 1970) * 12
-    length = (month_start("standard", years + 12) - month_start("standard", years)) // DAY
-    if (is_bad := (day < 1) | (day > length)).any():
+    year, clock = whole("year"), _clock(table, columns) if "hour" in columns else 0
+    if columns["year"].name.lower() == "yy" and year.max() < 100:
+        raise table.fault(0, f"the year {year[0]} has two digits. Write all four.")
+    is_in_year = not columns.keys() >= {"month", "day"} and columns.keys() & {"doy", "day"}
+    month = np.ones_like(year) if is_in_year else whole("month")
+    day = whole("doy" if is_in_year and "doy" in columns else "day")
+    months = (year - 1970) * 12 + month - 1
+    seconds = month_start("standard", months) + (day - 1) * DAY + clock
+    end = month_start("standard", months + (12 if is_in_year else 1))
+    # A table that stamps the ends of its steps closes a common year on day 366, at hour 0.
+    is_over = (seconds - clock >= end) & ~(
+        (seconds == end) & bool(is_in_year and "hour" in columns)
+    )
+    if (is_bad := (month < 1) | (month > 12) | (day < 1) | is_over).any():
         row = np.argmax(is_bad)
-        raise table.fault(row, f"its year has no day {day[row]}. Count 1 January as day 1.")
-    return new_year._replace(seconds=new_year.seconds + (day - 1) * DAY)
+        cause = (
+            f"its year has no day {day[row]}. Count 1 January as day 1."
+            if is_in_year
+            else f"year {year[row]}, month {month[row]}, day {day[row]} is no date."
+        )
+        raise table.fault(row, cause)
+    finest = {"hour": "second", "day": "day", "doy": "day", "month": "month", "year": "year"}
+    return Stamps(seconds, next(name for role, name in finest.items() if role in columns))
 
 
 def _clock(table: Table, columns: dict[str, Column]) -> Ints:
@@ -138,13 +160,6 @@ def _clock(table: Table, columns: dict[str, Column]) -> Ints:
     if (is_bad := (hours < 0) | (hours > 24)).any():
         raise table.fault(np.argmax(is_bad), "the hour is not from 0 to 24.")
     return np.rint(hours * 3600).astype(np.int64)
-
-
-def _behind_utc(table: Table, column: Column) -> Ints:
-    zones = table.texts(column).tolist()
-    for zone in set(zones) - _HOURS_BEHIND_UTC.keys():
-        raise table.fault(zones.index(zone), f"the time zone {zone!r} is unknown. Write UTC times.")
-    return np.array([_HOURS_BEHIND_UTC[zone] * 3600 for zone in zones])
 
 
 def _ends(stamps: Stamps) -> Ints | None:

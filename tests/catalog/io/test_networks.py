@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io import open_raw
-from strandline.catalog.sources.towers import with_formulas
+from strandline.catalog.sources.towers import file_settings
 from strandline.common.errors import StrandlineError
 from support.raw_files import open_text, seconds, write_netcdf
 
@@ -111,7 +112,7 @@ def test_raw_and_corrected_fluxes_are_never_mixed(workspace, tmp_path):
 
 def test_naming_a_corrected_flux_chooses_it(tmp_path):
     path = plumber(tmp_path / "A.nc", Qle=[1, 2], Qle_cor=[3, 4])
-    raw = open_raw(path, with_formulas({}, {"latent_heat": "Qle_cor"}))
+    raw = open_raw(path, file_settings(IngestOptions(variables={"latent_heat": "Qle_cor"})))
     assert raw.attrs["protocol"]["fluxes"] == "corrected"
     assert raw.variables.keys() & {"Qle", "Qle_cor"} == {"Qle_cor"}
 

@@ -86,7 +86,6 @@ def test_a_table_reads_alike_however_it_was_saved(tmp_path, form):
 @pytest.mark.parametrize("form", SAVED)
 def test_a_large_table_is_read_a_column_at_a_time(tmp_path, monkeypatch, form):
     monkeypatch.setattr(text, "_KEPT_WHOLE_BYTES", 0)
-    monkeypatch.setattr(text, "_BATCH_CELLS", 2)
     assert_clean(open_text(tmp_path, SAVED[form]))
 
 
@@ -122,9 +121,9 @@ def test_a_message_names_the_setting_that_mends_it(tmp_path, case):
 REFUSED = {
     "line 6: the row has values but no time": CLEAN + "B,-12.5,350,,3",
     "line 6: 'Total' is not a date": CLEAN + "B,,,Total,3",
-    "line 3: year 2001, month 2, day 30": CLEAN.replace("01-13", "02-30"),
+    "line 3: '2001-02-30' is not a date": CLEAN.replace("01-13", "02-30"),
     "line 2: gpp is 1.5, but 9 .* line 6": CLEAN + "A,47.5,11.25,2001-01-12,9",
-    "line 2: 6 cells stand under 5": CLEAN.replace("1.5", "1,5"),
+    "line 2: the cells do not match the 5": CLEAN.replace("1.5", "1,5"),
     "line 4: lat is -120.5": CLEAN.replace("-12.5", "-120.5"),
     "line 4: the row has no site": CLEAN.replace("B", ""),
     "line 4: the site is not UTF-8": CLEAN.replace("B", "Zürich").encode("cp1252"),
@@ -305,7 +304,7 @@ def test_a_spreadsheets_unicode_text_and_percentages(tmp_path):
 def test_a_workbook_is_named_as_one(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.xlsx", "w") as workbook:
         workbook.writestr("xl/workbook.xml", "<workbook/>")
-    with pytest.raises(StrandlineError, match="Save its sheet as CSV"):
+    with pytest.raises(StrandlineError, match="not a workbook that can be read"):
         open_raw(tmp_path / "a.xlsx")
 
 
