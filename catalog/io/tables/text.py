@@ -47,6 +47,8 @@ class TextTable(Table):
                 itertools.islice(itertools.filterfalse(self._is_remark, rows), _SAMPLE_ROWS)
             )
         self.preamble = [line.strip() for line in head[: heading.line - heading.is_written]]
+        # pandas is three times as fast if it need not look for a space before a quote.
+        self._is_spaced = self._is_small or any(' "' in line for line in head)
         # Up to three rows with no number may stand under the header. The first may hold units.
         self._unit_rows = list(itertools.takewhile(_has_no_number, sample[:3]))
         del sample[: len(self._unit_rows)]
@@ -103,7 +105,7 @@ class TextTable(Table):
             try:
                 frame = pd.read_csv(
                     _Preceded(header + "\n", file), usecols=sorted(positions), index_col=False,
-                    sep=r"\s+" if separator == WHITESPACE else separator, skipinitialspace=True,
+                    sep=r"\s+" if separator == WHITESPACE else separator, skipinitialspace=self._is_spaced,
                     dtype=object, na_filter=False, skip_blank_lines=False, **options,
                 )  # fmt: skip
             except pd.errors.ParserError as error:
