@@ -105,8 +105,9 @@ class TextTable(Table):
             try:
                 frame = pd.read_csv(
                     _Preceded(header + "\n", file), usecols=sorted(positions), index_col=False,
-                    sep=r"\s+" if separator == WHITESPACE else separator, skipinitialspace=self._is_spaced,
-                    dtype=object, na_filter=False, skip_blank_lines=False, **options,
+                    sep=r"\s+" if separator == WHITESPACE else separator, dtype=object,
+                    skipinitialspace=self._is_spaced, na_filter=False, skip_blank_lines=False,
+                    **options,
                 )  # fmt: skip
             except pd.errors.ParserError as error:
                 row = re.search(r"row (\d+)", str(error))
