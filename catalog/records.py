@@ -18,6 +18,9 @@ class Series:
     picks: dict[str, int] = field(default_factory=dict)
     issued: int | None = None
     station: int | None = None  # where each station has times of its own
+    # Where the series is one sensor of its station: its serial number, or "", and its depth in m.
+    instrument: str | None = None
+    depth: float | None = None
 
 
 @dataclass
@@ -59,6 +62,7 @@ class Places:
     arrays: dict[str, Packed] = field(default_factory=dict)  # the fields of a Grid or Mesh
     ids: list[str] | None = None  # of stations, where the file names them
     attributes: dict[str, list[Any]] = field(default_factory=dict)  # of stations, with lat and lon
+    depths: list[float] | None = None  # in metres, where each station has one sensor
 
 
 @dataclass
@@ -111,6 +115,7 @@ class ObservationFile:
     conventions: dict[str, str] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)  # the reason, by id
     unknown: list[str] = field(default_factory=list)  # the file's variables that no recipe reads
+    is_moored: bool = False  # its instruments are fixed, and could also be read as stations
     has_equivalents: bool = False  # a Class 4 file has a model's values too
     as_model: dict[str, str] = field(default_factory=dict)  # which of its models that is
     cycles: dict[str, list[Any]] = field(default_factory=dict)  # of Argo floats, each with its rank

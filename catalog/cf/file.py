@@ -16,6 +16,7 @@ from strandline.catalog.cf.levels import is_level_dim, lone_depths
 from strandline.catalog.cf.lookup import Unusable, text
 from strandline.catalog.cf.places import PlaceFinder
 from strandline.catalog.cf.positions import is_position
+from strandline.catalog.cf.sensors import SensorFinder
 from strandline.catalog.cf.time_units import is_date_unit, seconds_in
 from strandline.catalog.cf.times import TimeFinder, is_date
 from strandline.catalog.entries.files import FileStat
@@ -31,6 +32,7 @@ from strandline.catalog.registry.formula import quoted
 from strandline.catalog.registry.matching import Matches, match_variables
 from strandline.catalog.registry.recipe import Recipe
 from strandline.catalog.seawater.kinds import with_kinds
+from strandline.catalog.sources.oceansites import Platform, as_plain_cf
 from strandline.catalog.sources.towers import file_settings
 from strandline.catalog.variable import Variable
 from strandline.common.errors import StrandlineError
@@ -63,7 +65,7 @@ class Inspector:
         record = self._record(raw, stat, matches, [name for name in unknown if name not in weights])
         record.weights, record.engine = weights, _engine(raw)
         record.family = family_of(stat.path, whole.variables.keys() - no_data)
-        if in_use is None:
+        if in_use is None and not isinstance(whole, Platform):
             self._headers.learn(raw.variables, _unused_fields(raw, record.blocks, unknown))
         return record
 
@@ -82,7 +84,7 @@ class Inspector:
 
     def _open(self, stat: FileStat) -> RawFile:
         settings = file_settings(self.options)
-        raw = open_raw(stat.path, settings, self._headers, self.downloads)
+        raw = as_plain_cf(open_raw(stat.path, settings, self._headers, self.downloads))
         return WithCoordinates(raw, self._coordinates) if self.options.coordinates else raw
 
     @cached_property
@@ -133,7 +135,9 @@ class Inspector:
         for id_, recipe in recipes.items():
             attributes = "cell_methods", "coordinates", "grid_mapping", "GRIB_stepType"
             said = (text(_model_input(raw, recipe), name) for name in attributes)
-            kind = self.registry.is_marine(id_), self._deep_levels(raw, recipe)
+            # Each of an instrument's variables has its own columns and times.
+            kind: tuple[object, ...] = self.registry.is_marine(id_), self._deep_levels(raw, recipe)
+            kind += self.registry.surface_reach(id_) is None, isinstance(raw, Platform) and id_
             groups.setdefault((recipe.dims, recipe.accumulated, *kind, *said), []).append(id_)
         return list(groups.values())
 
@@ -178,13 +182,22 @@ class Inspector:
             block.chunk = variable.chunks[variable.dims.index(clock.dim)]
         if variable.chunks and len(places.dims) == 1 and places.dims[0] in variable.dims:
             block.has_narrow_chunks = variable.chunks[variable.dims.index(places.dims[0])] < 8
-        for dim in sorted(free.keys() - set(places.dims), key=lambda dim: is_level_dim(raw, dim)):
+        further = {dim: size for dim, size in free.items() if dim not in places.dims}
+        if places.kind == "stations":
+            is_own = isinstance(raw, Platform) and ids[0] not in self.registry.contents.definitions
+            by_depth = is_own or self.registry.surface_reach(ids[0]) is not None
+            sensors = SensorFinder(raw, variable, self.pool, self.options.level_unit, by_depth)
+            if sensors.place(block, further, is_model=self.role == "model"):
+                return block
+            if places.depths and not further and not recipe.variable.layer:
+                return block
+        for dim in sorted(further, key=lambda dim: is_level_dim(raw, dim)):
             assign_dim(raw, block, recipe, dim, free[dim], self.options, self.pool)
         if not block.levels and (depths := self._deep_levels(raw, recipe)):
             if depths[1:]:
                 raise Unusable(
-                    f"its stations lie from {depths[0]:g} to {depths[-1]:g} m deep. Ingest each "
-                    "depth apart, or give --level-unit if those are not metres."
+                    f"its stations lie from {depths[0]:g} to {depths[-1]:g} m deep, and not "
+                    "all in its layer. Give --level-unit if those are not metres."
                 )
             block.levels = Levels(None, [0, 1, 1], [*depths])
         return block

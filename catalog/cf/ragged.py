@@ -1,6 +1,10 @@
 """CF's ragged arrays, in which the samples of many profiles, tracks or stations share an axis."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from strandline.catalog.calendars import Ints
 from strandline.catalog.io.raw import RawFile, RawVariable
@@ -32,3 +36,23 @@ def owners(raw: RawFile, dim: str) -> Ints:
         raise StrandlineError(f"{raw.path} does not say which {dim} each sample belongs to.")
     inner = sample_dim(link)
     return found[owners(raw, inner)] if inner != dim and ragged_link(raw, inner) else found
+
+
+def fits_within(raw: RawFile, other: RawVariable, dims: Sequence[str]) -> bool:
+    """Whether a variable has a value for each sample that lies along `dims`."""
+    is_ragged = len(other.dims) == 1 and ragged_link(raw, other.dims[0])
+    return set(other.dims) <= set(dims) or bool(is_ragged)
+
+
+def with_axes(
+    raw: RawFile,
+    values: NDArray[Any],
+    own: Sequence[str],
+    dims: Sequence[str],
+    samples: slice = slice(None),
+) -> NDArray[Any]:
+    """Values along the dimensions `own`, shaped to broadcast against samples along `dims`."""
+    if not set(own) <= set(dims):
+        values, own = values[owners(raw, own[0])[samples]], dims[:1]
+    order = sorted(range(len(own)), key=lambda axis: dims.index(own[axis]))
+    return values.transpose(order)[tuple(slice(None) if dim in own else None for dim in dims)]

@@ -1,10 +1,16 @@
 """The depth at which an instrument took each sample: stated, or from the water's pressure."""
 
+import math
 import re
 from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from strandline.catalog.cf.lookup import metres_in, text
-from strandline.catalog.io.raw import RawVariable
+from strandline.catalog.cf.ragged import fits_within, with_axes
+from strandline.catalog.io.raw import RawFile, RawVariable
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
 
@@ -13,6 +19,7 @@ _PRESSURE = re.compile(r"(sea_water_|ctd_?)?(pres|press|pressure|prs)(_rel)?|prd
 _STANDARD_PRESSURES = ("sea_water_pressure", "sea_water_pressure_due_to_sea_water")
 _DECIBARS = ("dbar", "dbars", "decibar", "decibars", "db")
 _OF_THE_FLOOR = re.compile(r"floor|bottom|bathymetry|water depth|sea_?bed")
+_BINS = "height_above_sensor"  # the axis of a current profiler, in IMOS
 _SUMMARY = re.compile(r"_(min|max|std|count|error)$")
 
 
@@ -72,3 +79,43 @@ def depth_at(pressure: Floats, lat: Floats) -> Floats:
 
 def _in_decibars(variable: RawVariable) -> bool:
     return text(variable, "units").lower() in _DECIBARS
+
+
+def depths_of(
+    raw: RawFile, variable: RawVariable, lat: ArrayLike, unit: str | None, *, measured: bool = False
+) -> Floats | None:
+    """The depths of a fixed instrument's samples, to broadcast against them. None if not stated.
+
+    The depth at which it was moored is preferred, unless the `measured` one is asked for.
+    """
+    known = np.ravel(lat)[np.isfinite(np.ravel(lat))]
+    typical_lat = np.median(known) if known.size else np.float64(45)
+    listed = text(variable, "coordinates").replace(",", " ").split()
+    found = [v for v in verticals(raw.variables.values()) if fits_within(raw, v, variable.dims)]
+    if measured:
+        found.sort(key=lambda v: -math.prod(v.shape))
+    else:
+        found.sort(key=lambda v: (v.name not in listed, -len(v.dims[1:]), len(v.dims)))
+
+    def metres(vertical: RawVariable) -> Floats:
+        units = (unit if is_depth(vertical) else None) or text(vertical, "units") or "m"
+        values = raw.read(vertical.name).astype(np.float64)
+        vertical = replace(vertical, attrs={**vertical.attrs, "units": units})
+        values = metres_down(raw.path, vertical, values, typical_lat)
+        if "positive" not in vertical.attrs and not (values > 0).any():
+            values = np.abs(values)
+        return with_axes(raw, np.asarray(values), vertical.dims, variable.dims)
+
+    stated = variable.attrs.get("sensor_depth", raw.attrs.get("instrument_nominal_depth"))
+    depths = np.full(
+        [1] * len(variable.dims), stated if isinstance(stated, int | float) else np.nan
+    )
+    # A pressure gauge that has failed leaves the nominal depth.
+    for vertical in reversed(found if measured else found[:1]):
+        depths = np.where(np.isnan(own := metres(vertical)), depths, own)
+    if not found and np.isnan(depths).all():
+        return None
+    for bins in filter(None, map(raw.variables.get, variable.dims)):
+        if bins.name.lower() == _BINS and not any(bins.name in v.dims for v in found):
+            depths = depths + metres(replace(bins, attrs={"positive": "up", **bins.attrs}))
+    return depths

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from strandline.catalog.cf.lookup import read_along, square_metres_in, text
+from strandline.catalog.cf.sample_depths import is_depth
 from strandline.catalog.io.raw import RawFile, RawVariable
 from strandline.catalog.records import Places
 from strandline.catalog.space import Floats
@@ -68,6 +69,8 @@ def stations_along(raw: RawFile, dim: str | None, lat: Floats | None, lon: Float
             if name == "drainage_area" and variable.dtype != "str":
                 size = square_metres_in(text(variable, "units") or "km2")
                 values = values * ((size or np.nan) / 1e6)
+            if name == "depth" and variable.dtype != "str" and not is_depth(variable):
+                name = "water_depth"  # "depth" is that of the sensor
             attributes[name] = values.tolist()
     if lat is not None and lon is not None:
         attributes |= {"lat": lat.tolist(), "lon": lon.tolist()}

@@ -3,15 +3,19 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import PurePath
 
 from strandline.catalog.cf.file import Inspector
 from strandline.catalog.entries.entry import Entry
 from strandline.catalog.entries.files import FileStat, Snapshot
+from strandline.catalog.entries.packing import ArrayPool
+from strandline.catalog.fields.intervals import step_of_stamps
 from strandline.catalog.io.file_names import TABLE_SUFFIXES
 from strandline.catalog.io.remote import is_url
-from strandline.catalog.records import FileRecord
+from strandline.catalog.records import Block, FileRecord
 from strandline.catalog.sources.station_list import looks_like_station_list
+from strandline.common.errors import EmptyFile
 
 
 def is_table(path: str) -> bool:
@@ -26,6 +30,7 @@ class Survey:
         self._known = {(record.stat, *record.relatives): record for record in known}
         self._has_arrays = not all(is_table(stat.path) for stat in snapshot.files)
         self.station_lists: list[str] = []
+        self._empty: dict[str, EmptyFile] = {}
         self.left_out = {
             PurePath(path).name: f"a restart file, by its name ({len(snapshot.restarts)} in all). "
             "Give its path to include it."
@@ -38,7 +43,8 @@ class Survey:
                 found += threads.map(self._record, snapshot.files[1:])
             finally:
                 threads.shutdown(cancel_futures=True)
-        self.records = [record for record in found if record]
+        self.records = self._of_one_kind([record for record in found if record])
+        self._name_empty_files()
         families = defaultdict(list)
         for record in self.records:
             families[record.family].append(record.stat)
@@ -57,5 +63,42 @@ class Survey:
             # Text that lies beside arrays is a log or a note, unless the user has named it.
             self.left_out[PurePath(stat.path).name] = "a table among other files. Ingest it apart."
         else:
-            return self._inspector.inspect(stat)
+            try:
+                return self._inspector.inspect(stat)
+            except EmptyFile as error:
+                self._empty[stat.path] = error
         return None
+
+    def _name_empty_files(self) -> None:
+        """A feed of observations has days with none. In a model's output that is a fault."""
+        places = {block.places.kind for record in self.records for block in record.blocks}
+        is_observed = self._entry.role == "reference" and places == {"stations"}
+        for path, error in sorted(self._empty.items()):
+            if not (is_observed or any(record.moving for record in self.records)):
+                raise error
+            self.left_out[PurePath(path).name] = "it is empty."
+
+    def _of_one_kind(self, records: list[FileRecord]) -> list[FileRecord]:
+        """Beside floats or drifters, moorings and gauges are scored sample by sample too."""
+        inspector, options = self._inspector, self._entry.options
+        if "layout" in options.settings:
+            return records
+        if not any(record.moving and not record.moving.is_moored for record in records):
+            return [inspector.inspect(r.stat) if r.moving else r for r in records]
+        fixed = [record for record in records if record.blocks]
+        if not all(_holds_instants(block, inspector.pool) for r in fixed for block in r.blocks):
+            return records
+        settings = {**options.settings, "layout": "moving"}
+        inspector = replace(inspector, options=replace(options, settings=settings))
+        return [inspector.inspect(r.stat) if r.blocks else r for r in records]
+
+
+def _holds_instants(block: Block, pool: ArrayPool) -> bool:
+    """Whether its values are those of stations at their stamps, or means of an hour about them."""
+    clock = block.clock
+    if block.places.kind != "stations" or not all(series.stamps for series in block.series):
+        return False
+    steps = [step_of_stamps(pool.unpack(s.stamps or ""), clock.calendar) for s in block.series]
+    if clock.method == "mean" or clock.label:
+        return clock.label == "middle" and all(step.length <= 3600 for step in steps)
+    return not clock.local and all(step.is_sub_daily for step in steps)

@@ -7,6 +7,7 @@ from typing import Any
 
 from strandline.catalog.cf.file import Inspector
 from strandline.catalog.cf.lookup import Unusable
+from strandline.catalog.cf.sensors import share_levels_or_split
 from strandline.catalog.cf.survey import Survey, is_table
 from strandline.catalog.entries.entry import Entry
 from strandline.catalog.entries.files import Snapshot
@@ -42,7 +43,7 @@ def build_index(
     else:
         lists = [options.stations] if options.stations else sorted(survey.station_lists)
         _join_fields(FieldBuilder(index, entry, registry, downloads), lists, registry)
-    index.skipped |= survey.left_out
+    index.skipped |= survey.left_out | _without_values(index.records)
     if scored_kind(options.settings) == IN_SITU and "temperature" in index.variables:
         index.conventions["temperature"] = IN_SITU
     _check_complete(index, entry)
@@ -50,12 +51,26 @@ def build_index(
     return index
 
 
+def _without_values(records: Sequence[FileRecord]) -> dict[str, str]:
+    """The variables of instruments' files that are blank or flagged throughout."""
+    found = {}
+    for record in records:
+        ids = [id_ for block in record.blocks if not block.series for id_ in block.variables]
+        if record.moving:
+            ids = [id_ for id_, held in record.moving.variables.items() if not held.rows]
+        if ids:
+            name = Path(record.stat.path).name
+            found[f"{', '.join(ids)} of {name}"] = "no value passes quality control."
+    return found
+
+
 def _join_observations(index: Index) -> None:
     moving = [record for record in index.records if record.moving]
     for fixed in (record for record in index.records if record.blocks):
         raise StrandlineError(
             f"{moving[0].stat.path} holds moving observations, but {fixed.stat.path} does not. "
-            "Ingest them as two datasets, with a glob for each."
+            "Ingest them as two datasets, with a glob for each, or give --set layout=moving if all "
+            "its values are instants."
         )
     described = [record.moving for record in moving if record.moving]
     index.kind = "observations"
@@ -74,8 +89,10 @@ def _join_fields(builder: FieldBuilder, lists: Sequence[str], registry: Registry
             for id_ in block.variables:
                 holders[id_].append((file, number))
     _check_no_holes(index, holders)
+    for id_ in filter(registry.has_depth, holders):
+        share_levels_or_split([index.records[f].blocks[b] for f, b in holders[id_]], index.pool)
     tables = [read_station_list(path, options.settings) for path in lists]
-    directory = name_stations(index.records, tables, lists_win=bool(options.stations))
+    directory = name_stations(index.records, tables, index.pool, lists_win=bool(options.stations))
     index.stations = directory.facts
     index.conventions = _agreed(index.records, [record.protocol for record in index.records])
     planner = Planner(index.records, directory, options, index.pool)

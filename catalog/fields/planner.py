@@ -48,6 +48,8 @@ class Planner:
             for key in timed or blocks
             for series in range(len(self._block(key).series))
         ]
+        if not addresses:
+            raise Unusable(f"{self._path(blocks[0])}: no value passes quality control.")
         self._check_first_leads(blocks)
         by_start = defaultdict(list)
         for address in addresses:
@@ -98,6 +100,8 @@ class Planner:
             by_start[times[0]].append(address)
 
     def _ids(self, address: Address) -> tuple[str, ...]:
+        if address in self.directory.sensors:
+            return (self.directory.sensors[address],)
         ids, station = self.directory.ids[address[:2]], self._source(address).series.station
         return ids if station is None else ids[station : station + 1]
 

@@ -10,7 +10,9 @@ from pathlib import PurePath
 from typing import Any
 
 from strandline.catalog.cf.stations import attribute_name
+from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.listed_years import FIRST_YEARS, LAST_YEARS
+from strandline.catalog.fields.sensor_names import name_sensors
 from strandline.catalog.records import FileRecord, Places
 from strandline.catalog.sources.station_list import StationList
 from strandline.common.errors import StrandlineError
@@ -26,6 +28,7 @@ class Directory:
 
     facts: dict[str, dict[str, Any]] = field(default_factory=dict)  # by id
     ids: dict[tuple[int, int], tuple[str, ...]] = field(default_factory=dict)  # by file and block
+    sensors: dict[tuple[int, int, int], str] = field(default_factory=dict)  # by series
 
     @cached_property
     def has_offsets(self) -> bool:
@@ -39,7 +42,7 @@ def is_known(value: object) -> bool:
 
 
 def name_stations(
-    records: Sequence[FileRecord], lists: Sequence[StationList], *, lists_win: bool
+    records: Sequence[FileRecord], lists: Sequence[StationList], pool: ArrayPool, *, lists_win: bool
 ) -> Directory:
     listed, by_file = _listed(lists)
     directory = Directory()
@@ -69,26 +72,36 @@ def name_stations(
         directory.ids |= dict.fromkeys(unnamed, tuple(listed))
     else:
         directory.ids |= _invented(unnamed)
-    for key, places in blocks.items():
-        record, ids = records[key[0]], directory.ids[key]
+    whole_blocks = defaultdict(list)
+    for sensor, id_ in name_sensors(records, directory.ids, pool).items():
+        record = records[sensor.block[0]]
+        if sensor.series is None:
+            whole_blocks[sensor.block].append(id_)
+        else:
+            directory.sensors[*sensor.block, sensor.series] = id_
+        attributes = blocks[sensor.block].attributes
+        own = {name: values[sensor.index] for name, values in attributes.items()}
+        own = {name: value for name, value in own.items() if is_known(value)}
+        facts = directory.facts.setdefault(id_, {})
+        if not (lists_win and "lat" in listed.get(sensor.site, ())) and _are_apart(facts, own):
+            raise StrandlineError(
+                f"{first_seen[id_]} and {record.stat.path} put the station {id_!r} in "
+                "different places. Give its position with --stations TABLE."
+            )
+        first_seen.setdefault(id_, record.stat.path)
+        facts |= record.protocol | own | facts | sensor.facts(id_)
+    for key, ids in whole_blocks.items():
+        directory.ids[key] = tuple(ids)
         if len(set(ids)) < len(ids):
             twice = next(id_ for id_ in ids if ids.count(id_) > 1)
             raise StrandlineError(
-                f"{record.stat.path} has the station {twice!r} twice. Give each an id of its own."
+                f"{records[key[0]].stat.path} has the station {twice!r} twice. Give each an id of "
+                "its own."
             )
-        for index, id_ in enumerate(ids):
-            own = {name: values[index] for name, values in places.attributes.items()}
-            own = {name: value for name, value in own.items() if is_known(value)}
-            facts = directory.facts.setdefault(id_, {})
-            if not (lists_win and "lat" in listed.get(id_, ())) and _are_apart(facts, own):
-                raise StrandlineError(
-                    f"{first_seen[id_]} and {record.stat.path} put the station {id_!r} in "
-                    "different places. Give its position with --stations TABLE."
-                )
-            first_seen.setdefault(id_, record.stat.path)
-            facts |= record.protocol | own | facts
     for id_, facts in directory.facts.items():
-        facts |= listed.get(id_, {}) | ({} if lists_win else facts)
+        of_site = {} if id_ in listed else listed.get(facts.get("site"), {})
+        given = listed.get(id_) or {name: of_site[name] for name in of_site if name != "depth"}
+        facts |= given | ({} if lists_win else facts)
     return directory
 
 

@@ -13,6 +13,7 @@ from strandline.catalog.io.headers import KnownHeaders
 from strandline.catalog.io.remote import is_single_file, is_url
 from strandline.catalog.io.zarr_store import ZarrStore
 from strandline.catalog.settings import Settings
+from strandline.common.errors import EmptyFile
 
 
 def open_source(
@@ -38,6 +39,8 @@ def open_source(
 def _open_file(path: str, local: Path, settings: Settings, known: KnownHeaders | None) -> BaseFile:
     with local.open("rb", buffering=0) as file:
         signature = file.read(4)
+    if not signature:
+        raise EmptyFile(str(damaged(path, "it is empty")))
     if signature == netcdf4.SIGNATURE:
         return netcdf4.Netcdf4File(path, local, known)
     if signature in netcdf3.SIGNATURES:
@@ -49,7 +52,7 @@ def _open_file(path: str, local: Path, settings: Settings, known: KnownHeaders |
     if path.lower().endswith(ARRAY_SUFFIXES):
         if netcdf4.follows_user_block(local):
             return netcdf4.Netcdf4File(path, local, known)
-        raise damaged(path, "it does not begin as NetCDF does" if signature else "it is empty")
+        raise damaged(path, "it does not begin as NetCDF does")
     from strandline.catalog.io.tables import open_table
 
     return open_table(path, local, settings)

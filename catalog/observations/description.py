@@ -8,6 +8,7 @@ from strandline.catalog.cf.doubts import without_doubtful
 from strandline.catalog.cf.sample_depths import may_be_pressure
 from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io.raw import RawFile
+from strandline.catalog.observations.moorings import MOORED
 from strandline.catalog.observations.points import Points
 from strandline.catalog.observations.recognition import (
     measured_in,
@@ -59,6 +60,7 @@ def describe(raw: RawFile, registry: Registry, options: IngestOptions) -> Observ
         conventions,
         matches.skipped,
         list(matches.unknown),
+        is_moored=MOORED in attrs,
         has_equivalents=any(name in points.raw.variables for name in equivalents),
         as_model=attrs.get("as_model", {}),
         cycles=argo.cycles_of(raw) if argo.is_argo(raw) else {},

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strandline.catalog.cf.lookup import text
-from strandline.catalog.cf.ragged import ragged_link
+from strandline.catalog.cf.ragged import fits_within, ragged_link
 from strandline.catalog.cf.stations import as_id
 from strandline.catalog.io.raw import RawVariable
 from strandline.catalog.observations.points import Block, Points
@@ -46,7 +46,7 @@ def _platform_variable(points: Points) -> RawVariable | None:
         return is_named and "platform" in name, is_declared, is_named, is_label
 
     variables = points.raw.variables.values()
-    found = (v for v in variables if any(rank(v)) and points.reaches_samples(v))
+    found = (v for v in variables if any(rank(v)) and fits_within(points.raw, v, points.dims))
     return max(found, key=rank, default=None)
 
 

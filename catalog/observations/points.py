@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from strandline.catalog.cf.lookup import text
 from strandline.catalog.cf.positions import is_axis
-from strandline.catalog.cf.ragged import owners, ragged_link, sample_dim
+from strandline.catalog.cf.ragged import ragged_link, sample_dim, with_axes
 from strandline.catalog.cf.sample_depths import metres_down, verticals
 from strandline.catalog.cf.time_units import calendar_named, decode_times
 from strandline.catalog.cf.times import is_time_coordinate, signs_of_time
@@ -97,16 +97,8 @@ class Points:
 
     def at_samples(self, dims: tuple[str, ...], stored: NDArray[Any], block: Block) -> NDArray[Any]:
         """Repeat the values of profiles, tracks or levels for each of their samples."""
-        if not set(dims) <= set(self.dims):
-            stored, dims = stored[owners(self.raw, dims[0])[slice(*block)]], self.dims[:1]
-        order = sorted(range(len(dims)), key=lambda axis: self.dims.index(dims[axis]))
-        picks = tuple(slice(None) if dim in dims else None for dim in self.dims)
-        return np.broadcast_to(stored.transpose(order)[picks], self.shape(block)).ravel()
-
-    def reaches_samples(self, variable: RawVariable) -> bool:
-        """Whether `spread` can give its value at each sample."""
-        is_ragged = len(variable.dims) == 1 and ragged_link(self.raw, variable.dims[0])
-        return set(variable.dims) <= set(self.dims) or bool(is_ragged)
+        shaped = with_axes(self.raw, stored, dims, self.dims, slice(*block))
+        return np.broadcast_to(shaped, self.shape(block)).ravel()
 
 
 def find_points(raw: RawFile) -> Points | None:

@@ -15,6 +15,7 @@ from strandline.catalog.entries.files import FileStat
 from strandline.catalog.field import ObservationRows, Observations
 from strandline.catalog.io import open_raw
 from strandline.catalog.io.open_files import require_unchanged
+from strandline.catalog.observations.moorings import MOORED
 from strandline.catalog.observations.platforms import platforms_of
 from strandline.catalog.observations.points import Coordinates, Points
 from strandline.catalog.observations.recognition import (
@@ -228,6 +229,8 @@ _NO_ROWS = ObservationRows._make(
 
 def _may_run_aground(located: _Located, recipe: Recipe) -> bool:
     """Drifters, and named platforms that report currents, which may be."""
+    if MOORED in located.points.raw.attrs:
+        return False
     is_current = recipe.variable.id in CURRENTS
     return are_drifters(located.points) or (is_current and bool(located.platforms[0]))
 

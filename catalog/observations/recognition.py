@@ -9,6 +9,7 @@ import numpy as np
 from strandline.catalog.calendars import Ints
 from strandline.catalog.io.raw import RawFile, RawVariable
 from strandline.catalog.observations import flat
+from strandline.catalog.observations.moorings import mooring_points
 from strandline.catalog.observations.points import (
     PUBLISHED_MARK,
     Block,
@@ -17,8 +18,9 @@ from strandline.catalog.observations.points import (
     find_points,
 )
 from strandline.catalog.registry.recipe import Recipe
-from strandline.catalog.settings import Settings
+from strandline.catalog.settings import Settings, choice
 from strandline.catalog.sources import argo, class4, drifters, drogues
+from strandline.catalog.sources.oceansites import as_plain_cf
 from strandline.catalog.space import Floats
 
 _PUBLISHED_HEIGHT = "sea_surface_height_above_geoid"
@@ -40,7 +42,10 @@ def points_of(raw: RawFile, settings: Settings, superseded: Collection[str] = ()
         return find_points(argo.argo_points(raw, settings, superseded))
     if class4.is_class4(raw):
         return find_points(class4.class4_points(raw, settings))
+    raw = as_plain_cf(raw)
     points = find_points(raw)
+    if not points and choice(settings, "layout") == "moving" and (moored := mooring_points(raw)):
+        return find_points(moored)
     if points and drifters.is_bare_track(points):
         return find_points(drifters.drifter_points(points, settings))
     if points and points.vertical and _is_published(points):

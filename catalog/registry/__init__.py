@@ -59,9 +59,9 @@ class Registry:
         return bool(definition and definition.category == "ocean")
 
     def has_depth(self, variable_id: str) -> bool:
-        """Whether it is a property of the sea that varies with depth."""
+        """Whether it is a variable that is scored by depth."""
         definition = self.contents.definitions.get(variable_id)
-        return bool(definition and definition.has_depth) and self.is_marine(variable_id)
+        return bool(definition and definition.has_depth)
 
     def surface_reach(self, variable_id: str) -> float | None:
         """The depth in metres to which a lone level stands for the variable, where that matters."""

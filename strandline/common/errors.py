@@ -9,6 +9,10 @@ class StrandlineError(Exception):
     """Bad input or usage. The message names the file, the cause and the mend."""
 
 
+class EmptyFile(StrandlineError):
+    """A file holds no data, as on a day when no observation came in."""
+
+
 class PartialFailure(StrandlineError):
     """Part of the work failed, as `failures` says. `done` is the table of the rest."""
 

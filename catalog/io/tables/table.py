@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from strandline.catalog.settings import Settings
 from strandline.catalog.space import Floats
-from strandline.common.errors import StrandlineError
+from strandline.common.errors import EmptyFile, StrandlineError
 
 TEXT = np.dtypes.StringDType()
 Texts = NDArray[Any]  # of TEXT
@@ -59,7 +59,7 @@ class Table(ABC):
 
     def require_rows(self) -> None:
         if self.is_empty:
-            raise StrandlineError(f"{self.path} has a header but no rows.")
+            raise EmptyFile(f"{self.path} has a header but no rows.")
 
     def fault(self, row: int | np.integer[Any], cause: str) -> StrandlineError:
         return StrandlineError(f"{self.path}, {self.where(int(row))}: {cause}")
