@@ -72,7 +72,7 @@ class Platform:
         feature = str(self.attrs.get("featureType", "")).lower()
         if not self._has_one_platform():
             return feature.startswith("timeseries")
-        lat, lon = (self._track(name) for name in _POSITIONS)
+        lat, lon = np.broadcast_arrays(*map(self._track, _POSITIONS))
         centre = _centre(lat, lon)
         is_series = "time-series" in str(self.attrs.get("data_type", "time-series")).lower()
         is_series = feature.startswith("timeseries") or (is_series and not feature)

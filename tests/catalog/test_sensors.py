@@ -147,7 +147,7 @@ def test_files_with_different_levels_become_sensors(workspace, tmp_path):
     for name, depths in (("A", [5.0, 10]), ("B", [7.0, 20])):
         rows = [f"{name},1,2,2024-01-0{day},{z},{z + day}\n" for day in (1, 2) for z in depths]
         (tmp_path / f"{name}.csv").write_text(
-            "".join(["id,lat,lon,time,depth,thetao (degC)\n", *rows])
+            "".join(["id,lat,lon,time,depth (m),thetao (degC)\n", *rows])
         )
     found = sensors(workspace, tmp_path / "*.csv")
     assert (len(found), found["A@10m"], found["B@7m"]) == (4, (10, [11, 12]), (7, [8, 9]))
