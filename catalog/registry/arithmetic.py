@@ -29,7 +29,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal,
     "==": np.equal, "!=": np.not_equal, "negate": np.negative,
     "and": np.logical_and, "or": np.logical_or,
-    "sqrt": np.sqrt, "abs": np.abs, "exp": np.exp, "log": np.log,
+    "sqrt": np.sqrt, "abs": np.abs, "exp": np.exp, "log": np.log, "sin": np.sin, "cos": np.cos,
     "min": np.minimum, "max": np.maximum, "where": _where,
     "total": lambda *terms: _total(np.stack(np.broadcast_arrays(*terms)), 0),
 }  # fmt: skip

@@ -21,7 +21,7 @@ MAX_DEPTH = 200
 
 # The least and most arguments of each function.
 FUNCTIONS = {
-    "sqrt": (1, 1), "abs": (1, 1), "exp": (1, 1), "log": (1, 1),
+    "sqrt": (1, 1), "abs": (1, 1), "exp": (1, 1), "log": (1, 1), "sin": (1, 1), "cos": (1, 1),
     "min": (2, 2), "max": (2, 2), "where": (2, 3), "total": (1, MAX_TOKENS),
     "sum": (2, 2), "mean": (2, 2), "weighted": (3, MAX_TOKENS),
 }  # fmt: skip

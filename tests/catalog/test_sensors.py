@@ -201,5 +201,8 @@ def test_the_copernicus_folder(workspace, shared):
     assert_allclose(rows.value[rows.platform == "3900150"], theta[np.isfinite(theta)], atol=1e-4)
     with netCDF4.Dataset(folder / "AR_TS_MO_Draugen_202307.nc") as file:
         waves = file["VAVH"][:, 2]
+        east = file["HCSP"][:, 2] * np.sin(np.radians(file["HCDT"][:, 2]))
     found = sensors(workspace, folder / "*_TS_*", "significant_wave_height")
     assert_allclose(found["Draugen"][1], waves, atol=1e-4)
+    field = workspace._open("it").fields("eastward_velocity")[0]
+    assert_allclose(values(field, field.space.ids.index("Draugen")).ravel(), east, atol=1e-4)
