@@ -109,9 +109,9 @@ class Inspector:
         # A file that a model has only begun has no step yet.
         recipes = {id_: r for id_, r in matches.recipes.items() if all(_model_input(raw, r).shape)}
         blocks: list[Block] = []
-        for ids in self._alike(raw, recipes):
+        for ids in self._alike(raw, recipes, matches):
             try:
-                blocks.append(self._block(raw, ids, recipes[ids[0]], matches.time))
+                blocks.append(self._block(raw, ids, recipes[ids[0]], matches.time_of(ids[0])))
             except Unusable as error:
                 skipped |= {id_: f"{recipes.pop(id_).formula}: {error}" for id_ in ids}
             except StrandlineError as error:
@@ -130,7 +130,9 @@ class Inspector:
         record.is_screened = bool(raw.attrs.get("is_screened"))
         return record
 
-    def _alike(self, raw: RawFile, recipes: Mapping[str, Recipe]) -> list[list[str]]:
+    def _alike(
+        self, raw: RawFile, recipes: Mapping[str, Recipe], matches: Matches
+    ) -> list[list[str]]:
         groups: dict[tuple[object, ...], list[str]] = {}
         for id_, recipe in recipes.items():
             attributes = "cell_methods", "coordinates", "grid_mapping", "GRIB_stepType"
@@ -138,6 +140,7 @@ class Inspector:
             # Each of an instrument's variables has its own columns and times.
             kind: tuple[object, ...] = self.registry.is_marine(id_), self._deep_levels(raw, recipe)
             kind += self.registry.surface_reach(id_) is None, isinstance(raw, Platform) and id_
+            kind += (id_ in matches.snapshots,)
             groups.setdefault((recipe.dims, recipe.accumulated, *kind, *said), []).append(id_)
         return list(groups.values())
 

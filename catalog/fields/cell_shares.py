@@ -1,4 +1,4 @@
-"""A flooded, burned or cropped area as a share of its cell, which can move to another grid."""
+"""Variables that a file gives in other terms than is scored, which differ by each place's area."""
 
 from dataclasses import dataclass, replace
 
@@ -11,6 +11,7 @@ from strandline.common.errors import StrandlineError
 
 
 def per_cell_area(field: Field) -> Field:
+    """A flooded, burned or cropped area as a share of its cell, which can move to another grid."""
     space, name = field.space, field.variable.id
     if isinstance(space, Stations):
         raise StrandlineError(f"{name} is a share of a cell, so an area at stations cannot be it.")
@@ -21,7 +22,22 @@ def per_cell_area(field: Field) -> Field:
         raise StrandlineError(
             f"an area is {name} only as a share of its cell. Add a file of the cells' areas."
         )
-    areas = np.where(areas > 0, areas, np.nan)
+    return _divided(field, np.where(areas > 0, areas, np.nan))
+
+
+def over_catchment(field: Field) -> Field:
+    """Streamflow in m3 s-1, from a depth of water over each gauge's catchment."""
+    space = field.space
+    km2 = space.attributes.get("drainage_area") if isinstance(space, Stations) else None
+    if km2 is None or km2.dtype.kind != "f" or np.isnan(km2).any():
+        raise StrandlineError(
+            "streamflow is given as a depth, so it needs the drainage area of every gauge. Give "
+            "--stations a list with the column `area`, in km2."
+        )
+    return _divided(field, 1 / (km2 * 1e6))
+
+
+def _divided(field: Field, areas: Floats) -> Field:
     parts = (replace(part, read=_PerArea(part.read, areas)) for part in field.parts)
     return replace(field, parts=tuple(parts))
 

@@ -12,7 +12,7 @@ from strandline.catalog.entries.entry import Entry
 from strandline.catalog.entries.index import Index
 from strandline.catalog.entries.packing import Packed
 from strandline.catalog.field import Field, Part
-from strandline.catalog.fields.cell_shares import per_cell_area
+from strandline.catalog.fields.cell_shares import over_catchment, per_cell_area
 from strandline.catalog.fields.fill_checks import marks_given
 from strandline.catalog.fields.listed_years import within_listed_years
 from strandline.catalog.fields.piece import Piece
@@ -59,6 +59,13 @@ class FieldBuilder:
             field = self._field(stream, recipes)
             if recipes[min(files)].per_cell_area:
                 field = per_cell_area(field)
+            if any(as_depth := {recipe.over_catchment for recipe in recipes.values()}):
+                if not all(as_depth):
+                    raise StrandlineError(
+                        "streamflow is a depth in some files and a volume in others. Ingest "
+                        "them as two datasets."
+                    )
+                field = over_catchment(field)
             ratios = {file: recipe.ratio_of for file, recipe in recipes.items() if recipe.ratio_of}
             if len(ratios) == len(recipes):
                 top, bottom = ({file: r[side] for file, r in ratios.items()} for side in (0, 1))

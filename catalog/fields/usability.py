@@ -28,7 +28,8 @@ def why_unusable(builder: FieldBuilder, variable_id: str) -> str | None:
                 f"its true unit with --unit {variable_id}=UNIT, such as mm/step for totals."
             )
     try:
-        if streams[0].levels or recipe.per_cell_area or variable_id in builder.entry.options.layers:
+        needs_areas = recipe.per_cell_area or recipe.over_catchment
+        if streams[0].levels or needs_areas or variable_id in builder.entry.options.layers:
             builder.fields(variable_id)
     except StrandlineError as error:
         return str(error)

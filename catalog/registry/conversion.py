@@ -42,7 +42,8 @@ def definition_of(registry: Registry, variable_id: str, unit: str) -> Definition
 
 
 def quantity(registry: Registry, definition: Definition, text: str) -> Quantity:
-    return parse_unit(definition.spellings.get(text, text), registry.contents.spellings)
+    own = definition.spellings.get(text) or definition.spellings.get(text.lower(), text)
+    return parse_unit(own, registry.contents.spellings)
 
 
 def convert(definition: Definition, source: Quantity, target: Quantity) -> Conversion:

@@ -1,6 +1,7 @@
 """The registry as tables, for a reference page."""
 
 from strandline.catalog.registry import Registry
+from strandline.catalog.registry.profiles import Profile
 
 
 def variable_rows(registry: Registry | None = None) -> list[dict[str, str]]:
@@ -32,6 +33,17 @@ def profile_rows(registry: Registry | None = None) -> list[dict[str, str]]:
             "tried": "yes" if item.tried else "no",
             "variables": ", ".join(key for key, sources in item.variables.items() if sources),
             "source": item.source,
+            "checked against": _checked(item),
         }
         for item in (registry or Registry()).profiles()
     ]
+
+
+def _checked(profile: Profile) -> str:
+    """What most entries were held against, then the exceptions with their variables."""
+    ids: dict[str, dict[str, None]] = {}
+    for key, sources in profile.variables.items():
+        for source in sources:
+            ids.setdefault(source.checked, {})[key] = None
+    usual, *others = sorted(ids, key=lambda text: -len(ids[text])) or [""]
+    return "; ".join([usual, *(f"for {', '.join(ids[text])}: {text}" for text in others)])

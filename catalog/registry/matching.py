@@ -12,15 +12,13 @@ from strandline.catalog.registry import Registry
 from strandline.catalog.registry.arithmetic import dims_of
 from strandline.catalog.registry.conversion import definition_of, in_unit
 from strandline.catalog.registry.formula import parse, quoted
-from strandline.catalog.registry.naming import Claim, attribute, claim_of
+from strandline.catalog.registry.naming import Claim, attribute, claim_of, qualifiers
 from strandline.catalog.registry.profiles import Profile, Source
 from strandline.catalog.registry.recipe import Recipe
 from strandline.catalog.registry.resolving import (
     BY_USER,
     DoubtError,
-    OtherQuantityError,
     Resolver,
-    UnitlessError,
 )
 from strandline.common.errors import StrandlineError, unknown
 
@@ -37,6 +35,10 @@ class Matches:
     recipes: dict[str, Recipe] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)  # by id: the reason and the mend
     unknown: tuple[str, ...] = ()  # the file's variables that no recipe reads
+    snapshots: Collection[str] = ()  # the ids that the profile knows to be no means
+
+    def time_of(self, variable_id: str) -> Mapping[str, str]:
+        return {**self.time, "kind": "snapshot"} if variable_id in self.snapshots else self.time
 
 
 def match_variables(
@@ -49,9 +51,8 @@ def match_variables(
     formulas: Mapping[str, str] | None = None,
     units: Mapping[str, str] | None = None,
     accumulated: Mapping[str, str] | None = None,
-    strict: bool = True,
 ) -> Matches:
-    """Raises on a doubt, unless it is not `strict`, or the user has asked for other variables."""
+    """A doubtful variable is left out with the reason. Raises only if the user asked for it."""
     numeric = {name: item for name, item in variables.items() if item.dtype != "str" and item.dims}
     posix = str(path).replace("\\", "/").rstrip("/")
     chosen = registry.profile(profile) if profile else _recognise(registry, posix, attrs, numeric)
@@ -69,13 +70,15 @@ def match_variables(
         for name, item in numeric.items()
     )
     patterns = [source.file for sources in fitting.values() for source in sources if source.file]
-    key = repr((chosen and chosen.name, patterns, formulas, units, accumulated, strict)), header
+    key = repr((chosen and chosen.name, patterns, formulas, units, accumulated)), header
     if key not in registry.matched:
+        if chosen:
+            numeric = {name: chosen.corrected(item) for name, item in numeric.items()}
         search = _Search(
             registry, numeric, chosen, fitting, formulas or {}, units or {}, accumulated or {}
         )
         try:
-            registry.matched[key] = search.run(strict)
+            registry.matched[key] = search.run()
         except StrandlineError as error:
             raise StrandlineError(f"{path}: {error}") from error
     return registry.matched[key]
@@ -125,9 +128,8 @@ class _Search:
     units: Mapping[str, str]
     accumulated: Mapping[str, str]
 
-    def run(self, strict: bool) -> Matches:
+    def run(self) -> Matches:
         self.matches = Matches(self.profile.name, self.profile.time) if self.profile else Matches()
-        self.doubts: dict[str, str] = {}
         self.settled = set(self.formulas)
         self.taken: set[str] = set()  # natives that are a variable as they stand
         for variable_id, text in self.formulas.items():
@@ -137,9 +139,12 @@ class _Search:
             self._by_profile(self.profile)
         self._by_names()
         self._shares_of_areas()
-        if self.doubts and strict:
-            raise StrandlineError("\n".join(self.doubts.values()))
-        self.matches.skipped |= self.doubts
+        patterns = self.profile.snapshots if self.profile else ()
+        self.matches.snapshots = {
+            variable_id
+            for variable_id, recipe in self.matches.recipes.items()
+            if any(fnmatchcase(name, pattern) for name in recipe.inputs for pattern in patterns)
+        }
         used = {name for recipe in self.matches.recipes.values() for name in recipe.inputs}
         self.matches.unknown = tuple(
             name for name, item in self.variables.items() if name not in used | set(item.dims)
@@ -207,15 +212,16 @@ class _Search:
         for variable_id, rivals in claims.items():
             best = min(claim.rank for claim in rivals.values())
             name, *others = (name for name, claim in rivals.items() if claim.rank == best)
-            if others:
-                doubt = DoubtError(
+            if rivals[name].contradiction:
+                self._doubt(variable_id, rivals[name].contradiction)
+            elif others:
+                self._doubt(
+                    variable_id,
                     f"{' and '.join([name, *others])} could each be {variable_id}. "
-                    f"Choose with --variable {variable_id}=NAME."
+                    f"Choose with --variable {variable_id}=NAME.",
                 )
-                self._doubt(variable_id, doubt, rivals[name].is_weak)
             else:
-                claim = rivals[name]
-                self._resolve(variable_id, Source(quoted(name)), claim.found_by, weak=claim.is_weak)
+                self._resolve(variable_id, Source(quoted(name)), rivals[name].found_by)
         for name in self.units.keys() & self.variables.keys() - self.settled - self.taken:
             self._resolve(name, Source(quoted(name)), "--unit")
 
@@ -227,12 +233,7 @@ class _Search:
                 self.matches.recipes[share] = replace(in_m2, variable=variable, per_cell_area=True)
 
     def _resolve(
-        self,
-        variable_id: str,
-        source: Source,
-        found_by: str,
-        profile: Profile | None = None,
-        weak: bool = False,
+        self, variable_id: str, source: Source, found_by: str, profile: Profile | None = None
     ) -> None:
         self.settled.add(variable_id)
         unit, reset = self.units.get(variable_id, ""), self.accumulated.get(variable_id, "")
@@ -246,27 +247,22 @@ class _Search:
                 self._check_standard_name(variable_id, self.variables[resolver.node.name], found_by)
             self.matches.recipes[variable_id] = resolver.recipe()
         except DoubtError as doubt:
-            unsure = isinstance(doubt, UnitlessError) or (
-                weak and isinstance(doubt, OtherQuantityError)
-            )
-            self._doubt(variable_id, doubt, unsure)
+            self._doubt(variable_id, str(doubt))
 
     def _check_standard_name(self, variable_id: str, variable: RawVariable, found_by: str) -> None:
         contents, standard = self.registry.contents, attribute(variable, "standard_name")
         named = contents.by_standard_name.get(standard, [])
         ours = contents.definitions[variable_id]
-        if named and ours.standard_names and ours not in named:
+        is_qualified = "_" in standard and qualifiers(ours, standard)
+        if ours not in named and (is_qualified or (named and ours.standard_names)):
             raise DoubtError(
                 f"{variable.name} is {variable_id} by the {found_by} but {standard} by the file. "
                 f"Say which holds with --variable ID={variable.name}."
             )
 
-    def _doubt(self, variable_id: str, doubt: DoubtError, unsure: bool) -> None:
-        """Stop, unless it may well be something else, or the user has asked for other variables."""
-        asked = {name for name, text in {**self.formulas, **self.units}.items() if text.strip()}
-        if self.profile and self.profile.is_own:
-            asked |= self.sources.keys()
-        if variable_id in asked or not (unsure or asked):
-            self.doubts[variable_id] = str(doubt)
-        else:
-            self.matches.skipped[variable_id] = str(doubt)
+    def _doubt(self, variable_id: str, reason: str) -> None:
+        """Leave the variable out, and read the rest. One that the user asked for stops all."""
+        is_own = self.profile and self.profile.is_own and variable_id in self.sources
+        if is_own or {**self.formulas, **self.units}.get(variable_id, "").strip():
+            raise StrandlineError(reason)
+        self.matches.skipped[variable_id] = reason

@@ -8,6 +8,7 @@ from strandline.catalog.cf.cell_methods import SPREADS, time_methods
 from strandline.catalog.io.raw import RawVariable
 from strandline.catalog.registry.contents import Contents, words
 from strandline.catalog.registry.definitions import Definition
+from strandline.catalog.registry.formula import quoted
 
 _TOWARDS = {
     "up": r"up(wards?)?|(to|into|towards?) (the )?(atm|atmosphere|air)|for (a )?source"
@@ -22,6 +23,8 @@ _QUALIFIERS = {
     "potential", "reference", "anomaly", "anomalies", "uncertainty", "error", "deviation", "flag",
     "trend", "transpiration", "difference", "bias",
 }  # fmt: skip
+# In a standard name, these do not make it another quantity.
+_NEUTRAL = {"amount", "flux", "rate", "total", "mean", "lwe", "thickness", "of", "in", "at", "the"}
 
 
 class Claim(NamedTuple):
@@ -30,10 +33,7 @@ class Claim(NamedTuple):
     definition: Definition
     found_by: str
     rank: tuple[int, int]
-
-    @property
-    def is_weak(self) -> bool:
-        return self.found_by in ("usual name", "long name")
+    contradiction: str = ""  # why it is left out all the same, and the mend
 
 
 def attribute(variable: RawVariable, key: str) -> str:
@@ -53,12 +53,18 @@ def claim_of(contents: Contents, variable: RawVariable, asked: Collection[str]) 
 
     def claim(definition: Definition, found_by: str, order: int) -> Claim:
         names = [*definition.spelled_names, name]
+        if order and _names_another_quantity(definition, standard, name):
+            reason = (
+                f"{variable.name} has the standard name {standard}. If it is {definition.id} all "
+                f"the same, give --variable {definition.id}={quoted(variable.name)}."
+            )
+            return Claim(definition, found_by, (9, 0), reason)
         return Claim(definition, found_by, (order, names.index(name)))
 
     methods = [method for method, _ in time_methods(variable)]
     if SPREADS.intersection(methods):  # which keeps the standard name of the quantity itself
         spreads = [d for d in (*named, *titled) if d.cell_method in SPREADS]
-        return claim(spreads[0], "usual name", 2) if spreads else None
+        return claim(spreads[0], "usual name", 0) if spreads else None
     # A table's column may be called by a standard name, which then lacks attributes.
     stated = standard or (name if "_" in name and not named else "")
     if fitting := contents.by_standard_name.get(stated):
@@ -75,8 +81,6 @@ def claim_of(contents: Contents, variable: RawVariable, asked: Collection[str]) 
     for definition in named:
         if name == definition.cmip:
             return claim(definition, "CMIP name", 1)
-    if re.fullmatch(r"[a-z0-9]+(_[a-z0-9]+){2,}", standard) and not titled:
-        return None  # the standard name of something else
     named = [
         d
         for d in named
@@ -89,10 +93,27 @@ def claim_of(contents: Contents, variable: RawVariable, asked: Collection[str]) 
     return None
 
 
+def _vocabulary(definition: Definition) -> set[str]:
+    titles = definition.id, definition.variable.title, *definition.long_names
+    standard = *definition.standard_names, *definition.shared_standard_names
+    return set(words(" ".join((*titles, *standard))).split())
+
+
+def qualifiers(definition: Definition, text: str) -> set[str]:
+    """The words of a text, such as "anomaly", that make it something other than the variable."""
+    return _QUALIFIERS & set(words(text).split()) - _vocabulary(definition)
+
+
 def _could_be_another(definition: Definition, name: str, long_name: str) -> bool:
-    own = words(" ".join((definition.id, definition.variable.title, *definition.long_names)))
-    qualifiers = _QUALIFIERS & set(words(long_name).split()) - set(own.split())
-    return bool(qualifiers) or (definition.generic and name.lower() == definition.id)
+    is_common_word = definition.generic and name.lower() == definition.id
+    return is_common_word or bool(qualifiers(definition, long_name))
+
+
+def _names_another_quantity(definition: Definition, standard: str, name: str) -> bool:
+    """Files make up standard names, so one that only rewords the variable's own is let pass."""
+    if standard == name or not re.fullmatch(r"[a-z0-9]+(_[a-z0-9]+)+", standard):
+        return False
+    return bool(set(standard.split("_")) - _NEUTRAL - _vocabulary(definition))
 
 
 def stated_direction(definition: Definition, variable: RawVariable) -> set[str]:

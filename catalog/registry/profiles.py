@@ -1,17 +1,18 @@
 """Profiles: what one model or reference calls its variables, and how to tell its files."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from typing import Any
 
+from strandline.catalog.io.raw import RawVariable
 from strandline.catalog.registry.formula import parse
 from strandline.common.errors import StrandlineError, unknown
 from strandline.config.sections import Section, listed
 
 _KEYS = (
     "title", "role", "aliases", "extends", "source", "tried", "recognise", "time", "fixed_units",
-    "variables", "unit_advice",
+    "variables", "unit_advice", "checked", "wrong_attributes", "snapshots",
 )  # fmt: skip
 _TIME = {
     "label": ("start", "middle", "end", "within"),
@@ -33,6 +34,7 @@ class Source:
     variant: str = ""
     file: str = ""  # a pattern of the paths that it holds for
     skip: str = ""  # why a file that has these inputs cannot give the variable, and the mend
+    checked: str = ""  # the code or files that it was held against
 
     def holds_for(self, path: str) -> bool:
         return not self.file or fnmatchcase(path.lower(), self.file.lower())
@@ -54,6 +56,21 @@ class Profile:
     variables: Mapping[str, tuple[Source, ...]] = field(default_factory=dict)
     unit_advice: str = ""  # added to an error about a unit
     is_own: bool = False  # defined in the workspace
+    # By variable and attribute, a pattern of what the model writes there by mistake.
+    wrong_attributes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    snapshots: tuple[str, ...] = ()  # patterns of the names that are states at the time stamp
+
+    def corrected(self, variable: RawVariable) -> RawVariable:
+        """The variable without the attributes that are known to be wrong."""
+        wrong = self.wrong_attributes.get(variable.name)
+        if not wrong:
+            return variable
+        attrs = {
+            key: value
+            for key, value in variable.attrs.items()
+            if key not in wrong or not fnmatchcase(str(value).strip(), wrong[key])
+        }
+        return replace(variable, attrs=attrs)
 
     def evidence(self, file: str, attrs: Mapping[str, str], names: Collection[str]) -> int:
         """How surely a file is of this profile; 0 if nothing says so. `attrs` is in lower case."""
@@ -83,6 +100,11 @@ def read_profile(
         if key not in ids:
             raise variables.fault(key, unknown("variable", key, ids))
     attributes = recognise.section("attributes")
+    checked = entry.text("checked", "")
+    wrong = {
+        name: {key: said.text(key) for key in said}
+        for name, said in entry.section("wrong_attributes").sections()
+    }
     role = entry.text("role", base.role, ("model", "reference", "static"))
     return Profile(
         name,
@@ -99,18 +121,20 @@ def read_profile(
         variables={
             **base.variables,
             **{
-                key: tuple(_source(variables, key, item) for item in listed(variables[key]))
+                key: tuple(_source(variables, key, x, checked) for x in listed(variables[key]))
                 for key in variables
             },
         },
         unit_advice=entry.text("unit_advice", ""),
         is_own=is_own,
+        wrong_attributes={**base.wrong_attributes, **wrong},
+        snapshots=entry.texts("snapshots") or base.snapshots,
     )
 
 
-def _source(variables: Section, key: str, item: Any) -> Source:
+def _source(variables: Section, key: str, item: Any, checked: str) -> Source:
     if isinstance(item, Section):
-        item.allow(("from", "unit", "inputs", "positive", "variant", "file", "skip"))
+        item.allow(("from", "unit", "inputs", "positive", "variant", "file", "skip", "checked"))
         source = Source(
             item.text("from"),
             item.text("unit", ""),
@@ -119,9 +143,10 @@ def _source(variables: Section, key: str, item: Any) -> Source:
             item.text("variant", ""),
             item.text("file", ""),
             item.text("skip", ""),
+            item.text("checked", checked),
         )
     elif isinstance(item, str):
-        source = Source(item)
+        source = Source(item, checked=checked)
     else:
         raise variables.fault(key, "It must be a name, a formula, or hold `from` and `unit`.")
     try:

@@ -41,6 +41,7 @@ class Recipe:
     variant: str = ""  # such as "corrected" or "raw"; one dataset must not mix them
     found_by: str = ""
     per_cell_area: bool = False  # it gives m2, which the reader divides by the cell's area
+    over_catchment: bool = False  # it gives m s-1, which the reader multiplies by the drainage area
     is_summed_rate: bool = False  # the file calls it a sum over time, yet gives a rate's unit
 
     def compute(self, read: Read) -> NDArray[Any]:
@@ -71,6 +72,7 @@ class Recipe:
         sign = ", sign reversed" if self.scale < 0 else ""
         variant = f", {self.variant}" if self.variant else ""
         share = ", over the cell's area" if self.per_cell_area else ""
+        share += ", times the drainage area" if self.over_catchment else ""
         return f"{self.formula} [{self.unit}{share}{sign}{variant}] by {self.found_by}"
 
     def to_json(self) -> dict[str, Any]:

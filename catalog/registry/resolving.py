@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from strandline.catalog.cf.cell_methods import summed_period
+from strandline.catalog.cf.cell_methods import summed_period, time_methods
 from strandline.catalog.io.raw import RawVariable
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.arithmetic import dims_of
@@ -23,14 +23,6 @@ BY_USER = "--variable"
 
 class DoubtError(StrandlineError):
     """Something that changes the result is not stated, or is stated two ways."""
-
-
-class UnitlessError(DoubtError):
-    """Nothing gives the unit."""
-
-
-class OtherQuantityError(DoubtError):
-    """The unit is that of something else."""
 
 
 @dataclass
@@ -67,10 +59,12 @@ class Resolver:
             source = replace(source, accumulated=self.given_reset or source.accumulated)
             is_area = self.definition.share_of_cell and source.base.is_convertible("m2")
             target = self._quantity("m2" if is_area else self.definition.variable.unit)
+            if is_depth := self.id == "streamflow" and _is_depth_rate(source):
+                target = self._quantity("m s-1")
+            self._check_amount_per_step(source)
             scale, offset, periods = self._conversion(source, target)
         except UnitError as error:
-            kind = OtherQuantityError if isinstance(error, DimensionError) else DoubtError
-            raise kind(f"{self._subject}: {error}. {self._mend()}") from error
+            raise DoubtError(f"{self._subject}: {error}. {self._mend()}") from error
         scale *= self._sign()
         recipe = self._recipe(self.node, self.definition.variable, unit)
         reset = None if source.accumulated == "no" else source.accumulated
@@ -78,6 +72,7 @@ class Resolver:
         recipe = replace(
             recipe, per_cell_area=is_area, is_summed_rate=self._is_summed_rate(source, recipe)
         )
+        recipe = replace(recipe, over_catchment=is_depth)
         if recipe.variable.aggregation != "ratio" or self.node.kind != "/":
             return recipe
         return replace(recipe, ratio_of=self._parts(recipe))
@@ -163,7 +158,7 @@ class Resolver:
         if canonical in ("", "1", "1e-3") and (self.is_plain or not any(units.values())):
             return canonical or "1"
         cause = "has no unit" if self.is_plain else "has a unit that does not follow from the file"
-        raise UnitlessError(f"{self._subject} {cause}. {self._mend()}")
+        raise DoubtError(f"{self._subject} {cause}. {self._mend()}")
 
     def _quantity_says_more(self, stated: str, declared: str) -> bool:
         """Whether the file alone says what is weighed."""
@@ -199,6 +194,17 @@ class Resolver:
     def _summed_period(self) -> str | None:
         periods = {summed_period(self.variables[name]) for name in self.node.names()}
         return periods.pop() if len(periods) == 1 else None
+
+    def _check_amount_per_step(self, unit: Quantity) -> None:
+        """The mean of amounts is per step of the model, which may be shorter than the file's."""
+        if self.given_unit or not self.profile or self.profile.is_own or "step" not in unit.periods:
+            return
+        methods = time_methods(self.variables[self.node.names()[0]])
+        if methods and methods[0][0] == "mean":
+            raise DoubtError(
+                f"{self._subject} is a mean of amounts per step of the model, whose length the "
+                f"file does not give. For steps of 3 hours give --unit '{self.id}=mm/(3 h)'."
+            )
 
     def _conversion(self, source: Quantity, target: Quantity) -> Conversion:
         if self._summed_period == "day" and source.accumulated:
@@ -236,6 +242,10 @@ class Resolver:
         if not ways and "sign" in self.definition.must_state and self.found_by != BY_USER:
             raise DoubtError(f"{self._subject} has no stated direction. {mend}")
         return -1 if own and ways - {own} else 1
+
+
+def _is_depth_rate(unit: Quantity) -> bool:
+    return bool(unit.base.is_convertible("m s-1"))
 
 
 def _units_attribute(variable: RawVariable) -> str:

@@ -21,6 +21,11 @@ SUBSTANCES = {
 PERIODS = ("step", "month", "year")  # of no fixed length, so kept from UDUNITS
 RESETS = {"start": "start", "january": "year", "month": "month", "midnight": "day"}
 _AMOUNT = r"(?<![A-Za-z])((?:mu|micro|[kKmMTPGunµ])?(?:g|mol)|t|mm)"
+# The words of a unit in capitals that are meant in small letters. W, K and MJ stay as they are,
+# and so does MG, which may be milli or mega, unless it is per litre.
+_CAPITALS = re.compile(
+    r"(?<![A-Z])(K?G(?=C(?![A-Z]))|MG(?=/L)|(?:[A-Z]{3,}|[CKM]?M|K?G|[SDH]|MS|HR|YR|FT|MB|PA)(?![A-Z]))"
+)
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−–₂₄·⋅μ", "0123456789---24  µ")
 
 
@@ -49,6 +54,8 @@ def parse_unit(text: str, spellings: Mapping[str, str]) -> Quantity:
     written, accumulated = _plain(text), None
     if since := re.fullmatch(r"(.*) since (start|january|month|midnight)", written, re.IGNORECASE):
         written, accumulated = since[1], RESETS[since[2].lower()]
+    if written.isupper() and written not in spellings:
+        written = _CAPITALS.sub(lambda word: word[0].lower(), written)
     written, substance = _without_substance(spellings.get(written, written))
     written = _respelled(written, spellings)
 

@@ -59,7 +59,7 @@ def draft_profile(stores: Stores, name: str, source: Any, *, role: str) -> Path:
     paths = [file.path for file in list_files(_paths(source))]
     first = next((path for path in paths if not looks_like_station_list(path)), None)
     raw, registry = open_raw(first or source), Registry(stores.path)
-    matches = match_variables(registry, raw.path, raw.attrs, raw.variables, strict=False)
+    matches = match_variables(registry, raw.path, raw.attrs, raw.variables)
     return write_draft(registry, name.split("@")[0], role, raw.attrs, raw.variables, matches)
 
 

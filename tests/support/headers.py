@@ -23,6 +23,13 @@ def match(variables, attrs=None, path="run/file.nc", registry=None, **options):
     return match_variables(registry or Registry(), path, attrs or {}, header(variables), **options)
 
 
+def reasons(variables, **options):
+    """Why a file gives no variable at all."""
+    found = match(variables, **options)
+    assert not found.recipes
+    return " ".join(found.skipped.values())
+
+
 def months(year=2001, first=1, count=1, calendar="standard", length=1):
     edges = month_start(calendar, (year - 1970) * 12 + first - 1 + length * np.arange(count + 1))
     return TimeAxis(edges[:-1], edges[1:], calendar)

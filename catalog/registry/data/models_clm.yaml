@@ -8,6 +8,7 @@ profiles:
       attributes: {source: [Community Land Model*, Community Terrestrial*], title: CLM History*}
       names: [EFLX_LH_TOT, QFLX_EVAP_TOT, QRUNOFF, QVEGT, H2OSOI, H2OSNO, TSOI_10CM, FSH+FSDS, TLAI]
     time: {label: end}
+    checked: CTSM's history fields (53f021b4d)
     variables:
       air_temperature: {from: TSA, unit: K}
       albedo: {from: FSR / FSDS, unit: "1"}
@@ -30,7 +31,7 @@ profiles:
       groundwater_recharge: {from: QCHARGE, unit: mm s-1}
       infiltration: {from: QINFL, unit: mm s-1}
       irrigation:
-        - {from: QIRRIG, unit: mm s-1}
+        - {from: QIRRIG, unit: mm s-1, checked: OpenBench's catalog only}
         - {from: QIRRIG_DRIP + QIRRIG_SPRINKLER, unit: mm s-1}
       lai: [{from: TLAI, unit: "1"}, {from: ELAI, unit: "1"}]
       lake_ice_fraction:
@@ -41,7 +42,7 @@ profiles:
       max_air_temperature: {from: TREFMXAV, unit: K}
       methane_flux: {from: FCH4, unit: kgC m-2 s-1}
       min_air_temperature: {from: TREFMNAV, unit: K}
-      nee: {from: NEE, unit: g C m-2 s-1}
+      nee: {from: NEE, unit: g C m-2 s-1}  # with fire
       net_longwave: {from: -FIRA, unit: W m-2}
       net_radiation:
         - {from: FSDS - FSR + FLDS - FIRE, unit: W m-2}
@@ -57,8 +58,16 @@ profiles:
         - {from: "H2OSOI[levgrnd=1]", unit: m3 m-3}
       sensible_heat: {from: FSH, unit: W m-2}
       snow_cover_fraction: [{from: FSNO, unit: "1"}, {from: FSNO_EFF, unit: "1"}]
-      snow_depth: [{from: SNOWDP, unit: m}, {from: SNOW_DEPTH, unit: m}]
-      snow_sublimation: {from: QSNOEVAP, unit: mm s-1}
+      snow_depth:
+        - {from: SNOWDP, unit: m}
+        - from: SNOW_DEPTH
+          skip: "It is the depth where there is snow, not the cell's mean. Write SNOWDP, or give
+            --variable snow_depth=SNOW_DEPTH."
+      snow_sublimation:
+        - from: QSNOEVAP
+          skip: "Where there are no layers of snow it is the soil's evaporation. To score all
+            sublimation, from frozen soil too, give --variable
+            snow_sublimation=QFLX_SOLIDEVAP_FROM_TOP_LAYER."
       snow_water_equivalent: {from: H2OSNO, unit: mm}
       snowfall: {from: SNOW, unit: mm s-1}
       specific_humidity: {from: QBOT, unit: "1"}
@@ -92,6 +101,7 @@ profiles:
     source: The E3SM documentation (E3SM-Project/E3SM on GitHub)
     recognise:
       attributes: {source: E3SM Land Model*, title: ELM History*}
+    checked: ELM's history fields (E3SM 75e17cce25)
     variables:
       air_temperature: [{from: TSA, unit: K}, {from: Tair, unit: K}]
       downward_shortwave: [{from: FSDS, unit: W m-2}, {from: SWdown, unit: W m-2}]
@@ -104,12 +114,15 @@ profiles:
       specific_humidity: [{from: QBOT, unit: "1"}, {from: Qair, unit: "1"}]
       surface_pressure: [{from: PBOT, unit: Pa}, {from: PSurf, unit: Pa}]
       wind_speed: [{from: WIND, unit: m s-1}, {from: Wind, unit: m s-1}]
+      # CTSM's QOVER includes the overflow of ponded water. ELM writes it apart.
+      surface_runoff: [{from: QOVER + QH2OSFC, unit: mm s-1}, {from: QOVER, unit: mm s-1}]
 
   BCC_AVIM:
     title: BCC-AVIM, which writes the history fields of CLM
     aliases: [AVIM]
     extends: CLM5
     source: Beijing Climate Center
+    checked: OpenBench's catalog only
     variables:
       lake_temperature: {from: TLAKE, unit: K}
 
@@ -123,5 +136,6 @@ profiles:
     source: ESCOMP/MOSART on GitHub
     recognise: {names: [RIVER_DISCHARGE_OVER_LAND_LIQ]}
     time: {label: end}
+    checked: MOSART's history fields (a6f6e90)
     variables:
       streamflow: {from: RIVER_DISCHARGE_OVER_LAND_LIQ, unit: m3 s-1}

@@ -3,17 +3,23 @@ profiles:
     title: CaMa-Flood
     aliases: [CaMaFlood, CaMa-Flood]
     source: CaMa-Flood manual (D. Yamazaki, University of Tokyo)
-    recognise: {names: [outflw, fldfrc, fldare, flddph, sfcelv, damsto]}
+    recognise: {names: [outflw, totout, rivout, fldfrc, fldare, flddph, sfcelv, damsto]}
     time: {label: end}
+    checked: cmf_ctrl_output_mod.F90 of CaMa-Flood 4 (25b9caa)
     variables:
-      streamflow: {from: outflw, unit: m3 s-1}
-      streamflow_to_ocean: {from: outflw_ocean, unit: m3 s-1}
+      streamflow:
+        - {from: outflw, unit: m3 s-1}
+        - {from: totout, unit: m3 s-1}
+        - from: rivout
+          skip: "It is the flow in the channel alone, without the floodplain's. Ingest outflw, or give
+            --variable streamflow=rivout for a run with no floodplain flow."
+      streamflow_to_ocean: {from: outflw_ocean, unit: m3 s-1, checked: CoLM's copy of CaMa-Flood}
       inundation_area: {from: fldare, unit: m2}
       inundation_fraction: {from: fldfrc, unit: "1"}
       surface_water_depth: {from: flddph, unit: m}
       river_water_level: {from: sfcelv, unit: m}
       reservoir_inflow: {from: daminf, unit: m3 s-1}
-      reservoir_outflow: {from: damouf, unit: m3 s-1}
+      reservoir_outflow: {from: damouf, unit: m3 s-1, checked: OpenBench's catalog only}
       reservoir_storage: {from: damsto, unit: m3}
       runoff:
         - {from: runoff / cell_area, inputs: m3 s-1, unit: m s-1}
@@ -28,6 +34,7 @@ profiles:
       names: [f_lfevpa, f_fsena, f_fevpa, f_rnof, f_assim, f_tref, f_xy_solarin, f_h2osoi, f_scv,
               f_wliq_soisno, f_discharge, f_lai, f_gpp, f_rnet, f_etr, f_sum_irrig]
     time: {label: within}
+    checked: MOD_Hist.F90 of CoLM202X (ea241892)
     variables:
       latent_heat: {from: f_lfevpa, unit: W m-2}
       sensible_heat: {from: f_fsena, unit: W m-2}
@@ -100,8 +107,17 @@ profiles:
       gpp: [{from: f_gpp, unit: g C m-2 s-1}, {from: f_assim, unit: mol m-2 s-1}]
       canopy_assimilation: {from: f_assim, unit: mol m-2 s-1}
       npp: {from: f_gpp - f_ar, unit: g C m-2 s-1}
-      nee: [{from: f_nee, unit: g C m-2 s-1}, {from: f_respc - f_assim, unit: mol m-2 s-1}]
-      ecosystem_respiration: {from: f_respc, unit: mol m-2 s-1}
+      nee:
+        - {from: f_ar + f_hr - f_gpp, unit: g C m-2 s-1}
+        - {from: f_nee, unit: g C m-2 s-1, checked: OpenBench's catalog only}
+        - from: f_respc
+          skip: "It is the leaves' respiration alone, whatever its long name says. Write f_ar and f_hr,
+            or for CoLM 2014 give --profile CoLM2014."
+      ecosystem_respiration:
+        - {from: f_ar + f_hr, unit: g C m-2 s-1}
+        - from: f_respc
+          skip: "It is the leaves' respiration alone, whatever its long name says. Write f_ar and f_hr,
+            or for CoLM 2014 give --profile CoLM2014."
       lai: {from: f_lai, unit: "1"}
       stem_area_index: {from: f_sai, unit: "1"}
       leaf_greenness: {from: f_green, unit: "1"}
@@ -116,6 +132,7 @@ profiles:
           * (maiarea - mai_irarea),
           total(f_cropprodc_irrigated_temp_corn, f_cropprodc_irrigated_trop_corn) * mai_irarea)
           / maiarea * 2.5 * 31536000 / 100
+        checked: MOD_Hist.F90 for the production, OpenBench's catalog for the areas and factors
         inputs: g m-2 s-1
         unit: t ha-1
       soybean_yield:
@@ -124,12 +141,14 @@ profiles:
           * (soyarea - soy_irarea),
           total(f_cropprodc_irrigated_temp_soybean, f_cropprodc_irrigated_trop_soybean)
           * soy_irarea) / soyarea * 2.5 * 31536000 / 100
+        checked: MOD_Hist.F90 for the production, OpenBench's catalog for the areas and factors
         inputs: g m-2 s-1
         unit: t ha-1
       rice_yield:
         from: >-
           total(f_cropprodc_rainfed_rice * (ricarea - ric_irarea),
           f_cropprodc_irrigated_rice * ric_irarea) / ricarea * 2.5 * 31536000 / 100
+        checked: MOD_Hist.F90 for the production, OpenBench's catalog for the areas and factors
         inputs: g m-2 s-1
         unit: t ha-1
       wheat_yield:
@@ -138,6 +157,7 @@ profiles:
           f_cropprodc_irrigated_spwheat * spwhe_irarea,
           f_cropprodc_rainfed_wtwheat * (wtwhearea - wtwhe_irarea),
           f_cropprodc_irrigated_wtwheat * wtwhe_irarea) / whearea * 2.5 * 31536000 / 100
+        checked: MOD_Hist.F90 for the production, OpenBench's catalog for the areas and factors
         inputs: g m-2 s-1
         unit: t ha-1
       anthropogenic_heat: {from: f_fhac + f_fach + f_fhah + f_fvehc + f_fmeta + f_fwst, unit: W m-2}
@@ -145,22 +165,34 @@ profiles:
       metabolic_heat: {from: f_fmeta, unit: W m-2}
       air_conditioning_sensible_heat: {from: f_fhac, unit: W m-2}
       air_conditioning_waste_heat: {from: f_fwst, unit: W m-2}
-      urban_max_air_temperature: {from: f_tmax, unit: K}
-      urban_min_air_temperature: {from: f_tmin, unit: K}
+      urban_max_air_temperature: {from: f_tmax, unit: K, checked: OpenBench's catalog only}
+      urban_min_air_temperature: {from: f_tmin, unit: K, checked: OpenBench's catalog only}
       # Its own routing. Files that the coupled CaMa-Flood writes have that model's profile.
       streamflow: [{from: f_discharge, unit: m3 s-1}, {from: outflw, unit: m3 s-1}]
       streamflow_to_ocean: {from: f_discharge_rivermouth, unit: m3 s-1}
       inundation_area: f_floodarea
       inundation_fraction: f_floodfrc
-      surface_water_depth: [{from: f_flddph, unit: m}, {from: f_wdsrf, unit: mm}]
-      river_water_level: {from: f_sfcelv, unit: m}
+      surface_water_depth:
+        - {from: f_flddph, unit: m, checked: OpenBench's catalog only}
+        - {from: f_wdsrf, unit: mm}
+      river_water_level: {from: f_sfcelv, unit: m, checked: OpenBench's catalog only}
       reservoir_inflow: {from: qresv_in, unit: m3 s-1}
       reservoir_outflow: {from: qresv_out, unit: m3 s-1}
       reservoir_storage: {from: volresv, unit: m3}
       # Volumes of sediment in three sizes, at 2650 kg m-3.
-      sediment_concentration: {from: (f_sedcon_1 + f_sedcon_2 + f_sedcon_3) * 2650, unit: kg m-3}
-      sediment_load: {from: (f_sedout_1 + f_sedout_2 + f_sedout_3) * 2650, unit: kg s-1}
+      sediment_concentration:
+        from: (f_sedcon_1 + f_sedcon_2 + f_sedcon_3) * 2650
+        unit: kg m-3
+        checked: OpenBench's catalog only
+      sediment_load:
+        from: (f_sedout_1 + f_sedout_2 + f_sedout_3) * 2650
+        unit: kg s-1
+        checked: OpenBench's catalog only
 
   CoLM2014:
     title: Common Land Model 2014
     extends: CoLM2024
+    checked: OpenBench's catalog only
+    variables:
+      nee: {from: f_respc - f_assim, unit: mol m-2 s-1}
+      ecosystem_respiration: {from: f_respc, unit: mol m-2 s-1}

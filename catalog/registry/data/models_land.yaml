@@ -3,6 +3,7 @@ profiles:
     source: The CABLE user guide (CABLE-LSM/CABLE on GitHub)
     recognise: {names: [HVeg, HSoil, AutoResp+HeteroResp]}
     fixed_units: false
+    checked: cable_diagnostics.F90 and cable_parameters.F90 (37972b67)
     variables:
       air_temperature: {from: Tair, unit: K}
       albedo: {from: Albedo, unit: "1"}
@@ -24,7 +25,10 @@ profiles:
       net_radiation: {from: Rnet, unit: W m-2}
       net_shortwave: {from: SWnet, unit: W m-2}
       precipitation: {from: Rainf, unit: kg m-2 s-1}
+      # The weights are the metres of each of the six standard layers that lie in the depth scored.
       root_zone_soil_moisture:
+        - from: SoilMoist[soil=6]
+          skip: The run has more than the six standard layers. Weigh its own with --variable.
         - {from: "weighted(SoilMoist, soil, 0.022, 0.058, 0.154, 0.409, 0.357)", unit: m3 m-3}
       runoff: {from: Qs + Qsb, unit: kg m-2 s-1}
       sensible_heat: {from: Qh, unit: W m-2}
@@ -35,13 +39,20 @@ profiles:
       subsurface_runoff: {from: Qsb, unit: kg m-2 s-1}
       surface_pressure: {from: PSurf, unit: hPa}
       surface_runoff: {from: Qs, unit: kg m-2 s-1}
-      surface_soil_moisture: {from: "weighted(SoilMoist, soil, 0.022, 0.058, 0.02)", unit: m3 m-3}
-      surface_soil_temperature: {from: "weighted(SoilTemp, soil, 0.022, 0.058, 0.02)", unit: K}
+      surface_soil_moisture:
+        - from: SoilMoist[soil=6]
+          skip: The run has more than the six standard layers. Weigh its own with --variable.
+        - {from: "weighted(SoilMoist, soil, 0.022, 0.058, 0.02)", unit: m3 m-3}
+      surface_soil_temperature:
+        - from: SoilTemp[soil=6]
+          skip: The run has more than the six standard layers. Weigh its own with --variable.
+        - {from: "weighted(SoilTemp, soil, 0.022, 0.058, 0.02)", unit: K}
       transpiration: {from: TVeg, unit: kg m-2 s-1}
       upward_longwave: {from: LWdown - LWnet, unit: W m-2}
       upward_shortwave: {from: SWdown - SWnet, unit: W m-2}
       water_table_depth: {from: WatTable, unit: m}
       wind_speed: {from: Wind, unit: m s-1}
+      npp: {from: NPP, unit: umol CO2 m-2 s-1}
 
   ECLand:
     title: ecLand (ECMWF), in which every flux is positive downward
@@ -50,6 +61,8 @@ profiles:
     recognise:
       attributes: {SurfSgn_convention: Mathematical}
     time: {label: end}
+    checked: wrtdcdf.F90, netcdf_utils.F90 and upddiag.F90 of ecLand (2.0.0 and b9fee10)
+    wrong_attributes: {Albedo: {units: K}}
     variables:
       air_temperature: [{from: T2m, unit: K}, {from: Tair, unit: K}]
       albedo: {from: Albedo, unit: "1"}
@@ -82,9 +95,11 @@ profiles:
       snow_water_equivalent: {from: SWE, unit: kg m-2}
       soil_evaporation: {from: -ESoil, unit: kg m-2 s-1}
       specific_humidity: {from: Qair, unit: kg kg-1}
-      subsurface_runoff: {from: -Qsb, unit: kg m-2 s-1}
+      subsurface_runoff: {from: -Qs - Qsb - abs(Qs), unit: kg m-2 s-1}
       surface_pressure: {from: psurf, unit: Pa}
-      surface_runoff: {from: -Qs, unit: kg m-2 s-1}
+      # Release 2.0.0 negates each part of runoff. Later code writes Qs as it is, and Qsb as
+      # -(total + surface). These formulas hold for both.
+      surface_runoff: {from: abs(Qs), unit: kg m-2 s-1}
       surface_soil_moisture:
         - {from: "SoilMoist[nlevs=0] / 70", unit: m3 m-3, inputs: kg m-2}
         - {from: "SoilMoist[lev=0] / 70", unit: m3 m-3, inputs: kg m-2}
@@ -93,49 +108,82 @@ profiles:
         - {from: "SoilTemp[lev=0]", unit: K}
       transpiration: {from: -TVeg, unit: kg m-2 s-1}
       upward_longwave: {from: abs(LWup), unit: W m-2}
-      wind_speed:
-        - {from: sqrt(Uwind^2 + Vwind^2), unit: m s-1}
-        - {from: sqrt(Wind_E^2 + Wind_N^2), unit: m s-1}
+      wind_speed: {from: sqrt(Uwind^2 + Vwind^2), unit: m s-1}
+
+  LIS-derived:
+    title: Files with the names of NASA's LIS that do not say which product they are
+    source: NASA-LIS/LISF on GitHub
+    recognise:
+      names: [Qle_tavg, Qh_tavg, Qg_tavg, Evap_tavg, Qs_acc, Qs_tavg, SWE_inst]
+    unit_advice: "For LIS's own output give --profile LIS, and for GLDAS --profile GLDAS."
+    # Each run chooses its units and directions. The files say the first, and not the second.
+    fixed_units: false
+    checked: LIS_histDataMod.F90 and LIS_historyMod.F90 (1debd32a7)
+    variables:
+      air_temperature: [Tair_f_inst, Tair_f_tavg, Tair_f]
+      albedo: [Albedo_inst, Albedo_tavg]
+      canopy_evaporation: [ECanop_tavg, ECanop]
+      downward_longwave: LWdown_f_tavg
+      downward_shortwave: SWdown_f_tavg
+      evapotranspiration: Evap_tavg
+      ground_heat: Qg_tavg
+      latent_heat: Qle_tavg
+      net_longwave: Lwnet_tavg
+      net_radiation: Swnet_tavg + Lwnet_tavg
+      net_shortwave: Swnet_tavg
+      precipitation: [Rainf_f_tavg, Rainf_f]
+      runoff: [Qs_tavg + Qsb_tavg, Qs_acc + Qsb_acc]
+      sensible_heat: Qh_tavg
+      snow_depth: [SnowDepth_inst, SnowDepth_tavg, SnowDepth]
+      snow_water_equivalent: [SWE_inst, SWE_tavg, SWE]
+      snowfall: Snowf_tavg
+      soil_evaporation: [ESoil_tavg, ESoil]
+      specific_humidity: [Qair_f_inst, Qair_f_tavg, Qair_f]
+      subsurface_runoff: [Qsb_tavg, Qsb_acc]
+      surface_pressure: [Psurf_f_inst, Psurf_f_tavg]
+      surface_runoff: [Qs_tavg, Qs_acc]
+      total_water_storage: [TWS_tavg, TWS]
+      transpiration: [Tveg_tavg, TVeg_tavg]
+      upward_longwave: LWdown_f_tavg - Lwnet_tavg
+      upward_shortwave: SWdown_f_tavg - Swnet_tavg
+      wind_speed: [Wind_f_inst, Wind_f_tavg]
+
+  LIS:
+    title: NASA's Land Information System, which sums over its output interval
+    extends: LIS-derived
+    recognise:
+      attributes: {title: LIS land surface model output}
+    time: {label: end}
+    snapshots: ["*_inst"]
+    checked: LIS_histDataMod.F90 and LIS_historyMod.F90 (1debd32a7)
+    variables:
+      runoff: [Qs_tavg + Qsb_tavg, {from: Qs_acc + Qsb_acc, unit: kg m-2 step-1, inputs: kg m-2}]
+      subsurface_runoff: [Qsb_tavg, {from: Qsb_acc, unit: kg m-2 step-1, inputs: kg m-2}]
+      surface_runoff: [Qs_tavg, {from: Qs_acc, unit: kg m-2 step-1, inputs: kg m-2}]
 
   GLDAS:
-    title: GLDAS 2 (Noah and Catchment)
+    title: GLDAS 2 (Noah and Catchment), whose totals are per 3 hours, in monthly files too
     aliases: [GLDAS2, GLDAS-2.2]
+    extends: LIS-derived
     source: NASA GES DISC
     recognise:
-      names: [Qle_tavg, Qh_tavg, Qg_tavg, Evap_tavg, Qs_acc, SWE_inst, SoilMoi0_10cm_inst]
+      attributes: {title: GLDAS*}
+      files: [GLDAS_*]
+      names: [SoilMoi0_10cm_inst, SoilTMP0_10cm_inst]
+    fixed_units: true
+    checked: The band lists in Google's Earth Engine catalog, and headers that users quote
     variables:
-      air_temperature: [{from: Tair_f_inst, unit: K}, {from: Tair_f, unit: K}]
       albedo: {from: Albedo_inst, unit: "%"}
-      canopy_evaporation: [ECanop_tavg, ECanop]
-      downward_longwave: {from: LWdown_f_tavg, unit: W m-2}
-      downward_shortwave: {from: SWdown_f_tavg, unit: W m-2}
-      evapotranspiration: {from: Evap_tavg, unit: kg m-2 s-1}
-      ground_heat: {from: Qg_tavg, unit: W m-2}
-      latent_heat: {from: Qle_tavg, unit: W m-2}
-      net_longwave: {from: Lwnet_tavg, unit: W m-2}
-      net_radiation: {from: Swnet_tavg + Lwnet_tavg, unit: W m-2}
-      net_shortwave: {from: Swnet_tavg, unit: W m-2}
-      precipitation: [{from: Rainf_f_tavg, unit: kg m-2 s-1}, {from: Rainf_f, unit: kg m-2 s-1}]
+      runoff: [Qs_tavg + Qsb_tavg, {from: Qs_acc + Qsb_acc, unit: kg m-2 (3 h)-1, inputs: kg m-2}]
+      subsurface_runoff: [Qsb_tavg, {from: Qsb_acc, unit: kg m-2 (3 h)-1, inputs: kg m-2}]
+      surface_runoff: [Qs_tavg, {from: Qs_acc, unit: kg m-2 (3 h)-1, inputs: kg m-2}]
       root_zone_soil_moisture:
         - from: (SoilMoi0_10cm_inst + SoilMoi10_40cm_inst + SoilMoi40_100cm_inst) / 1000
           unit: m3 m-3
           inputs: kg m-2
-      runoff: {from: Qs_acc + Qsb_acc, unit: kg m-2 (3 h)-1, inputs: kg m-2}
       second_layer_soil_moisture: {from: SoilMoi10_40cm_inst / 300, unit: m3 m-3, inputs: kg m-2}
-      sensible_heat: {from: Qh_tavg, unit: W m-2}
-      snow_water_equivalent: [{from: SWE_inst, unit: kg m-2}, {from: SWE, unit: kg m-2}]
-      snowfall: {from: Snowf_tavg, unit: kg m-2 s-1}
-      soil_evaporation: [ESoil_tavg, ESoil]
-      specific_humidity: [{from: Qair_f_inst, unit: "1"}, {from: Qair_f, unit: "1"}]
-      surface_pressure: {from: Psurf_f_inst, unit: Pa}
       surface_soil_moisture: {from: SoilMoi0_10cm_inst / 100, unit: m3 m-3, inputs: kg m-2}
       surface_soil_temperature: {from: SoilTMP0_10cm_inst, unit: K}
-      transpiration: [Tveg_tavg, TVeg_tavg]
-      upward_longwave: {from: LWdown_f_tavg - Lwnet_tavg, unit: W m-2}
-      upward_shortwave: {from: SWdown_f_tavg - Swnet_tavg, unit: W m-2}
-      wind_speed: {from: Wind_f_inst, unit: m s-1}
-      snow_depth: [{from: SnowDepth_inst, unit: m}, {from: SnowDepth, unit: m}]
-      total_water_storage: [{from: TWS_tavg, unit: mm}, {from: TWS, unit: mm}]
 
   JULES7:
     title: JULES
@@ -143,6 +191,7 @@ profiles:
     source: The output variables in the JULES user guide
     recognise: {names: [fqw_gb, ftl_gb, gpp_gb, esoil_gb, surf_roff, et_stom_gb, lai_gb]}
     time: {label: end}
+    checked: The output variables and time stamps in the user guide of JULES 7.4
     variables:
       albedo: {from: albedo_land, unit: "1"}
       ecosystem_respiration: {from: resp_s_gb + resp_p_gb, unit: kg C m-2 s-1}
@@ -159,13 +208,19 @@ profiles:
       sensible_heat: {from: ftl_gb, unit: W m-2}
       snow_cover_fraction: {from: snow_frac, unit: "1"}
       snow_depth: {from: snow_depth_gb, unit: m}
-      snow_water_equivalent: [{from: snow_mass_gb, unit: kg m-2}, {from: snow_mass, unit: kg m-2}]
+      snow_water_equivalent: {from: snow_mass_gb, unit: kg m-2}
       soil_evaporation: {from: esoil_gb - et_stom_gb, unit: kg m-2 s-1}
       streamflow: {from: rflow * cell_area / 1000, unit: m3 s-1, inputs: kg m-2 s-1}
       subsurface_runoff: {from: sub_surf_roff, unit: kg m-2 s-1}
       surface_runoff: {from: surf_roff, unit: kg m-2 s-1}
       transpiration: {from: et_stom_gb, unit: kg m-2 s-1}
       upward_longwave: {from: lw_up, unit: W m-2}
+      precipitation: {from: precip, unit: kg m-2 s-1}
+      air_temperature: {from: t1p5m_gb, unit: K}
+      surface_temperature: {from: tstar_gb, unit: K}
+      canopy_evaporation: {from: ecan_gb, unit: kg m-2 s-1}
+      downward_shortwave: {from: sw_down, unit: W m-2}
+      downward_longwave: {from: lw_down, unit: W m-2}
 
   LM4:
     title: GFDL LM4
@@ -173,10 +228,16 @@ profiles:
     recognise: {names: [hflsLut+evap, levapv, soil_rbf, swdn_dir, vegn_cover, runf+sens]}
     time: {label: end}
     fixed_units: false
+    checked: The diagnostic fields in NOAA-GFDL/lm4 (03cbeda)
     variables:
-      air_temperature: [{from: t_atm, unit: K}, {from: t_bot, unit: K}]
+      air_temperature:
+        - {from: t_atm, unit: K, checked: OpenBench's catalog only}
+        - {from: t_bot, unit: K, checked: OpenBench's catalog only}
       albedo: {from: "sum(swup_dir + swup_dif, band) / sum(swdn_dir + swdn_dif, band)", unit: "1"}
-      canopy_evaporation: [{from: evspsblveg, unit: kg m-2 s-1}, {from: levapv, unit: kg m-2 s-1}]
+      canopy_evaporation:
+        - {from: evspsblveg, unit: kg m-2 s-1}
+        - {from: levapv + fevapv, unit: kg m-2 s-1}
+        - {from: levapv, unit: kg m-2 s-1}
       downward_longwave: {from: lwdn, unit: W m-2}
       downward_shortwave: {from: "sum(swdn_dir + swdn_dif, band)", unit: W m-2}
       evapotranspiration: {from: evap, unit: kg m-2 s-1}
@@ -194,24 +255,27 @@ profiles:
       net_shortwave: {from: fsw, unit: W m-2}
       precipitation: [{from: precip, unit: kg m-2 s-1}, {from: pcp, unit: kg m-2 s-1}]
       runoff: [{from: runf, unit: kg m-2 s-1}, {from: wroff + sroff, unit: kg m-2 s-1}]
-      sensible_heat: [{from: sens, unit: W m-2}, {from: hfssLut, unit: W m-2}]
-      snow_cover_fraction: {from: snc, unit: "%"}
+      sensible_heat: {from: sens, unit: W m-2}
       snow_depth: {from: snd, unit: m}
       snow_water_equivalent: [{from: snw, unit: kg m-2}, {from: snow, unit: kg m-2}]
       soil_evaporation:
         - {from: evspsblsoi, unit: kg m-2 s-1}
         - {from: levapg + fevapg, unit: kg m-2 s-1}
         - {from: soil_evap, unit: kg m-2 s-1}
-      specific_humidity: [{from: q_atm, unit: kg kg-1}, {from: q_bot, unit: kg kg-1}]
+      specific_humidity:
+        - {from: q_atm, unit: kg kg-1, checked: OpenBench's catalog only}
+        - {from: q_bot, unit: kg kg-1, checked: OpenBench's catalog only}
       subsurface_runoff: {from: soil_rbf, unit: kg m-2 s-1}
-      surface_pressure: [{from: p_surf, unit: Pa}, {from: p_atm, unit: Pa}]
-      transpiration: [{from: tran, unit: kg m-2 s-1}, {from: transp, unit: kg m-2 s-1}]
+      surface_pressure:
+        - {from: p_surf, unit: Pa, checked: OpenBench's catalog only}
+        - {from: p_atm, unit: Pa, checked: OpenBench's catalog only}
+      transpiration: {from: transp, unit: kg m-2 s-1}
       upward_longwave: {from: rlusLut, unit: W m-2}
       upward_shortwave: {from: "sum(swup_dir + swup_dif, band)", unit: W m-2}
       vegetation_fraction: {from: vegn_cover, unit: "1"}
       wind_speed:
-        - {from: sqrt(u_atm^2 + v_atm^2), unit: m s-1}
-        - {from: sqrt(u_bot^2 + v_bot^2), unit: m s-1}
+        - {from: sqrt(u_atm^2 + v_atm^2), unit: m s-1, checked: OpenBench's catalog only}
+        - {from: sqrt(u_bot^2 + v_bot^2), unit: m s-1, checked: OpenBench's catalog only}
       nbp: nbp
       surface_temperature: [{from: tslsiLut, unit: K}, {from: Tgrnd, unit: K}]
 
@@ -220,6 +284,7 @@ profiles:
     aliases: [Noah-MP, NoahMP]
     source: NCAR/noahmp on GitHub
     recognise: {names: [HeatSensibleSfc, HeatLatentGrd, WaterToAtmosTotal, RunoffSurface, NetEcoExchange]}
+    checked: The variable types in NCAR/noahmp (02d3a7b)
     variables:
       air_temperature: {from: TemperatureAirRefHeight, unit: K}
       albedo: {from: AlbedoSfc, unit: "1"}
@@ -239,7 +304,10 @@ profiles:
           unit: W m-2
       nee: {from: NetEcoExchange, unit: g CO2 m-2 s-1}
       net_longwave: {from: -RadLwNetSfc, unit: W m-2}
-      precipitation: {from: PrecipConvRefHeight + PrecipNonConvRefHeight, unit: mm s-1}
+      precipitation:
+        - from: PrecipConvRefHeight + PrecipNonConvRefHeight + PrecipShConvRefHeight
+          unit: mm s-1
+        - {from: PrecipConvRefHeight + PrecipNonConvRefHeight, unit: mm s-1}
       root_zone_soil_moisture: {from: SoilMoisture, unit: m3 m-3}
       runoff: {from: RunoffSubsurface + RunoffSurface, unit: mm s-1}
       sensible_heat: {from: HeatSensibleSfc, unit: W m-2}
@@ -262,30 +330,29 @@ profiles:
     recognise: {names: [fluxlat, fluxsens, evapnu, maxvegetfrac, temp_sol, runoff+drainage]}
     time: {label: end}
     fixed_units: false
+    checked: field_def_orchidee.xml, sechiba.f90 and diffuco.f90, in two public copies of the model
     variables:
       air_temperature: [{from: tair, unit: K}, {from: Tair, unit: K}]
-      albedo:
-        - {from: Albedo, unit: "1"}
-        - {from: "mean(albedo, albtyp)", unit: "1"}
-        - {from: albedo, unit: "1"}
       downward_longwave: {from: lwdown, unit: W m-2}
       downward_shortwave: {from: swdown, unit: W m-2}
       evapotranspiration: [{from: evap, unit: mm day-1}, {from: Evap, unit: kg m-2 s-1}]
-      gpp: ["sum(gpp * maxvegetfrac, nvm)", gpp]
+      # Each plant type's carbon flux is already per m2 of the whole cell. Its leaf area is not.
+      gpp: ["sum(gpp, veget)", "sum(gpp, nvm)", gpp]
       ground_evaporation: [{from: evapnu, unit: mm day-1}, {from: ESoil, unit: kg m-2 s-1}]
       lai:
         - {from: LAImean, unit: "1"}
+        - {from: "sum(lai * maxvegetfrac, veget)", unit: "1"}
         - {from: "sum(lai * maxvegetfrac, nvm)", unit: "1"}
         - {from: lai, unit: "1"}
       latent_heat: [{from: fluxlat, unit: W m-2}, {from: Qle, unit: W m-2}]
-      nee: ["sum(nee * maxvegetfrac, nvm)", nee]
+      nee: ["sum(nee, veget)", "sum(nee, nvm)", nee]
       net_longwave: [{from: lwnet, unit: W m-2}, {from: LWnet, unit: W m-2}]
       net_radiation: {from: netrad, unit: W m-2}
       net_shortwave: [{from: swnet, unit: W m-2}, {from: SWnet, unit: W m-2}]
       precipitation: [{from: rain + snowf, unit: mm day-1}, {from: Rainf + Snowf, unit: kg m-2 s-1}]
       runoff: [{from: runoff + drainage, unit: mm day-1}, {from: Qs + Qsb, unit: kg m-2 s-1}]
       sensible_heat: [{from: fluxsens, unit: W m-2}, {from: Qh, unit: W m-2}]
-      snow_depth: {from: SnowDepth, unit: m}
+      snow_depth: [{from: "sum(SnowDepth, snowlev)", unit: m}, {from: SnowDepth, unit: m}]
       snow_water_equivalent: [{from: snow, unit: kg m-2}, {from: SWE, unit: kg m-2}]
       soil_evaporation: [{from: evapnu, unit: mm day-1}, {from: ESoil, unit: kg m-2 s-1}]
       specific_humidity: [{from: qair, unit: g g-1}, {from: Qair, unit: g g-1}]
@@ -303,6 +370,7 @@ profiles:
     title: Today's Earth
     source: JAXA and the University of Tokyo
     recognise: {names: [LTNT, GLSNW, ETFLX, EIFLX, EBFLX, GFLXTL, SNRAT, GPRCT, SSRU, SLRU, SENS]}
+    checked: OpenBench's catalog only
     variables:
       air_temperature: {from: T2, unit: K}
       albedo: ALB
@@ -350,6 +418,7 @@ profiles:
     source: integrated-land-simulator/model_description on GitHub
     recognise:
       attributes: {source: ILS}
+    checked: One example header in the manual of the Integrated Land Simulator
     variables:
       soil_evaporation: [{from: ebflx, unit: kg m-2 s-1}, {from: EBFLX, unit: kg m-2 s-1}]
 
@@ -360,6 +429,8 @@ profiles:
     recognise:
       names: [OUT_EVAP, OUT_RUNOFF, OUT_BASEFLOW, OUT_LATENT, OUT_SENSIBLE, OUT_SWE, OUT_PREC]
     time: {label: start}
+    checked: history_metadata.c, put_data.c and agg_data.c of VIC 5 (8f6cc066)
+    wrong_attributes: {OUT_REL_HUMID: {units: "1"}, OUT_LAKE_SURF_TEMP: {units: K}}
     variables:
       air_temperature: OUT_AIR_TEMP
       albedo: {from: OUT_ALBEDO, unit: "1"}
@@ -379,7 +450,7 @@ profiles:
       net_radiation: {from: OUT_R_NET, unit: W m-2}
       net_shortwave: {from: OUT_SWNET, unit: W m-2}
       precipitation: {from: OUT_PREC, unit: mm step-1, inputs: mm}
-      relative_humidity: OUT_REL_HUMID
+      relative_humidity: {from: OUT_REL_HUMID, unit: "%"}
       runoff: {from: OUT_RUNOFF + OUT_BASEFLOW, unit: mm step-1, inputs: mm}
       sensible_heat: {from: OUT_SENSIBLE, unit: W m-2}
       snow_cover_fraction: {from: OUT_SNOW_COVER, unit: "1"}
@@ -393,7 +464,7 @@ profiles:
       vapor_pressure: OUT_VP
       vegetation_fraction: {from: OUT_FCANOPY, unit: "1"}
       surface_runoff: {from: OUT_RUNOFF, unit: mm step-1, inputs: mm}
-      lake_surface_temperature: OUT_LAKE_SURF_TEMP
+      lake_surface_temperature: {from: OUT_LAKE_SURF_TEMP, unit: degC}
 
   LISFLOOD:
     source: ec-jrc/lisflood-code on GitHub
@@ -401,6 +472,7 @@ profiles:
     recognise:
       attributes: {source: Lisflood*}
     time: {label: end}
+    checked: Real files for dis, and not for its other names
     variables:
       streamflow:
         - {from: dis, unit: m3 s-1}
@@ -415,5 +487,6 @@ profiles:
       attributes: {history: "*by Raven*"}
       names: [q_sim+q_obs+q_in]
     time: {label: end}
+    checked: Real files
     variables:
       streamflow: {from: q_sim, unit: m3 s-1}

@@ -6,6 +6,7 @@ profiles:
     recognise:
       attributes: {title: "*OUTPUT FROM WRF*"}
     time: {kind: snapshot}
+    checked: Registry.EM_COMMON of WRF (f15568ccc)
     variables:
       air_temperature: {from: T2, unit: K}
       albedo: {from: ALBEDO, unit: "1"}
@@ -46,6 +47,7 @@ profiles:
     tried: true
     recognise:
       attributes: {SF_SURFACE_PHYSICS: 2}
+    checked: module_sf_noahlsm.F of WRF (f15568ccc)
     variables:
       ground_heat: {from: -GRDFLX, unit: W m-2}
       surface_soil_moisture: {from: "SMOIS[soil_layers_stag=0]", unit: m3 m-3}
@@ -59,6 +61,7 @@ profiles:
     extends: WRF-Noah
     recognise:
       attributes: {SF_SURFACE_PHYSICS: 4}
+    checked: The drivers in NCAR/noahmp (02d3a7b)
     variables:
       ground_heat: {from: GRDFLX, unit: W m-2}
 
@@ -68,6 +71,7 @@ profiles:
     source: X.-Z. Liang's group, University of Maryland
     recognise: {names: [AT2M, PRAVG, ASWDNS, ALWDNS]}
     time: {kind: mean}
+    checked: Its users' scripts, for names only
     variables:
       air_temperature: [AT2M, {from: T2, unit: K}]
       max_air_temperature: T2MAX
@@ -81,13 +85,18 @@ profiles:
   ERA5:
     title: ERA5 and ERA5-Land. How long a total was summed is not in the file, so --unit must say
     source: Copernicus Climate Data Store
-    recognise: {names: [slhf, sshf, ssrd, strd, swvl1, stl1]}
+    recognise: {names: [slhf, sshf, ssrd, strd, ssr, str, swvl1, stl1, sde]}
     unit_advice: "Hourly ERA5 needs --accumulated ID=no, and hourly ERA5-Land --accumulated ID=day.
       Monthly means of either are per day: give --profile ERA5-monthly."
+    checked: The parameter tables of ecCodes (29ab75a8c)
+    wrong_attributes:  # as ecCodes gives them
+      sde: {standard_name: lwe_thickness_of_surface_snow_amount}
+      stl1: {standard_name: surface_temperature}
     variables:
       air_temperature: {from: t2m, unit: K}
       evapotranspiration: {from: -e, inputs: m}
       latent_heat: {from: -slhf, inputs: J m-2}
+      # Every flux is positive downward, though the standard names of three say upward.
       net_longwave: {from: +str, inputs: J m-2}
       net_shortwave: {from: ssr, inputs: J m-2}
       precipitation: {from: tp, inputs: m}
@@ -106,12 +115,16 @@ profiles:
       surface_pressure: {from: sp, unit: Pa}
       eastward_wind: {from: u10, unit: m s-1}
       northward_wind: {from: v10, unit: m s-1}
+      surface_runoff: {from: sro, inputs: m}
+      subsurface_runoff: {from: ssro, inputs: m}
+      surface_temperature: {from: skt, unit: K}
 
   ERA5-Land:
     title: Monthly means of ERA5 and ERA5-Land, whose totals are per day
     aliases: [ERA5-monthly]
     extends: ERA5
     time: {label: start, step: month, only_step: month}
+    checked: The parameter tables of ecCodes (29ab75a8c)
     variables:
       latent_heat: {from: -slhf, unit: J m-2 day-1, inputs: J m-2}
       sensible_heat: {from: -sshf, unit: J m-2 day-1, inputs: J m-2}
@@ -123,11 +136,14 @@ profiles:
       evapotranspiration: {from: -e, unit: m day-1, inputs: m}
       precipitation: {from: tp, unit: m day-1, inputs: m}
       runoff: {from: ro, unit: m day-1, inputs: m}
+      surface_runoff: {from: sro, unit: m day-1, inputs: m}
+      subsurface_runoff: {from: ssro, unit: m day-1, inputs: m}
 
   JRA3Q:
     title: JRA-3Q
     source: Japan Meteorological Agency
     fixed_units: false
+    checked: OpenBench's catalog only
     variables:
       air_temperature: {from: tmp, unit: K}
       downward_longwave: {from: dlwrf, unit: W m-2}
@@ -139,6 +155,7 @@ profiles:
   JRA55:
     title: JRA-55
     extends: JRA3Q
+    checked: OpenBench's catalog only
     variables:
       precipitation: {from: tprate, unit: mm day-1}
 
@@ -149,6 +166,7 @@ profiles:
     tried: true
     recognise:
       attributes: {mip_era: CMIP*, project_id: CMIP*}
+    checked: The CMIP6 tables of CMOR (087fe45)
     variables:
       surface_soil_moisture: {from: mrsos / 100, unit: m3 m-3, inputs: kg m-2}
       surface_soil_temperature: {from: tsl, unit: K}
@@ -168,6 +186,7 @@ profiles:
       attributes: {isimip_protocol_version: "*", isimip_id: "*"}
       names: [qtot, evap-total, trans-total, gpp-total, npp-total, nbp-total, lai-total]
     time: {label: within}
+    checked: The protocol of ISIMIP 3 (39b5c3ace)
     variables:
       runoff: {from: qtot, unit: kg m-2 s-1}
       surface_runoff: {from: qs, unit: kg m-2 s-1}
@@ -196,6 +215,7 @@ profiles:
       attributes: {title: [OUTPUT FROM HRLDAS*, OUTPUT FROM WRF-Hydro*]}
       names: [SFCRNOFF, UGDRNOFF, SOIL_M, SWFORC, SNEQV]
     time: {kind: snapshot}
+    checked: The output lists of HRLDAS (cd96df4) and WRF-Hydro (4510c28c)
     variables:
       albedo: {from: "where(ALBEDO >= 0, ALBEDO)", unit: "1"}  # it has a mark for night
       canopy_evaporation: {from: ECAN, unit: mm s-1}
@@ -232,3 +252,34 @@ profiles:
       surface_temperature: {from: TRAD, unit: K}
       transpiration: {from: ETRAN, unit: mm s-1}
       water_table_depth: {from: ZWT, unit: m}
+
+  MERRA-2:
+    title: The land and surface flux collections of MERRA-2
+    aliases: [MERRA2]
+    source: NASA GES DISC
+    recognise:
+      files: [MERRA2_*]
+      names: [EVLAND, LHLAND, PRECTOTLAND, EFLUX+HFLUX]
+    checked: The band lists in Google's Earth Engine catalog, for names and units
+    variables:
+      canopy_evaporation: {from: EVPINTR, unit: W m-2}
+      evapotranspiration: [{from: EVLAND, unit: kg m-2 s-1}, {from: EVAP, unit: kg m-2 s-1}]
+      latent_heat: [{from: LHLAND, unit: W m-2}, {from: EFLUX, unit: W m-2}]
+      net_longwave: {from: LWLAND, unit: W m-2}
+      net_radiation: {from: SWLAND + LWLAND, unit: W m-2}
+      net_shortwave: {from: SWLAND, unit: W m-2}
+      precipitation: [{from: PRECTOTLAND, unit: kg m-2 s-1}, {from: PRECTOTCORR, unit: kg m-2 s-1}]
+      root_zone_soil_moisture: {from: RZMC, unit: m3 m-3}
+      # RUNOFF is the overland part alone.
+      runoff:
+        - {from: RUNOFF + BASEFLOW, unit: kg m-2 s-1}
+        - {from: RUNOFF, skip: It is surface runoff alone. Download BASEFLOW with it.}
+      sensible_heat: [{from: SHLAND, unit: W m-2}, {from: HFLUX, unit: W m-2}]
+      snow_cover_fraction: {from: FRSNO, unit: "1"}
+      snow_water_equivalent: {from: SNOMAS, unit: kg m-2}
+      soil_evaporation: {from: EVPSOIL, unit: W m-2}
+      subsurface_runoff: {from: BASEFLOW, unit: kg m-2 s-1}
+      surface_runoff: {from: RUNOFF, unit: kg m-2 s-1}
+      surface_soil_moisture: {from: SFMC, unit: m3 m-3}
+      surface_temperature: {from: TSURF, unit: K}
+      transpiration: {from: EVPTRNS, unit: W m-2}

@@ -5,6 +5,7 @@ profiles:
     source: "Varquez et al. (2021), Tokyo Institute of Technology"
     recognise:
       files: [AH4GUC_*]
+    checked: OpenBench's catalog only
     variables:
       anthropogenic_heat: {from: AHE, unit: W m-2}
 
@@ -12,6 +13,7 @@ profiles:
     role: reference
     aliases: [Urban_China_AHE, Urban_DONG_AHE, Urban_QIAN2024_AHE]
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       anthropogenic_heat: {from: AHE, unit: W m-2}
 
@@ -19,6 +21,7 @@ profiles:
     role: reference
     aliases: [Urban_ETMonitor]
     source: "Aerospace Information Research Institute, Chinese Academy of Sciences"
+    checked: OpenBench's catalog only
     variables:
       urban_latent_heat: {from: LE, unit: W m-2}
 
@@ -28,6 +31,7 @@ profiles:
     source: NASA LP DAAC
     recognise:
       files: [Urban_MCD43A3*]
+    checked: OpenBench's catalog only
     variables:
       urban_albedo: [{from: Albedo_wsa, unit: "1"}, {from: Albedo, unit: "1"}]
 
@@ -37,6 +41,7 @@ profiles:
     source: NASA LP DAAC
     recognise:
       files: [MODIS_LST_*]
+    checked: OpenBench's catalog only
     variables:
       urban_day_surface_temperature: LST_D
       urban_night_surface_temperature: LST_N
@@ -47,6 +52,7 @@ profiles:
     source: National Tibetan Plateau Data Center
     recognise:
       files: [TRIMS_LST_*]
+    checked: OpenBench's catalog only
     variables:
       urban_day_surface_temperature: {from: LST_D, unit: K}
       urban_night_surface_temperature: {from: LST_N, unit: K}
@@ -57,6 +63,7 @@ profiles:
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
     recognise:
       files: [Urban_TEMP_Zhang*]
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       urban_max_air_temperature: {from: TMAX, unit: K}
       urban_min_air_temperature: {from: TMIN, unit: K}
@@ -65,6 +72,7 @@ profiles:
     role: reference
     aliases: [GDHY2019ver, CropYield_GDHY]
     source: "Iizumi and Sakai (2020), on PANGAEA"
+    checked: OpenBench's catalog only
     variables:
       maize_yield: {from: var, unit: t ha-1, file: "*/maize/*"}
       rice_yield: {from: var, unit: t ha-1, file: "*/rice/*"}
@@ -83,6 +91,7 @@ profiles:
     source: International Food Policy Research Institute
     recognise:
       files: ["spam????V*"]
+    checked: OpenBench's catalog only
     variables:
       maize_yield: {from: Band1, unit: kg ha-1, file: "*_Y_MAIZ_*"}
       rice_yield: {from: Band1, unit: kg ha-1, file: "*_Y_RICE_*"}
@@ -95,6 +104,7 @@ profiles:
     source: "Tang et al. (2024), on figshare"
     recognise:
       files: [CROPGRIDSv*]
+    checked: OpenBench's catalog only
     variables:  # negative areas mark water
       maize_cropped_area:
         - {from: "where(croparea >= 0, croparea)", unit: ha, file: "*_maize.nc"}
@@ -119,6 +129,7 @@ profiles:
     source: "Luo et al. (2020), on figshare"
     recognise:
       files: [CHN_Maize_*, CHN_Corn_*, CHN_Wheat_*]
+    checked: OpenBench's catalog only
     variables:
       maize_heading_day: {from: Band1, unit: day of year, file: "*CHN_Maize_HE_*"}
       maize_maturity_day: {from: Band1, unit: day of year, file: "*CHN_Corn_MA_*"}
@@ -133,6 +144,7 @@ profiles:
     source: Goethe University Frankfurt
     recognise:
       files: [MIRCA2000_*]
+    checked: OpenBench's catalog only
     variables:
       rice_area_fraction: {from: rice_frac, unit: "1"}
 
@@ -142,6 +154,7 @@ profiles:
     source: "Huang et al. (2018), on Zenodo"
     recognise:
       files: [withd_irr_*]
+    checked: OpenBench's catalog only
     variables:
       irrigation: {from: withd_irr, unit: mm month-1}
 
@@ -151,5 +164,6 @@ profiles:
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
     recognise:
       files: [IWU.ens.*]
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       irrigation: {from: IWUens, unit: mm month-1}

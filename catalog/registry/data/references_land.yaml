@@ -7,6 +7,7 @@ profiles:
     recognise:
       files: ["*.RS_METEO.*", "*.RS.FP-*", "*.RS.EBC-*"]
       attributes: {title: "FLUXCOM (*"}
+    checked: ILAMB's copy of latent heat, and the scripts with which ILAMB and ESMValTool convert it
     variables:
       latent_heat: [{from: le, unit: W m-2}, {from: LE, unit: MJ m-2 day-1}]
       ecosystem_respiration: [{from: TER, unit: g C m-2 day-1}, {from: reco, unit: g m-2 day-1}]
@@ -21,9 +22,8 @@ profiles:
     source: ICOS Carbon Portal
     recognise:
       files: ["ET_T_????_0??_*", "ET_????_0??_*", "GPP_????_0??_*", "NEE_????_0??_*"]
+    checked: OpenBench's catalog only
     variables:
-      evapotranspiration: {from: ET, unit: mm hr-1}
-      gpp: GPP
       nee: NEE
       transpiration: {from: ET_T, unit: mm hr-1}
 
@@ -34,6 +34,7 @@ profiles:
     source: "The GLEAM team, Ghent University"
     recognise:
       files: ["*_GLEAM_v*"]
+    checked: Headers that users quote for E, and OpenBench's catalog for the rest
     variables:
       canopy_evaporation: Ei
       evapotranspiration: E
@@ -52,6 +53,7 @@ profiles:
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
     recognise:
       files: [AutoML_predict_*]
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       evapotranspiration: {from: ET, unit: mm day-1}
 
@@ -60,6 +62,7 @@ profiles:
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
     recognise:
       files: [Ei_ERA5_HybridML*]
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       canopy_evaporation: {from: Ei, unit: mm month-1}
 
@@ -69,6 +72,7 @@ profiles:
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
     recognise:
       files: [Merged.Tveg.*]
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       transpiration: {from: Ec, unit: mm day-1}
 
@@ -77,6 +81,7 @@ profiles:
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
     recognise:
       files: [GloFlux_*]
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       ecosystem_respiration: {from: reco, unit: g C m-2 day-1}
       gpp: {from: gpp, unit: g C m-2 day-1}
@@ -87,6 +92,7 @@ profiles:
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
     recognise:
       files: [LGS_Reco_*]
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       ecosystem_respiration: {from: Reco, unit: g C m-2 day-1}
 
@@ -95,22 +101,19 @@ profiles:
     source: "Global Land Surface Satellite products, Beijing Normal University"
     recognise:
       files: [GLASS_NPP_*]
-    variables:
-      npp: {from: NPP, unit: g C m-2 day-1}
 
   GIMMS_LAI4g:
     role: reference
     source: "Cao et al. (2023), on Zenodo"
     recognise:
       files: [GIMMS_LAI4g*]
-    variables:
-      lai: {from: LAI, unit: "1"}
 
   Linetal2023:
     role: reference
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
     recognise:
       files: [lai_8-day_*]
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       lai: {from: lai, unit: m2 m-2}
 
@@ -119,6 +122,7 @@ profiles:
     source: "ESA Climate Change Initiative, at CEDA"
     recognise:
       files: [ESACCI-BIOMASS-*]
+    checked: ESMValTool's converter, for the name
     variables:
       biomass: {from: agb, unit: Mg dry matter ha-1}
 
@@ -127,6 +131,7 @@ profiles:
     source: "ESA Climate Change Initiative, at CEDA"
     recognise:
       files: ["*ESACCI-L4_FIRE-BA*"]
+    checked: OpenBench's catalog only
     variables:
       burned_area: {from: burned_area, unit: m2}
 
@@ -135,6 +140,7 @@ profiles:
     source: ISRIC SoilGrids
     recognise:
       files: [soilgrid_v2_*]
+    checked: OpenBench's catalog only
     variables:
       soil_carbon: {from: ocd, unit: kg C m-2}
 
@@ -144,8 +150,14 @@ profiles:
     source: NASA NSIDC DAAC
     recognise:
       files: [SMAP_L4_*]
+    checked: The band list in Google's Earth Engine catalog
     variables:
-      snow_depth: {from: snow_depth, unit: m}
+      # snow_depth is that of the snow-covered part of the cell alone.
+      snow_depth:
+        - {from: snow_depth * land_fraction_snow_covered, unit: m, inputs: m}
+        - from: snow_depth
+          skip: "It is the depth where there is snow. Ingest land_fraction_snow_covered with it, or
+            give --variable snow_depth=snow_depth."
       ground_heat: {from: heat_flux_ground, unit: W m-2}
       lai: {from: leaf_area_index, unit: "1"}
       latent_heat: {from: heat_flux_latent, unit: W m-2}
@@ -167,6 +179,7 @@ profiles:
     source: NASA NSIDC DAAC
     recognise:
       files: [SMAPL3_*]
+    checked: OpenBench's catalog only
     variables:
       surface_soil_moisture: [{from: sm_0_5, unit: cm3 cm-3}, {from: soil_moisture, unit: "1"}]
 
@@ -175,6 +188,7 @@ profiles:
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
     recognise:
       files: [HOM_TS0cm_*]
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       surface_soil_temperature: {from: TS, unit: deg C}
 
@@ -184,14 +198,13 @@ profiles:
     source: Finnish Meteorological Institute
     recognise:
       files: [globsnow_*]
-    variables:
-      snow_water_equivalent: {from: swe, unit: mm}
 
   MODIS_MOD10CM:
     role: reference
     source: NASA NSIDC DAAC
     recognise:
       files: [MOD10CM*]
+    checked: OpenBench's catalog only
     variables:
       snow_cover_fraction: {from: Snow_Cover_Monthly_CMG, unit: "1"}
 
@@ -199,8 +212,6 @@ profiles:
     role: reference
     aliases: [ILAMB_CLASS]
     source: "Hobeichi et al. (2020), in ILAMB's data"
-    variables:
-      ground_heat: {from: hfdsl, unit: W m-2}
 
   ILAMB:
     role: reference
@@ -208,6 +219,8 @@ profiles:
       ILAMB_Davies-Barnard, ILAMB_GCP, ILAMB_GEWEX.SRB, ILAMB_GFED4.1S, ILAMB_GRACE, ILAMB_HWSD,
       ILAMB_MOD16A2, ILAMB_NOAA.Emulated, ILAMB_NSIDC, ILAMB_WangMao, ILAMB_XuSaatchi2021]
     source: "The ILAMB project's collection of reference data"
+    checked: ILAMB's conversion scripts for radiation, fBNF and biomass, and OpenBench's catalog for
+      the rest
     variables:
       relative_humidity: {from: rhums, unit: "%"}
       snow_water_equivalent: {from: swe, unit: m}

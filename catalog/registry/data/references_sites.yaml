@@ -4,6 +4,7 @@ profiles:
     aliases: [OpenBench_FLUX_30min, OpenBench_FLUX_Daily, OpenBench_FLUX_Daily_Benchmark,
       OpenBench_FLUX_Hourly, OpenBench_FLUX_Hourly_Benchmark, OpenBench_FLUX_Monthly_Benchmark]
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       air_temperature: {from: Tair, unit: K}
       downward_longwave: {from: LWdown, unit: W m-2}
@@ -29,6 +30,7 @@ profiles:
     role: reference
     aliases: [UrbanFlux_30min, UrbanFlux_Daily, UrbanFlux_Hourly]
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       air_temperature: {from: Tair, unit: K}
       downward_longwave: {from: LWdown, unit: W m-2}
@@ -47,9 +49,9 @@ profiles:
   GEBA:
     role: reference
     source: "Global Energy Balance Archive, ETH Zurich"
+    checked: OpenBench's catalog only
     variables:
       downward_longwave: {from: LWin, unit: W m-2}
-      latent_heat: {from: LE, unit: W m-2}
       net_radiation: {from: Rn, unit: W m-2}
       sensible_heat: {from: H, unit: W m-2}
 
@@ -57,6 +59,7 @@ profiles:
     role: reference
     aliases: [CH4_FluxnetANN, FLUXNET-CH4_Monthly]
     source: FLUXNET
+    checked: OpenBench's catalog only
     variables:
       methane_flux: FCH4
 
@@ -64,12 +67,14 @@ profiles:
     role: reference
     aliases: [Transpiration_OpenBench_Daily, Transpiration_SAPFLUXNET_Daily]
     source: "Poyatos et al. (2021), on Zenodo"
+    checked: OpenBench's catalog only
     variables:
       transpiration: {from: E_canopy_mm_day, unit: mm day-1}
 
   Transpiration_GLEAM_hybird:
     role: reference
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       transpiration: {from: et, unit: mm day-1}
 
@@ -77,6 +82,7 @@ profiles:
     role: reference
     aliases: [GLEAM_hybird_PLUMBER2]
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       evapotranspiration: {from: et, unit: mm day-1}
 
@@ -84,11 +90,10 @@ profiles:
     role: reference
     aliases: [LAI_Yuan2011_8Day, LAI_Yuan2011_Monthly]
     source: "Yuan et al. (2011), Sun Yat-sen University"
-    variables:
-      lai: [{from: lai, unit: "1"}, {from: LAI, unit: "1"}]
 
   Rodai2025_NPP:
     role: reference
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       npp: {from: NPP_total_best, unit: g C m-2 yr-1}

@@ -10,6 +10,10 @@ profiles:
       files: ["*_FLUXNET2015_Flux.nc", "*_OzFlux_Flux.nc", "*_LaThuile_Flux.nc",
               "*_FLUXNET2015_Met.nc", "*_OzFlux_Met.nc", "*_LaThuile_Met.nc"]
     time: {label: start, clock: local}
+    checked: Real files, and the tables of FluxnetLSM (2716bc8), which writes them
+    wrong_attributes:
+      NEE: {standard_name: surface_net_downward_*}  # it is positive upward, as in FLUXNET
+      RH: {standard_name: relative_humidty}
     variables:
       latent_heat:
         - {from: Qle_cor, unit: W m-2, variant: corrected}
@@ -23,6 +27,15 @@ profiles:
       upward_longwave: {from: LWup, unit: W m-2}
       gpp: {from: GPP, unit: umol CO2 m-2 s-1}
       nee: {from: NEE, unit: umol CO2 m-2 s-1}
+      ecosystem_respiration: {from: Resp, unit: umol CO2 m-2 s-1}
+      air_temperature: {from: Tair, unit: K}
+      downward_shortwave: {from: SWdown, unit: W m-2}
+      downward_longwave: {from: LWdown, unit: W m-2}
+      specific_humidity: {from: Qair, unit: kg kg-1}
+      relative_humidity: {from: RH, unit: "%"}
+      surface_pressure: {from: Psurf, unit: Pa}
+      precipitation: {from: Precip, unit: kg m-2 s-1}
+      wind_speed: {from: Wind, unit: m s-1}
 
   FLUXNET2015:
     title: FLUXNET2015 and AmeriFlux tables, whose units follow from their time step
@@ -32,6 +45,7 @@ profiles:
     tried: true
     recognise:
       attributes: {source: [FLUXNET2015, AmeriFlux BASE]}
+    checked: Real files
     variables:
       latent_heat:
         - {from: LE_CORR, variant: corrected}

@@ -5,25 +5,20 @@ profiles:
     source: "Ghiggi et al. (2021), on figshare"
     recognise:
       files: [G-RUN_*]
-    variables:
-      runoff: {from: Runoff, unit: mm day-1}
 
   CNRD:
     role: reference
     source: National Tibetan Plateau Data Center
-    variables:
-      runoff: {from: Runoff, unit: mm day-1}
 
   GRADES:
     role: reference
     source: "Lin et al. (2019), Princeton University"
-    variables:
-      runoff: {from: runoff, unit: mm day-1}
 
   GRFR:
     role: reference
     aliases: [GRFR_025]
     source: "Yang et al. (2021), Princeton University"
+    checked: OpenBench's catalog only
     variables:
       runoff: {from: ro, unit: mm day-1}
 
@@ -33,8 +28,6 @@ profiles:
     source: "Hobeichi et al. (2019), in ILAMB's data"
     recognise:
       files: [LORA.nc]
-    variables:
-      runoff: {from: mrro, unit: kg m-2 s-1}
 
   GRAiCE:
     role: reference
@@ -42,6 +35,7 @@ profiles:
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
     recognise:
       files: [GRAiCE_*]
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       water_storage_change: {from: twsc, unit: cm}
 
@@ -50,6 +44,7 @@ profiles:
     source: "Humphrey and Gudmundsson (2019), on figshare"
     recognise:
       files: [GRACE_REC_*]
+    checked: OpenBench's catalog only
     variables:
       water_storage_anomaly: {from: rec_ensemble_mean, unit: mm}
 
@@ -58,8 +53,6 @@ profiles:
     source: "Gou and Soja (2024), ETH Zurich"
     recognise:
       files: [GRACE-SeDA*]
-    variables:
-      water_storage_anomaly: {from: twsa, unit: mm}
 
   GIEMS:
     role: reference
@@ -67,6 +60,7 @@ profiles:
     source: "C. Prigent, Observatoire de Paris"
     recognise:
       files: [GIEMS*]
+    checked: OpenBench's catalog only
     variables:
       wetland_fraction: {from: fw, unit: "1"}
       inundation_area: [{from: water_surface_area, unit: m2}, {from: fldare, unit: km2}]
@@ -78,6 +72,7 @@ profiles:
     source: Jensen and McDonald (2019)
     recognise:
       files: [SWAMPS_*]
+    checked: OpenBench's catalog only
     variables:
       inundation_fraction: {from: fw, unit: "%"}
 
@@ -87,8 +82,9 @@ profiles:
     source: "Zhang et al. (2021), on Zenodo"
     recognise:
       files: [WAD2M_*]
+    checked: ESMValTool's converter for Fw, and OpenBench's catalog for fw
     variables:
-      wetland_fraction: {from: fw, unit: "1"}
+      wetland_fraction: [{from: Fw, unit: "1"}, {from: fw, unit: "1"}]
 
   GLWD:
     role: reference
@@ -96,6 +92,7 @@ profiles:
     source: HydroSHEDS
     recognise:
       files: [GLWD_*]
+    checked: OpenBench's catalog only
     variables:
       lake_fraction: {from: lake_frac, unit: "1"}
       rice_area_fraction: {from: rice_frac, unit: "1"}
@@ -111,6 +108,7 @@ profiles:
     source: "The wetland models of the Global Carbon Project's methane budget"
     recognise:
       files: [GCP-*_FCH4.nc, GCP-*_fw.nc]
+    checked: OpenBench's catalog only
     variables:
       wetland_fraction: {from: fw, unit: "1"}
       wetland_methane_flux: {from: FCH4, unit: mg CH4 m-2 day-1}
@@ -121,6 +119,7 @@ profiles:
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
     recognise:
       files: [GRPI_*]
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       rice_methane_flux: {from: FCH4, unit: mg CH4 m-2 day-1}
 
@@ -129,6 +128,7 @@ profiles:
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
     recognise:
       files: [Johnson_etal_2022_*]
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       lake_fraction: {from: lake_frac, unit: "1"}
       lake_methane_flux: {from: FCH4, unit: mg CH4 m-2 day-1}
@@ -139,10 +139,6 @@ profiles:
     source: "ESA Climate Change Initiative, at CEDA"
     recognise:
       files: ["*LAKES-L3S-*"]
-    variables:
-      lake_surface_temperature:
-        - {from: lake_surface_water_temperature, unit: K}
-        - {from: Lake_Surface_Water_Temperature, unit: K}
 
   GRDC:
     role: reference
@@ -150,8 +146,6 @@ profiles:
     source: "Global Runoff Data Centre, Koblenz"
     recognise:
       files: [GRDC_daily.nc, GRDC_monthly.nc]
-    variables:
-      streamflow: [{from: Disch, unit: m3 s-1}, {from: discharge, unit: m3 s-1}]
 
   Caravan:
     role: reference
@@ -159,8 +153,10 @@ profiles:
     source: "Kratzert et al. (2023), on Zenodo"
     recognise:
       files: ["*Caravan_*"]
+    checked: A real file
+    unit_advice: "Caravan as published is in mm/day, and some copies are in m3/s."
     variables:
-      streamflow: streamflow  # the original is in mm day-1, and some copies in m3 s-1
+      streamflow: streamflow
 
   GSIM:
     role: reference
@@ -168,6 +164,7 @@ profiles:
     source: "Do et al. (2018), on PANGAEA"
     recognise:
       files: [GSIM_monthly.nc]
+    checked: OpenBench's catalog only
     variables:
       streamflow: {from: MEAN, unit: m3 s-1}
 
@@ -177,6 +174,7 @@ profiles:
     source: "Yin et al. (2024), on Zenodo"
     recognise:
       files: [GSHA_monthly.nc]
+    checked: OpenBench's catalog only
     variables:
       streamflow: {from: mean, unit: m3 s-1}
 
@@ -186,6 +184,7 @@ profiles:
     source: NCAR Research Data Archive
     recognise:
       files: [coastal-stns-Vol-*]
+    checked: OpenBench's catalog only
     variables:
       streamflow: {from: FLOW, unit: m3 s-1}
 
@@ -195,8 +194,6 @@ profiles:
     source: University of New Hampshire
     recognise:
       files: [R-ArcticNet_*]
-    variables:
-      streamflow: {from: Disch, unit: m3 s-1}
 
   OpenBench_Streamflow:
     role: reference
@@ -207,6 +204,7 @@ profiles:
     recognise:
       files: [OpenBench_Streamflow_*, Beck_2017_*, BRSC_*, CAMELSH_*, RSEG_*, GRDD_*, Hubei_Hydro_*,
         YCZ_Bulletin_*, YRC_daily*]
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       streamflow:
         - {from: discharge, unit: m3 s-1}
@@ -219,6 +217,7 @@ profiles:
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
     recognise:
       files: [OpenBench_Sediment_*]
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       sediment_concentration: {from: ssc, unit: mg L-1}
       sediment_load: {from: ssl, unit: t day-1}
@@ -227,6 +226,7 @@ profiles:
   ResOpsUS:
     role: reference
     source: "Steyaert et al. (2022), on Zenodo"
+    checked: OpenBench's catalog only
     variables:
       reservoir_inflow: {from: inflow, unit: m3 s-1}
       reservoir_level: {from: elevation, unit: m}
@@ -237,6 +237,7 @@ profiles:
     role: reference
     aliases: [HydroWeb_2.0_lake]
     source: "Hydroweb, CNES and LEGOS"
+    checked: OpenBench's catalog only
     variables:
       lake_area: {from: area, unit: km2}
       lake_level: {from: height, unit: m}
@@ -246,6 +247,7 @@ profiles:
     role: reference
     aliases: [HydroWeb_2.0_river]
     source: "Hydroweb, CNES and LEGOS"
+    checked: OpenBench's catalog only
     variables:
       river_water_level: {from: height, unit: m}
 
@@ -253,6 +255,7 @@ profiles:
     role: reference
     aliases: [G_REALM_LakeLevel]
     source: USDA Foreign Agricultural Service
+    checked: OpenBench's catalog only
     variables:
       lake_level: {from: LakeLevel, unit: m}
 
@@ -260,6 +263,7 @@ profiles:
     role: reference
     aliases: [GLAST_LakeSurfaceWaterTemperature]
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       lake_surface_temperature: {from: LakeSurfaceWaterTemperature, unit: K}
 
@@ -267,5 +271,6 @@ profiles:
     role: reference
     aliases: [ReaLSAT_LakeArea]
     source: "Khandelwal et al. (2022), on Zenodo"
+    checked: OpenBench's catalog only
     variables:
       lake_area: {from: LakeArea, unit: m2}

@@ -5,6 +5,7 @@ profiles:
     source: NASA Langley Research Center
     recognise:
       files: [CERES_EBAF*]
+    checked: The script with which ILAMB converts it, for names
     variables:
       downward_longwave: {from: sfc_lw_down_all_mon, unit: W m-2}
       downward_shortwave: {from: sfc_sw_down_all_mon, unit: W m-2}
@@ -18,6 +19,7 @@ profiles:
     role: reference
     aliases: [CLARA_3, CLARA_AVHRR]
     source: EUMETSAT CM SAF
+    checked: OpenBench's catalog only
     variables:
       albedo: {from: blue_sky_albedo_all_mean, unit: "1"}
       downward_longwave: {from: SDL, unit: W m-2}
@@ -33,6 +35,7 @@ profiles:
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
     recognise:
       files: [CARE_LWDR_*]
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       downward_longwave: {from: LWDR, unit: W m-2}
 
@@ -42,6 +45,7 @@ profiles:
     source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
     recognise:
       files: [AVHRR_Rn_*]
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       net_radiation: {from: Rn, unit: W m-2}
 
@@ -51,6 +55,7 @@ profiles:
     source: "National Climate Center, China Meteorological Administration"
     recognise:
       files: [CN05.1_*]
+    checked: OpenBench's catalog only
     variables:
       air_temperature: {from: tm, unit: deg C}
       precipitation: {from: pre, unit: mm day-1}
@@ -61,6 +66,7 @@ profiles:
     source: "Climatic Research Unit, University of East Anglia"
     recognise:
       files: [cru_ts*]
+    checked: ESMValTool's converter for six variables, and OpenBench's catalog for the rest
     variables:
       air_temperature: {from: tmp, unit: deg C}
       cloud_cover: {from: cld, unit: "%"}
@@ -79,6 +85,10 @@ profiles:
     source: "OpenBench's converted copy of ERA5-Land (Copernicus Climate Data Store)"
     recognise:
       files: [ERA5LAND_*]
+    wrong_attributes:  # as ecCodes gives them
+      sde: {standard_name: lwe_thickness_of_surface_snow_amount}
+      stl1: {standard_name: surface_temperature}
+    checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       air_temperature: {from: t2m, unit: K}
       albedo: {from: albedo, unit: "1"}
@@ -114,6 +124,7 @@ profiles:
     source: "Global Precipitation Climatology Centre, Deutscher Wetterdienst"
     recognise:
       files: [precip.mon.total.*]
+    checked: OpenBench's catalog only
     variables:
       precipitation:
         - {from: precip, unit: mm day-1, file: "*_mm_day*"}
@@ -125,6 +136,7 @@ profiles:
     source: NASA GES DISC
     recognise:
       files: [GPCPMON_*, GPCPDAY_*]
+    checked: OpenBench's catalog only
     variables:
       precipitation: [{from: sat_gauge_precip, unit: mm day-1}, {from: precip, unit: mm day-1}]
 
@@ -134,26 +146,18 @@ profiles:
     source: NASA GES DISC
     recognise:
       files: ["*IMERG*"]
-    variables:
-      precipitation: {from: precipitation, unit: mm day-1}
 
   MSWEP:
     role: reference
     aliases: [MSWEP_0p25, MSWEP_V280]
     source: GloH2O
-    variables:
-      precipitation: {from: precipitation, unit: mm day-1}
 
   MSWX:
     role: reference
     aliases: [MSWX_0p25]
     source: GloH2O
+    checked: OpenBench's catalog only
     variables:
       air_temperature: [Temp, air_temperature]
-      downward_longwave: {from: downward_longwave_radiation, unit: W m-2}
-      downward_shortwave: {from: downward_shortwave_radiation, unit: W m-2}
       max_air_temperature: {from: air_temperature, file: "*Tmax*"}
       min_air_temperature: {from: air_temperature, file: "*Tmin*"}
-      specific_humidity: {from: specific_humidity, unit: "1"}
-      wind_speed: {from: wind_speed, unit: m s-1}
-      precipitation: precipitation

@@ -103,6 +103,8 @@ variables:
     unit: g m-2 day-1
     range: [-1, 50]
     mass_of: N
+    standard_names:
+      - tendency_of_soil_and_vegetation_mass_content_of_nitrogen_compounds_expressed_as_nitrogen_due_to_fixation
     cmip: fBNF
     openbench: [Nitrogen_Fixation]
   biomass:

@@ -5,7 +5,7 @@ variables:
     category: ocean
     unit: m
     range: [-30, 30]
-    standard_names: [sea_surface_height_above_geoid, sea_surface_height]
+    standard_names: [sea_surface_height_above_geoid, sea_surface_height, sea_surface_elevation]
     cmip: zos
     names: [ssh, sossheig]
   sea_level_anomaly:
@@ -48,6 +48,7 @@ variables:
     range: [-15, 15]
     standard_names: [eastward_sea_water_velocity]
     has_depth: true
+    shared_standard_names: [sea_water_x_velocity]
     cmip: uo
   northward_velocity:
     title: Northward current
@@ -56,6 +57,7 @@ variables:
     range: [-15, 15]
     standard_names: [northward_sea_water_velocity]
     has_depth: true
+    shared_standard_names: [sea_water_y_velocity]
     cmip: vo
   geostrophic_eastward_velocity:
     title: Geostrophic eastward current

@@ -6,7 +6,9 @@ variables:
     unit: m3 s-1
     aggregation: routed
     range: [-1e6, 2e6]
-    standard_names: [water_volume_transport_in_river_channel]
+    standard_names:
+      - water_volume_transport_in_river_channel
+      - outgoing_water_volume_transport_along_river_channel
     cmip: rivo
     names: [discharge, dis, dis24, Disch, outflw]
     long_names: [discharge, river discharge]

@@ -85,6 +85,9 @@ variables:
     unit: mm day-1
     range: [-500, 5000]
     mass_of: water
+    standard_names:
+      - tendency_of_atmosphere_mass_content_of_water_vapor_due_to_sublimation_of_surface_snow_and_ice
+      - surface_snow_and_ice_sublimation_flux
     cmip: sbl
     openbench: [Snow_Evaporation, Snow_Sublimation]
   surface_condensation:
@@ -280,5 +283,6 @@ variables:
     category: water
     unit: "1"
     range: [-0.01, 1.01]
+    shared_standard_names: [area_fraction]
     cmip: wetlandFrac
     openbench: [Wetland_Fraction]

@@ -9,7 +9,7 @@ from strandline.catalog.registry.draft import write_draft
 from strandline.catalog.registry.formula import parse
 from strandline.catalog.registry.listing import profile_rows, variable_rows
 from strandline.common.errors import StrandlineError
-from support.headers import header, match, own_registry, value
+from support.headers import header, match, own_registry, reasons, value
 
 GEOID = "sea_surface_height_above_geoid"
 CARBON = "g C m-2 d-1"
@@ -53,11 +53,28 @@ def test_a_variable_is_known_by_its_names(name, attrs, expected):
     assert list(match({name: attrs}).recipes) == ([expected] if expected else [])
 
 
+@pytest.mark.parametrize(
+    ("name", "attrs", "id_"),
+    [
+        ("tas", named("K", "air_temperature_anomaly"), "air_temperature"),
+        ("pr", named("mm/d", "convective_precipitation_flux"), "precipitation"),
+        ("precip", named("mm/d", "rainfall_flux"), "precipitation"),
+        ("Tair", named("K", "dew_point_temperature", "2m air temperature"), "air_temperature"),
+    ],
+)
+def test_a_short_name_does_not_overrule_the_standard_name_of_another_quantity(name, attrs, id_):
+    assert f"--variable {id_}={name}" in reasons({name: attrs})
+    assert natives(match({name: attrs}, formulas={id_: name})) == {id_: name}
+
+
+def test_a_standard_name_that_only_rewords_a_variable_is_let_pass():
+    assert natives(match({"ps": named("Pa", "air_pressure")})) == {"surface_pressure": "ps"}
+
+
 def test_two_candidates_stop_unless_one_has_the_better_name():
     flux = named("W m-2", "surface_upward_latent_heat_flux")
     assert natives(match({"other": flux, "hfls": flux})) == {"latent_heat": "hfls"}
-    with pytest.raises(StrandlineError, match=r"a and b could each be latent_heat.*--variable"):
-        match({"a": flux, "b": flux})
+    assert "a and b could each be latent_heat" in reasons({"a": flux, "b": flux})
     assert natives(match({"a": flux, "b": flux}, formulas={"latent_heat": "b"})) == {
         "latent_heat": "b"
     }
@@ -68,10 +85,13 @@ def test_a_variable_without_a_unit_is_skipped_with_the_mend():
     assert value(match({"gpp": {}}, units={"gpp": "kg m-2 s-1"}).recipes["gpp"], gpp=1) == 8.64e7
 
 
-def test_a_doubt_can_be_left_out_or_passed_by():
+def test_a_doubt_stops_only_its_variable_unless_that_was_asked_for():
     variables = {"nee": CARBON, "gpp": CARBON}
+    assert list(match(variables).recipes) == ["gpp"]
+    with pytest.raises(StrandlineError, match="direction"):
+        match(variables, units={"nee": CARBON})
     assert list(match(variables, formulas={"nee": ""}).recipes) == ["gpp"]
-    assert "direction" in match(variables, strict=False).skipped["nee"]
+    assert "direction" in match(variables).skipped["nee"]
     assert "direction" in match(variables, formulas={"gpp": "gpp"}).skipped["nee"]
 
 
@@ -105,15 +125,13 @@ def test_a_net_flux_is_turned_to_the_declared_direction(attrs, formulas, expecte
 
 @pytest.mark.parametrize("attrs", [{}, {"positive": "up", "standard_name": DOWNWARD}])
 def test_a_net_flux_with_no_direction_or_both_stops(attrs):
-    with pytest.raises(StrandlineError, match=r"nee.*--variable nee=-nee"):
-        match({"nee": {"units": CARBON, **attrs}})
+    assert "--variable nee=-nee" in reasons({"nee": {"units": CARBON, **attrs}})
 
 
 @pytest.mark.parametrize("unit", ["Mg ha-1", "Mg DM ha-1"])
 def test_dry_biomass_needs_a_carbon_fraction(tmp_path, unit):
     file = {"agb": named(unit, long_name="above-ground biomass")}
-    with pytest.raises(StrandlineError, match="carbon fraction"):
-        match(file)
+    assert "carbon fraction" in reasons(file)
     typed = match(file, formulas={"biomass": "0.47 * agb"}, units={"biomass": "Mg C ha-1"})
     registry = own_registry(tmp_path, "variables: {biomass: {carbon_fraction: 0.47}}")
     for found in (typed, match(file, registry=registry)):
@@ -136,12 +154,12 @@ def test_a_profile_is_recognised_and_fills_what_the_file_leaves_out():
         ({"f_fevpa": "mm/day"}, "'mm/day' by the file and in 'mm s-1' by the profile CoLM2024"),
         ({"f_fsena": {"units": "W/m2", "positive": "down"}}, "both up and down"),
         ({"f_fsena": named("W/m2", "surface_upward_latent_heat_flux")}, "by the file"),
+        ({"f_tref": named("K", "air_temperature_anomaly")}, "air_temperature_anomaly by the file"),
         ({"SoilMoi0_10cm_inst": "m3 m-3"}, "'kg m-2' by the profile GLDAS"),
     ],
 )
 def test_a_file_that_contradicts_its_profile_stops(variables, message):
-    with pytest.raises(StrandlineError, match=message):
-        match(variables)
+    assert message in reasons(variables)
 
 
 def test_the_file_wins_where_it_says_the_same_or_more():
@@ -196,7 +214,7 @@ def test_the_registry_has_all_that_openbench_lists(shared):
     for name, unit in column("variables.csv", "variable"):
         assert registry.variable(name).unit == unit
     for name, _ in column("models.csv", "model") | column("references.csv", "dataset"):
-        assert registry.profile(re.sub("_(Low|Mid|Hig)Res$", "", name)).variables
+        assert registry.profile(re.sub("_(Low|Mid|Hig)Res$", "", name))
 
 
 def test_one_file_adds_a_model_and_a_variable(tmp_path):
