@@ -1,10 +1,15 @@
 """A flag, depth or zone beside a variable that is not understood stops that variable alone."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from strandline.catalog.io.raw import RawVariable
-from strandline.catalog.registry.matching import Matches
+
+if TYPE_CHECKING:  # which would load the library of units whenever a file is read
+    from strandline.catalog.registry.matching import Matches
 
 DOUBTS = "doubts"  # an attribute: {the name of the companion: what to tell the user}
 
