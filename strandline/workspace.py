@@ -14,6 +14,7 @@ from strandline.api import (
     datasets,
     evaluation,
     importing,
+    outputs,
     queries,
     regions,
     reporting,
@@ -571,6 +572,15 @@ class Workspace:
         >>> ws.sql_arrow("from cell_metrics").num_rows
         """
         return self._warehouse.query(query, parameters, guarded=True)
+
+    def output_path(self, path: FilePath) -> Path:
+        """The path itself, if a result may be written there. An input or a stored file is refused.
+
+        Examples
+        --------
+        >>> ws.sql("from scores").to_csv(ws.output_path("scores.csv"))
+        """
+        return outputs.output_path(self._stores, path)
 
     def export_query(self, query: str, path: FilePath, format: str | None = None) -> None:
         """Write a query's result to a file, whose ending gives the default format.

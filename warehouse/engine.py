@@ -1,14 +1,16 @@
 """Open DuckDB with our settings, and write files with it."""
 
-import re
 import shutil
+import signal
 import tempfile
+import threading
 import time
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from types import FrameType
 
 import duckdb
 from sqlalchemy import Table
@@ -58,15 +60,27 @@ def open_database(path: Path | None = None) -> duckdb.DuckDBPyConnection:
 
 @contextmanager
 def interruptible() -> Iterator[None]:
-    """DuckDB gives Ctrl-C as an error of its own, also from inside a Python function."""
+    """DuckDB turns Ctrl-C into an error of its own, which callers would take for a fault."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    pressed, handler = threading.Event(), signal.getsignal(signal.SIGINT)
+
+    def noting(number: int, frame: FrameType | None) -> None:
+        pressed.set()
+        raise KeyboardInterrupt
+
+    if is_default := handler is signal.default_int_handler:
+        signal.signal(signal.SIGINT, noting)
     try:
         yield
     except (RuntimeError, duckdb.Error) as error:
-        if re.search(
-            r"(^|UDF: (RuntimeError: )?)(Query interrupted|KeyboardInterrupt)", str(error)
-        ):
+        if pressed.is_set():
             raise KeyboardInterrupt from error
         raise
+    finally:
+        if is_default:
+            signal.signal(signal.SIGINT, handler)
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Keep data that came from memory, so that a later process and plain Intake can open it."""
 
-import hashlib
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from typing import Any
 
 import xarray as xr
 
+from strandline.catalog.entries.content_hashes import content_hash
 from strandline.catalog.entries.entry import Entry
 from strandline.catalog.entries.store import Catalog
 from strandline.common.atomic import staged
@@ -25,9 +25,7 @@ def copied(source: xr.Dataset | xr.DataArray, entry: Entry, catalog: Catalog) ->
     with tempfile.TemporaryDirectory() as folder:
         trial = Path(folder, "data.nc")
         _write(source, trial)
-        with trial.open("rb") as file:
-            content = hashlib.file_digest(file, "sha256").hexdigest()[:16]
-        kept = catalog.copies(entry.label) / f"x{content}.nc"
+        kept = catalog.copies(entry.label) / f"x{content_hash(trial)}.nc"
         is_new = not kept.exists()
         if is_new:
             try:  # before anything is written to the workspace
@@ -41,9 +39,8 @@ def copied(source: xr.Dataset | xr.DataArray, entry: Entry, catalog: Catalog) ->
     except StrandlineError as error:
         if is_new:
             kept.unlink()
-        if str(kept) in str(error) and not is_new:
-            raise StrandlineError(str(error).replace(str(kept), "the xarray object")) from None
-        raise
+            raise
+        raise StrandlineError(str(error).replace(str(kept), "the xarray object")) from None
 
 
 def _write(source: xr.Dataset | xr.DataArray, path: Path) -> None:

@@ -49,6 +49,14 @@ class Snapshot(NamedTuple):
     digest: str  # of the files and the basis
     restarts: list[str]  # found beside the files, and left out
     basis: str  # of what they are read by: the options, the registry and the software
+    inputs: list[FileStat]  # the files, and the one that lends them coordinates
+    hashes: dict[str, str]  # of the content of the files in the workspace, by path
+    identity: str  # as `digest`, but the same in a copy of the workspace
+
+    def content_hash(self, file: FileStat) -> str | None:
+        """An ETag stands for one on object storage. A web server's may be the request's time."""
+        on_object_storage = is_url(file.path) and not file.path.startswith("http")
+        return file.tag if on_object_storage else self.hashes.get(file.path)
 
 
 def absolute(source: str | os.PathLike[str]) -> str:

@@ -13,6 +13,7 @@ from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.plans import StreamPlan
 from strandline.catalog.records import FileRecord
 from strandline.common.atomic import staged
+from strandline.common.digest import digest
 
 
 @dataclass
@@ -39,6 +40,19 @@ class Index:
         said += [record.moving.unknown for record in self.records if record.moving]
         used = {name for record in self.records for name in record.holders}
         return [*dict.fromkeys(name for one in said for name in one if name not in used)]
+
+    def reading_of(self, variable_id: str) -> str:
+        """A hash of how a variable is read: formula, unit, places, levels and times.
+
+        For one that is derived from others, it covers them all.
+        """
+        ids = [variable_id] if variable_id in self.variables else sorted(self.variables)
+        keys = sorted({record.recipes for record in self.records if record.recipes})
+        recipes = [self.pool.objects[key].get(id_) for key in keys for id_ in ids]
+        recipes += [r.moving["variables"] for r in self.records if r.moving]
+        plans = [self.plans[self.variables[id_]] for id_ in ids if self.variables[id_] >= 0]
+        texts = {json.dumps(recipe, sort_keys=True) for recipe in recipes if recipe}
+        return digest(sorted(texts), json.dumps(plans, default=vars), self.conventions)
 
     def save(self, path: Path) -> None:
         plain = {name: value for name, value in vars(self).items() if name != "pool"}

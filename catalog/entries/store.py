@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import shutil
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from strandline.catalog.entries.content_hashes import content_hashes
 from strandline.catalog.entries.entry import Entry, entry_text, read_entry, split_label
 from strandline.catalog.entries.files import Snapshot, is_restart, list_files
 from strandline.catalog.registry import Registry
@@ -19,6 +19,7 @@ from strandline.common.version import METHOD_VERSION, VERSION
 
 if TYPE_CHECKING:
     from strandline.catalog.dataset import Dataset
+    from strandline.catalog.entries.index import Index
 
 
 class Catalog:
@@ -36,6 +37,11 @@ class Catalog:
         """Oldest first. Case is ignored, as some file systems ignore it."""
         paths = (p for p in yaml_files(self.folder) if p.stem.split("@")[0].lower() == name.lower())
         return sorted(map(read_entry, paths), key=lambda entry: (entry.ingested_at, entry.label))
+
+    def removed(self, name: str) -> list[Entry]:
+        """The versions of this name that were taken out of the catalog."""
+        paths = yaml_files(self.workspace / "removed")
+        return [read_entry(path) for path in paths if path.stem.split("@")[0] == name]
 
     def resolve(self, label: str) -> Entry:
         """A bare name means its newest version, and "NAME@" the entry that has none."""
@@ -66,15 +72,28 @@ class Catalog:
         registry = Registry(self.workspace).digest()
         given = entry.options.given()
         basis = digest(VERSION, METHOD_VERSION, entry.role, given, registry, *lender)
-        return Snapshot(files, digest(basis, files), sorted(restarts), basis)
+        hashes = content_hashes(self.workspace, files)
+        marks = [(Path(f.path).name, hashes[f.path]) if f.path in hashes else f for f in files]
+        return Snapshot(
+            files, digest(basis, files), sorted(restarts), basis,
+            inputs=files + lender, hashes=hashes, identity=digest(basis, marks),
+        )  # fmt: skip
+
+    def own_registry_digest(self) -> str:
+        """Of the registry files in the workspace, without the built-in ones."""
+        return digest(*(path.read_bytes() for path in yaml_files(self.workspace / "registry")))
+
+    def stored_index(self, entry: Entry) -> Index | None:
+        from strandline.catalog.entries.index import Index
+
+        return Index.load(self._index_path(entry))
 
     def inspect(self, entry: Entry) -> tuple[Dataset, bool]:
         """The dataset as it now is, and whether its index was stale. It may write the cache."""
         from strandline.catalog.dataset import Dataset
-        from strandline.catalog.entries.index import Index
 
         registry, snapshot = Registry(self.workspace), self.snapshot(entry)
-        index = Index.load(self._index_path(entry))
+        index = self.stored_index(entry)
         # An ingest that fails must not leave the beginnings of a workspace.
         downloads = self.workspace / "cache" / "downloads" if self.workspace.is_dir() else None
         is_stale = index is None or index.digest != snapshot.digest
@@ -98,22 +117,28 @@ class Catalog:
         from strandline.catalog.entries.intake_source import intake_source
 
         entry = dataset.entry
+        earlier = set(self.copies(entry.label).glob("x*.nc")) - set(map(Path, entry.sources))
+        replaced = earlier & self._sources_in_use() if earlier else set()
         if with_index:
             dataset.index.save(self._index_path(entry))
         text = entry_text(entry, self.workspace, intake_source(dataset, self.workspace))
         with staged(self._entry_path(entry), durable=True) as draft:
             draft.write_text(text, encoding="utf-8")
-        in_use = {Path(record.stat.path) for record in dataset.index.records}
-        for earlier in set(self.copies(entry.label).glob("*.nc")) - in_use:
-            earlier.unlink(missing_ok=True)
+        for copy in replaced - self._sources_in_use() if replaced else ():
+            copy.unlink(missing_ok=True)
+
+    def _sources_in_use(self) -> set[Path]:
+        return {Path(source) for entry in self.entries() for source in entry.sources}
 
     def remove(self, entry: Entry) -> None:
+        """The entry is set aside. A copy from memory stays, as there may be no other."""
+        kept = self.workspace / "removed" / self._entry_path(entry).name
         try:
-            self._entry_path(entry).unlink(missing_ok=True)
+            kept.parent.mkdir(exist_ok=True)
+            self._entry_path(entry).replace(kept)
             self._index_path(entry).unlink(missing_ok=True)
         except OSError as error:
             raise StrandlineError(f"Cannot remove {error.filename}: {error.strerror}.") from error
-        shutil.rmtree(self.copies(entry.label), ignore_errors=True)
 
     def copies(self, label: str) -> Path:
         """The folder for a dataset that came from memory, and so has no file of the user's."""

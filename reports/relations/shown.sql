@@ -1,6 +1,7 @@
 -- The runs in view, under the names that the page gives them.
 SELECT run_id, label.model, label.reference, variable, label.title, unit,
     nullif(written_unit, '') AS written_unit, kind, is_forecast,
-    runs.reference AS reference_name, protocol, step, sample_id, period_start, period_end, position,
+    runs.reference AS reference_name, reference_version, protocol,
+    step, sample_id, period_start, period_end, position,
     nullif(details['series_step'], step) AS coarser_step  -- that of a long record in station_series
 FROM runs JOIN $named_runs label(run_id, model, reference, title, written_unit, position) USING (run_id)

@@ -2,6 +2,6 @@
 SELECT shown.*, layer, shown_layers.depth, lead_day, metric, rank, value, low, high, n, lost, note,
     reversal
 FROM ranking JOIN shown ON shown.model = concat_ws('@', ranking.model, nullif(version, ''))
-    AND (shown.variable, reference_name, shown.protocol)
-        = (ranking.variable, ranking.reference, ranking.protocol)
+    AND (shown.variable, reference_name, shown.reference_version, shown.protocol)
+        = (ranking.variable, ranking.reference, ranking.reference_version, ranking.protocol)
 LEFT JOIN shown_layers ON shown_layers.run_id = shown.run_id AND layer_scored = layer

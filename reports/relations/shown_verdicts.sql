@@ -6,6 +6,6 @@ SELECT shown.*, first || ' against ' || second AS comparison, layer, shown_layer
     100 * difference / nullif(abs(b), 0) AS change,
     100 * low / nullif(abs(b), 0) AS low, 100 * high / nullif(abs(b), 0) AS high
 FROM verdicts JOIN shown ON shown.model = first
-    AND (shown.variable, reference_name, shown.protocol)
-        = (verdicts.variable, verdicts.reference, verdicts.protocol)
+    AND (shown.variable, reference_name, shown.reference_version, shown.protocol)
+        = (verdicts.variable, verdicts.reference, verdicts.reference_version, verdicts.protocol)
 LEFT JOIN shown_layers ON shown_layers.run_id = shown.run_id AND layer_scored = layer

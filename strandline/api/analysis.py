@@ -40,7 +40,7 @@ def run_analysis(
     inside = region[1] if region else None
     datasets = datasets or (*preset.references, *preset.models)
     variables = [variable] if variable or not preset.variables else preset.variables
-    inputs = [open_inputs(stores.catalog, chosen, datasets, v, aligning) for v in variables]
+    inputs = [open_inputs(stores, chosen, datasets, v, aligning) for v in variables]
     rows = []
     for fields in inputs:
         header, results = analyse(chosen, fields, parameters, aligning, resources, inside)

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from strandline.api.input_files import InputFiles
+from strandline.api.stores import Stores
 from strandline.catalog.entries.entry import Entry
-from strandline.catalog.entries.store import Catalog
 from strandline.catalog.field import Field
 from strandline.common.errors import StrandlineError, unknown
 from strandline.common.notes import note
@@ -30,7 +31,7 @@ def split_options(
 
 
 def open_inputs(
-    catalog: Catalog,
+    stores: Stores,
     method: Method,
     datasets: Sequence[str],
     variable: str | None,
@@ -38,6 +39,7 @@ def open_inputs(
 ) -> dict[str, Field]:
     """A field with no levels for each NAME[@VERSION][:VARIABLE], under its full spelling."""
     method.check_count(len(datasets))
+    catalog, files = stores.catalog, InputFiles(stores.catalog, stores.warehouse)
     named = [(catalog.resolve(name), own) for name, _, own in (d.partition(":") for d in datasets)]
     default = variable or _only_variable([entry for entry, own in named if not own])
     streams = {}
@@ -45,6 +47,7 @@ def open_inputs(
         label, wanted = f"{entry.label}:{own or default}", own or default
         if label in streams:
             raise StrandlineError(f"{label} is named twice.")
+        files.require_own(entry)
         streams[label] = catalog.open(entry).fields(wanted, options.units.get(wanted))
     fields = choose_streams(list(streams.values()), options.step)
     for field in fields:

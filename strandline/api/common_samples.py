@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from strandline.api.regions import region_test
 from strandline.api.stores import Stores
+from strandline.common.digest import digest
 from strandline.common.errors import EvaluationError, StrandlineError, unknown
 
 if TYPE_CHECKING:
+    from strandline.api.planning import Job
     from strandline.catalog.entries.entry import Entry
 
 
@@ -20,10 +22,12 @@ def evaluate_common(stores: Stores, run_ids: Sequence[str]) -> list[str]:
 
     The new runs are marked by `common_with`, and come in the same order.
     """
+    from strandline.api.input_files import InputFiles
     from strandline.api.planning import Planner
     from strandline.api.provenance import option_words
     from strandline.api.running import Runner
-    from strandline.api.stand_ins import in_common_order, role_of
+    from strandline.api.staleness import Staleness
+    from strandline.api.stand_ins import in_common_order
     from strandline.common.machine import resources_for
     from strandline.config.options import Options
 
@@ -42,20 +46,14 @@ def evaluate_common(stores: Stores, run_ids: Sequence[str]) -> list[str]:
     planner = Planner(stores.catalog, options, region[0] if region else "")
     reference = stores.catalog.resolve("{reference}@{reference_version}".format(**runs[0]))
     models = _scored_in(stores, runs, reference)
-    for run, model in zip(runs, models, strict=True):
-        own = replace(planner, options=Options.parse(json.loads(run["options"])))
-        now = own.job(model, reference, run["variable"])
-        if (
-            now.reference_digest != run["reference_digest"]
-            or now.model_digest != run["model_digest"]
-        ):
-            how = f"with --baseline {model.name}" if role_of(run) else model.label
-            raise StrandlineError(
-                f"{model.label} or {reference.label} has changed since the run "
-                f"{run['run_id']}. Evaluate {how} again."
-            )
+    staleness = Staleness(InputFiles(stores.catalog, stores.warehouse))
+    for reason in filter(None, map(staleness.obstacle_to_rescoring, runs)):
+        raise StrandlineError(reason)
     everyone = in_common_order(models)
-    jobs = [planner.job(model, reference, runs[0]["variable"], everyone) for model in models]
+    jobs = [
+        _derived_from(run, planner.job(model, reference, run["variable"], everyone))
+        for run, model in zip(runs, models, strict=True)
+    ]
 
     resources = resources_for(scratch=stores.path / "cache")
     words = option_words(options.changed())
@@ -64,6 +62,21 @@ def evaluate_common(stores: Stores, run_ids: Sequence[str]) -> list[str]:
     if planner.failures:
         raise EvaluationError(list(dict.fromkeys(planner.failures)))
     return [result.run_id for result in results]
+
+
+def _derived_from(run: Mapping[str, Any], job: Job) -> Job:
+    """A run on a common sample bears the digests of the run that it stands in for.
+
+    They would differ from the job's where the same files have since been moved.
+    """
+    if job.protocol != run["protocol"]:
+        raise StrandlineError(
+            f"{job.model.label} was scored by an earlier method or convention. Evaluate it again."
+        )
+    digests = {name: run[name] for name in ("reference_digest", "model_digest")}
+    if all(getattr(job, name) == value for name, value in digests.items()):
+        return job
+    return replace(job, fingerprint=digest(job.fingerprint, digests), **digests)
 
 
 def _scored_in(stores: Stores, runs: Sequence[Mapping[str, Any]], reference: Entry) -> list[Entry]:

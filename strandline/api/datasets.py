@@ -119,6 +119,8 @@ def remove(stores: Stores, name: str) -> None:
     stores.warehouse.create()
     stores.catalog.remove(entry)
     note(f"Removed {entry.label}. Its files and its runs are untouched.")
+    if (copies := stores.catalog.copies(entry.label)).exists():
+        note(f"It came from memory. Delete {copies} if you no longer need that copy.")
 
 
 def relocate(stores: Stores, name: str, source: Any, *, stations: Any = None) -> None:
@@ -151,13 +153,10 @@ def _add(stores: Stores, entry: Entry, replace: bool) -> None:
 
 
 def _inspect_and_save(stores: Stores, entry: Entry) -> None:
-    from strandline.api.first_layout import laid_out_meanwhile
+    from strandline.catalog.entries.summary import summary_lines
 
-    with laid_out_meanwhile(stores.path):
-        from strandline.catalog.entries.summary import summary_lines
-
-        dataset, is_new = stores.catalog.inspect(entry)
-        lines = summary_lines(dataset)
+    dataset, is_new = stores.catalog.inspect(entry)
+    lines = summary_lines(dataset)
     stores.warehouse.create()
     stores.catalog.save(dataset, with_index=is_new)
     note("\n".join(lines))

@@ -16,6 +16,7 @@ from strandline.evaluator.forecast.planning import extra_variables, scored_here,
 if TYPE_CHECKING:
     from strandline.catalog.entries.entry import Entry
     from strandline.catalog.entries.files import Snapshot
+    from strandline.catalog.entries.index import Index
     from strandline.catalog.entries.store import Catalog
 
 DRAINAGE_AREA = "drainage_area"
@@ -46,12 +47,21 @@ class Planner:
     region_digest: str = ""
     failures: list[str] = field(default_factory=list)
     _snapshots: dict[str, Snapshot] = field(default_factory=dict)
+    _indexes: dict[str, Index | None] = field(default_factory=dict)
 
     def snapshot(self, entry: Entry) -> Snapshot:
         entry = behind(entry)[0]
         if entry.label not in self._snapshots:
             self._snapshots[entry.label] = self.catalog.snapshot(entry)
         return self._snapshots[entry.label]
+
+    def reading(self, entry: Entry, variable: str) -> str | None:
+        """A hash of how a dataset's variable is read. Ask once the dataset has been opened."""
+        if entry.label not in self._indexes:
+            self._indexes[entry.label] = self.catalog.stored_index(entry)
+        index = self._indexes[entry.label]
+        is_current = index and index.digest == self.snapshot(entry).digest
+        return index.reading_of(variable) if index and is_current else None
 
     def jobs(
         self, model: Entry, against: Sequence[Entry], variables: Sequence[str], *, strict: bool
@@ -78,12 +88,12 @@ class Planner:
     def job(
         self, model: Entry, reference: Entry, variable: str, common_with: tuple[Entry, ...] = ()
     ) -> Job:
-        statics = self._statics(model, reference, variable)
+        statics = self.statics(model, reference, variable)
         protocol = self.options.protocol(variable, reference.conventions)
-        content = digest(protocol, variable, self.region_digest, self.snapshot(reference).digest)
-        own = digest([self.snapshot(entry).digest for entry in (model, *statics.values())])
+        content = digest(protocol, variable, self.region_digest, self.snapshot(reference).identity)
+        own = digest([self.snapshot(entry).identity for entry in (model, *statics.values())])
         stamps = [
-            (identity(entry), [self.snapshot(source).digest for source in behind(entry)])
+            (identity(entry), [self.snapshot(source).identity for source in behind(entry)])
             for entry in (model, reference, *statics.values(), *common_with)
         ]
         whole = digest(self.options.maps, len(common_with), stamps, dict(model.tags))
@@ -113,7 +123,7 @@ class Planner:
         recorded = () if strict or model.kind != "forecast" else reference.variables
         return [v for v in dict.fromkeys(wanted) if v in offered or v in recorded]
 
-    def _statics(self, model: Entry, reference: Entry, variable: str) -> dict[str, Entry]:
+    def statics(self, model: Entry, reference: Entry, variable: str) -> dict[str, Entry]:
         statics = self.catalog.entries(role="static")
         if scored_here(model.kind, reference.kind):
             return static_entries(statics, variable, self.options)

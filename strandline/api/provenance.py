@@ -9,15 +9,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from strandline.api.input_files import Header
 from strandline.api.planning import Job, Planner
-from strandline.api.stand_ins import StandIn
+from strandline.api.stand_ins import StandIn, behind
 from strandline.catalog.entries.entry import Entry
 from strandline.common.schema import Run
 from strandline.common.version import VERSION
 from strandline.config.options import Options, flag_of
 from strandline.metrics import requested
-
-MODEL_READING = "model_ingest_options"  # a key of `details`
 
 
 def option_words(given: Mapping[str, Any]) -> list[str]:
@@ -35,8 +34,8 @@ def with_provenance(run: Run, job: Job, planner: Planner, words: list[str]) -> R
     options = planner.options
     command = ["strandline", "evaluate", job.model.label, "--against", job.reference.label]
     details = {
-        MODEL_READING: reading_of(job.model),
-        "reference_ingest_options": reading_of(job.reference),
+        "model_ingest_options": ingest_options_of(job.model),
+        "reference_ingest_options": ingest_options_of(job.reference),
     }
     if isinstance(job.model, StandIn):
         command[2:3] = job.model.asked_for, *job.model.flags
@@ -53,6 +52,13 @@ def with_provenance(run: Run, job: Job, planner: Planner, words: list[str]) -> R
         "fingerprint": job.fingerprint,
         "reference_digest": job.reference_digest,
         "model_digest": job.model_digest,
+        "registry_digest": planner.catalog.own_registry_digest(),
+        "region_digest": planner.region_digest or None,
+        "statics": {entry.label: ingest_options_of(entry) for entry in job.statics.values()},
+        "readings": {
+            entry.label: planner.reading(entry, job.variable)
+            for entry in (behind(job.model)[0], job.reference, *job.statics.values())
+        },
         "common_with": [entry.label for entry in job.common_with] or None,
         "region": options.region,
         "weights": options.weights,
@@ -67,11 +73,18 @@ def with_provenance(run: Run, job: Job, planner: Planner, words: list[str]) -> R
     return Run(header | run.header, run.tables | {"inputs": _inputs(job, planner)})
 
 
-def reading_of(entry: Entry) -> str | None:
+def ingest_options_of(entry: Entry) -> str | None:
     """A dataset's ingest options as JSON, less the paths, which change when it moves."""
     given = entry.options.given()
     names = given.keys() - {"stations", "coordinates"}
     return json.dumps({name: given[name] for name in names}, sort_keys=True) if names else None
+
+
+def stored_ingest_options(run: Header, role: str, entry: Entry) -> str | None:
+    """What `ingest_options_of` gave when the run was made."""
+    if role == "static":
+        return run["statics"][entry.label]
+    return (run["details"] or {}).get(f"{role}_ingest_options")
 
 
 def extra_metrics(options: Options) -> list[str]:
@@ -85,8 +98,9 @@ def _inputs(job: Job, planner: Planner) -> Any:
 
     uses = [("model", job.model), ("reference", job.reference)]
     uses += [("static", entry) for entry in job.statics.values()]
-    rows = [(role, *file[:4]) for role, entry in uses for file in planner.snapshot(entry).files]
-    role, path, size, modified, changed = zip(*rows, strict=True)
+    snapshots = [(role, planner.snapshot(entry)) for role, entry in uses]
+    rows = [(role, *f[:4], one.content_hash(f)) for role, one in snapshots for f in one.inputs]
+    role, path, size, modified, changed, content = zip(*rows, strict=True)
     return table(
         {
             "role": role,
@@ -94,6 +108,7 @@ def _inputs(job: Job, planner: Planner) -> Any:
             "size": np.array(size, np.int64),
             "modified_at": np.array(modified, "datetime64[ns]"),
             "changed_at": np.array(changed, "datetime64[ns]"),
+            "content_hash": content,
         }
     )
 

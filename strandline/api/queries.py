@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from strandline.api.datasets import newest_version
+from strandline.api.outputs import output_path
 from strandline.api.stores import Stores
 from strandline.common.errors import StrandlineError, unknown
 
@@ -23,8 +24,8 @@ def export_query(
     """Write a query's result to a file, whose ending gives the default format."""
     from strandline.warehouse.tabular import save_table
 
-    stores.warehouse.layout.refuse_overwriting(Path(path))
-    save_table(stores.warehouse.query(query, guarded=True), format, Path(path))
+    path = output_path(stores, path)
+    save_table(stores.warehouse.query(query, guarded=True), format, path)
 
 
 def describe_run(stores: Stores, run_id: str) -> dict[str, Any]:
@@ -75,9 +76,11 @@ def export_table(
         return stores.warehouse.query(f"FROM {view}")
     if "run_id" not in stores.warehouse.query(f"FROM {view} LIMIT 0").column_names:
         raise StrandlineError(f"The view {view} is not by run. Export it whole, or use `sql`.")
-    key = "concat_ws(' ', model, version, reference, variable, protocol)"
-    keys = (f"{r.model} {r.version} {r.reference} {r.variable} {r.protocol}" for r in runs)
-    return stores.warehouse.query(f"FROM {view} WHERE {key} IN {literals(keys)}")
+    key = "model, version, reference, reference_version, variable, protocol"
+    chosen = f"SELECT {key} FROM runs WHERE run_id IN {literals(run.run_id for run in runs)}"
+    return stores.warehouse.query(
+        f"FROM {view} WHERE run_id IN (SELECT run_id FROM runs JOIN ({chosen}) USING ({key}))"
+    )
 
 
 def export(
@@ -94,8 +97,7 @@ def export(
     """Write a `view` or `layout` as csv, json or parquet, or each cell's metrics as netcdf."""
     from strandline.warehouse.tabular import save_table
 
-    path = Path(path)
-    stores.warehouse.layout.refuse_overwriting(path)
+    path = output_path(stores, path)
     endings = {".nc": "netcdf", ".nc4": "netcdf", ".parquet": "parquet", ".json": "json"}
     format = format or (endings | {".csv": "csv"}).get(path.suffix.lower())
     if format not in ("csv", *endings.values()):
@@ -127,7 +129,9 @@ def _export_netcdf(stores: Stores, path: Path, runs: Sequence[StoredRun]) -> lis
         files = {runs[0].run_id: path}
     else:
         files = {
-            run.run_id: path / f"{'_'.join((run.label, *run.case))}.nc"
+            run.run_id: output_path(
+                stores, path / f"{'_'.join(filter(None, (run.label, *run.case)))}.nc"
+            )
             for run in runs
             if stores.warehouse.layout.file(run.run_id, "points").exists()
         }

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from strandline.api.datasets import newest_version
+from strandline.api.outputs import output_path
 from strandline.api.stores import Stores
 from strandline.common.names import one_or_many
 
@@ -30,7 +31,7 @@ def report(
     """Write one offline HTML file, by default report.html in the workspace. Returns its path."""
     from strandline.reports.studio import write_report
 
-    path = Path(output).expanduser().absolute() if output else stores.path / "report.html"
+    path = output_path(stores, output).absolute() if output else stores.path / "report.html"
     contents = _contents(stores, models, variables, compare)
     write_report(stores.warehouse, stores.path, contents, path, one_or_many(metrics), detail)
     return path
@@ -65,7 +66,8 @@ def figure(
     drawn = drawing(stores.warehouse, stores.path, contents, name, select or {}, style)
     chart = fit(drawn, *size) if drawn.figure.chart else None
     if output:
-        save(chart, drawn.selection.rows, Path(output).expanduser(), *size, dpi)
+        output_path(stores, Path(output).with_suffix(".csv"))  # its data go beside it
+        save(chart, drawn.selection.rows, output_path(stores, output), *size, dpi)
     return chart
 
 

@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from strandline.api.input_files import InputFiles
 from strandline.api.planning import Job, Planner
 from strandline.api.provenance import extra_metrics, option_words, with_provenance
+from strandline.api.staleness import Staleness
+from strandline.api.stand_ins import behind
 from strandline.common.errors import StrandlineError
+from strandline.common.notes import note
 from strandline.config.options import Resources
 from strandline.metrics import all_metrics
 
@@ -44,22 +48,51 @@ class Runner:
 
     def run(self, jobs: Sequence[Job]) -> list[Result]:
         """A result for each job, in order, but for those whose fault joins the planner's."""
-        earlier = {} if self.force or not jobs else self._earlier_runs(jobs)
+        earlier = self._earlier_runs(jobs) if jobs else {}
         wanted = set(extra_metrics(self.planner.options))
-        results = {
+        at_hand = {
             job: Result(job, run["run_id"], run["unit"], False)
             for job, run in earlier.items()
-            if run["fingerprint"] == job.fingerprint and wanted <= set(run["extra_metrics"] or ())
+            if wanted <= set(run["extra_metrics"] or ()) and not self.force
         }
+        results = {
+            job: kept
+            for job, kept in at_hand.items()
+            if earlier[job]["fingerprint"] == job.fingerprint
+        }
+        todo = [job for job in jobs if job not in results]
+        for job, refusal in self._taken_over(todo).items():
+            todo.remove(job)
+            if job in at_hand and not self._staleness.reasons([earlier[job]]):
+                results[job] = at_hand[job]
+                note(f"{job}: its run is kept. {refusal}")
+            else:
+                self.planner.failures.append(f"{job}: {refusal}")
+        earlier = {} if self.force else earlier
         # A run that only lacks a metric keeps those that it had.
         stale: dict[tuple[str, ...], list[Job]] = {}
-        for job in (job for job in jobs if job not in results):
+        for job in todo:
             is_same = job in earlier and earlier[job]["fingerprint"] == job.fingerprint
             had = set(earlier[job]["extra_metrics"] or ()) if is_same else set()
             stale.setdefault(tuple(sorted((had - wanted) & all_metrics().keys())), []).append(job)
         for kept, some in stale.items():
             results |= self._with_metrics(kept)._score(some, partial(self._tables_of, earlier))
         return [results[job] for job in jobs if job in results]
+
+    @cached_property
+    def _staleness(self) -> Staleness:
+        return Staleness(InputFiles(self.planner.catalog, self.warehouse))
+
+    def _taken_over(self, jobs: Sequence[Job]) -> dict[Job, str]:
+        """The jobs that would read a later dataset's files as an earlier one's, and the reason."""
+        found = {}
+        for job in jobs:
+            try:
+                for entry in (job.model, job.reference, *job.statics.values(), *job.common_with):
+                    self._staleness.files.require_own(behind(entry)[0])
+            except StrandlineError as error:
+                found[job] = str(error)
+        return found
 
     def _with_metrics(self, more: tuple[str, ...]) -> Runner:
         options = replace(self.planner.options, metrics=self.planner.options.metrics + more)
@@ -74,12 +107,13 @@ class Runner:
             runs = self.warehouse.headers(fingerprint=[job.fingerprint for job in jobs])
             keys = {job: (job.fingerprint,) for job in jobs}
         else:
-            names = ("model", "version", "reference", "variable", "protocol")
+            names = ("model", "version", "reference", "reference_version", "variable", "protocol")
             runs = self.warehouse.latest(model=list({job.model.name for job in jobs}))
             keys = {
-                j: (j.model.name, j.model.version, j.reference.name, j.variable, j.protocol)
+                j: (j.model.name, j.model.version, j.reference.name, j.reference.version,
+                    j.variable, j.protocol)
                 for j in jobs
-            }
+            }  # fmt: skip
         known = {tuple(run[name] for name in names): run for run in runs}
         found = {job: known[key] for job, key in keys.items() if key in known}
         return {job: run for job, run in found.items() if self.warehouse.is_whole(run["run_id"])}

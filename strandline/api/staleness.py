@@ -1,88 +1,159 @@
-"""Find the runs that no longer speak for their model, since its files or their reading changed."""
+"""The one rule for whether a stored run still speaks for its datasets.
 
-from collections import defaultdict
+A run is stale when anything that it was made from has been replaced: the files of its model,
+reference or static datasets, their ingest options, what the workspace's registry makes of them,
+or its region. What is merely gone, or has passed to a later dataset, casts no doubt on it.
+"""
+
+from __future__ import annotations
+
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import UTC
-from pathlib import Path
+from functools import cache
+from pathlib import PurePath
+from typing import TYPE_CHECKING
 
-from strandline.api.provenance import MODEL_READING, reading_of
-from strandline.catalog.entries.entry import Entry
-from strandline.catalog.entries.store import Catalog
+from strandline.api.input_files import Difference, Header, InputFiles
+from strandline.api.provenance import ingest_options_of, stored_ingest_options
 from strandline.common.errors import StrandlineError
 from strandline.common.notes import note
-from strandline.warehouse.comparison.runs import StoredRun
-from strandline.warehouse.storage.store import Warehouse
 
-File = tuple[str, int, int]  # path, size, and the microsecond of its last change
+if TYPE_CHECKING:
+    from strandline.catalog.entries.entry import Entry
+    from strandline.catalog.entries.store import Catalog
+    from strandline.warehouse.comparison.runs import StoredRun
+    from strandline.warehouse.storage.store import Warehouse
+
+NEEDED = (
+    "run_id", "model", "version", "reference", "reference_version", "variable", "created_at",
+    "details", "options", "region", "model_digest", "reference_digest", "registry_digest",
+    "region_digest", "statics", "readings",
+)  # fmt: skip
 
 
 def stale_runs(
     catalog: Catalog, warehouse: Warehouse, runs: Sequence[StoredRun]
 ) -> dict[StoredRun, str]:
-    """The reason for each. Files that are gone, added or handed to a later dataset are no doubt."""
-    entries = {entry.label: entry for entry in catalog.entries()}
-    runs = [run for run in runs if run.label in entries and "role" not in (run.details or {})]
-    read, grown = _files_read(warehouse, runs), set()
-    listed: dict[object, set[File]] = {}  # many versions may name one folder
-
-    def files_now(entry: Entry) -> set[File]:
-        key = entry.sources, entry.options.stations, entry.options.coordinates
-        if key not in listed:
-            listed[key] = set()
-            with suppress(StrandlineError):
-                files = catalog.snapshot(entry).files
-                listed[key] = {(f.path, f.size, f.modified_ns // 1000) for f in files}
-        return listed[key]
-
-    def doubt(run: StoredRun, entry: Entry) -> str | None:
-        if reading_of(entry) != (run.details or {}).get(MODEL_READING):
-            return (
-                f"The ingest options of {run.label} have changed since it was scored. "
-                "Evaluate it again."
-            )
-        scored_at, now = run.created_at.replace(tzinfo=UTC), files_now(entry)
-        own = catalog.workspace if entry.ingested_at < scored_at else None
-        if not (unread := set(_unread(now, read[run], own))):
-            return None
-        since = max(scored_at, entry.ingested_at)
-        if any(unread & files_now(e) for e in entries.values() if e.ingested_at > since):
-            return None
-        if read[run] <= now:
-            grown.add(run.label)
-            return None
-        return (
-            f"The files of {run.label}, such as {Path(min(unread)[0]).name}, have changed since it "
-            "was scored. Evaluate it again, or ingest them as a new version if they are one."
-        )
-
-    stale = {run: reason for run in runs if (reason := doubt(run, entries[run.label]))}
-    for label in sorted(grown):
+    """The reason for each run that is stale."""
+    rule, by_id = Staleness(InputFiles(catalog, warehouse)), {run.run_id: run for run in runs}
+    if not rule.files.entries:
+        return {}
+    reasons = rule.reasons(warehouse.headers(NEEDED, run_id=list(by_id)))
+    for label in sorted(rule.grown):
         note(f"{label} has gained files since it was scored. They count once it is evaluated.")
-    return stale
+    return {by_id[run_id]: reason for run_id, reason in reasons.items()}
 
 
-def _unread(now: set[File], read: set[File], workspace: Path | None) -> Iterator[File]:
-    """A folder that has moved holds the same files. So does a copied workspace, at new times."""
-    if not (others := now - read):
-        return
-    paths, times = {path for path, _, _ in read}, defaultdict(set)
-    for path, size, modified in read:
-        times[Path(path).name, size].add(modified)
-    for path, size, modified in others:
-        known = times[Path(path).name, size]
-        is_copy = workspace and known and path not in paths and Path(path).is_relative_to(workspace)
-        if modified not in known and not is_copy:
-            yield path, size, modified
+class Staleness:
+    """Applies the rule to rows of the view `runs`."""
+
+    def __init__(self, files: InputFiles) -> None:
+        self.files, self.catalog = files, files.catalog
+        self.grown: set[str] = set()  # the labels of datasets that have only gained files
+        self._registry = self.catalog.own_registry_digest()
+        self._differences: dict[object, Difference] = {}
+        self._region_digest = cache(self._find_region_digest)
+
+    def reasons(self, runs: Sequence[Header]) -> dict[str, str]:
+        """By run id, for the stale ones."""
+        firsts = {_use(run, *used): run for run in reversed(runs) for used in self._datasets(run)}
+        self.files.load(run["run_id"] for run in firsts.values())
+        found = {run["run_id"]: next(self._changes(run), None) for run in runs}
+        return {run_id: reason for run_id, reason in found.items() if reason}
+
+    def obstacle_to_rescoring(self, run: Header) -> str | None:
+        """Scoring a run again asks more: each of its files must be there, and no other."""
+        if reason := next(self._changes(run), None):
+            return reason
+        for role, entry in self._datasets(run):
+            if any(self._difference(run, role, entry)):
+                if not self.files.now(entry):
+                    return f"{entry.sources[0]} is gone. If it has moved, `relocate` {entry.label}."
+                return f"The files of {entry.label} are no longer those that were scored."
+        return None
+
+    def _datasets(self, run: Header) -> list[tuple[str, Entry]]:
+        """Those that are still in the catalog, by role. A baseline is made from the reference."""
+        labels = [("reference", _label(run["reference"], run["reference_version"]))]
+        if "role" not in (run["details"] or {}):
+            labels.insert(0, ("model", _label(run["model"], run["version"])))
+        labels += [("static", label) for label in run["statics"] or ()]
+        entries = self.files.entries
+        return [(role, entries[label]) for role, label in labels if label in entries]
+
+    def _difference(self, run: Header, role: str, entry: Entry) -> Difference:
+        if (use := _use(run, role, entry)) not in self._differences:
+            self._differences[use] = self.files.difference(entry, run, role)
+        return self._differences[use]
+
+    def _changes(self, run: Header) -> Iterator[str]:
+        model = _label(run["model"], run["version"])
+        again = f"Evaluate {model} again"
+        if "role" in (run["details"] or {}):
+            again = f"Evaluate with --baseline {run['model']} again"
+        for role, entry in self._datasets(run):
+            since = f"since {'it' if role == 'model' else model} was scored"
+            difference = self._difference(run, role, entry)
+            if ingest_options_of(entry) != stored_ingest_options(run, role, entry):
+                yield f"The ingest options of {entry.label} have changed {since}. {again}."
+            if not difference.unread:
+                if not difference.lacks_some and self._is_read_otherwise(run, entry):
+                    yield f"The registry reads {entry.label} in another way {since}. {again}."
+            elif self.files.successor(entry, run, difference):
+                continue
+            elif difference.lacks_some:
+                name = PurePath(difference.unread[0].path).name
+                yield (
+                    f"The files of {entry.label}, such as {name}, have changed {since}. "
+                    f"{again}, or ingest them as a new version if they are one."
+                )
+            else:
+                self.grown.add(entry.label)
+        for label in self._new_statics(run):
+            yield f"{label} would now be used for {model}, and was not. {again}."
+        if run["region_digest"] and self._region_digest(run["region"]) not in (
+            None, run["region_digest"],
+        ):  # fmt: skip
+            yield f"The region {run['region']} has changed since {model} was scored. {again}."
+
+    def _is_read_otherwise(self, run: Header, entry: Entry) -> bool:
+        """Most edits of the registry concern other datasets, so the files are inspected to see."""
+        before = (run["readings"] or {}).get(entry.label)
+        if before is None or run["registry_digest"] == self._registry:
+            return False
+        try:
+            return self.catalog.open(entry).index.reading_of(run["variable"]) != before
+        except StrandlineError:
+            return True
+
+    def _new_statics(self, run: Header) -> list[str]:
+        """Such as a later version of the run's mask."""
+        used = dict(self._datasets(run))
+        has_statics = any(entry.role == "static" for entry in self.files.entries.values())
+        if has_statics and run["statics"] is not None and used.keys() >= {"model", "reference"}:
+            from strandline.api.planning import Planner
+            from strandline.config.options import Options
+
+            with suppress(StrandlineError):
+                planner = Planner(self.catalog, Options.parse(json.loads(run["options"])))
+                statics = planner.statics(used["model"], used["reference"], run["variable"])
+                return [e.label for e in statics.values() if e.label not in run["statics"]]
+        return []
+
+    def _find_region_digest(self, region: str) -> str | None:
+        from strandline.warehouse.regions.lookup import find_region
+
+        with suppress(StrandlineError):
+            return find_region(self.files.warehouse, *region.split(":", 1)).digest()
+        return None
 
 
-def _files_read(warehouse: Warehouse, runs: Sequence[StoredRun]) -> dict[StoredRun, set[File]]:
-    """Runs that agree in `model_digest` read the same, so one is opened."""
-    parts = {run: (run.label, run.model_digest) for run in runs}
-    opened = {part: run.run_id for run, part in parts.items()}
-    files = defaultdict(set)
-    for row in warehouse.rows(f"""
-        SELECT run_id, path, size, epoch_us(modified_at) AS modified
-        FROM ({warehouse.source("inputs", opened.values())}) WHERE role = 'model'"""):
-        files[row["run_id"]].add((row["path"], row["size"], row["modified"]))
-    return {run: files[opened[part]] for run, part in parts.items()}
+def _use(run: Header, role: str, entry: Entry) -> tuple[str, ...]:
+    """Runs that agree in this read the same files of the dataset, so one stands for all."""
+    stamp = run["reference_digest" if role == "reference" else "model_digest"]
+    return role, entry.label, stamp or run["run_id"]
+
+
+def _label(name: str, version: str) -> str:
+    return f"{name}@{version}" if version else name

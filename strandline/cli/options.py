@@ -11,6 +11,8 @@ from strandline.cli.completion import METRICS, MODELS, VARIABLES
 from strandline.config.options import Options, default_of, flag_of
 from strandline.workspace import Workspace
 
+OUTPUT_OPTIONS = ("output", "markdown", "junit")  # none may name an input
+
 
 def _remember_workspace(ctx: click.Context, _: click.Parameter, value: str | None) -> None:
     if value is not None:
@@ -33,7 +35,10 @@ def with_workspace(function: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(function)
     def call(**arguments: Any) -> Any:
         path = click.get_current_context().meta.get("workspace")
-        return function(Workspace(path, table=list), **arguments)
+        workspace = Workspace(path, table=list)
+        for output in filter(None, map(arguments.get, OUTPUT_OPTIONS)):
+            workspace.output_path(output)
+        return function(workspace, **arguments)
 
     return workspace_option(call)
 

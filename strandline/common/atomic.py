@@ -4,7 +4,8 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from strandline.common.errors import StrandlineError
@@ -16,18 +17,19 @@ def staged(target: Path, staging: Path | None = None, *, durable: bool = False) 
 
     The path lies in `staging` (default: beside the target), which must be on the same file
     system. It is not made by `tempfile`, whose modes would ignore the umask. `durable` forces
-    the content to disk first, so that a power cut cannot leave the name without it.
+    the content to disk and then the name, so that a power cut loses neither.
     """
     draft = _draft_in(staging or target.parent)
     try:
+        new_folders = [folder for folder in target.parents if durable and not folder.exists()]
         draft.parent.mkdir(parents=True, exist_ok=True)
         target.parent.mkdir(parents=True, exist_ok=True)
         yield draft
         if durable:
-            for path in filter(Path.is_file, (draft, *draft.rglob("*"))):
-                with path.open("rb+") as file:
-                    os.fsync(file.fileno())
+            _force_to_disk([draft, *draft.rglob("*")])
         draft.replace(target)
+        if durable:
+            _force_to_disk([target.parent, *(folder.parent for folder in new_folders)])
     except OSError as error:
         raise StrandlineError(f"Cannot write {target}: {error.strerror or error}.") from error
     finally:
@@ -35,6 +37,25 @@ def staged(target: Path, staging: Path | None = None, *, durable: bool = False) 
             shutil.rmtree(draft, ignore_errors=True)
         elif draft.exists():
             draft.unlink()
+
+
+def _force_to_disk(paths: list[Path]) -> None:
+    """Side by side, since a file system then commits them together."""
+    with ThreadPoolExecutor(len(paths)) as threads:
+        list(threads.map(_fsync, paths))
+
+
+def _fsync(path: Path) -> None:
+    if not path.is_dir():
+        with path.open("rb+") as file:
+            os.fsync(file.fileno())
+        return
+    with suppress(OSError):  # Windows and some network file systems cannot do so for a folder
+        folder = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 def discard(folder: Path, staging: Path) -> None:

@@ -105,6 +105,10 @@ TABLES = declare(
         column("fingerprint", VARCHAR, "A hash of inputs and protocol; equal means up to date"),
         column("reference_digest", VARCHAR, "A hash of the reference's files and the protocol"),
         column("model_digest", VARCHAR, "A hash of the model's files and the static datasets"),
+        column("registry_digest", VARCHAR, "A hash of the workspace's own registry files"),
+        column("region_digest", VARCHAR, "A hash of the region's shape, if it is of a region set"),
+        column("statics", TEXTS_BY_KEY, "The static datasets used, with their ingest options"),
+        column("readings", TEXTS_BY_KEY, "For each dataset, a hash of how its files were read"),
         column("user_name", VARCHAR, "Who made the run"),
         column("software_version", VARCHAR, "The version of Strandline that made it"),
         column("command", VARCHAR, "The command that repeats it"),
@@ -116,6 +120,7 @@ TABLES = declare(
         column("size", BIGINT, "Its size in bytes"),
         column("modified_at", TIMESTAMP, "When its content last changed, UTC"),
         column("changed_at", TIMESTAMP, "When its inode last changed, UTC"),
+        column("content_hash", VARCHAR, "For a file in the workspace, or from an ETag; else NULL"),
     ),
     scores=(
         RUN_ID,

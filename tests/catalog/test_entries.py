@@ -98,7 +98,7 @@ def test_relocating_and_removing_keep_the_runs(cli, workspace, run):
     assert "2002-01-01" in cli("relocate", "m", moved).stderr
     cli("remove", "m")
     cli("remove", "truth")
-    assert workspace.datasets().empty and not [*workspace.path.rglob("*.nc")]
+    assert workspace.datasets().empty
     assert (moved / "a.nc").exists() and len(workspace.sql("from runs")) == 1
 
 

@@ -103,7 +103,7 @@ def test_a_common_sample_drops_what_any_model_lacks(workspace):
     assert scores_of(workspace, runs[0])["n"] == 3
 
     workspace.ingest("b", tower([5, 5, np.nan]), role="model", replace=True)
-    with pytest.raises(StrandlineError, match="has changed since"):
+    with pytest.raises(StrandlineError, match="have changed since"):
         evaluate_common(workspace._stores, runs)
 
 

@@ -1,12 +1,13 @@
 """Comparisons of models whose files changed after they were scored."""
 
+import json
 import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from strandline import Workspace
+from strandline import StrandlineError, Workspace
 from support.samples import grid, tower
 
 
@@ -105,3 +106,123 @@ def test_a_folder_that_only_grew_is_compared_with_a_note(workspace, cli, tmp_pat
     assert ranks(workspace) == {"new": 1, "old": 2}
     (folder / "0.nc").unlink()
     assert ranks(workspace) == {"old": 1, "new": 0}
+
+
+def field(error, hole=False):
+    values = 10 + np.arange(24.0)[:, None, None] + np.zeros((2, 2)) + error
+    values[:, 0, 0] = np.nan if hole else values[:, 0, 0]
+    return grid(values, [5, 15], [5, 15])
+
+
+def saved(data, path):
+    path.parent.mkdir(exist_ok=True)
+    data.to_netcdf(path)
+    return path
+
+
+def note_of(workspace, a="a", b="b"):
+    return workspace.compare(a, b, metrics=["rmse"]).note.fillna("")[0]
+
+
+def test_a_replaced_reference_makes_its_runs_stale_unless_it_is_a_new_version(workspace, tmp_path):
+    workspace.ingest("obs@1", saved(field(0), tmp_path / "obs.nc"), role="reference")
+    for name, error in (("a", 1), ("b", 5)):
+        workspace.ingest(name, field(error), role="model")
+    workspace.evaluate("a", "b")
+    saved(field(5), tmp_path / "obs.nc")
+    assert "obs@1, such as obs.nc, have changed" in note_of(workspace)
+    workspace.ingest("obs@2", tmp_path / "obs.nc", role="reference")
+    workspace.evaluate("a", "b", against=["obs@1", "obs@2"])
+    assert workspace.remove_runs(superseded=True) == {}
+    card = workspace.compare("a", "b", metrics=["rmse"])
+    assert card.reference_version.tolist() == ["1", "2"]
+    assert card.difference.tolist() == pytest.approx([1 - 5, 4 - 0])
+    card = workspace.compare("a", "b", metrics=["rmse"], against=["obs@2"])
+    assert card.a.tolist() == pytest.approx([4])
+    found = workspace.sql("FROM scores WHERE metric = 'bias' AND model = 'a' ORDER BY value")
+    assert found.reference_version.tolist() == ["2", "1"]
+
+
+@pytest.mark.parametrize("was_scored", [True, False])
+@pytest.mark.parametrize("second", ["m.nc", "another.nc"])
+def test_a_version_is_never_scored_from_the_files_of_the_next(
+    workspace, tmp_path, was_scored, second
+):
+    folder = saved(field(1), tmp_path / "output" / "m.nc").parent
+    workspace.ingest("obs", field(0), role="reference")
+    workspace.ingest("m@1", folder, role="model")
+    if was_scored:
+        workspace.evaluate("m@1")
+    (folder / "m.nc").unlink()
+    workspace.ingest("m@2", saved(field(9), folder / second).parent, role="model")
+    if was_scored:
+        assert workspace.evaluate("m@1", "m@2").bias.tolist() == pytest.approx([1, 9])
+    workspace.remove("m@2")
+    with pytest.raises(StrandlineError, match="now those of m@2"):
+        workspace.evaluate("m@1", force=True)
+    with pytest.raises(StrandlineError, match="now those of m@2"):
+        workspace.analyse("correlation", "m@1", "obs")
+    workspace.relocate("m@1", saved(field(1), tmp_path / "restored.nc"))
+    assert workspace.evaluate("m@1").bias[0] == pytest.approx(1)
+
+
+def test_two_readings_of_one_file_both_follow_it(workspace, tmp_path):
+    workspace.ingest("obs", field(0), role="reference")
+    file = saved(field(1), tmp_path / "m.nc")
+    for label in ("m@1", "m@2"):
+        workspace.ingest(label, file, role="model")
+    workspace.evaluate("m@1", "m@2")
+    saved(field(2), tmp_path / "m.nc")
+    assert workspace.evaluate("m@1", "m@2").bias.tolist() == pytest.approx([2, 2])
+
+
+def test_only_an_edit_of_the_registry_that_changes_the_reading_is_a_doubt(workspace):
+    def profile(name, formula):
+        (workspace.path / "registry").mkdir(exist_ok=True)
+        variables = {"latent_heat": {"from": formula, "unit": "W m-2"}}
+        text = json.dumps({"profiles": {name: {"variables": variables}}})
+        (workspace.path / "registry" / f"{name}.yaml").write_text(text)
+
+    profile("mine", "flux")
+    workspace.ingest("obs", tower([10, 20]), role="reference")
+    workspace.ingest("a", tower([11, 21]), role="model", profile="mine")
+    workspace.ingest("b", tower([12, 22]), role="model")
+    workspace.evaluate("a", "b")
+    profile("other", "2 * flux")
+    assert ranks(workspace) == {"a": 1, "b": 2}
+    profile("mine", "2 * flux")
+    assert ranks(workspace) == {"b": 1, "a": 0}
+
+
+def test_a_common_sample_follows_the_runs_that_it_stands_in_for(workspace, tmp_path):
+    file = saved(field(1, hole=True), tmp_path / "a.nc")
+    workspace.ingest("obs", field(0), role="reference")
+    workspace.ingest("a", file, role="model")
+    workspace.ingest("b", field(5), role="model")
+    workspace.evaluate("a", "b")
+    mistake = {"variables": {"latent_heat": "flux + 30"}, "units": {"latent_heat": "W m-2"}}
+    workspace.ingest("a", file, role="model", **mistake)
+    run_id = workspace.evaluate("a").run_id[0]
+    assert workspace.compare("a", "b", metrics=["rmse"]).a[0] == pytest.approx(31)
+    workspace.remove_runs(run_id)
+    workspace.ingest("a", file.rename(saved(field(0), tmp_path / "moved" / "a.nc")),
+                     role="model", replace=True)  # fmt: skip
+    assert workspace.compare("a", "b", metrics=["rmse"]).a[0] == pytest.approx(1)
+    (tmp_path / "moved" / "a.nc").unlink()
+    workspace.remove_runs(superseded=True)
+    assert workspace.compare("a", "b", metrics=["rmse"]).a[0] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("copy_file", [shutil.copy, shutil.copy2])
+def test_a_copied_workspace_is_up_to_date_until_its_files_change(workspace, tmp_path, copy_file):
+    workspace.ingest("obs", field(0), role="reference")
+    workspace.ingest("a", saved(field(1, hole=True), workspace.path / "a.nc"), role="model")
+    workspace.ingest("b", field(2), role="model")
+    workspace.evaluate("a", "b", baselines="climatology")
+    copy = Workspace(shutil.copytree(workspace.path, tmp_path / "copy", copy_function=copy_file))
+    assert copy.compare("a", "b", metrics=["rmse"]).difference[0] == pytest.approx(-1)
+    assert set(copy.evaluate("a", "b").status) == {"up to date"}
+    copy.evaluate("a", force=True)
+    assert set(copy.sql("FROM skill_scores").model) == {"a", "b"}
+    saved(field(3, hole=True), copy.path / "a.nc")
+    assert "have changed" in note_of(copy)

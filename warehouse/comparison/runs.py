@@ -23,6 +23,7 @@ class Case(NamedTuple):
     variable: str
     reference: str
     protocol: str
+    reference_version: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,7 @@ class StoredRun:
     model: str
     version: str
     reference: str
+    reference_version: str
     variable: str
     unit: str
     protocol: str
@@ -59,7 +61,12 @@ class StoredRun:
 
     @property
     def case(self) -> Case:
-        return Case(self.variable, self.reference, self.protocol)
+        return Case(self.variable, self.reference, self.protocol, self.reference_version)
+
+    @property
+    def made_from(self) -> tuple[str | None, ...]:
+        """A run on a common sample shares this with the run that it stands in for."""
+        return self.label, self.model_digest, self.reference_digest
 
     @property
     def over_steps(self) -> bool:
@@ -82,12 +89,18 @@ class Selection:
     protocols: Sequence[str] = ()
 
     def of(self, runs: Sequence[StoredRun]) -> list[StoredRun]:
-        for kind, wanted in zip(Case._fields, map(one_or_many, astuple(self)), strict=True):
-            known = {getattr(run, kind) for run in runs}
+        for kind, wanted in zip(Case._fields, map(one_or_many, astuple(self)), strict=False):
+            known = {name for run in runs for name in _names(run, kind)}
             for name in set(wanted) - known:
                 raise unknown(f"evaluated {kind}", name, known)
-            runs = [run for run in runs if not wanted or getattr(run, kind) in wanted]
+            runs = [run for run in runs if not wanted or _names(run, kind) & set(wanted)]
         return list(runs)
+
+
+def _names(run: StoredRun, kind: str) -> set[str]:
+    """A reference's bare name chooses all its versions, and NAME@VERSION one."""
+    name = getattr(run, kind)
+    return {name, f"{name}@{run.reference_version}"} if kind == "reference" else {name}
 
 
 class Shelf:

@@ -1,6 +1,5 @@
 """Put runs on one sample: as they are, by dropping whole steps, or by scoring them again."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -104,17 +103,22 @@ class Sampler:
 
     def _stored_common(self, runs: Sequence[StoredRun]) -> list[StoredRun] | None:
         labels, since = {run.label for run in runs}, max(run.created_at for run in runs)
+        own = {run.made_from for run in runs}
         found = {
             run.label: run
             for run in self.shelf.common[runs[0].case]
-            if set(run.common_with or ()) == labels and run.created_at > since
+            if set(run.common_with or ()) == labels
+            and run.created_at > since
+            and run.made_from in own
         }
         needed = {metric.id for metric in self.sums.metrics if metric.compute}
         if found.keys() != labels or (needed and self.rescore):
             return None
         used = [found[run.label] for run in runs]
-        is_whole = all(self.shelf.warehouse.is_whole(run.run_id, quickly=True) for run in used)
-        return used if is_whole and not self._changed(runs, used) else None
+        if not all(self.shelf.warehouse.is_whole(run.run_id, quickly=True) for run in used):
+            return None
+        self.sums.load(used)
+        return used if self.all_agree(used) else None  # else they are of different rounds
 
     def _scored_again(self, runs: Sequence[StoredRun]) -> list[StoredRun]:
         if self.rescore is None:
@@ -128,22 +132,7 @@ class Sampler:
                 f"The samples differ, and the common one cannot be scored: {error}"
             ) from error
         found = {run.run_id: run for run in self.shelf.read(f"run_id IN {literals(run_ids)}")}
-        used = [found[run_id] for run_id in run_ids]
-        if changed := self._changed(runs, used):
-            raise NotComparableError(
-                f"The samples differ, and the input files of {', '.join(changed)} are no longer "
-                "those that were scored. Evaluate again."
-            )
-        return used
-
-    def _changed(self, runs: Sequence[StoredRun], used: Sequence[StoredRun]) -> list[str]:
-        """The models whose run on the common sample read other files than their own run did."""
-        inputs = self.shelf.warehouse.source("inputs", [run.run_id for run in (*runs, *used)])
-        files = defaultdict(set)
-        for run_id, *file in self.sums.connection.execute(inputs).fetchall():
-            files[run_id].add(tuple(file))
-        pairs = zip(runs, used, strict=True)
-        return [own.label for own, common in pairs if files[own.run_id] != files[common.run_id]]
+        return [found[run_id] for run_id in run_ids]
 
 
 def same_frame(a: StoredRun, b: StoredRun) -> bool:

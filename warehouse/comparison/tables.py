@@ -22,7 +22,9 @@ def _stored(*names: str) -> tuple[Column[Any], ...]:
     return tuple(_STORED[name] for name in names)
 
 
-WHAT = _stored("variable", "reference", "layer", "lead_day", "protocol", "unit")
+WHAT = _stored(
+    "variable", "reference", "layer", "lead_day", "protocol", "unit", "reference_version"
+)
 METRIC = column("metric", VARCHAR, "The metric; abs_bias and the like are the size of a miss")
 NOTE = column("note", VARCHAR, "Why the row is not tested, compared or ranked")
 PAIRS = column("n", BIGINT, "Pairs in the common sample")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from strandline.warehouse.regions.shapes import RegionSet
 
 SHIPPED = Path(__file__).parent / "maps"
+INCOMING = ".incoming"
 WHOLE = "global"  # the set, and its one region, that holds every place of a run
 
 
@@ -48,15 +50,32 @@ def add(root: Path, name: str, region_set: RegionSet, source: str, replace: bool
     target = root / "regions" / name
     if target.exists() and not replace:
         raise StrandlineError(f"The region set {name} exists. Use another name, or --replace.")
-    with staged(target, Layout(root).staging, durable=True) as draft:
+    incoming = root / "regions" / INCOMING / name
+    shutil.rmtree(incoming, ignore_errors=True)
+    with staged(incoming, Layout(root).staging, durable=True) as draft:
         write_set(region_set, name, source, draft)
-        if target.exists():
-            remove(root, name)
+    if target.exists():
+        _discard(root, target)
+    finish_adding(root)
+    if incoming.exists():
+        raise StrandlineError(f"Cannot move {incoming} to {target}.")
+
+
+def finish_adding(root: Path) -> None:
+    """A folder cannot be replaced by one rename. So the new set waits, whole, for the old to go."""
+    for incoming in (root / "regions" / INCOMING).glob("*"):
+        with suppress(OSError):  # the old set is still there, or another process was quicker
+            incoming.rename(root / "regions" / incoming.name)
 
 
 def remove(root: Path, name: str) -> None:
     check_name(name)
     folder = folder_of(root, name)
+    shutil.rmtree(root / "regions" / INCOMING / folder.name, ignore_errors=True)
+    _discard(root, folder)
+
+
+def _discard(root: Path, folder: Path) -> None:
     try:
         discard(folder, Layout(root).staging)
     except OSError as error:

@@ -2,12 +2,15 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
 from strandline.warehouse.storage.layout import CHECKSUMS
 
 ALWAYS = {"run.parquet", "scores.parquet"}
+PER_CELL: tuple[str, ...] = ("points.parquet", "seasons.parquet")  # what pruning drops
+# Renaming the list to this marks a run as pruned, which needs no room on a full disk.
+BEFORE_PRUNING = f"{CHECKSUMS}.before-pruning"
 SMALL = 1_000_000  # bytes
 
 
@@ -21,8 +24,12 @@ def write_checksums(path: Path, by_name: Mapping[str, str]) -> None:
 
 
 def read_checksums(folder: Path) -> dict[str, str]:
-    lines = (folder / CHECKSUMS).read_text(encoding="utf-8").splitlines()
-    by_name = {name: sha for sha, name in map(str.split, lines)}
+    dropped: tuple[str, ...]
+    try:
+        text, dropped = (folder / CHECKSUMS).read_text(encoding="utf-8"), ()
+    except FileNotFoundError:
+        text, dropped = (folder / BEFORE_PRUNING).read_text(encoding="utf-8"), PER_CELL
+    by_name = {name: sha for sha, name in map(str.split, text.splitlines()) if name not in dropped}
     if not by_name.keys() >= ALWAYS:
         raise ValueError("the list is incomplete")
     return by_name
@@ -36,6 +43,12 @@ def looks_whole(folder: Path) -> bool:
 def small_files_match(folder: Path) -> bool:
     return _all_files(
         folder, lambda path, sha: not sha or path.stat().st_size > SMALL or checksum(path) == sha
+    )
+
+
+def files_match(folder: Path, names: Collection[str]) -> bool:
+    return _all_files(
+        folder, lambda path, sha: path.name not in names or sha in (None, checksum(path))
     )
 
 

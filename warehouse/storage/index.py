@@ -2,7 +2,10 @@
 
 import shutil
 import time
+import uuid
+import zlib
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +14,7 @@ from strandline.common.errors import StrandlineError
 from strandline.common.schema import TABLES
 from strandline.warehouse.engine import drafted, open_database
 from strandline.warehouse.sql_text import literal, literals, read_files, usual_size
+from strandline.warehouse.storage.checksums import files_match
 from strandline.warehouse.storage.layout import Layout
 
 INDEXED = ("run", "scores")
@@ -24,24 +28,36 @@ class Index(NamedTuple):
 
 
 def newest_index(layout: Layout) -> Index:
+    """One that is damaged is passed over: its name ends in a checksum of all that it holds."""
     for folder in reversed(_generations(layout)):
         with suppress(OSError):
-            if all((folder / f"{table}.parquet").is_file() for table in INDEXED):
-                run_ids = (folder / "runs.txt").read_bytes()
-                # A run that the list had lost would be read twice.
-                if folder.name.endswith(digest(run_ids)):
-                    return Index(folder, set(run_ids.decode().splitlines()))
+            if folder.name.endswith(_checksum(folder)):
+                return Index(folder, set((folder / "runs.txt").read_text("utf-8").splitlines()))
     return Index(None, set())
+
+
+def _checksum(folder: Path) -> str:
+    files = [folder / name for name in ("runs.txt", *(f"{table}.parquet" for table in INDEXED))]
+    return digest([_crc(file, file.stat().st_size, file.stat().st_ctime_ns) for file in files])
+
+
+@lru_cache(16)
+def _crc(file: Path, size: int, changed_ns: int) -> int:
+    """A command asks many queries, but reads an unchanged file for this only once."""
+    return zlib.crc32(file.read_bytes())
 
 
 def indexed_sources(layout: Layout, index: Index, stored: set[str]) -> dict[str, str]:
     """A query for each indexed table, over exactly the runs `stored`."""
-    sources = _sources(layout, stored, *index)
     if len(stored ^ index.run_ids) >= MERGE_AFTER:
         # The index is a cache: a read-only workspace or a full disk only makes reading slower.
         with suppress(StrandlineError, OSError):
-            return _sources(layout, stored, _merge(layout, stored, sources), stored)
-    return sources
+            # A run with a changed byte stays out, or the index would outlive its repair.
+            files = [f"{table}.parquet" for table in INDEXED]
+            new = {run for run in stored - index.run_ids if files_match(layout.runs / run, files)}
+            sound = new | (stored & index.run_ids)
+            index = Index(_merge(layout, sound, _sources(layout, sound, *index)), sound)
+    return _sources(layout, stored, *index)
 
 
 def discard_index(layout: Layout) -> None:
@@ -67,8 +83,7 @@ def _sources(
 
 
 def _merge(layout: Layout, stored: set[str], sources: dict[str, str]) -> Path:
-    run_ids = "\n".join(stored).encode()
-    folder = layout.indexes / f"{time.time_ns()}-{digest(run_ids)}"
+    folder = layout.indexes / f".{uuid.uuid4().hex}"
     with drafted(folder) as draft, open_database() as connection:
         draft.mkdir()
         # For thousands of small files that are read once, these cost a third of the time.
@@ -77,7 +92,8 @@ def _merge(layout: Layout, stored: set[str], sources: dict[str, str]) -> Path:
         )
         for table, source in sources.items():
             connection.execute(f"COPY ({source}) TO {literal(draft / f'{table}.parquet')}")
-        (draft / "runs.txt").write_bytes(run_ids)
+        (draft / "runs.txt").write_text("\n".join(stored), encoding="utf-8")
+    folder = folder.rename(layout.indexes / f"{time.time_ns()}-{_checksum(folder)}")
     for old in _generations(layout)[:-KEPT]:
         if old != folder:
             shutil.rmtree(old, ignore_errors=True)

@@ -77,14 +77,6 @@ class Layout:
         with staged(self.format_file, durable=True) as draft:
             draft.write_text(f"{number}\n", encoding="utf-8")
 
-    def refuse_overwriting(self, output: Path) -> None:
-        """A result is never written over what the workspace stores."""
-        folders = ("runs", "catalog", "data", "regions", "analyses", "comparisons")
-        names = (*folders, self.database.name, self.format_file.name)
-        stored = [(self.copy_of or self.root) / name for name in names]
-        if any(output.resolve().is_relative_to(path.resolve()) for path in stored):
-            raise StrandlineError(f"{output} belongs to the workspace. Name another file with -o.")
-
     def require_current(self) -> None:
         """Refuse a folder that is no workspace, or whose format is not this release's."""
         if (stored := self.stored_format()) < FORMAT:

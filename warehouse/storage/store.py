@@ -20,6 +20,7 @@ from strandline.migrations import FORMAT
 from strandline.warehouse import database
 from strandline.warehouse.engine import interruptible, open_database
 from strandline.warehouse.guard import refuse_writing
+from strandline.warehouse.regions.region_sets import finish_adding
 from strandline.warehouse.sql_text import (
     exact_pattern,
     literal,
@@ -28,7 +29,7 @@ from strandline.warehouse.sql_text import (
     words,
 )
 from strandline.warehouse.storage.checksums import looks_whole, small_files_match
-from strandline.warehouse.storage.index import INDEXED, discard_index, indexed_sources, newest_index
+from strandline.warehouse.storage.index import INDEXED, indexed_sources, newest_index
 from strandline.warehouse.storage.layout import Layout
 from strandline.warehouse.tabular import without_decimals
 
@@ -37,7 +38,8 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 Parameters = Sequence[Any] | Mapping[str, Any] | None
-MANY_RUNS = 3000
+MANY_RUNS = 1000
+UNREADABLE = (duckdb.IOException, duckdb.InvalidInputException)
 INTROSPECTION = {
     "show", "information_schema", "pg_catalog", "sqlite_master", "duckdb_views", "duckdb_columns",
     "duckdb_functions", "show_tables",
@@ -55,6 +57,7 @@ class Warehouse:
         layout = Layout(self.root)
         if not layout.format_file.exists():
             return layout
+        finish_adding(self.root)
         if layout.stored_format() < FORMAT:
             from strandline.warehouse.storage.formats import made_current
 
@@ -110,9 +113,14 @@ class Warehouse:
             )
         return False
 
-    def headers(self, **wanted: Any) -> list[dict[str, Any]]:
-        """Rows of the view `runs`, oldest first. A keyword gives a column's value, or a list."""
-        query = sa.select(sa.text("*")).select_from(sa.table("runs"))
+    def headers(self, columns: Sequence[str] = (), /, **wanted: Any) -> list[dict[str, Any]]:
+        """Rows of the view `runs`, oldest first. A keyword gives a column's value, or a list.
+
+        `columns` are those to give, by default all.
+        """
+        query = sa.select(*map(sa.column, columns) if columns else [sa.text("*")]).select_from(
+            sa.table("runs")
+        )
         for name, value in wanted.items():
             values = list(value) if isinstance(value, list | tuple | set) else [value]
             listed = sa.func.unnest(sa.bindparam(name, values))
@@ -184,21 +192,17 @@ class Warehouse:
     def _retried(self, read: Callable[[], Result]) -> Result:
         """Try twice: another process may remove a file that is listed, or a file be damaged."""
         try:
-            try:
-                with interruptible():
+            with interruptible():
+                try:
                     return read()
-            except (duckdb.IOException, duckdb.InvalidInputException) as error:
-                if self.layout.indexes.as_posix() in str(error):
-                    discard_index(self.layout)
-                elif self.layout.runs.as_posix() in str(error):
-                    for run_id in self.layout.run_ids():
-                        self.is_whole(run_id)
-                with interruptible():
+                except UNREADABLE:
+                    run_ids = self.layout.run_ids()
+                    for run_id in run_ids:
+                        self.is_whole(run_id, quickly=len(run_ids) > MANY_RUNS)
                     return read()
         except duckdb.Error as error:
-            is_stored = self.layout.runs.as_posix() in str(error)
-            mend = "\n`strandline runs verify` finds damaged runs." if is_stored else ""
-            raise StrandlineError(f"{error}{mend}") from error
+            mend = "\nIf a stored file is at fault, `strandline runs verify` finds it."
+            raise StrandlineError(f"{error}{mend * isinstance(error, UNREADABLE)}") from error
 
     def _open(self, hidden: Collection[str] = ()) -> duckdb.DuckDBPyConnection:
         """A database with the macro that finds the workspace's files, but not those of `hidden`."""

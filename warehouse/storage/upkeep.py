@@ -1,9 +1,11 @@
 """Remove, prune, verify, rebuild and upgrade. None of it happens unless it is asked for."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from fnmatch import fnmatchcase
+from functools import cache
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +14,21 @@ from strandline.common.errors import StrandlineError, unknown
 from strandline.common.names import one_or_many
 from strandline.warehouse import database
 from strandline.warehouse.engine import clear_abandoned
-from strandline.warehouse.storage.checksums import checksum, read_checksums, write_checksums
+from strandline.warehouse.storage.checksums import (
+    BEFORE_PRUNING,
+    PER_CELL,
+    checksum,
+    read_checksums,
+    write_checksums,
+)
 from strandline.warehouse.storage.index import discard_index
 from strandline.warehouse.storage.layout import CHECKSUMS, Layout
 from strandline.warehouse.storage.store import Warehouse
 
-PER_CELL = ("points.parquet", "seasons.parquet")
+LISTED = (
+    "run_id", "model", "version", "reference", "variable", "protocol", "kind", "created_at",
+    "is_latest", "common_with", "reference_version",
+)  # fmt: skip
 
 
 def find_run(layout: Layout, prefix: str) -> str:
@@ -38,10 +49,8 @@ def matching_runs(
     warehouse: Warehouse, models: Sequence[str], before: datetime | None, *, superseded: bool
 ) -> list[dict[str, Any]]:
     """The runs that meet every given condition. A bare name matches all a model's versions."""
-    rows = warehouse.rows("""
-        SELECT run_id, model, version, reference, variable, protocol, kind, created_at, is_latest,
-            common_with
-        FROM runs ORDER BY created_at""")
+    rows = warehouse.headers(LISTED)
+    replaced = _superseded(warehouse) if superseded else set()
 
     def is_named(row: dict[str, Any], pattern: str) -> bool:
         return fnmatchcase(
@@ -60,8 +69,37 @@ def matching_runs(
         for row in rows
         if (not models or any(is_named(row, pattern) for pattern in models))
         and (before is None or row["created_at"] < before)
-        and not (superseded and row["is_latest"])
+        and (not superseded or row["run_id"] in replaced)
     ]
+
+
+def _superseded(warehouse: Warehouse) -> set[str]:
+    """The runs that nothing draws on, since a whole one has taken their place.
+
+    A run on a common sample is never the latest. It is in use while the runs that it stands in for
+    are, and its files may be gone.
+    """
+    runs = warehouse.headers((*LISTED, "reference_digest", "model_digest", "details"))
+    pair = itemgetter("model", "version", "reference", "reference_version", "variable", "protocol")
+    made_from = itemgetter("reference_digest", "model_digest")
+    latest = {pair(run): run for run in runs if run["is_latest"]}
+    on_common = {(pair(run), made_from(run), str(run["common_with"])): run for run in runs}
+    in_use = {(run["reference_digest"], run["variable"]) for run in latest.values()}
+
+    def successor(run: dict[str, Any]) -> dict[str, Any]:
+        if not run["common_with"]:
+            return latest[pair(run)]
+        if "role" in (run["details"] or {}):  # a baseline has other digests beside each model
+            is_current = (run["reference_digest"], run["variable"]) in in_use
+            return run if is_current else latest.get(pair(run), run)
+        own = latest.get(pair(run), run)
+        if made_from(own) != made_from(run):
+            return own
+        return on_common[pair(run), made_from(run), str(run["common_with"])]
+
+    is_whole = cache(warehouse.is_whole)
+    newer = {run["run_id"]: successor(run)["run_id"] for run in runs}
+    return {old for old, new in newer.items() if old != new and is_whole(new)}
 
 
 def remove_run(layout: Layout, run_id: str, *, dry_run: bool) -> int:
@@ -88,13 +126,14 @@ def prune_run(warehouse: Warehouse, run_id: str, *, dry_run: bool) -> int:
             return 0
         size = sum(file.stat().st_size for file in files)
         if not dry_run:
-            kept = {
-                name: sha for name, sha in read_checksums(folder).items() if name not in PER_CELL
-            }
-            with staged(folder / CHECKSUMS, warehouse.layout.staging, durable=True) as draft:
-                write_checksums(draft, kept)
+            with suppress(FileNotFoundError):  # an interrupted pruning did so, or the list is lost
+                (folder / CHECKSUMS).replace(folder / BEFORE_PRUNING)
             for file in files:
                 file.unlink()
+            with suppress(StrandlineError, OSError, ValueError):  # the old list still serves
+                with staged(folder / CHECKSUMS, warehouse.layout.staging, durable=True) as draft:
+                    write_checksums(draft, read_checksums(folder))
+                (folder / BEFORE_PRUNING).unlink()
     return size
 
 

@@ -41,7 +41,7 @@ def write_run(connection: DuckDBPyConnection, layout: Layout, run: Run) -> str:
     rows = (
         tables[scored] if scored in tables else _complete(scored, header.select([])[:0], identity)
     )
-    with staged(layout.runs / run_id, layout.staging) as draft:
+    with staged(layout.runs / run_id, layout.staging, durable=True) as draft:
         draft.mkdir()
         with ThreadPoolExecutor(1) as helper:
             stored = helper.submit(_write_tables, {"run": header, **tables}, draft)

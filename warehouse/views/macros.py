@@ -58,7 +58,10 @@ VIEWS = (
             JOIN (FROM scores WHERE {is_model("name_b")}) b
                 ON (a.variable, a.reference, a.protocol, a.layer, a.lead_day, a.metric)
                 IS NOT DISTINCT FROM
-                (b.variable, b.reference, b.protocol, b.layer, b.lead_day, b.metric)""",
+                (b.variable, b.reference, b.protocol, b.layer, b.lead_day, b.metric)
+            QUALIFY a.reference_version = b.reference_version OR NOT bool_or(
+                a.reference_version = b.reference_version
+            ) OVER (PARTITION BY a.variable, a.reference, a.protocol)""",
         parameters="name_a, name_b",
     ),
     View(

@@ -3,14 +3,16 @@
 from strandline.warehouse.aggregate import ROUNDING, metrics_of, value_of
 from strandline.warehouse.views import RUN_KEY, View
 
-PAIR = "model, version, reference, variable, protocol"
+PAIR = "model, version, reference, reference_version, variable, protocol"
 PEERS = "reference, reference_version, variable, protocol, sample_id"
 # Each latest run, or a run on a common sample that followed it, if more models share that sample.
 COMPARABLE = f"""
     FROM (
         SELECT *, count(DISTINCT (model, version)) OVER (PARTITION BY {PEERS}) AS peers FROM (
             FROM runs WHERE map_extract(details, 'role')[1] IS NULL
-            QUALIFY created_at >= max(created_at) FILTER (is_latest) OVER (PARTITION BY {PAIR})
+            QUALIFY created_at >= max(created_at) FILTER (is_latest) OVER (
+                PARTITION BY {PAIR}, reference_digest, model_digest
+            )
         )
     ) QUALIFY row_number() OVER (
         PARTITION BY {PAIR} ORDER BY peers DESC, is_latest DESC, created_at DESC

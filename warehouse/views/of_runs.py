@@ -18,7 +18,8 @@ def runs() -> str:
     return f"""
         SELECT {", ".join(leading + others)} FROM (
             SELECT *, common_with IS NULL AND row_number() OVER (
-                PARTITION BY model, version, reference, variable, protocol, common_with IS NULL
+                PARTITION BY model, version, reference, reference_version, variable, protocol,
+                    common_with IS NULL
                 ORDER BY created_at DESC, run_id DESC
             ) = 1 AS is_latest
             FROM stored_run
@@ -46,8 +47,8 @@ VIEWS = (
         "runs",
         "Every run ever: one model version against one reference version for one variable",
         runs,
-        {"is_latest": "Whether it is the newest of its model version, reference, variable and "
-         "protocol. A run on a common sample never is"},
+        {"is_latest": "Whether it is the newest of its model version, reference version, variable "
+         "and protocol. A run on a common sample never is"},
     ),
     View(
         "run_inputs",
@@ -58,18 +59,18 @@ VIEWS = (
     View(
         "scores",
         "One row for each latest run, layer, lead day and metric",
-        of_latest("scores", SCORE_COLUMNS),
+        of_latest("scores", f"{SCORE_COLUMNS}, reference_version"),
     ),
     View(
         "score_history",
         "As scores, for every run ever. Runs on a common sample are in common_scores",
-        f"""SELECT {RUN_KEY}, {SCORE_COLUMNS}, created_at
+        f"""SELECT {RUN_KEY}, {SCORE_COLUMNS}, created_at, reference_version
             FROM stored_scores JOIN runs USING (run_id) WHERE common_with IS NULL""",
     ),
     View(
         "common_scores",
         "As scores, for the runs that a comparison made on the sample common to several models",
-        f"""SELECT {RUN_KEY}, {SCORE_COLUMNS}, created_at, common_with
+        f"""SELECT {RUN_KEY}, {SCORE_COLUMNS}, created_at, common_with, reference_version
             FROM stored_scores JOIN runs USING (run_id) WHERE common_with IS NOT NULL""",
     ),
     View(

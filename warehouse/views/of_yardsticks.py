@@ -15,7 +15,9 @@ YARDSTICKS = f"""
         other.model AS yardstick, m.run_id AS model_run_id, other.run_id AS yardstick_run_id,
         m.sample_id
     FROM known own
-    JOIN known m USING (model, version, reference, variable, reference_digest, model_digest)
+    JOIN known m USING (
+        model, version, reference, reference_version, variable, reference_digest, model_digest
+    )
     JOIN known other ON other.role IS NOT NULL
         AND (other.reference, other.reference_digest, other.step, other.grid, other.layers)
             IS NOT DISTINCT FROM (m.reference, m.reference_digest, m.step, m.grid, m.layers)
