@@ -123,7 +123,9 @@ class Inspector:
             [repr(recipes)],
             lambda: self.pool.keep({id_: recipe.to_json() for id_, recipe in recipes.items()}),
         )
-        left_out = self.pool.keep({"reasons": skipped, "unknown": unknown})
+        left_out = self.pool.keep(
+            {"reasons": skipped, "unknown": unknown, "lacking": matches.lacking}
+        )
         protocol = raw.attrs.get("protocol")
         protocol = dict(protocol) if isinstance(protocol, Mapping) else {}
         record = FileRecord(stat, matches.profile, key, left_out, blocks, protocol=protocol)

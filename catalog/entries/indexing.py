@@ -140,8 +140,9 @@ def _shares_before_areas(
 def _check_no_holes(index: Index, holders: Mapping[str, Sequence[tuple[int, int]]]) -> None:
     """A variable that one file of a series has, but cannot give, must not become a silent gap."""
     for record in index.records:
-        for id_, reason in index.pool.objects[record.skipped]["reasons"].items():
-            if id_ in holders and not reason.startswith("--variable"):  # which it simply lacks
+        left_out = index.pool.objects[record.skipped]
+        for id_, reason in left_out["reasons"].items():
+            if id_ in holders and id_ not in left_out.get("lacking", ()):
                 holder = index.records[holders[id_][0][0]]
                 if (
                     pattern_of(holder.stat.path) == pattern_of(record.stat.path)

@@ -54,6 +54,10 @@ class Registry:
             raise unknown("variable", variable_id, self.contents.definitions)
         return self.contents.definitions[variable_id].variable
 
+    def mass_of(self, variable_id: str) -> str:
+        definition = self.contents.definitions.get(variable_id)
+        return definition.variable.mass_of if definition else ""
+
     def is_marine(self, variable_id: str) -> bool:
         definition = self.contents.definitions.get(variable_id)
         return bool(definition and definition.category == "ocean")

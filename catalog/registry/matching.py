@@ -35,6 +35,7 @@ class Matches:
     recipes: dict[str, Recipe] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)  # by id: the reason and the mend
     unknown: tuple[str, ...] = ()  # the file's variables that no recipe reads
+    lacking: list[str] = field(default_factory=list)  # skipped ids whose inputs are not in the file
     snapshots: Collection[str] = ()  # the ids that the profile knows to be no means
 
     def time_of(self, variable_id: str) -> Mapping[str, str]:
@@ -164,6 +165,7 @@ class _Search:
         if missing:
             absent = unknown("variable", missing[0], self.variables)
             self.matches.skipped[variable_id] = f"--variable {variable_id}={text}: {absent}"
+            self.matches.lacking.append(variable_id)
             return
         # The profile knows more of its own variable than the file may say, such as its unit.
         sources = (item for item in self.sources.get(variable_id, ()) if not item.skip)

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from strandline.catalog.registry import Registry
 from support.samples import edges, grid, rows_of, stations, tower
 from support.stored_runs import make_run
 
@@ -65,7 +66,8 @@ def test_each_unit_has_its_total_or_none(workspace):
         ("nitrogen_fixation", "g m-2 yr-1"): (0.004, "Pg yr-1"),
         ("latent_heat", "W m-2"): (4, "TW"),
         ("inundation_fraction", "1"): (4e6, "km2"),
-        ("organic_carbon_runoff", "g m-2 yr-1"): (0.004, "PgC yr-1"),
+        ("organic_carbon_runoff", "g C m-2 yr-1"): (0.004, "PgC yr-1"),
+        ("dust_on_snow", "kg m-2"): (4, "Pg"),
         ("snow_water_equivalent", "mm"): (4, "km3"),
         ("water_table_depth", "mm"): (None, None),
         ("water_storage_change", "mm"): (None, None),
@@ -77,7 +79,8 @@ def test_each_unit_has_its_total_or_none(workspace):
         ("air_temperature", "K"): (None, None),
     }
     for variable, unit in expected:
-        run = make_run("m", FLAT, FLAT, area=[1e12, 3e12], variable=variable, unit=unit)
+        header = {"variable": variable, "unit": unit, "mass_of": Registry().mass_of(variable)}
+        run = make_run("m", FLAT, FLAT, area=[1e12, 3e12], **header)
         workspace._warehouse.commit(run)
     for row in rows_of(workspace, "FROM budgets"):
         total = expected.pop((row["variable"], row["unit"]))

@@ -6,8 +6,6 @@ from strandline.warehouse.views import RUN_KEY, View, of_latest
 DAYS_IN_YEAR = 365.25
 # An amount in each square metre and, for a flux, the time that it takes.
 AMOUNT = r"^(k?g) ?(C?)[ /]m-?2(?:[ /](s|h|d|day|yr|year)(?:-1)?)?$"
-CARBON = "^(gpp|npp|nee|nbp|biomass)$|respiration|assimilation|carbon|methane"
-WATER = "evapo|transpiration|runoff|precipitation|snow|irrigation|infiltration|recharge|water"
 # These may be in mm, but are no store of water: a distance, or a change in one step.
 NO_STORE = "depth|height|level|thickness|elevation|_change$"
 COVER = "^((inundation|wetland|snow_cover|sea_ice)_fraction|permafrost_extent)$"
@@ -18,7 +16,7 @@ def budgets() -> str:
         f"{weighted_mean(f'{side}_mean', 'coalesce(area, 1)')} AS {side}_mean"
         for side in ("model", "reference")
     )
-    means = of_latest("points", f"layer, lead_day, sum(area) AS m2, {sums}", "n > 0")
+    means = of_latest("points", f"mass_of, layer, lead_day, sum(area) AS m2, {sums}", "n > 0")
     return f"""
         WITH parsed AS (
             SELECT *, regexp_extract(
@@ -28,8 +26,8 @@ def budgets() -> str:
                 WHEN unit = '1' AND regexp_matches(variable, '{COVER}') THEN 'km2'
                 WHEN amount['mass'] = '' THEN NULL
                 WHEN amount['per'] = '' AND regexp_matches(variable, '{NO_STORE}') THEN NULL
-                WHEN amount['element'] = 'C' OR regexp_matches(variable, '{CARBON}') THEN 'PgC'
-                WHEN unit LIKE 'mm%' OR regexp_matches(variable, '{WATER}') THEN 'km3'
+                WHEN amount['element'] = 'C' OR mass_of = 'C' THEN 'PgC'
+                WHEN unit LIKE 'mm%' OR mass_of = 'water' THEN 'km3'
                 ELSE 'Pg'
             END AS quantity, CASE
                 WHEN quantity = 'TW' THEN 1e-12

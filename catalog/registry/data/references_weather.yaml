@@ -124,7 +124,7 @@ profiles:
     source: "Global Precipitation Climatology Centre, Deutscher Wetterdienst"
     recognise:
       files: [precip.mon.total.*]
-    checked: OpenBench's catalog only
+    checked: ESMValTool's converter, and OpenBench's catalog for its copy in mm/day
     variables:
       precipitation:
         - {from: precip, unit: mm day-1, file: "*_mm_day*"}
