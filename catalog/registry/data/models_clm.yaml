@@ -31,7 +31,7 @@ profiles:
       groundwater_recharge: {from: QCHARGE, unit: mm s-1}
       infiltration: {from: QINFL, unit: mm s-1}
       irrigation:
-        - {from: QIRRIG, unit: mm s-1, checked: OpenBench's catalog only}
+        - {from: QIRRIG, unit: mm s-1, checked: The history fields of CLM 5.0.37}
         - {from: QIRRIG_DRIP + QIRRIG_SPRINKLER, unit: mm s-1}
       lai: [{from: TLAI, unit: "1"}, {from: ELAI, unit: "1"}]
       lake_ice_fraction:
