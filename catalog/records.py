@@ -129,7 +129,8 @@ class ObservationFile:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "ObservationFile":
         variables = {id_: ObservedVariable(**own) for id_, own in dict(data["variables"]).items()}
-        return cls(**data | {"variables": variables})
+        nested: dict[str, Any] = {"variables": variables}
+        return cls(**data | nested)
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -82,20 +82,31 @@ def _in_decibars(variable: RawVariable) -> bool:
 
 
 def depths_of(
-    raw: RawFile, variable: RawVariable, lat: ArrayLike, unit: str | None, *, measured: bool = False
+    raw: RawFile,
+    variable: RawVariable,
+    time_dims: Collection[str | None],
+    lat: ArrayLike,
+    unit: str | None = None,
+    *,
+    measured: bool = False,
 ) -> Floats | None:
     """The depths of a fixed instrument's samples, to broadcast against them. None if not stated.
 
     The depth at which it was moored is preferred, unless the `measured` one is asked for.
     """
     known = np.ravel(lat)[np.isfinite(np.ravel(lat))]
-    typical_lat = np.median(known) if known.size else np.float64(45)
+    typical_lat = np.array(np.median(known) if known.size else 45.0)
     listed = text(variable, "coordinates").replace(",", " ").split()
     found = [v for v in verticals(raw.variables.values()) if fits_within(raw, v, variable.dims)]
-    if measured:
-        found.sort(key=lambda v: -math.prod(v.shape))
-    else:
-        found.sort(key=lambda v: (v.name not in listed, -len(v.dims[1:]), len(v.dims)))
+    columns = set(variable.dims) - set(time_dims)
+
+    def rank(vertical: RawVariable) -> tuple[int, ...]:
+        covered, size = len(columns & set(vertical.dims)), math.prod(vertical.shape)
+        if measured:
+            return covered, size
+        return covered, vertical.name in listed, is_depth(vertical), -size
+
+    found.sort(key=rank, reverse=True)
 
     def metres(vertical: RawVariable) -> Floats:
         units = (unit if is_depth(vertical) else None) or text(vertical, "units") or "m"

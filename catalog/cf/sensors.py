@@ -50,7 +50,7 @@ class SensorFinder:
         if further and not is_instrument and (is_model or not self._lacks_levels(further)):
             return False
         lat = block.places.attributes.get("lat", [])
-        depths = depths_of(self.raw, self.variable, lat, self.level_unit)
+        depths = depths_of(self.raw, self.variable, [block.clock.dim], lat, self.level_unit)
         sizes = {} if depths is None else dict(zip(self.variable.dims, depths.shape, strict=True))
         along = {dim for dim, size in sizes.items() if size > 1}
         if depths is None and not is_instrument:

@@ -15,7 +15,7 @@ class Sensor(NamedTuple):
     """A station of a block or, where its series are sensors, one series."""
 
     block: BlockKey
-    index: int  # among the block's stations
+    station: int  # among the block's stations
     series: int | None
     site: str
     depth: float | None

@@ -80,7 +80,7 @@ def name_stations(
         else:
             directory.sensors[*sensor.block, sensor.series] = id_
         attributes = blocks[sensor.block].attributes
-        own = {name: values[sensor.index] for name, values in attributes.items()}
+        own = {name: values[sensor.station] for name, values in attributes.items()}
         own = {name: value for name, value in own.items() if is_known(value)}
         facts = directory.facts.setdefault(id_, {})
         if not (lists_win and "lat" in listed.get(sensor.site, ())) and _are_apart(facts, own):
@@ -99,7 +99,7 @@ def name_stations(
                 "its own."
             )
     for id_, facts in directory.facts.items():
-        of_site = {} if id_ in listed else listed.get(facts.get("site"), {})
+        of_site = {} if id_ in listed else listed.get(facts.get("site", ""), {})
         given = listed.get(id_) or {name: of_site[name] for name in of_site if name != "depth"}
         facts |= given | ({} if lists_win else facts)
     return directory

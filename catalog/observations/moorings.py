@@ -35,7 +35,7 @@ def mooring_points(raw: RawFile) -> MemoryFile | None:
         is_place = is_position(variable) or is_depth(variable) or is_pressure(variable)
         if set(time.dims) <= set(variable.dims) and not is_place:
             by_dims[variable.dims].append(variable)
-    places, platforms, measured, rows = [], [], {}, 0
+    places, platforms, measured, rows = [], [], dict[str, int](), 0
     for dims, variables in by_dims.items():
         points = Points(raw, time, lat, lon, None, dims)
         names = [variable.name for variable in variables if variable.name in points.measured]
@@ -43,7 +43,7 @@ def mooring_points(raw: RawFile) -> MemoryFile | None:
             continue
         whole = (0, variables[0].shape[0])
         where = points.coordinates(whole)
-        depths = depths_of(raw, raw.variables[names[0]], where.lat, None, measured=True)
+        depths = depths_of(raw, raw.variables[names[0]], time.dims, where.lat, measured=True)
         if depths is not None:
             where = where._replace(depth=np.broadcast_to(depths, points.shape(whole)).ravel())
         measured |= dict.fromkeys(names, rows)

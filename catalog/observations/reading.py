@@ -181,7 +181,9 @@ class _Reader:
         if parts[1:]:
             *columns, equivalents, platforms = zip(*parts, strict=True)
             joined = _joined(equivalents) if self.with_equivalents else None
-            rows = rows._make([*map(np.concatenate, columns), joined, np.concatenate(platforms)])
+            rows = ObservationRows._make(
+                [*map(np.concatenate, columns), joined, np.concatenate(platforms)]
+            )
         return without_repeats(rows) if self.is_screened else rows
 
     def _within(self, start: int, end: int) -> list[_Block]:
@@ -213,7 +215,9 @@ class _Reader:
             equivalent = (stored.T * scales).T + recipe.offset
         values, lon = values * scales + recipe.offset, wrap_longitude(where.lon[samples])
         if block.conversion:
-            salt = block.salinity and values_at(points, block.rows, block.salinity, samples)
+            salt = None
+            if block.salinity:
+                salt = values_at(points, block.rows, block.salinity, samples)
             values = block.conversion(values, salt, depth, lat, lon)
             if equivalent is not None:
                 equivalent = block.conversion(equivalent.T, salt, depth, lat, lon).T

@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from strandline.catalog.calendars import Ints
 from strandline.catalog.field import Field, Part, Slab
@@ -108,10 +110,13 @@ class ConvertingReader:
         member: int,
     ) -> Floats | None:  # fmt: skip
         """NaN where the dataset has none."""
-        result = np.full(shape, np.nan, np.float32) if self.salinities else None
+        if not self.salinities:
+            return None
+        result: NDArray[Any] = np.full(shape, np.nan, np.float32)
         for salt in self.salinities:
             own_steps, own_points = salt.steps_for(self.part, steps), points
-            rows, columns = np.flatnonzero(own_steps >= 0), slice(None)
+            rows = np.flatnonzero(own_steps >= 0)
+            columns: slice | Ints = slice(None)
             if salt.points is not None:
                 own_points = salt.points if points is None else salt.points[points]
                 columns = np.flatnonzero(own_points >= 0)
@@ -139,7 +144,8 @@ def _lie_alike(temperature: Field, salinity: Field) -> bool:
         isinstance(ours, Stations) or np.array_equal(ours.lat, theirs.lat, equal_nan=True)
     )
     is_same_size = isinstance(ours, Stations) or ours.size == theirs.size
-    return has_same_places and is_same_size and np.array_equal(temperature.depths, salinity.depths)
+    depths = [[] if one.depths is None else one.depths.tolist() for one in (temperature, salinity)]
+    return has_same_places and is_same_size and depths[0] == depths[1]
 
 
 def _salinity_of_parts(temperature: Field, salinity: Field) -> list[list[SalinityPart]]:

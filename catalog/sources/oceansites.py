@@ -23,7 +23,13 @@ _HOURLY_PRODUCT = "minutes before and after the hour"  # from the comment on IMO
 
 def is_oceansites(raw: RawFile) -> bool:
     said = " ".join(str(raw.attrs.get(name, "")) for name in _SAID_IN).lower()
-    return bool(_CONVENTIONS.search(said)) and raw.variables.keys() >= {"TIME", *_POSITIONS}
+    if not (_CONVENTIONS.search(said) and raw.variables.keys() >= {"TIME", *_POSITIONS}):
+        return False
+    # The same centres publish grids, as from radars and satellites.
+    lat, lon = (raw.variables[name] for name in _POSITIONS)
+    plane = {*lat.dims, *lon.dims}
+    is_grid = len(plane) > 1 and any(plane <= set(v.dims) for v in raw.variables.values())
+    return not is_grid or max(*lat.shape, *lon.shape) == 1
 
 
 def as_plain_cf(raw: RawFile) -> RawFile:
@@ -76,6 +82,8 @@ class Platform:
         centre = _centre(lat, lon)
         is_series = "time-series" in str(self.attrs.get("data_type", "time-series")).lower()
         is_series = feature.startswith("timeseries") or (is_series and not feature)
+        dims: tuple[str, ...]
+        shape: tuple[int, ...]
         if is_series and not np.any(_degrees_from(centre, lat, lon) > _WATCH_CIRCLE):
             self.attrs["featureType"] = "timeSeries"
             dims, shape, positions = (), (), [np.array(value) for value in centre]
