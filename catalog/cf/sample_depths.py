@@ -17,7 +17,7 @@ from strandline.common.errors import StrandlineError
 _DEPTH = re.compile(r"(nominal_|sensor_|instrument_)?depth|deph|z|depsm")
 _PRESSURE = re.compile(r"(sea_water_|ctd_?)?(pres|press|pressure|prs)(_rel)?|prdm|p")
 _STANDARD_PRESSURES = ("sea_water_pressure", "sea_water_pressure_due_to_sea_water")
-_DECIBARS = ("dbar", "dbars", "decibar", "decibars", "db")
+DECIBARS = ("dbar", "dbars", "decibar", "decibars", "db")
 _OF_THE_FLOOR = re.compile(r"floor|bottom|bathymetry|water depth|sea_?bed")
 _BINS = "height_above_sensor"  # the axis of a current profiler, in IMOS
 _SUMMARY = re.compile(r"_(min|max|std|count|error)$")
@@ -78,7 +78,7 @@ def depth_at(pressure: Floats, lat: Floats) -> Floats:
 
 
 def _in_decibars(variable: RawVariable) -> bool:
-    return text(variable, "units").lower() in _DECIBARS
+    return text(variable, "units").lower() in DECIBARS
 
 
 def depths_of(

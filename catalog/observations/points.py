@@ -105,12 +105,16 @@ def find_points(raw: RawFile) -> Points | None:
     """None for a grid or for stations."""
     feature = str(raw.attrs.get("featureType", "")).lower()
     time, lat, lon = time_and_position(raw)
-    if not (time and lat and lon) or lat.dims != lon.dims or feature.startswith("timeseries"):
+    if not (time and lat and lon) or lat.dims != lon.dims:
         return None
-    is_declared = feature in MOVING_FEATURES or PUBLISHED_MARK in raw.attrs
+    # Casts that are repeated at a station each have depths of their own, as a float's do.
+    are_casts = feature == "timeseriesprofile" and any(ragged_link(raw, d) for d in time.dims)
+    if feature.startswith("timeseries") and not are_casts:
+        return None
+    is_declared = are_casts or feature in MOVING_FEATURES or PUBLISHED_MARK in raw.attrs
     if not is_declared and (not lat.dims or time.dims != lat.dims):
         return None
-    dims = tuple(dict.fromkeys(lat.dims + time.dims))
+    dims = time.dims if are_casts else tuple(dict.fromkeys(lat.dims + time.dims))
     if len(dims) == 1 and (link := ragged_link(raw, dims[0])):
         dims = (sample_dim(link),)
     vertical = next(iter(verticals(raw.variables.values())), None)

@@ -175,6 +175,30 @@ def test_beside_a_float_a_mooring_is_read_sample_by_sample(workspace, tmp_path):
     assert workspace._open("it").kind == "stations"
 
 
+def test_casts_at_a_station_and_sensors_known_by_pressure_are_samples(workspace, tmp_path):
+    ragged = {
+        "time": (("profile",), [0.0, 1], HOURS),
+        "lat": (("station",), [5.0, 0], {}),
+        "lon": (("station",), [6.0, 7], {}),
+        "of": (("profile",), np.int32([1, 1]), {"instance_dimension": "station"}),
+        "size": (("profile",), np.int32([2, 1]), {"sample_dimension": "obs"}),
+        "pres": (("obs",), [10.0, 20, 11], {"units": "dbar"}),
+        "t": (("obs",), [1.0, 2, 3], THETA),
+    }
+    write_netcdf(tmp_path / "a.nc", ragged, {"featureType": "timeSeriesProfile"})
+    lines = [
+        f"A,0,7,2024-01-03 0{h}:00,{p},{t}\n" for h, p, t in ((0, 10, 1), (0, 20, 2), (1, 11, 3))
+    ]
+    (tmp_path / "a.csv").write_text(
+        "".join(["id,lat,lon,time,PRES (dbar),thetao (degC)\n", *lines])
+    )
+    for name in ("a.nc", "a.csv"):
+        workspace.ingest("it", tmp_path / name, role="reference", replace=True)
+        found = workspace._open("it").observations("temperature")
+        rows = found.read(found.start, found.end)
+        assert_allclose(rows[2:5], [[7] * 3, -gsw.z_from_p([10, 20, 11], 0), [1, 2, 3]])
+
+
 def test_the_imos_folder(workspace, shared):
     folder = shared / "data" / "raw" / "imos"
     found = sensors(workspace, folder, settings={"temperature": "in_situ"})

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from strandline.catalog.cf.sample_depths import DECIBARS
 from strandline.catalog.io.base import select
 from strandline.catalog.io.memory import Array, Deferred, MemoryFile
 from strandline.catalog.io.raw import MOVING_FEATURES, Index
@@ -68,6 +69,9 @@ def _layout_of(
     has_depth = find(table, "depth") is not None
     if count == visits and is_placed.sum() > 1 and (times.is_subdaily or has_depth):
         return "moving"  # any ids name the casts or samples
+    in_decibars = any(column.attrs.get("units", "").lower() in DECIBARS for column in others)
+    if in_decibars and not has_depth and visits < is_placed.sum():
+        return "moving"  # the sensors of a mooring, which only their pressures tell apart
     return "moving" if count > max(platforms, visits / 2) else "long"
 
 
