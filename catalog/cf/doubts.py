@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 from strandline.catalog.io.raw import RawVariable
 
 if TYPE_CHECKING:  # which would load the library of units whenever a file is read
+    from strandline.catalog.registry import Registry
     from strandline.catalog.registry.matching import Matches
 
 DOUBTS = "doubts"  # an attribute: {the name of the companion: what to tell the user}
+DEPTH_DOUBTS = "depth_doubts"  # likewise, but only for variables of the soil and the sea
 
 
 def with_doubt(variable: RawVariable, companion: str, message: str) -> RawVariable:
@@ -19,13 +21,22 @@ def with_doubt(variable: RawVariable, companion: str, message: str) -> RawVariab
     return replace(variable, attrs={**variable.attrs, DOUBTS: doubts})
 
 
-def without_doubtful(matches: Matches, variables: Mapping[str, RawVariable]) -> Matches:
+def without_doubtful(
+    matches: Matches, variables: Mapping[str, RawVariable], registry: Registry
+) -> Matches:
     """Leave out each variable that is made from one in doubt, with the reason."""
     stopped = {
         id_: message
         for id_, recipe in matches.recipes.items()
         for name in recipe.inputs
-        for message in variables[name].attrs.get(DOUBTS, {}).values()
+        for key in (DOUBTS, DEPTH_DOUBTS)
+        for companion, message in variables[name].attrs.get(key, {}).items()
+        if companion not in recipe.inputs  # else the user's formula deals with it
+        and (
+            key == DOUBTS
+            or registry.surface_reach(id_) is not None
+            or id_.startswith("sea_surface_")
+        )
     }
     if not stopped:
         return matches

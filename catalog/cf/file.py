@@ -102,7 +102,7 @@ class Inspector:
     def _record(
         self, raw: RawFile, stat: FileStat, matches: Matches, unknown: list[str]
     ) -> FileRecord:
-        matches = without_doubtful(matches, raw.variables)
+        matches = without_doubtful(matches, raw.variables, self.registry)
         kinds = with_kinds(matches.recipes, raw.variables, self.options.settings)
         matches = replace(matches, recipes=kinds)
         skipped = dict(matches.skipped)

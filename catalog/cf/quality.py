@@ -100,10 +100,11 @@ class Screened(LazyHeader):
         meanings = {code.value: code.meaning for code in flag.scale.codes if code.bits is None}
         held = [code for code in np.unique(codes).tolist() if code == code and code != ""]
         words = [meanings.get(code) or str(code).removesuffix(".0") for code in held[:12]]
+        own = self._file.variables[flag.name].attrs.get("column", flag.name)
         return (
-            f"{flag.name} marks the values of {name} with {', '.join(words)}, and the file does "
+            f"{own} marks the values of {name} with {', '.join(words)}, and the file does "
             "not say which are good. Ingest it with --set good_flags=CODE,CODE, or with "
-            f"--set ignore={flag.name.replace(' ', '_')} if it says nothing of their quality."
+            f"--set ignore={own.replace(' ', '_')} if it says nothing of their quality."
         )
 
     def _index(self, name: str, flag: Flag, index: Index | None) -> Index:
@@ -226,7 +227,7 @@ def _may_hold_codes(variable: RawVariable, is_ancillary: bool) -> bool:
 def _is_stated_flag(flag: RawVariable) -> bool:
     """Not a list of data modes, say, or of kinds of surface."""
     is_named = text(flag, "standard_name").endswith("quality_flag")
-    return is_named or any(code.grade == Grade.BAD for code in scale_of(flag).codes)
+    return is_named or "flag_scale" in flag.attrs or Grade.BAD in scale_of(flag).possible
 
 
 def _has_word_good(scale: Scale) -> bool:

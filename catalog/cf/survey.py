@@ -11,7 +11,7 @@ from strandline.catalog.entries.entry import Entry
 from strandline.catalog.entries.files import FileStat, Snapshot
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.intervals import step_of_stamps
-from strandline.catalog.io.file_names import TABLE_SUFFIXES
+from strandline.catalog.io.file_names import TABLE_SUFFIXES, WORKBOOK_SUFFIXES
 from strandline.catalog.io.remote import is_url
 from strandline.catalog.records import Block, FileRecord
 from strandline.catalog.sources.station_list import looks_like_station_list
@@ -22,6 +22,10 @@ def is_table(path: str) -> bool:
     return path.lower().endswith(TABLE_SUFFIXES)
 
 
+def _is_workbook(path: str) -> bool:
+    return path.lower().endswith(WORKBOOK_SUFFIXES)
+
+
 class Survey:
     def __init__(
         self, entry: Entry, snapshot: Snapshot, inspector: Inspector, known: Sequence[FileRecord]
@@ -29,6 +33,9 @@ class Survey:
         self._entry, self._inspector = entry, inspector
         self._known = {(record.stat, *record.relatives): record for record in known}
         self._has_arrays = not all(is_table(stat.path) for stat in snapshot.files)
+        others = (stat.path for stat in snapshot.files if not _is_workbook(stat.path))
+        has_workbooks = any(_is_workbook(stat.path) for stat in snapshot.files)
+        self._skips_workbooks = has_workbooks and not all(map(looks_like_station_list, others))
         self.station_lists: list[str] = []
         self._empty: dict[str, EmptyFile] = {}
         self.left_out = {
@@ -57,7 +64,10 @@ class Survey:
     def _record(self, stat: FileStat) -> FileRecord | None:
         if (stat,) in self._known:
             return self._known[stat,]
-        if stat.path == self._entry.options.stations or looks_like_station_list(stat.path):
+        is_stray = self._skips_workbooks and _is_workbook(stat.path)
+        if is_stray and stat.path not in (*self._entry.sources, self._entry.options.stations):
+            self.left_out[PurePath(stat.path).name] = "a workbook among other files. Give its path."
+        elif stat.path == self._entry.options.stations or looks_like_station_list(stat.path):
             self.station_lists.append(stat.path)
         elif self._has_arrays and is_table(stat.path) and stat.path not in self._entry.sources:
             # Text that lies beside arrays is a log or a note, unless the user has named it.

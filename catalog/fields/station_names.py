@@ -58,6 +58,7 @@ def name_stations(
         path = records[key[0]].stat.path
         is_lone = math.prod(places.shape) == 1
         by_name = by_file.get(PurePath(path).name, []) if is_lone else []
+        path = places.attributes.get("name_in_path", [path])[0]  # where its network's adapter knows
         if len(by_name) == 1 and not (places.ids and places.ids[0] in listed):
             directory.ids[key] = (by_name[0],)
         elif places.ids:

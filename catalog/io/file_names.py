@@ -8,16 +8,20 @@ ARRAY_SUFFIXES = (
     ".nc", ".nc3", ".nc4", ".cdf", ".netcdf", ".h5", ".hdf5", ".zarr",
     ".grib", ".grib1", ".grib2", ".grb", ".grb1", ".grb2",
 )  # fmt: skip
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".rdb", ".parquet", ".pq")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".rdb", ".stm", ".parquet", ".pq", *WORKBOOK_SUFFIXES)
 _NO_SUFFIX = re.compile(r"^wrf(out|xtrm)_|\.ldasout_domain\d+$")  # WRF and HRLDAS
 # In a network's download, but not observations.
-_BESIDE_TOWERS = re.compile(r"(flx|amf|icos\w*)_.*_(auxmeteo|auxnee|erai|era5)_")
+_BESIDE_STATIONS = re.compile(
+    r"(flx|amf|icos\w*)_.*_(auxmeteo|auxnee|erai|era5|bif)_|ismn_\w*descriptions?\.txt"
+    r"|.*_static_variables\.csv"
+)
 _DOCUMENTS = ("readme", "license", "licence", "changelog", "sha256sums", "md5sums")
 
 
 def is_data_file(path: str | os.PathLike[str]) -> bool:
     """Whether a name in a folder is that of a data file or a Zarr store."""
     name = PurePath(path).name.lower()
-    if name.startswith((".", "~$", *_DOCUMENTS)) or _BESIDE_TOWERS.match(name):
+    if name.startswith((".", "~$", *_DOCUMENTS)) or _BESIDE_STATIONS.match(name):
         return False
     return name.endswith(ARRAY_SUFFIXES + TABLE_SUFFIXES) or bool(_NO_SUFFIX.search(name))

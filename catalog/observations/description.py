@@ -46,7 +46,7 @@ def describe(raw: RawFile, registry: Registry, options: IngestOptions) -> Observ
         registry, raw.path, attrs, measured_in(points),
         profile=options.profile, formulas=options.variables, units=options.units,
     )  # fmt: skip
-    matches = without_doubtful(matches, points.raw.variables)
+    matches = without_doubtful(matches, points.raw.variables, registry)
     recipes = with_kinds(matches.recipes, points.measured, options.settings)
     if any(map(registry.has_depth, recipes)):
         _check_no_unread_pressure(points)

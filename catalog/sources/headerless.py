@@ -18,7 +18,7 @@ def unwritten_header(lines: Sequence[str]) -> tuple[int, list[str]] | None:
     if _CAMELS.fullmatch(first):
         return 0, ["gauge_id", "year", "month", "day", "discharge (ft3 s-1)", "camels_code"]
     if re.match(rf"{_TIME}\s+{_TIME}\s+\S+\s+\S+\s+\S+({_NUMBER}){{6}}", first):  # "CEOP format"
-        return 0, ["date", "time", "", "", *_ISMN_PLACE, *_ISMN_VALUES]
+        return 0, ["date", "time", "actual_date", "actual_time", *_ISMN_PLACE, *_ISMN_VALUES]
     if re.match(rf"{_TIME}{_NUMBER}|$", second) and ISMN_SENSOR.fullmatch(first):
         return number, ["date", "time", *_ISMN_VALUES]
     return None

@@ -1,8 +1,7 @@
 """What the tables of measuring networks leave unsaid: names, units, sites and gap marks."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import PureWindowsPath
 from typing import Any
 
@@ -12,6 +11,9 @@ from strandline.catalog.calendars import DAY
 from strandline.catalog.io.tables.numbers import SENTINELS, readings
 from strandline.catalog.io.tables.roles import squeezed
 from strandline.catalog.io.tables.table import Column, Table
+from strandline.catalog.sources.ismn import ismn
+from strandline.catalog.sources.ndbc import is_ndbc, ndbc
+from strandline.catalog.sources.network import BAD, ESTIMATED, GOOD, UNCHECKED, Network, as_flag
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
 
@@ -32,17 +34,9 @@ _TOWER_UNITS = {
     "nmol m-2 s-1": ("FCH4",),
     "m": ("WTD",),
 }
+_REDDYPROC = {"RG", "RG_F", "NEE_FQC", "NEE_USTAR_FQC", "LE_FQC", "H_FQC"}
+_FLUXES = {"NEE", "LE", "H", "NEE_F", "NEE_USTAR_F", "LE_F", "H_F"}
 _CARBON_FLUXES = ("GPP", "RECO", "NEE", "FC")
-
-
-@dataclass
-class Network:
-    """Of an unknown table, nothing is known."""
-
-    attrs: dict[str, Any] = field(default_factory=dict)
-    station: dict[str, Any] = field(default_factory=dict)  # id, lat, lon and attributes
-    is_tower: bool = False
-    derived: dict[str, Callable[[], Floats]] = field(default_factory=dict)  # in place of a column
 
 
 def recognise(table: Table) -> Network:
@@ -54,6 +48,15 @@ def recognise(table: Table) -> Network:
         return _grdc(table)
     if {"AGENCY_CD", "SITE_NO"} <= names:
         return _usgs(table)
+    if "CAMELS_CODE" in names:
+        table.columns[-1:] = _usgs_flags(table, table.columns[-1], "discharge")
+        return Network({"source": "CAMELS"})
+    if "ISMN_FLAG" in names and not table.is_empty:
+        return ismn(table)
+    if is_ndbc([column.name for column in table.columns]):
+        return ndbc(table)
+    if {"YEAR", "DOY", "HOUR"} <= names and names & _REDDYPROC and names & _FLUXES:
+        return Network({"source": "REddyProc", "flag_suffix": "qc"})
     return Network()
 
 
@@ -104,14 +107,25 @@ def _as_discharge(column: Column, units: str) -> Column:
 
 
 def _usgs(table: Table) -> Network:
-    gaps = ",".join([_USGS_GAPS, table.settings.get("missing", "")])
-    table.settings = {**table.settings, "missing": gaps}
+    table.add_gap_marks(_USGS_GAPS)
     flows = [column for column in table.columns if _USGS_FLOW.fullmatch(column.name)]
     for column in flows:
+        name = "discharge" if len(flows) == 1 else column.name
+        codes = [other for other in table.columns if other.name == f"{column.name}_cd"]
         table.columns[table.columns.index(column)] = replace(
-            _as_discharge(column, "ft3 s-1"), name="discharge" if len(flows) == 1 else column.name
+            _as_discharge(column, "ft3 s-1"), name=name
         )
+        table.columns += _usgs_flags(table, codes[0], name) if codes else []
     return Network({"source": "USGS"})
+
+
+def _usgs_flags(table: Table, codes: Column, of: str) -> list[Column]:
+    """A is approved, P provisional and e estimated. None is bad, so only a level needs them."""
+
+    def grade(code: str) -> int:
+        return UNCHECKED if "A" not in code else ESTIMATED if "e" in code else GOOD
+
+    return [as_flag(table, codes, of, grade)] if "quality" in table.settings else []
 
 
 def _grdc(table: Table) -> Network:
@@ -135,13 +149,15 @@ def _grdc(table: Table) -> Network:
     is_monthly = "MONTHLY" in notes.get("datasetcontent", "").upper()
 
     def discharge() -> Floats:
-        """As provided, or else as GRDC worked it out. A day's flag 99 advises against its use."""
+        """As provided, or else as GRDC worked it out."""
         values = table.numbers(flow)
-        if calculated:
-            values = np.where(np.isnan(values), table.numbers(calculated), values)
-        if flag and not is_monthly:
-            values[table.numbers(flag) == 99] = np.nan
-        return values
+        return (
+            np.where(np.isnan(values), table.numbers(calculated), values) if calculated else values
+        )
 
-    table.columns = [table.columns[0], _as_discharge(flow, "m3 s-1")]
-    return Network({"source": "GRDC"}, station, derived={"discharge": discharge})
+    table.columns = [table.columns[0], replace(_as_discharge(flow, "m3 s-1"), derive=discharge)]
+    if flag and not is_monthly:  # a day's flag 99 advises against its use
+        table.columns.append(
+            as_flag(table, flag, "discharge", lambda code: BAD if code == "99" else GOOD)
+        )
+    return Network({"source": "GRDC"}, station)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path, PureWindowsPath
+from pathlib import Path, PurePath, PureWindowsPath
 from typing import Any
 
 import numpy as np
@@ -51,7 +51,11 @@ def looks_like_station_list(path: str | os.PathLike[str]) -> bool:
             table = read_table(name, copy.path if copy else Path(name), {})
     except StrandlineError:
         return False
-    if table.is_empty or not all(find(table, role) for role in ("station", "lat", "lon")):
+    # Caravan's attributes lie in several tables, of which only one has the positions.
+    needed = (
+        ["station"] if PurePath(name).name.startswith("attributes_") else ["station", "lat", "lon"]
+    )
+    if table.is_empty or not all(find(table, role) for role in needed):
         return False
     if any(find(table, role) for role in ("time", "year", "month")):
         return False

@@ -8,7 +8,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from strandline.catalog.cf.flags import scale_of
-from strandline.catalog.cf.quality import no_measured_level
+from strandline.catalog.cf.quality import ancillary_names, no_measured_level
 from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io.base import Header, LazyHeader
 from strandline.catalog.io.raw import Index, RawFile, RawVariable
@@ -16,10 +16,11 @@ from strandline.catalog.settings import Settings, choice
 from strandline.common.errors import StrandlineError
 
 _FLUXES = {
-    "raw": ("Qle", "Qh", "LE_F_MDS", "H_F_MDS", "LE", "H"),
+    "raw": ("Qle", "Qh", "LE_F_MDS", "H_F_MDS", "LE", "H", "LE_f", "H_f"),
     "corrected": ("Qle_cor", "Qh_cor", "LE_CORR", "H_CORR"),
 }
 _TOWER_NAMES = {*_FLUXES["raw"], *_FLUXES["corrected"], "NEE", "GPP", "Tair", "SWdown", "Rnet"}
+_CARAVAN = {"streamflow", "total_precipitation_sum", "temperature_2m_mean"}
 _GRDC = {
     "id": {"cf_role": "timeseries_id"},
     "geo_y": {"standard_name": "latitude", "units": "degrees_north"},
@@ -63,12 +64,17 @@ class StationView(LazyHeader):
         if _GRDC.keys() <= variables.keys():
             for name, more in _GRDC.items():
                 variables[name] = _with(variables[name], **more)
+        if variables.keys() >= _CARAVAN:
+            flow = variables["streamflow"]
+            unit = flow.attrs.get("units") or flow.attrs.get("unit") or "mm d-1"
+            variables["streamflow"] = _with(flow, units=unit)
+            attrs["source"] = "Caravan"
         present = {
             kind: [name for name in names if name in variables and self._is_series(variables[name])]
             for kind, names in _FLUXES.items()
         }
         for name, flag in self._flags.items():
-            tied = f"{flag} {variables[name].attrs.get('ancillary_variables', '')}"
+            tied = [flag, *ancillary_names(variables[name], variables)]
             variables[name] = _with(variables[name], ancillary_variables=tied)
             variables[flag] = _with(variables[flag], flag_scale=self._scale(flag))
         protocol = {}
@@ -108,7 +114,8 @@ class StationView(LazyHeader):
             # A corrected flux has the flag of the raw one, and partitioned fluxes that of NEE.
             measured = name.removesuffix("_cor").replace("_CORR", "_F_MDS")
             measured = re.sub(r"^(GPP|RECO)(_[ND]T)?", "NEE", measured)
-            for flag in (variables.get(name + suffix), variables.get(measured + suffix)):
+            measured = re.sub(r"^Reco(_uStar)?$", r"NEE\1_f", measured)
+            for flag in map(variables.get, (name + suffix, name + "_QC", measured + suffix)):
                 if (
                     flag
                     and flag.dims == variable.dims

@@ -10,12 +10,14 @@ from strandline.catalog.cf.sample_depths import DECIBARS
 from strandline.catalog.io.base import select
 from strandline.catalog.io.memory import Array, Deferred, MemoryFile
 from strandline.catalog.io.raw import MOVING_FEATURES, Index
+from strandline.catalog.io.tables.companions import is_flag, with_depth_doubts, with_flags
 from strandline.catalog.io.tables.dates import parse_dates
 from strandline.catalog.io.tables.places import POSITIONS, degrees_in
 from strandline.catalog.io.tables.roles import find
 from strandline.catalog.io.tables.series import Series, long_series, wide_series
 from strandline.catalog.io.tables.table import Column, Table, distinct
 from strandline.catalog.io.tables.times import EPOCH, row_times, time_columns
+from strandline.catalog.io.tables.zones import names_zone
 from strandline.catalog.settings import choice
 from strandline.catalog.sources.networks import recognise
 from strandline.catalog.space import Floats
@@ -40,6 +42,8 @@ def arrange(table: Table) -> MemoryFile:
     taken = [*timing.values(), *roles.values()]
     table.prefetch(taken)
     others = [column for column in table.columns if column not in taken]
+    if not network.is_known:
+        others = with_flags(table, others)
     layout = choice(table.settings, "layout") or _layout_of(table, timing, roles, others)
     if layout == "moving":
         return _moving_points(table, timing, roles, others)
@@ -51,7 +55,8 @@ def _layout_of(
     table: Table, timing: dict[str, Column], roles: dict[str, Column], others: list[Column]
 ) -> str:
     if not roles:
-        are_ids = bool(others) and all(_STATION_ID.fullmatch(column.name) for column in others)
+        names = [column.name for column in others if not is_flag(column)]
+        are_ids = bool(names) and all(map(_STATION_ID.fullmatch, names))
         return "wide" if are_ids else "long"
     if "lat" not in roles:
         return "long"
@@ -87,10 +92,12 @@ def _moving_points(
         return Deferred((len(table),), partial(_rows_of, table, column, role))
 
     depth = find(table, "depth")
+    others = [column for column in others if not depth or column.name != depth.name]
+    others = others if depth else with_depth_doubts(table, others)
     arrays: dict[str, Array] = {
         column.name: (("obs",), deferred(column), column.attrs)
         for column in others
-        if column.kind == "number" and column != depth
+        if column.kind == "number"
     }
     for role, attrs in POSITIONS.items():
         arrays[role] = (("obs",), deferred(roles[role], role), attrs)
@@ -103,11 +110,17 @@ def _moving_points(
     for column in others:
         if column.name == "drogue_lost_date" and column.kind != "number":
             arrays[column.name] = (("obs",), _dates_in(table, column), {"units": EPOCH})
-    time = timing.get("time")
-    if table.has_typed_times and time and time.kind == "time" and len(timing) == 1:
+    time, offsets = timing.get("time"), find(table, "utc_offset")
+    is_plain = len(timing) == 1 and not offsets and "time_zone" not in table.settings
+    if table.has_typed_times and time and time.kind == "time" and is_plain and not names_zone(time):
         stamps: Deferred | Floats = deferred(time)
     else:
-        times = row_times(table, timing)
+        times = row_times(table, timing | ({"zone": offsets} if offsets else {}))
+        if times.is_local:
+            raise StrandlineError(
+                f"{table.path} keeps local time, by its heading. Name the zone, as in "
+                "--set time_zone=UTC+1 or --set time_zone=Europe/Berlin."
+            )
         stamps = (times.start + (times.start if times.end is None else times.end)) / 2
     arrays["time"] = (("obs",), stamps, {"standard_name": "time", "units": EPOCH})
     blocks = {} if table.block_starts is None else {"block_starts": table.block_starts}
@@ -133,5 +146,5 @@ def _names_in(table: Table, column: Column, index: Index) -> NDArray[np.str_]:
 
 def _rows_of(table: Table, column: Column, role: str, index: Index) -> Floats:
     rows = index[0] if isinstance(index[0], slice) else slice(0, len(table))
-    values = degrees_in(table, column, role, rows) if role else table.numbers(column, rows)
+    values = degrees_in(table, column, role, rows) if role else table.values(column, rows)
     return values if rows is index[0] else select(values, index)

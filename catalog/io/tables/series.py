@@ -1,8 +1,9 @@
 """A long or wide table of stations, as CF time series: [time, station]."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from strandline.catalog.calendars import Ints
 from strandline.catalog.io.base import select
 from strandline.catalog.io.memory import Array, Deferred, MemoryFile
+from strandline.catalog.io.tables.companions import flags_of, is_flag, with_depth_doubts
 from strandline.catalog.io.tables.places import (
     POSITIONS,
     attribute_columns,
@@ -21,7 +23,8 @@ from strandline.catalog.io.tables.places import (
 from strandline.catalog.io.tables.roles import find, split_heading
 from strandline.catalog.io.tables.table import Column, Table, distinct
 from strandline.catalog.io.tables.times import RowTimes
-from strandline.catalog.sources.networks import Network, tower_attributes
+from strandline.catalog.sources.network import Network
+from strandline.catalog.sources.networks import tower_attributes
 from strandline.catalog.space import Floats, wrap_longitude
 from strandline.common.errors import StrandlineError
 
@@ -58,6 +61,7 @@ class Series:
 
     def describe_stations(self, name: str, values: NDArray[Any]) -> None:
         about = {"id": {"cf_role": "timeseries_id"}, "drainage_area": {"units": "km2"}, **POSITIONS}
+        about["depth"] = {"units": "m"}
         key = "station_id" if name == "id" else name
         self.arrays[key] = (("station",), values, about.get(name, {}))
 
@@ -77,7 +81,8 @@ class Series:
         loaded = cache(load)
         values = Deferred(shape, lambda index: select(loaded().reshape(shape), index).copy())
         known = tower_attributes(name, self._step) if self.network.is_tower else {}
-        about = {**known, **attrs} | ({"coordinates": "depth"} if "depth" in self.arrays else {})
+        has_depth = "depth" in self.arrays or "depth" in self.network.station
+        about = {**known, **attrs} | ({"coordinates": "depth"} if has_depth else {})
         self.arrays.setdefault(name, (("time", *sizes), values, about))
 
     def file(self) -> MemoryFile:
@@ -92,20 +97,27 @@ class Series:
 
 
 def wide_series(series: Series, columns: list[Column]) -> MemoryFile:
-    table, columns = series.table, [column for column in columns if column.kind == "number"]
+    table, flags = series.table, [column for column in columns if is_flag(column)]
+    columns = [column for column in columns if column.kind == "number" and not is_flag(column)]
     units = {column.attrs.get("units", "") for column in columns}
     if len(units) != 1:
         raise StrandlineError(
             f"{table.path}: a wide table needs a column of numbers per station, all in one unit."
         )
 
-    def load() -> Floats:
-        table.prefetch(columns)
+    def load(chosen: Sequence[Column | None]) -> Floats:
+        table.prefetch([column for column in chosen if column])
         place = partial(_placed, series, series.step_of_row, series.steps, None)
-        return np.column_stack([place(column) for column in columns])
+        return np.column_stack([place(c) if c else np.full(series.steps, np.nan) for c in chosen])
 
     series.describe_stations("id", np.array([column.name for column in columns]))
-    series.add_variable("value", columns[0].attrs, {"station": len(columns)}, load)
+    sizes, names = {"station": len(columns)}, []
+    for number, chosen in enumerate(zip_longest(*(flags_of(c, flags) for c in columns)), 1):
+        names.append(f"value_flag_{number}" if names else "value_flag")
+        about = max((flag.attrs for flag in chosen if flag), key=len)
+        series.add_variable(names[-1], about, sizes, partial(load, chosen))
+    about = columns[0].attrs | {"ancillary_variables": names}
+    series.add_variable("value", about, sizes, partial(load, columns))
     return series.file()
 
 
@@ -114,12 +126,12 @@ def long_series(series: Series, roles: dict[str, Column], others: list[Column]) 
     station_of_row = _identify_stations(series, roles)
     stations = int(station_of_row.max()) + 1
     for role, column in attribute_columns(table).items():
-        if column not in others:  # a zone that has been applied
+        if column.name not in [other.name for other in others]:  # a zone that has been applied
             continue
         values = _per_station(attribute_in(table, role, column), station_of_row)
         if isinstance(values, np.ndarray):
             series.describe_stations(role, values)
-            others = [other for other in others if other != column]
+            others = [other for other in others if other.name != column.name]
         elif role == "utc_offset":
             raise table.fault(values, f"{column.name} changes. Write standard time, or UTC.")
         elif role == "igbp":
@@ -139,10 +151,14 @@ def long_series(series: Series, roles: dict[str, Column], others: list[Column]) 
         sensors = _per_station(table.numbers(depth), station_of_row)
         if isinstance(sensors, np.ndarray):
             series.arrays["depth"] = (("station",), sensors, depth.attrs)
-            others = [other for other in others if other != depth]
+            others = [other for other in others if other.name != depth.name]
     place = partial(_placed, series, cell_of_row, series.steps * int(np.prod(list(sizes.values()))))
 
+    if "depth" not in series.arrays and not series.network.is_known:
+        others = with_depth_doubts(table, others)
+
     if value and (names or unit):  # a row per value
+        value = next(column for column in others if column.name == value.name)
         labels, label_of_row = distinct(table.texts(names)) if names else ([value.name], 0)
         for code, label in enumerate(labels):
             rows = np.flatnonzero(np.broadcast_to(label_of_row, len(table)) == code)
@@ -152,7 +168,12 @@ def long_series(series: Series, roles: dict[str, Column], others: list[Column]) 
                 raise StrandlineError(
                     f"{table.path} gives {name} in {sorted(units)}. Use one unit."
                 )
-            attrs = {"units": units.pop()} if units else value.attrs
+            flags = {f"{name}_{flag.name}": flag for flag in flags_of(value, others)}
+            for key, flag in flags.items():
+                about = flag.attrs | {"column": flag.name}
+                series.add_variable(key, about, sizes, partial(place, rows, flag))
+            attrs = value.attrs | ({"units": units.pop()} if units else {})
+            attrs |= {"ancillary_variables": [*flags]} if flags else {}
             series.add_variable(name, attrs, sizes, partial(place, rows, value))
     else:
         for column in others:
@@ -205,8 +226,7 @@ def _placed(
     series: Series, cell_of_row: Ints, cells: int, rows: Ints | None, column: Column
 ) -> Floats:
     """A column's values in their cells. A cell may be repeated, but not contradicted."""
-    table, derive = series.table, series.network.derived.get(column.name)
-    values = derive() if derive else table.numbers(column)
+    table, values = series.table, series.table.values(column)
     rows = np.flatnonzero(~np.isnan(values)) if rows is None else rows[~np.isnan(values[rows])]
     result = np.full(cells, np.nan)
     result[cell_of_row[rows]] = values[rows]

@@ -1,7 +1,7 @@
 """Named columns, whatever file they lie in."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -22,6 +22,7 @@ class Column:
     position: int
     kind: str  # "number", "text" or "time"
     attrs: dict[str, Any] = field(default_factory=dict)
+    derive: Callable[[], Floats] | None = None  # gives its values, in place of its cells
 
 
 class Table(ABC):
@@ -53,6 +54,13 @@ class Table(ABC):
     @abstractmethod
     def where(self, row: int) -> str:
         """How to find a row, for messages: 'line 12'."""
+
+    def values(self, column: Column, rows: slice = slice(None)) -> Floats:
+        return column.derive()[rows] if column.derive else self.numbers(column, rows)
+
+    def add_gap_marks(self, words: str) -> None:
+        """A network's own, with commas between."""
+        self.settings = {**self.settings, "missing": f"{words},{self.settings.get('missing', '')}"}
 
     def prefetch(self, columns: Sequence[Column]) -> None:  # noqa: B027
         """Say which columns come next, where reading them together is cheaper."""

@@ -109,7 +109,7 @@ def _stamps_in(table: Table, column: Column) -> Stamps:
 
 
 def _complete(table: Table, column: Column) -> Floats:
-    numbers = table.numbers(column)
+    numbers = table.values(column)
     if (is_bad := ~(np.abs(numbers) < 1e18)).any():
         raise table.fault(np.argmax(is_bad), f"the row has no {column.name}. Fill it in.")
     return numbers

@@ -8,7 +8,7 @@ import numpy as np
 
 from strandline.catalog.calendars import Ints, month_of
 from strandline.catalog.io.tables.dates import Stamps
-from strandline.catalog.io.tables.roles import find, is_ignored
+from strandline.catalog.io.tables.roles import find
 from strandline.catalog.io.tables.table import Column, Table, distinct
 from strandline.common.errors import StrandlineError
 
@@ -21,7 +21,23 @@ _HOURS_AHEAD = {
 _IN_USGS = {"AST": "-4", "CST": "-6"}  # elsewhere these are also Arabia's and China's
 _OFFSET = re.compile(r"(?:utc|gmt)?\s*([-+−]?)\s*(\d\d?)(?::?([0-5]\d)|[.,](\d+))?", re.IGNORECASE)
 _IN_HEADING = re.compile(r"(?:utc|gmt)\s*[-+−]\s*[\d:.]+|[A-Z]\w+/[\w/]+|[a-z]+", re.IGNORECASE)
-_LOCAL = {"LOCAL", "LOC", "LST", "LT", "LDT", "DST", "CST", "AST", "IST", "BST", "ET", "CT", "PT"}
+_LOCAL = {
+    "LOCAL",
+    "LOCALTIME",
+    "DAYLIGHT",
+    "LOC",
+    "LST",
+    "LT",
+    "LDT",
+    "DST",
+    "CST",
+    "AST",
+    "IST",
+    "BST",
+    "ET",
+    "CT",
+    "PT",
+}
 _MONTHS_OF_CHANGE = (3, 4, 9, 10, 11)  # in which clocks are set forward or back somewhere
 
 
@@ -60,14 +76,8 @@ def in_utc(table: Table, columns: dict[str, Column], stamps: Stamps) -> tuple[St
     """
     if stamps.precision != "second" or stamps.has_zone:
         return stamps, False
-    said = " ".join(
-        f"{column.name} {column.attrs.get('units', '')}"
-        for role, column in columns.items()
-        if role != "zone" and not is_ignored(table, column)
-    )
-    words = [part for word in _IN_HEADING.findall(said) for part in _parts(word)]
-    zones = {zone for word in words if word.upper() != "Z" and (zone := zone_named(word))}
-    is_local = bool(_LOCAL & {word.upper() for word in words}) or len(zones) > 1
+    said = " ".join(_heading(column) for role, column in columns.items() if role != "zone")
+    zones, is_local = _zones_in(said)
     if len(zones) > 1 or re.search(r"(?i)(?<![a-z])(ldt|dst|daylight)(?![a-z])", said):
         _require_one_clock(table, stamps, said)
     if given := table.settings.get("time_zone"):
@@ -79,7 +89,7 @@ def in_utc(table: Table, columns: dict[str, Column], stamps: Stamps) -> tuple[St
     elif "has_utc_offset" in table.settings:
         return stamps, is_local
     elif "zone" in columns and zones != {UTC}:
-        seconds = by_row(table, columns["zone"], stamps.seconds)
+        seconds = _by_row(table, columns["zone"], stamps.seconds)
     elif len(zones) == 1:
         seconds = _moved(table, stamps.seconds, zones.pop(), slice(None))
     else:
@@ -87,7 +97,7 @@ def in_utc(table: Table, columns: dict[str, Column], stamps: Stamps) -> tuple[St
     return Stamps(seconds, "second", True), False
 
 
-def by_row(table: Table, column: Column, seconds: Ints) -> Ints:
+def _by_row(table: Table, column: Column, seconds: Ints) -> Ints:
     """From the zone or offset that each row names to UTC."""
     names, codes = distinct(table.texts(column))
     moved = seconds.copy()
@@ -101,6 +111,26 @@ def by_row(table: Table, column: Column, seconds: Ints) -> Ints:
             )
         moved[rows] = _moved(table, seconds, zone, rows)
     return moved
+
+
+def names_zone(column: Column) -> bool:
+    """Whether a heading speaks of a clock other than UTC."""
+    zones, is_local = _zones_in(_heading(column))
+    return is_local or bool(zones - {UTC})
+
+
+def _heading(column: Column) -> str:
+    unit = column.attrs.get("units", "")
+    return re.sub(r"(?<=[a-z])(?=[A-Z]{3}|Local)", " ", column.name) + (
+        "" if " since " in unit else f" {unit}"
+    )
+
+
+def _zones_in(said: str) -> tuple[set[tzinfo], bool]:
+    """The zones that headings name, and whether they say that the time is local."""
+    words = [part for word in _IN_HEADING.findall(said) for part in _parts(word)]
+    zones = {zone for word in words if word.upper() != "Z" and (zone := zone_named(word))}
+    return zones, bool(_LOCAL & {word.upper() for word in words}) or len(zones) > 1
 
 
 def _parts(word: str) -> list[str]:

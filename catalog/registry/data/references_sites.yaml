@@ -97,3 +97,32 @@ profiles:
     checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       npp: {from: NPP_total_best, unit: g C m-2 yr-1}
+
+  NDBC:
+    title: NDBC buoys, standard meteorological files
+    role: reference
+    source: NOAA National Data Buoy Center
+    # checked: Real files, recent and archived
+    tried: true
+    recognise:
+      attributes: {source: NDBC}
+    time: {kind: snapshot}
+    variables:
+      significant_wave_height: {from: WVHT, unit: m}
+      sea_surface_temperature: {from: WTMP, unit: degC}
+      air_temperature: {from: ATMP, unit: degC}
+      wind_speed: {from: WSPD, unit: m s-1}  # at the height of the anemometer
+
+  ISMN:
+    title: International Soil Moisture Network
+    role: reference
+    source: ismn.earth
+    # checked: Real files, with a header and in the CEOP format
+    tried: true
+    recognise:
+      attributes: {source: ISMN}
+    time: {kind: snapshot}
+    variables:
+      surface_soil_moisture: surface_soil_moisture
+      surface_soil_temperature: surface_soil_temperature
+      air_temperature: air_temperature

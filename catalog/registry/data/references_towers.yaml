@@ -68,3 +68,28 @@ profiles:
       gpp: GPP_NT_VUT_REF
       ecosystem_respiration: RECO_NT_VUT_REF
       nee: [NEE_VUT_REF, NEE_PI, NEE, FC]
+
+  REddyProc:
+    title: Tower tables as REddyProc takes and gives them
+    role: reference
+    source: Max Planck Institute for Biogeochemistry
+    # checked: Its example file, and its web service's pages on the input and output formats
+    tried: true
+    recognise:
+      attributes: {source: REddyProc}
+    time: {label: end, clock: local, kind: mean}
+    fixed_units: false
+    variables:
+      latent_heat: [{from: LE_f, unit: W m-2}, {from: LE, unit: W m-2}]
+      sensible_heat: [{from: H_f, unit: W m-2}, {from: H, unit: W m-2}]
+      downward_shortwave: [{from: Rg_f, unit: W m-2}, {from: Rg, unit: W m-2}]
+      air_temperature: [{from: Tair_f, unit: degC}, {from: Tair, unit: degC}]
+      relative_humidity: {from: rH, unit: "%"}
+      nee:
+        - {from: NEE_uStar_f, unit: umol CO2 m-2 s-1}
+        - {from: NEE_f, unit: umol CO2 m-2 s-1}
+        - {from: NEE, unit: umol CO2 m-2 s-1}
+      gpp: [{from: GPP_uStar_f, unit: umol CO2 m-2 s-1}, {from: GPP_f, unit: umol CO2 m-2 s-1}]
+      ecosystem_respiration:
+        - {from: Reco_uStar, unit: umol CO2 m-2 s-1}
+        - {from: Reco, unit: umol CO2 m-2 s-1}

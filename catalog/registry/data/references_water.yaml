@@ -152,6 +152,7 @@ profiles:
     aliases: [Caravan_Daily, GRDC_Caravan_extension_Daily]
     source: "Kratzert et al. (2023), on Zenodo"
     recognise:
+      attributes: {source: Caravan}
       files: ["*Caravan_*"]
     checked: A real file
     unit_advice: "Caravan as published is in mm/day, and some copies are in m3/s."

@@ -5,6 +5,7 @@ import csv
 import numpy as np
 import pandas as pd
 import pytest
+import xarray as xr
 from numpy.testing import assert_allclose, assert_array_equal
 
 from strandline.catalog.ingest_options import IngestOptions
@@ -180,6 +181,98 @@ def test_camels_with_its_list_of_gauges(workspace, tmp_path):
     gauges, _, flow = first_station(workspace, "camels", "streamflow")
     assert (gauges.ids, gauges.attributes["drainage_area"][0]) == (("01022500",), 573.6)
     assert_allclose(flow, [100 * 0.3048**3, NAN])
+
+
+def test_a_level_leaves_out_estimated_flows(tmp_path):
+    rows = "01022500 2000 01 01 100 A:e\n01022500 2000 01 02 200 A\n"
+    assert open_text(tmp_path, rows).read("discharge").ravel().tolist() == [100, 200]
+    assert_array_equal(open_text(tmp_path, rows, quality="good").read("discharge"), [[NAN], [200]])
+
+
+@pytest.mark.parametrize("is_ceop", [False, True])
+def test_an_ismn_download(workspace, tmp_path, is_ceop):
+    (folder := tmp_path / "ismn/NET/Meadow").mkdir(parents=True)
+    (folder / "NET_NET_Meadow_static_variables.csv").write_text("quantity_name;unit;value\n")
+    (tmp_path / "ismn/ISMN_qualityflags_description.txt").write_text("G - good\n")
+    for depth, base in ((0.05, 0.2), (0.5, 0.4)):
+        place = f"NET NET Meadow 50.00000 2.00000 100.00 {depth} {depth}"
+        lines = [] if is_ceop else [f"{place} Theta Probe"]
+        for hour, flags in enumerate(("G M", "D01,D03 M", "U", "C01 out of range")):
+            time = f"2001/01/01 0{hour}:00"
+            lines.append(f"{time} {f'{time} {place}' * is_ceop} {base + hour / 100:.4f} {flags}")
+        name = f"NET_NET_Meadow_sm_{depth:.6f}_{depth:.6f}_Probe_20010101_20010101.stm"
+        (folder / name).write_text("\n".join(lines))
+    workspace.ingest("ismn", tmp_path / "ismn", role="reference")
+    sensors, time, wetness = first_station(workspace, "ismn", "surface_soil_moisture")
+    assert (len(sensors.ids), sensors.lat[0], sensors.attributes["depth"][0]) == (1, 50, 0.05)
+    assert [time.start[1]] == seconds("2001-01-01T01:00")
+    assert_allclose(wetness, [0.2, NAN, 0.22, NAN])
+
+
+def test_a_buoys_files_are_one_station(workspace, tmp_path):
+    (folder := tmp_path / "ndbc").mkdir()
+    old = "YY MM DD hh WD WSPD WVHT\n98 12 31 22 99 4.0 1.00\n98 12 31 23 999 4.0 99.00\n"
+    new = "#YY MM DD hh mm WSPD WVHT\n#yr mo dy hr mn m/s m\n"
+    (folder / "40001h1998.txt").write_text(old)
+    (folder / "40001.txt").write_text(new + "1999 01 01 01 00 MM MM\n1999 01 01 00 00 MM 2.0\n")
+    (folder / "buoys.csv").write_text("id,lat,lon\n40001,50,2\n40002,51,3\n")
+    workspace.ingest("buoy", folder, role="reference")
+    buoys, time, waves = first_station(workspace, "buoy", "significant_wave_height")
+    assert (buoys.ids, buoys.lat[0], [time.start[0]]) == (("40001",), 50, seconds("1998-12-31T22"))
+    assert_array_equal(waves, [1, NAN, 2, NAN])
+
+
+def test_reddyproc_stamps_the_end_in_local_time(workspace, tmp_path):
+    rows = "Year\tDoY\tHour\tLE_f\tLE_fqc\n2001\t365\t23.5\t5\t0\n2001\t366\t0\t7\t3\n"
+    (path := tmp_path / "tower.txt").write_text(rows)
+    with pytest.raises(StrandlineError, match="--utc-offset"):
+        workspace.ingest("tower", path, role="reference")
+    workspace.ingest("tower", path, role="reference", utc_offset=1)
+    _, time, heat = first_station(workspace, "tower", "latent_heat")
+    assert [time.start[0], time.end[1]] == seconds("2001-12-31T22:00", "2001-12-31T23:00")
+    assert heat.tolist() == [5, 7]
+    assert_array_equal(open_raw(path, {"quality": "good"}).read("LE_f").ravel(), [5, NAN])
+
+
+def test_caravans_flow_is_a_depth_over_each_catchment(workspace, tmp_path):
+    (folder := tmp_path / "caravan").mkdir()
+    for gauge in "ab":
+        (folder / f"camels_{gauge}.csv").write_text(
+            "date,temperature_2m_mean,total_precipitation_sum,streamflow\n2001-01-01,3,4,1\n"
+        )
+    (folder / "attributes_caravan_camels.csv").write_text("gauge_id,p_mean\ncamels_a,3\ncamels_b,4")
+    with pytest.raises(StrandlineError, match="no drainage area is known for camels_a, camels_b"):
+        workspace.ingest("caravan", folder, role="reference")
+    other = "gauge_id,gauge_lat,gauge_lon,area\ncamels_a,44,-67,864\ncamels_b,45,-68,86.4\n"
+    (folder / "attributes_other_camels.csv").write_text(other)
+    workspace.ingest("caravan", folder, role="reference")
+    parts = workspace._open("caravan").fields("streamflow")[0].parts
+    assert_allclose([part.read(np.arange(1)).converted().item() for part in parts], [10, 1])
+
+
+def test_published_tables(workspace, shared):
+    raw = shared / "data/raw"
+
+    def mean(name, variable, **options):
+        workspace.ingest(name, raw / name, role="reference", **options)
+        return np.nanmean(first_station(workspace, name, variable)[2])
+
+    assert mean("usgs", "streamflow") == pytest.approx(65.566291)
+    tower = pd.read_csv(
+        raw / "reddyproc/Example_DETha98.txt", sep="\t", skiprows=[1], na_values=-9999
+    )
+    assert mean("reddyproc", "latent_heat", utc_offset=1) == pytest.approx(tower.LE.mean())
+    waves = pd.concat(
+        pd.read_csv(path, sep=r"\s+", skiprows=[1], na_values=["MM", 99]).WVHT
+        for path in (raw / "ndbc").iterdir()
+    )
+    assert mean("ndbc", "significant_wave_height") == pytest.approx(waves.mean())
+    with xr.open_dataset(raw / "caravan/test_caravan_file.nc") as caravan:
+        flow = (caravan.streamflow * caravan.area / 86.4).mean("time")[0].item()
+    assert mean("caravan", "streamflow") == pytest.approx(flow)
+    [sheet] = (raw / "workbook").iterdir()
+    heat = pd.read_excel(sheet, engine="openpyxl", usecols=["LE_F_MDS"]).LE_F_MDS
+    assert mean("workbook", "latent_heat") == pytest.approx(heat.mean())
 
 
 @pytest.mark.parametrize(

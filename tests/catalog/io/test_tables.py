@@ -1,7 +1,9 @@
 """Tables as people save them give the clean table's values, or a message that names the line."""
 
+import io
 import random
 import zipfile
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -66,6 +68,9 @@ SAVED = {
     "parts": dated("2001,1,{}").replace("time", "Year,Month,Day"),
     "short parts": dated("2001,01,{}").replace("time", "YYYY,MM,DD"),
     "day of year": dated("2001,{}").replace("time", "year,doy"),
+    "capital month": dated("{}JAN2001"),
+    "pasted id": CLEAN.replace("\nA", "\nA\u200b", 1).replace("\nB", "\n\u00a0B", 1),
+    "trailing cells": CLEAN.replace("\n", ",,,,,,\n").replace("gpp,,,,,,", "gpp"),
     "unnamed dates": CLEAN.replace("time", "Zeitpunkt"),
 }
 
@@ -106,7 +111,15 @@ MENDED = {
     "word for a gap": (
         CLEAN.replace(",\n", ",broken\n"), "line 5: 'broken' .* missing=", {"missing": "broken"}
     ),
-    "utf-16": (CLEAN.encode("utf-16-le"), "encoding=utf-16", {"encoding": "utf-16-le"}),
+    "unnamed time": (
+        CLEAN.replace("\n", ",1999-01-01\n").replace("time,gpp,1999-01-01", "when,gpp,revised"),
+        "time_column=NAME", {"time_column": "when"},
+    ),
+    "swapped position": (
+        CLEAN.replace("lat,lon", "lon,lat"), "lat_column=NAME", {"lat_column": "lon", "lon_column": "lat"}
+    ),
+    "half a position": (CLEAN.replace("lon,", "east,"), "lon_column=NAME", {"lon_column": "east"}),
+    "utf-16": (CLEAN.encode("utf-16-le"), "encoding=utf-16-le", {"encoding": "utf-16-le"}),
 }  # fmt: skip
 
 
@@ -168,6 +181,11 @@ def test_a_comma_before_three_digits_is_never_guessed(tmp_path):
         "time,q\n2001-01-13T23:00:00.000+09:30,1",
         "time,q\n1/13/2001 1:30:00 PM,1",
         "time,q\n200101131330,1",
+        "time,q\n2001-01-13 14:30 GMT+1,1",
+        "time,q\n2001-01-13_13:30:00,1",
+        "time,q\n20010113133000,1",
+        "time,q\n13 Jan 2001 1:30 p.m.,1",
+        "YYYY MM DD hh mm q\n2001 01 13 13 30 1",
         "date,time,q\n13.01.2001,13:30,1",
         "date,hour,q\n2001-01-13,13.5,1",
         "year,month,day,hour,minute,q\n2001,Jan,13,13,30,1",
@@ -190,6 +208,29 @@ def test_times_of_day(tmp_path, rows):
 )
 def test_a_date_covers_what_it_names(tmp_path, rows, bounds):
     assert open_text(tmp_path, rows).read("time_bnds")[0].tolist() == seconds(*bounds)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "time,q\n2001-12-31 23:30,1\n2001-12-31 24:00,2",
+        "time,q\n200112312330,1\n200112312400,2",
+        "time,q\n12/31/2001 23:30,1\n1/1/2002,2",
+        "year,doy,hour,q\n2001,365,23.5,1\n2001,366,0,2",
+    ],
+)
+def test_midnight_as_it_is_written(tmp_path, rows):
+    assert open_text(tmp_path, rows).read("time").tolist() == seconds("2001-12-31T23:30", "2002")
+
+
+def test_any_date_reads_back_in_any_spelling(tmp_path):
+    choose = random.Random(0)
+    dates = ["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%m/%d/%Y", "%d %B %Y", "%b %d %Y", "%Y%m%d"]
+    for date, clock in product(dates, [" %H:%M", "T%H:%M:%S", " %I:%M %p", " %H:%M:%S.%f UTC"]):
+        minutes = sorted(choose.sample(range(10**8), 30))
+        times = pd.Timestamp("1850") + pd.to_timedelta(minutes, "min")
+        text = "time;q\n" + "".join(f"{time};1\n" for time in times.strftime(date + clock))
+        assert open_text(tmp_path, text).read("time").tolist() == seconds(*times.astype(str))
 
 
 def test_station_ids_stay_text(tmp_path):
@@ -301,7 +342,28 @@ def test_a_spreadsheets_unicode_text_and_percentages(tmp_path):
     )
 
 
-def test_a_workbook_is_named_as_one(tmp_path):
+def test_a_workbook_reads_as_its_table(tmp_path):
+    frame, path = pd.read_csv(io.StringIO(CLEAN), parse_dates=["time"]), tmp_path / "a.xlsx"
+    with pd.ExcelWriter(path) as workbook:
+        pd.DataFrame({"Notes": ["Our towers"]}).to_excel(workbook, sheet_name="about", index=False)
+        frame.to_excel(workbook, sheet_name="towers", index=False, startrow=2, startcol=1)
+    assert_clean(open_raw(path))
+    with pd.ExcelWriter(path, mode="a") as workbook:
+        frame.assign(gpp=0).to_excel(workbook, sheet_name="old", index=False)
+    with pytest.raises(StrandlineError, match=r"towers, old\. Choose one with --set sheet="):
+        open_raw(path)
+    assert_clean(open_raw(path, {"sheet": "towers"}))
+
+
+def test_a_workbook_beside_other_data_is_left_out_by_name(workspace, tmp_path):
+    (folder := tmp_path / "data").mkdir()
+    (folder / "a.csv").write_text(CLEAN.replace("gpp", "hfls (W m-2)"))
+    pd.DataFrame({"Notes": ["Our towers"]}).to_excel(folder / "notes.xlsx")
+    workspace.ingest("towers", folder, role="reference")
+    assert "notes.xlsx" in workspace._open("towers").index.skipped
+
+
+def test_an_archive_is_no_workbook(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.xlsx", "w") as workbook:
         workbook.writestr("xl/workbook.xml", "<workbook/>")
     with pytest.raises(StrandlineError, match="not a workbook that can be read"):
