@@ -102,7 +102,7 @@ profiles:
     title: NDBC buoys, standard meteorological files
     role: reference
     source: NOAA National Data Buoy Center
-    # checked: Real files, recent and archived
+    checked: Real files, recent and archived
     tried: true
     recognise:
       attributes: {source: NDBC}
@@ -117,7 +117,7 @@ profiles:
     title: International Soil Moisture Network
     role: reference
     source: ismn.earth
-    # checked: Real files, with a header and in the CEOP format
+    checked: Real files, with a header and in the CEOP format
     tried: true
     recognise:
       attributes: {source: ISMN}

@@ -73,7 +73,7 @@ profiles:
     title: Tower tables as REddyProc takes and gives them
     role: reference
     source: Max Planck Institute for Biogeochemistry
-    # checked: Its example file, and its web service's pages on the input and output formats
+    checked: Its example file, and its web service's pages on the input and output formats
     tried: true
     recognise:
       attributes: {source: REddyProc}
