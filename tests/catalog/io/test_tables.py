@@ -116,7 +116,8 @@ MENDED = {
         "time_column=NAME", {"time_column": "when"},
     ),
     "swapped position": (
-        CLEAN.replace("lat,lon", "lon,lat"), "lat_column=NAME", {"lat_column": "lon", "lon_column": "lat"}
+        CLEAN.replace("lat,lon", "lon,lat"), "lat_column=NAME",
+        {"lat_column": "lon", "lon_column": "lat"}
     ),
     "half a position": (CLEAN.replace("lon,", "east,"), "lon_column=NAME", {"lon_column": "east"}),
     "utf-16": (CLEAN.encode("utf-16-le"), "encoding=utf-16-le", {"encoding": "utf-16-le"}),
