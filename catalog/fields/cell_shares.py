@@ -38,7 +38,11 @@ def over_catchment(field: Field) -> Field:
 
 
 def _divided(field: Field, areas: Floats) -> Field:
-    parts = (replace(part, read=_PerArea(part.read, areas)) for part in field.parts)
+    # A part may hold only some of the stations, as where each gauge has a file.
+    parts = (
+        replace(part, read=_PerArea(part.read, areas[... if part.points is None else part.points]))
+        for part in field.parts
+    )
     return replace(field, parts=tuple(parts))
 
 

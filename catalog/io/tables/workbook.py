@@ -41,7 +41,9 @@ def read_workbook(path: str, local: Path, settings: Settings) -> TextTable:
 
 
 def _as_csv(workbook: CalamineWorkbook, sheet: str) -> str:
-    rows = workbook.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
+    rows = workbook.get_sheet_by_name(sheet, load_merged_cells=False).to_python(
+        skip_empty_area=False
+    )
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(_as_shown, row) for row in rows)
     return text.getvalue()

@@ -241,7 +241,7 @@ def test_caravans_flow_is_a_depth_over_each_catchment(workspace, tmp_path):
             "date,temperature_2m_mean,total_precipitation_sum,streamflow\n2001-01-01,3,4,1\n"
         )
     (folder / "attributes_caravan_camels.csv").write_text("gauge_id,p_mean\ncamels_a,3\ncamels_b,4")
-    with pytest.raises(StrandlineError, match="no drainage area is known for camels_a, camels_b"):
+    with pytest.raises(StrandlineError, match="needs the drainage area"):
         workspace.ingest("caravan", folder, role="reference")
     other = "gauge_id,gauge_lat,gauge_lon,area\ncamels_a,44,-67,864\ncamels_b,45,-68,86.4\n"
     (folder / "attributes_other_camels.csv").write_text(other)
