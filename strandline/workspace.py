@@ -457,6 +457,7 @@ class Workspace:
         select: str | None = None,
         test: str | None = None,
         min_share: float = 0.5,
+        max_lost: float = 0.05,
         variables: Sequence[str] = (),
         against: Sequence[str] = (),
         protocols: Sequence[str] = (),
@@ -473,6 +474,8 @@ class Workspace:
             A period on which to choose the best model, and another on which to test the choice.
         min_share
             A run with less of the usual sample is listed as unranked.
+        max_lost
+            A run that lacks more of it is ranked only if every whole run clearly beats it.
 
         Examples
         --------
@@ -480,7 +483,7 @@ class Workspace:
         """
         rows = comparison.leaderboard(
             self._stores, *models, metric=metric, suite=suite, weights=weights,
-            select=select, test=test, min_share=min_share,
+            select=select, test=test, min_share=min_share, max_lost=max_lost,
             variables=variables, against=against, protocols=protocols,
         )  # fmt: skip
         return self._table(rows)
@@ -519,6 +522,7 @@ class Workspace:
         baseline: str,
         tolerance: float = 0.01,
         max_lost: float = 0,
+        max_unclear: float = 0.1,
         variables: Sequence[str] = (),
         against: Sequence[str] = (),
         protocols: Sequence[str] = (),
@@ -531,6 +535,8 @@ class Workspace:
             The worsening that is allowed, as a share of the baseline's rmse.
         max_lost
             The loss of coverage that is allowed, as a share of the baseline's pairs.
+        max_unclear
+            The growth of a variable's rmse that may pass when the test cannot tell.
 
         Returns
         -------
@@ -543,7 +549,7 @@ class Workspace:
         """
         return comparison.check(
             self._stores, model, baseline=baseline, tolerance=tolerance, max_lost=max_lost,
-            variables=variables, against=against, protocols=protocols,
+            max_unclear=max_unclear, variables=variables, against=against, protocols=protocols,
         )  # fmt: skip
 
     # Queries and exports

@@ -47,7 +47,7 @@ def is_of_terms(metric: Metric) -> bool:
     return is_extra(metric) and metric.sql is not None
 
 
-def _pooled_terms(metrics: Iterable[Metric]) -> dict[str, str]:
+def pooled_terms(metrics: Iterable[Metric]) -> dict[str, str]:
     """The aggregate of each key of `extra` that these metrics read."""
     texts = (value_of(metric) for metric in metrics if is_extra(metric) and can_pool(metric))
     return {
@@ -115,7 +115,7 @@ def pool(
     if "missing" in stored:
         first.append("sum(missing)::BIGINT AS missing")
         passed.append("missing")
-    if terms := _pooled_terms(metrics):
+    if terms := pooled_terms(metrics):
         first.append(f"MAP({literals(terms)}, [{', '.join(terms.values())}]) AS extra")
         passed.append("extra")
     for name, aggregate in (also or {}).items():

@@ -30,6 +30,7 @@ def scorecard(
 ) -> Scorecard:
     """Test `a` against `b`, find where the change comes from, and keep both for SQL."""
     from strandline.warehouse.comparison.saving import save
+    from strandline.warehouse.comparison.scorecard import add_shares_improved
     from strandline.warehouse.comparison.sources import change_sources
 
     card = _paired_tests(stores, a, b, metrics, _selection(**which))
@@ -39,6 +40,7 @@ def scorecard(
             f"{card.a} and {card.b} share no variable, reference and protocol.\n"
             + "\n".join(reasons)
         )
+    add_shares_improved(card)
     card.sources = change_sources(card, regions)
     try:
         save(stores.path, card)
@@ -56,10 +58,13 @@ def leaderboard(
     select: str | None,
     test: str | None,
     min_share: float,
+    max_lost: float,
     **which: Any,
 ) -> list[Row]:
     from strandline.warehouse.comparison.leaderboard import rank_models, select_then_test
 
+    if not 0 <= max_lost <= 1:
+        raise StrandlineError("--max-lost is a share, such as 0.05 for 5%.")
     named = list(weights or ())
     if suite is not None:
         from strandline.config.suites import load_suite
@@ -72,7 +77,7 @@ def leaderboard(
     newest = [newest_version(stores, name) for name in models]
     board = partial(
         rank_models, stores.warehouse, newest, metric=metric,
-        selection=_selection(**which), weights=weights, min_share=min_share,
+        selection=_selection(**which), weights=weights, min_share=min_share, max_lost=max_lost,
         rescore=partial(_rescore, stores), find_stale=partial(_stale, stores), weighted=named,
     )  # fmt: skip
     if select is None and test is None:
@@ -99,20 +104,23 @@ def check(
     baseline: str,
     tolerance: float,
     max_lost: float,
+    max_unclear: float,
     **which: Any,
 ) -> Check:
     """Whether `model` is clearly worse than `baseline`, or has lost coverage or a variable."""
     from strandline.warehouse.comparison.gate import GATED_METRICS, gate
 
-    if not (tolerance >= 0 and 0 <= max_lost <= 1):
-        raise StrandlineError("--tolerance and --max-lost are shares, such as 0.01 for 1%.")
+    if not (tolerance >= 0 and max_unclear >= 0 and 0 <= max_lost <= 1):
+        raise StrandlineError(
+            "--tolerance, --max-unclear and --max-lost are shares, such as 0.01 for 1%."
+        )
     card = _paired_tests(stores, model, baseline, GATED_METRICS, _selection(**which))
     for run, reason in card.sampler.stale.items():
         raise StrandlineError(
             f"{reason} If its run of {run.variable} against {run.reference} is no longer "
             f"made, `strandline runs remove {run.run_id}`."
         )
-    return gate(card, tolerance=tolerance, max_lost=max_lost)
+    return gate(card, tolerance=tolerance, max_lost=max_lost, max_unclear=max_unclear)
 
 
 def _paired_tests(

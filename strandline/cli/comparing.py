@@ -9,6 +9,16 @@ from strandline.cli.completion import REFERENCES, VARIABLES
 from strandline.cli.output import print_table
 
 
+def share(_: click.Context, option: click.Parameter, text: str) -> float:
+    """The callback of an option that is written as 5% or 0.05."""
+    number = click.FloatRange(0)(click.FLOAT(text.removesuffix("%"), option), option)
+    if text.endswith("%"):
+        return number / 100
+    if number >= 1:
+        raise click.BadParameter(f"{text} would be {number:.0%}. Write {text}% or a share below 1.")
+    return number
+
+
 def selection_options(function: Callable[..., Any]) -> Callable[..., Any]:
     for flag, name, metavar, names in (
         ("--protocol", "protocols", "HASH", None),

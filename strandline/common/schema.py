@@ -162,6 +162,17 @@ TABLES = declare(
         *POSITION,
         *BASE,
     ),
+    blocks=(
+        RUN_ID,
+        *LEVEL,
+        STATION,
+        *POSITION,
+        column(
+            "time", TIMESTAMP, "Start of the block's first step, UTC; a block is mostly a month"
+        ),
+        *BASE,
+        EXTRA,
+    ),
     steps=(
         RUN_ID,
         *LEVEL,
@@ -170,6 +181,10 @@ TABLES = declare(
         *EXTREMES,
         column("missing", BIGINT, "Reference values for which the model has none"),
         column("missing_fraction", DOUBLE, "Their weighted share of the reference's values"),
+        *doubles(
+            space_coverage="Mean share of a pair's cell that the model's values cover",
+            time_coverage="Mean share of a pair's step that the model's values cover",
+        ),
         column("valid_hash", UBIGINT, "A hash of which places had a pair"),
         column("fingerprint", VARCHAR, "A hash of one forecast start's inputs"),
         EXTRA,

@@ -42,7 +42,24 @@ def short_hash(valid):
     return int.from_bytes(hashlib.sha256(valid.tobytes()).digest()[:7])
 
 
-def make_run(label, model, reference, /, *, area=None, days=None, stations=False, **header):
+def monthly_blocks(points, times, model, reference, days):
+    """Each pair is a block of its own."""
+    has_pairs = np.isfinite(model - reference).any(axis=0)
+    model, reference = model[:, has_pairs], reference[:, has_pairs]
+    step, place = np.nonzero(np.isfinite(model - reference))
+    s, o, zero = model[step, place], reference[step, place], np.zeros(step.size)
+    where = {n: [points[p][n] for p in place] for n in ("station", "lat", "lon", "place_weight")}
+    return pa.table(where | {
+        "time": [times[t] for t in step], "n": np.ones_like(step), "time_weight": days[step],
+        "model_mean": s, "reference_mean": o, "bias": s - o, "mae": abs(s - o),
+        "model_sd": zero, "reference_sd": zero, "ubrmse": zero,
+        "reference_negative_mean": np.maximum(-o, 0),
+    })  # fmt: skip
+
+
+def make_run(
+    label, model, reference, /, *, area=None, days=None, stations=False, blocks=True, **header
+):
     """A monthly run of arrays [step, point]. With is_forecast, the steps are starts."""
     model, reference = np.asarray(model, float), np.asarray(reference, float)
     count, places = model.shape
@@ -68,6 +85,9 @@ def make_run(label, model, reference, /, *, area=None, days=None, stations=False
         }
         for t in range(count) if valid[t].any()
     ]  # fmt: skip
+    tables = {"points": table(points), "steps": table(steps)}
+    if not level and blocks:
+        tables["blocks"] = monthly_blocks(points, times, model, reference, days)
     name, _, version = label.partition("@")
     defaults = {
         "model": name, "version": version, "reference": "obs", "variable": "gpp", "unit": "g",
@@ -76,7 +96,7 @@ def make_run(label, model, reference, /, *, area=None, days=None, stations=False
         "period_start": times[0], "period_end": times[-1] + timedelta(days=28),
         "ingested_at": datetime.now(), "tags": {},
     }  # fmt: skip
-    return Run(defaults | header, {"points": table(points), "steps": table(steps)})
+    return Run(defaults | header, tables)
 
 
 def truth(steps=60, places=20, seed=0):

@@ -1,53 +1,107 @@
-"""Decide which runs enter a ranking, so that a broken one does not shrink everyone's sample."""
+"""Decide which runs enter a ranking, so that none gains by what it lacks or shrinks the sample."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from strandline.metrics import Metric
+from strandline.warehouse.comparison import coverage
 from strandline.warehouse.comparison.runs import StoredRun
-from strandline.warehouse.comparison.sample import (
-    NotComparableError,
-    Period,
-    Sample,
-    Sampler,
-    same_frame,
-)
-from strandline.warehouse.comparison.sums import Sums
+from strandline.warehouse.comparison.sample import NotComparableError, Period, Sample, Sampler
+from strandline.warehouse.comparison.sums import Level, Sums
 
 MIN_SHARE = 0.5
 
 
 class Entries(NamedTuple):
-    sample: Sample
+    """The runs of one level. A `partial` one lacks a share of the usual sample, said in words."""
+
+    whole: list[StoredRun]
+    partial: dict[StoredRun, tuple[float, str]]
     unranked: dict[StoredRun, str]
 
 
 def admit(
     sampler: Sampler,
     runs: Sequence[StoredRun],
-    min_share: float,
+    level: Level,
+    metric: Metric,
     *,
-    whole: bool,
-    period: Period | None,
+    min_share: float,
+    max_lost: float,
 ) -> Entries:
+    sums = sampler.sums
     unranked = {run: f"Unranked. {sampler.stale[run]}" for run in runs if run in sampler.stale}
-    shares = _shares(sampler.sums, [run for run in runs if run not in unranked])
+    for run in runs:
+        if not sums.pairs(run, level):
+            unranked.setdefault(run, "Unranked: it has no pairs here.")
+    runs = [run for run in runs if run not in unranked]
+    if not runs:
+        return Entries([], {}, unranked)
+    shares = coverage.shares_of_pairs(sums, runs, level)
     unranked |= {
         run: f"Unranked: it has {share:.0%} of the usual sample, and --min-share is {min_share:g}."
         for run, share in shares.items()
         if share < min_share or share == 0
     }
-    entered = [run for run in runs if run not in unranked]
-    if not entered:
-        return Entries(Sample({}, True), unranked)
+    runs = [run for run in runs if run not in unranked]
+    if not runs:
+        return Entries([], {}, unranked)
+    kept = {
+        "the usual sample": shares,
+        "the usual area and period": coverage.shares_of_extent(sums, runs, level),
+        "the values inside the cells and steps": _shares_inside(sums, runs, level),
+        f"the usual places with {metric.id}": _shares_defined(sums, runs, level, metric),
+    }
+    least = {run: min((own[run], what) for what, own in kept.items()) for run in runs}
+    # Where every model lacks something, the fullest are as whole as any.
+    models = [run for run in runs if not run.is_baseline] or runs
+    enough = (1 - max_lost) * max(least[run][0] for run in models) - 1e-9
+    partial = {run: (1 - share, what) for run, (share, what) in least.items() if share < enough}
+    return Entries([run for run in runs if run not in partial], partial, unranked)
+
+
+def _shares_inside(sums: Sums, runs: Sequence[StoredRun], level: Level) -> dict[StoredRun, float]:
+    """Each run is held against the fullest model of each native grid."""
+
+    def fullness(run: StoredRun) -> float:
+        steps = sums.steps[run.run_id][level]
+        return (
+            float(np.nan_to_num(steps["space_coverage"] @ steps["time_coverage"])) / steps["n"].size
+        )
+
+    models = sorted((run for run in runs if not run.is_baseline), key=fullness)
+    fullest = {run.model_grid: run for run in models}.values()
+    return {
+        run: 1
+        - max((coverage.lost_inside(sums, run, other, level) for other in fullest), default=0)
+        for run in runs
+    }
+
+
+def _shares_defined(
+    sums: Sums, runs: Sequence[StoredRun], level: Level, metric: Metric
+) -> dict[StoredRun, float]:
+    """A run that was not asked for the metric lacks nothing: its note says how to add it."""
+    defined = np.array([coverage.share_defined(sums, run, level, metric) for run in runs])
+    typical = float(coverage.usual(defined, runs))
+    return {
+        run: min(share / typical, 1) if typical and sums.score(run, level, metric.id) else 1.0
+        for run, share in zip(runs, defined.tolist(), strict=True)
+    }
+
+
+def common_sample(
+    sampler: Sampler, runs: Sequence[StoredRun], *, whole: bool, period: Period | None
+) -> tuple[Sample, dict[StoredRun, str]]:
+    """Of all the runs, or else of most of them, with the reason for each that is left out."""
     try:
-        return Entries(sampler.common(entered, whole=whole, period=period), unranked)
+        return sampler.common(runs, whole=whole, period=period) if runs else Sample({}, True), {}
     except NotComparableError as reason:
-        majority = _majority(sampler, entered, whole=whole)
-        unranked |= {run: f"Unranked. {reason}" for run in entered if run not in majority}
-    sample = sampler.common(majority, period=period) if majority else Sample({}, True)
-    return Entries(sample, unranked)
+        majority = _majority(sampler, runs, whole=whole)
+        unranked = {run: f"Unranked. {reason}" for run in runs if run not in majority}
+    return sampler.common(majority, period=period) if majority else Sample({}, True), unranked
 
 
 def _majority(sampler: Sampler, runs: Sequence[StoredRun], *, whole: bool) -> list[StoredRun]:
@@ -58,31 +112,3 @@ def _majority(sampler: Sampler, runs: Sequence[StoredRun], *, whole: bool) -> li
         if len(alike) > len(runs) / 2 and sampler.all_agree(alike):
             return alike
     return []
-
-
-def _shares(sums: Sums, runs: Sequence[StoredRun]) -> dict[StoredRun, float]:
-    """How much each run has of the usual sample, at the levels that it has.
-
-    The usual count of a step is the upper median over the models on the same grid and time step.
-    A baseline does not count for it, as it has all the reference's years.
-    """
-    shares: dict[StoredRun, float] = {}
-    for first in runs:
-        if first in shares:
-            continue
-        peers = [run for run in runs if same_frame(first, run)]
-        held, usual = np.zeros(len(peers)), np.zeros(len(peers))
-        for level in sums.levels(peers):
-            present = [i for i, run in enumerate(peers) if level in sums.steps[run.run_id]]
-            tables = [sums.steps[peers[i].run_id][level] for i in present]
-            keys = np.unique(np.concatenate([table["key"] for table in tables]))
-            counts = np.zeros((len(tables), keys.size))
-            for row, table in zip(counts, tables, strict=True):
-                row[np.searchsorted(keys, table["key"])] = table["n"]
-            of_models = [not peers[i].is_baseline for i in present]
-            counted = counts[of_models] if any(of_models) else counts
-            typical = np.sort(counted, axis=0)[len(counted) // 2]
-            held[present] += np.minimum(counts, typical).sum(axis=1)
-            usual[present] += typical.sum()
-        shares |= dict(zip(peers, (held / np.maximum(usual, 1)).tolist(), strict=True))
-    return shares

@@ -1,23 +1,30 @@
-"""A metric of several runs on their common sample, with its sampling noise where it has a test."""
+"""A metric of several runs on their common sample, with its sampling noise where it has a test.
+
+The errors, and the metrics of forecasts, follow from the sums of each step. A simulation's other
+metrics are found at each place first, and take their noise from the sums by place and block.
+"""
 
 from collections.abc import Callable, Sequence
-from operator import itemgetter
+from functools import reduce
 
 import numpy as np
 
+from strandline.common.schema import EXTREMES
 from strandline.metrics import Metric
-from strandline.warehouse.aggregate import COUNTS
+from strandline.warehouse.aggregate import COUNTS, can_pool, headline, is_extra, metrics_of, needs
 from strandline.warehouse.comparison import inference
-from strandline.warehouse.comparison.entries import MIN_SHARE
-from strandline.warehouse.comparison.inference import Estimate
+from strandline.warehouse.comparison.inference import COSINE_TEST, TOO_SHORT, Estimate, Losses
+from strandline.warehouse.comparison.reweighting import (
+    Reweighted,
+    headline_moves,
+    reweighted,
+    with_metrics,
+)
 from strandline.warehouse.comparison.runs import StoredRun
 from strandline.warehouse.comparison.sample import Sample, Sampler
-from strandline.warehouse.comparison.sums import OF_TERMS, Columns, Floats, Level, on_common_keys
+from strandline.warehouse.comparison.sums import Columns, Floats, Level, on_common_keys
 
-COSINE_TEST, BOOTSTRAP, TOO_SHORT = "cosine t-test", "station bootstrap", "too short"
-TESTED_OVER_TIME = ("rmse", "mae", "bias", "separation_km")
-MEANS = ("bias", "mae", "mse", "reference_mean", "separation_km", *OF_TERMS)
-# The pooled metrics as functions of weighted means, which is what can be resampled.
+# The pooled metrics that are functions of weighted means, which every run has for each step.
 OF_MEANS: dict[str, Callable[[Columns], Floats]] = {
     "bias": lambda mean: mean["bias"],
     "mae": lambda mean: mean["mae"],
@@ -28,7 +35,15 @@ OF_MEANS: dict[str, Callable[[Columns], Floats]] = {
     "apbias": lambda mean: np.abs(100 * mean["bias"] / mean["reference_mean"]),
     "separation_km": lambda mean: mean["separation_km"],
 }
+# Those that rise and fall with a single mean, and that mean.
+LOSSES = {"rmse": "mse", "mse": "mse", "mae": "mae"}
+SEASONAL = {"phase_shift", "model_amplitude", "model_iav"}
+FEWEST_MONTHS = 36  # for a seasonal score
 NUDGE = 1e-4  # small enough to linearise a metric, and large against rounding
+SINGLE_PRECISION = 1e-6  # in which blocks are stored
+# A peak moves by whole months, so its score may not move at all under the cosines. This much
+# noise is always allowed for at each place, in the units of the score.
+PEAK_NOISE = {"phase_score": 0.25, "overall_score": 0.25 / 6}
 
 
 def is_two_sided(metric: Metric) -> bool:
@@ -47,108 +62,201 @@ def direction(metric: Metric) -> int:
     return 1 if metric.best == metric.highest else -1
 
 
-def estimate(
-    sampler: Sampler, sample: Sample, runs: Sequence[StoredRun], level: Level, metric: Metric
-) -> list[Estimate | None]:
-    """One for each run; None where the metric is undefined, or needs more than the sample has."""
-    used = [sample.runs[run] for run in runs]
-    scores = [sampler.sums.scores[run.run_id][level].get(metric.id) for run in used]
-    places = {i: s.n_points for i, s in enumerate(scores) if s and s.value is not None}
-    if not places:
-        return [None] * len(runs)
-    # A series that is constant has no r, so a model could drop its hard places from that mean.
-    by_place = metric.aggregation != "pooled" and not used[0].over_steps
-    usual = sorted(places.values())[len(places) // 2] if by_place else 0
-    defined = [i for i, count in places.items() if count >= MIN_SHARE * usual]
-    stations = [sampler.sums.stations[used[i].run_id].get(level) for i in defined]
-    found = None
-    with np.errstate(all="ignore"):
-        if sample.is_whole and all(stations):
-            found = over_stations([table for table in stations if table], metric)
-        in_steps = metric.id in (TESTED_OVER_TIME if sample.is_whole else OF_MEANS)
-        if found is None and (in_steps or (metric.id in OF_TERMS and used[0].over_steps)):
-            steps = sampler.steps(sample, runs, level)
-            by_start = used[0].is_forecast and used[0].kind == "grid"
-            found = over_time([steps[i] for i in defined], metric.id, by_start=by_start)
-    if found is None and sample.is_whole:
-        values = [s.value for i in defined if (s := scores[i]) and s.value is not None]
-        if by_place and len(defined) > 1:
-            values = _on_shared_places(sampler, [used[i] for i in defined], level, metric, values)
-        found = [Estimate(value) for value in values]
-    by_index = dict(zip(defined, found or (), strict=bool(found)))
-    return [as_compared(by_index.get(i), metric) for i in range(len(runs))]
+def as_misses(values: Floats, metric: Metric) -> Floats:
+    """Distances from a perfect score."""
+    return np.abs(values - (metric.best or 0))
 
 
-def _on_shared_places(
-    sampler: Sampler, runs: Sequence[StoredRun], level: Level, metric: Metric, own: list[float]
-) -> list[float]:
-    """Equal counts of places need not be the same places, but are all that a pruned run has."""
-    scores = [sampler.sums.scores[run.run_id][level] for run in runs]
-    counts = {score[metric.id].n_points for score in scores}
-    if counts == {scores[0]["n"].n_points}:
-        return own
-    shared = sampler.sums.on_shared_places(runs, level, metric)
-    return own if not shared and len(counts) == 1 else shared
+def is_seasonal(metric: Metric) -> bool:
+    return bool(needs(metric) & SEASONAL)
 
 
-def over_time(tables: Sequence[Columns], metric_id: str, *, by_start: bool) -> list[Estimate]:
-    """From steps that lie side by side. `by_start` is the plain mean of each step's metric."""
-    function = OF_MEANS.get(metric_id) or itemgetter(metric_id)
-    by_start = by_start or metric_id == "separation_km"
-    known = np.all([np.isfinite(function(table)) for table in tables], axis=0)
-    if not by_start:
-        known = tables[0]["weight"] > 0
-    count, found = int(known.sum()), []
-    for table in tables:
-        rows = {name: table[name][known] for name in MEANS if name in table}
-        if by_start:
-            influence = function(rows)
-            value = influence.sum() / count
-        else:
-            share = table["weight"][known] / table["weight"][known].sum()
-            mean = {name: np.asarray(share @ values) for name, values in rows.items()}
-            nudged = {name: mean[name] + NUDGE * share * (rows[name] - mean[name]) for name in rows}
-            value = function(mean) if count else np.nan
-            influence = (function(nudged) - value) * count / NUDGE
-        if metric_id not in (*TESTED_OVER_TIME, *OF_TERMS):
-            found.append(Estimate(float(value)))
-        elif count < inference.FEWEST_STEPS:
-            found.append(Estimate(float(value), TOO_SHORT))
-        else:
-            noise = inference.cosine_noise(influence)
-            found.append(Estimate(float(value), COSINE_TEST, noise, noise.size))
-    return found
+def is_of_sums(metric: Metric) -> bool:
+    """Whether it can be found again under other weights. Ranks and extremes cannot."""
+    is_extreme = needs(metric) & {column.name for column in EXTREMES}
+    return not (metric.compute or is_extreme or (is_extra(metric) and not can_pool(metric)))
 
 
-def over_stations(tables: Sequence[Columns], metric: Metric) -> list[Estimate] | None:
-    """By resampling the stations at which every run's metric is defined, if there are enough."""
-    tables = on_common_keys(tables)
-    of_means = metric.aggregation == "pooled" and metric.id in OF_MEANS
-    if metric.id not in tables[0] or (
-        metric.aggregation == "pooled" and metric.sql and not of_means
-    ):
-        return None
-    known = np.all([np.isfinite(table["mse" if of_means else metric.id]) for table in tables], 0)
-    count = int(known.sum())
-    if count < inference.FEWEST_STATIONS:
-        return None
-    taken, found = inference.station_counts(count), []
-    for table in tables:
-        rows = {name: values[known] for name, values in table.items()}
-        weight = rows["weight" if metric.aggregation == "pooled" else "place_weight"]
-        names = [name for name in MEANS if name in rows] if of_means else [metric.id]
-        *sums, total = (taken @ np.column_stack([*(weight * rows[n] for n in names), weight])).T
-        means = {name: own / total for name, own in zip(names, sums, strict=True)}
-        if of_means:
-            values = OF_MEANS[metric.id](means)
-        elif metric.id in COUNTS:
-            values = taken @ rows[metric.id]
-        elif metric.aggregation == "median":
-            values = np.median(rows[metric.id][inference.station_draws(count)], axis=1)
-        else:
-            values = means[metric.id]
-        noise = inference.bootstrap_noise(values[1:], count)
-        found.append(Estimate(float(values[0]), BOOTSTRAP, noise, count - 1))
+def aggregation(run: StoredRun, metric: Metric) -> str:
+    return headline(metric, over_steps=run.over_steps, gridded=run.kind == "grid")
+
+
+def follows_from_steps(run: StoredRun, metric: Metric) -> bool:
+    """If not, it takes runs that hold exactly the same steps."""
+    if run.over_steps:
+        return aggregation(run, metric) == "mean" or is_of_sums(metric)
+    return metric.id in OF_MEANS
+
+
+def is_by_place(run: StoredRun, metric: Metric) -> bool:
+    return not run.over_steps and aggregation(run, metric) != "pooled"
+
+
+class Estimator:
+    """Finds estimates, and keeps the reweighted metrics of each run for the next question."""
+
+    def __init__(self, sampler: Sampler) -> None:
+        self.sampler, self.sums = sampler, sampler.sums
+        self._kept: dict[tuple[object, ...], Reweighted] = {}
+        self._blocks: dict[str, dict[Level, Columns]] = {}
+
+    def estimate(
+        self, sample: Sample, runs: Sequence[StoredRun], level: Level, metric: Metric
+    ) -> list[Estimate | None]:
+        """One for each run; None where it is undefined, or needs more than the sample has."""
+        defined = [run for run in runs if self.sums.score(sample.runs[run], level, metric.id)]
+        found: list[Estimate] = []
+        if defined:
+            used = [sample.runs[run] for run in defined]
+            steps = self.sampler.steps(sample, defined, level)
+            with np.errstate(all="ignore"):
+                if follows_from_steps(used[0], metric):
+                    found = self._from_steps(used, steps, level, metric)
+                elif sample.is_whole:
+                    found = self._from_blocks(used, steps[0], level, metric)
+        by_run = dict(zip(defined, found, strict=bool(found)))
+        return [as_compared(by_run.get(run), metric) for run in runs]
+
+    def _from_steps(
+        self, runs: Sequence[StoredRun], steps: Sequence[Columns], level: Level, metric: Metric
+    ) -> list[Estimate]:
+        if aggregation(runs[0], metric) == "mean":
+            of_step = OF_MEANS.get(metric.id, lambda table: table[metric.id])
+            return means_over_steps(np.array([of_step(table) for table in steps]), metric)
+        if metric.id in OF_MEANS:
+            return [pooled_over_steps(table, metric.id) for table in steps]
+        times = steps[0]["key"]
+        if not times.size:
+            return []
+        samples = self._reweighted(runs, steps, level, steps[0], metric)
+        values = [float(sample.columns[metric.id][0, 0]) for sample in samples]
+        if times.size < inference.FEWEST_STEPS:
+            return [Estimate(value, TOO_SHORT) for value in values]
+        return tested(values, samples, metric, "pooled")
+
+    def _from_blocks(
+        self, runs: Sequence[StoredRun], steps: Columns, level: Level, metric: Metric
+    ) -> list[Estimate]:
+        values, times = self._headlines(runs, level, metric), steps["key"]
+        if not values or not is_of_sums(metric):
+            return [Estimate(value) for value in values]
+        months = np.unique(times.astype("datetime64[s]").astype("datetime64[M]")).size
+        if times.size < inference.FEWEST_STEPS or (is_seasonal(metric) and months < FEWEST_MONTHS):
+            return [Estimate(value, TOO_SHORT) for value in values]
+        if not all(run.run_id in self._blocks for run in runs):
+            self._blocks = self.sums.blocks(runs)
+        blocks = [self._blocks[run.run_id].get(level, {}) for run in runs]
+        if not all(blocks):
+            return [Estimate(value) for value in values]
+        samples = self._reweighted(runs, blocks, level, steps, metric)
+        found = tested(values, samples, metric, aggregation(runs[0], metric))
+        if metric.id in COUNTS:  # the blocks may hold only a share of the pairs
+            scale = self.sums.pairs(runs[0], level) / blocks[0]["n"].sum()
+            found = [e if e.noise is None else e._replace(noise=e.noise * scale) for e in found]
+        return found
+
+    def _headlines(self, runs: Sequence[StoredRun], level: Level, metric: Metric) -> list[float]:
+        """Over the places where all have the metric: a constant series has no r, for one."""
+        scores = [self.sums.scores[run.run_id][level][metric.id] for run in runs]
+        stored = [score.value for score in scores if score.value is not None]
+        counts = {score.n_points for score in scores}
+        is_everywhere = counts == {self.sums.count_with(runs[0], level, "n")}
+        if len(runs) == 1 or is_everywhere or not is_by_place(runs[0], metric):
+            return stored
+        places = [found for run in runs if (found := self.sums.places(run, level, metric))]
+        if len(places) < len(runs):  # equal counts are all that a pruned run can show
+            return stored if len(counts) == 1 else []
+        shared = on_common_keys(places)
+        if not shared[0]["key"].size:
+            return []
+        if metric.aggregation == "median":
+            return [float(np.median(table["value"])) for table in shared]
+        return [float(t["weight"] @ t["value"] / t["weight"].sum()) for t in shared]
+
+    def _reweighted(
+        self,
+        runs: Sequence[StoredRun],
+        tables: Sequence[Columns],
+        level: Level,
+        steps: Columns,
+        metric: Metric,
+    ) -> list[Reweighted]:
+        """Of the steps or blocks in `tables`, for this metric and all that are found like it."""
+        first, by_place, times = runs[0], is_by_place(runs[0], metric), steps["key"]
+        blocks = min(np.unique(table["key"]).size for table in tables)
+        cosines = inference.cosines_for(steps["weight"], min(blocks // 2, inference.MOST_COSINES))
+        count = cosines.scale.size
+        keys = [(run.run_id, level, by_place, count, hash(times.tobytes())) for run in runs]
+        if new := {k: table for k, table in zip(keys, tables, strict=True) if k not in self._kept}:
+            alike = [
+                other
+                for other in metrics_of("steps" if first.over_steps else "points")
+                if other in self.sums.metrics and is_of_sums(other)
+                and (aggregation(first, other) != "pooled") == by_place
+            ]  # fmt: skip
+            samples = [
+                reweighted(table, times, cosines, self.sums.terms, by_place=by_place)
+                for table in new.values()
+            ]
+            for sample in samples if first.kind == "stations" else ():
+                for name in {"spatial_r", "spatial_sd_ratio"} & sample.columns.keys():
+                    sample.columns[name] = np.full(sample.weight.shape, np.nan)
+            self._kept.update(
+                zip(new, with_metrics(self.sums.connection, samples, alike), strict=True)
+            )
+        return [self._kept[key] for key in keys]
+
+
+def means_over_steps(series: Floats, metric: Metric) -> list[Estimate]:
+    """The plain mean of each run's metric [run, step], over the steps where all have it."""
+    series = series[:, np.isfinite(series).all(axis=0)]
+    values = series.sum(axis=1) / series.shape[1]
+    if series.shape[1] < inference.FEWEST_STEPS:
+        return [Estimate(float(value), TOO_SHORT) for value in values]
+    share = np.full(series.shape[1], 1 / series.shape[1])
+    cosines, is_loss = inference.cosines_for(share), metric.id in (*LOSSES, "separation_km")
+    return [
+        Estimate(
+            float(value),
+            COSINE_TEST,
+            cosines.noise(share * (own - value)),
+            losses=Losses(own, share, cosines) if is_loss else None,
+        )
+        for value, own in zip(values, series, strict=True)
+    ]
+
+
+def pooled_over_steps(steps: Columns, metric_id: str) -> Estimate:
+    """A metric of `OF_MEANS`. Its noise is that of each step's influence on it."""
+    function, share = OF_MEANS[metric_id], steps["weight"] / steps["weight"].sum()
+    names = ("bias", "mae", "mse", "reference_mean")
+    mean = {name: np.asarray(share @ steps[name]) for name in names}
+    value = float(function(mean)) if share.size else np.nan
+    if share.size < inference.FEWEST_STEPS or not np.isfinite(value):
+        return Estimate(value, TOO_SHORT)
+    nudged = {name: mean[name] + NUDGE * share * (steps[name] - mean[name]) for name in names}
+    cosines = inference.cosines_for(share)
+    noise = cosines.noise((function(nudged) - value) / NUDGE)
+    losses = Losses(steps[LOSSES[metric_id]], share, cosines) if metric_id in LOSSES else None
+    return Estimate(value, COSINE_TEST, noise, losses=losses)
+
+
+def tested(
+    values: Sequence[float], samples: Sequence[Reweighted], metric: Metric, aggregation: str
+) -> list[Estimate]:
+    """Give each run's headline its noise, from the sampled places where all have the metric."""
+    defined = [s.key[np.isfinite(s.columns[metric.id][0]) & (s.weight[0] > 0)] for s in samples]
+    shared = reduce(np.intersect1d, defined)
+    if not shared.size:
+        return [Estimate(value) for value in values]
+    found = []
+    for value, sample in zip(values, samples, strict=True):
+        places = sample.key.searchsorted(shared)
+        weight = sample.weight[:, places]
+        moves = headline_moves(sample.columns[metric.id][:, places], weight, aggregation)
+        peaks = PEAK_NOISE.get(metric.id, 0) * np.linalg.norm(weight[0]) / weight[0].sum()
+        resolution = SINGLE_PRECISION * abs(value) + float(peaks)
+        found.append(Estimate(value, COSINE_TEST, moves * sample.scale, resolution))
     return found
 
 
@@ -157,8 +265,9 @@ def as_compared(found: Estimate | None, metric: Metric) -> Estimate | None:
         return None
     if found.noise is not None and not np.isfinite(found.noise).all():
         found = Estimate(found.value)
-    if not is_two_sided(metric):
-        return found._replace(is_size=metric.best == 0 and metric.unit in ("variable", "squared"))
     miss = found.value - (metric.best or 0)
+    if not is_two_sided(metric):
+        is_bounded = metric.lowest is not None and metric.highest is not None
+        return found if is_bounded else found._replace(miss=abs(miss))
     noise = found.noise if found.noise is None or miss >= 0 else -found.noise
     return found._replace(value=abs(miss), noise=noise)

@@ -6,20 +6,22 @@ from datetime import datetime
 import numpy as np
 
 from strandline.common.errors import StrandlineError
-from strandline.warehouse.comparison.estimates import TESTED_OVER_TIME
+from strandline.warehouse.comparison.coverage import lost_inside
 from strandline.warehouse.comparison.findings import Check, Finding, Status
+from strandline.warehouse.comparison.inference import ROUNDING
 from strandline.warehouse.comparison.runs import Row, StoredRun
 from strandline.warehouse.comparison.sample import same_frame
 from strandline.warehouse.comparison.scorecard import NOT_COMPARABLE, WORSE, Scorecard
-from strandline.warehouse.comparison.sums import Level, on_common_keys
+from strandline.warehouse.comparison.sums import ERRORS, Level, on_common_keys
 
-GATED_METRICS = TESTED_OVER_TIME
+GATED_METRICS = ERRORS
 SCALES = ("rmse", "separation_km")
-DOUBTFUL = 0.5  # a worsening by this share of the error does not pass for want of a clear test
+MAX_UNCLEAR = 0.1  # growth of a variable's error that may pass for want of a clear test
+DOUBTFUL = 0.5  # the same for one layer and lead day, which is noisier
 
 
-def gate(card: Scorecard, *, tolerance: float, max_lost: float) -> Check:
-    """`tolerance` is a share of the baseline's error, and `max_lost` of its pairs."""
+def gate(card: Scorecard, *, tolerance: float, max_lost: float, max_unclear: float) -> Check:
+    """`tolerance` and `max_unclear` are shares of the baseline's error, `max_lost` of its pairs."""
     runs = {run.run_id: run for run in card.sampler.shelf.runs([card.a, card.b])}
     kept = {run.case[:2] for run in runs.values() if run.label == card.a}
     by_baseline: dict[str, list[Row]] = {}
@@ -34,15 +36,39 @@ def gate(card: Scorecard, *, tolerance: float, max_lost: float) -> Check:
         baseline, first = runs[run_id], rows[0]
         if first["run_a"]:
             findings += _coverage(card, runs[first["run_a"]], baseline, rows, max_lost)
-            findings += _errors(rows, tolerance)
+            errors = list(_errors(rows, tolerance, max(max_unclear, DOUBTFUL)))
+            findings += errors
+            if not any(finding.status in ("failed", "undecided") for finding in errors):
+                findings += _growth(rows, max(max_unclear, tolerance))
         elif baseline.case[:2] in kept:
             findings.append(Finding(_subject(first), "protocol", "undecided", first["note"]))
         elif card.sampler.sums.levels([baseline]):
             gone = f"The variable has gone: {first['note']}"
             findings.append(Finding(_subject(first), "variable", "failed", gone))
+    findings += _other_protocols(card)
     if not findings:
         raise StrandlineError(f"The baseline {card.b} has no such run with pairs to check against.")
     return Check(card.a, card.b, findings)
+
+
+def _other_protocols(card: Scorecard) -> Iterator[Finding]:
+    """The baseline's runs that went uncompared, although their variable did not."""
+
+    def asked(run: StoredRun) -> tuple[str, ...]:
+        return run.variable, run.reference, run.setting
+
+    # After an upgrade the same options have a new protocol, whose run replaces the old one.
+    compared = {asked(b): b.created_at for _, b in (sample.runs for sample in card.samples)}
+    for run in card.other_protocols:
+        is_replaced = compared.get(asked(run), run.created_at) > run.created_at
+        if run.label == card.b and not is_replaced and card.sampler.sums.levels([run]):
+            yield Finding(
+                f"{run.variable} against {run.reference}",
+                "protocol",
+                "undecided",
+                f"{card.a} has no run of the baseline's protocol {run.protocol}. Evaluate it as "
+                f"`strandline show {run.run_id}` says, or name the protocols with --protocol.",
+            )
 
 
 def _subject(row: Row) -> str:
@@ -63,8 +89,11 @@ def _coverage(
         if lost is None or drifts:
             by_place = same_frame(model, baseline) and not drifts
             lost = _lost_at_least(card, model, baseline, level, by_place=by_place)
-        status: Status = "failed" if lost > max_lost * total else "passed"
         detail = f"It lacks {lost:,} of the baseline's {total:,} pairs ({lost / total:.2%})."
+        inside = lost_inside(sums, model, baseline, level) if sums.pairs(model, level) else 0
+        if inside:
+            detail += f" Inside the cells and steps it lacks {inside:.2%} of the values."
+        status: Status = "failed" if lost + inside * (total - lost) > max_lost * total else "passed"
         if status == "passed" and known.get(level) is None and not same_frame(model, baseline):
             status = "undecided"
             detail = (
@@ -95,11 +124,30 @@ def _lost_at_least(
     return int(before["n"].sum() - kept.sum())
 
 
-def _errors(rows: list[Row], tolerance: float) -> Iterator[Finding]:
+def _growth(rows: list[Row], allowed: float) -> Iterator[Finding]:
+    """The error pooled over layers and lead days, where no test could call it worse."""
+    scales = [row for row in rows if row["metric"] in SCALES]
+    if not scales:
+        return
+    squares = [(row["a"] ** 2, row["b"] ** 2) for row in scales]
+    now, before = np.sqrt(np.average(squares, axis=0, weights=[row["n"] for row in scales]))
+    if now > (1 + allowed) * before * (1 + ROUNDING):
+        yield Finding(
+            _subject(rows[0] | Level(None, None)._asdict()),
+            f"pooled {scales[0]['metric']}",
+            "undecided",
+            f"It has grown from {before:.4g} to {now:.4g}, by over {allowed:.0%}, and the "
+            "record is too short or too noisy to tell whether that would hold. Score a longer "
+            "one, or raise --max-unclear.",
+        )
+
+
+def _errors(rows: list[Row], tolerance: float, doubtful: float) -> Iterator[Finding]:
     scales = {(row["layer"], row["lead_day"]): row["b"] for row in rows if row["metric"] in SCALES}
     for row in rows:
         if row["verdict"] == NOT_COMPARABLE:
-            if row["n"] != 0:
+            # A lead that comes with holes is for the check of coverage to judge.
+            if row["n"] != 0 and not (row["p"] is not None and row["difference"] < 0):
                 yield Finding(_subject(row), "sample", "undecided", row["note"])
             continue
         scale = scales.get((row["layer"], row["lead_day"]), 0)
@@ -115,6 +163,6 @@ def _errors(rows: list[Row], tolerance: float) -> Iterator[Finding]:
             detail += (
                 f", {'beyond' if status == 'failed' else 'within'} the tolerance {allowed:.3g}"
             )
-        elif row["metric"] in SCALES and row["difference"] > max(allowed, DOUBTFUL * scale):
+        elif row["metric"] in SCALES and row["difference"] > max(allowed, doubtful * scale):
             status, detail = "undecided", f"{detail.rstrip('.')}. It is too large to pass."
         yield Finding(_subject(row), row["metric"], status, detail)

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+import numpy as np
+
 from strandline.common.errors import StrandlineError
 from strandline.common.notes import note
 from strandline.warehouse.comparison.estimates import compared_name
 from strandline.warehouse.comparison.runs import Row, Selection, Shelf, by_case, metrics_named
 from strandline.warehouse.comparison.sample import Sampler
-from strandline.warehouse.comparison.scorecard import give_verdicts, pair_rows
+from strandline.warehouse.comparison.scorecard import pair_rows
 from strandline.warehouse.comparison.sums import Sums
+from strandline.warehouse.comparison.verdicts import Verdicts, with_errors
 from strandline.warehouse.storage.store import Warehouse
 
 TESTED_RUNS = 200  # each test opens files, so only this many of the newest runs get one unasked
@@ -34,17 +37,19 @@ def history(
     shelf = Shelf(warehouse)
     if "@" in model:
         raise StrandlineError(f"A history covers all versions. Ask for {model.partition('@')[0]}.")
-    runs = selection.of(shelf.runs(shelf.versions(model)))
+    every_run = shelf.runs(shelf.versions(model))
+    runs = selection.of(every_run)
     chosen = {metric.id: metric for metric in metrics_named(metrics or ["rmse", "separation_km"])}
     cases = by_case(runs)
-    newest = set(runs if test_all else runs[-TESTED_RUNS:])
+    newest = set(runs if test_all else every_run[-TESTED_RUNS:])
     pairs = [(new, old) for own in cases.values() for old, new in pairwise(own) if new in newest]
     if len(pairs) < len(runs) - len(cases):
         note(f"Only the newest {TESTED_RUNS} runs are tested for a change; --test-all tests all.")
-    sampler = Sampler(shelf, Sums(warehouse, list(chosen.values())))
-    sampler.sums.load(run for pair in pairs for run in pair)
-    cards = [row for pair in pairs for row in pair_rows(sampler, *pair)[0]]
-    give_verdicts(cards)
+    sampler = Sampler(shelf, Sums(warehouse, with_errors(list(chosen.values()))))
+    named = np.unique([(new.label, old.label) for new, old in pairs], axis=0)
+    labels, indexes = np.unique(named, return_inverse=True)
+    verdicts = Verdicts(sampler, labels.tolist(), tuple(indexes.reshape(-1, 2).T))
+    cards = [row for pair in pairs for row in pair_rows(verdicts, *pair, list(chosen.values()))[0]]
     changes = {(row["run_a"], row["layer"], row["lead_day"], row["metric"]): row for row in cards}
 
     scores: dict[str, list[Row]] = {}

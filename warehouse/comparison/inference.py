@@ -1,103 +1,185 @@
-"""Paired tests. An estimate carries its sampling noise as a vector, so differences subtract.
+"""The paired test: at these places, would the difference hold in other years?
 
-Over time, the vector holds the series' slowest cosine components: the equal-weighted cosine
-t-test of Lazarus, Lewis, Stock and Watson (2018). Over stations, it holds bootstrap replicates.
+It is the equal-weighted cosine t-test of Lazarus, Lewis, Stock and Watson (2018). An estimate's
+noise is a short vector: how far it moves when time is weighted by each of a few slow cosines.
+All places of a step move together, so any correlation in space is allowed for, and the noise of
+a difference is the difference of the noises.
 """
 
-from functools import lru_cache
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from numpy.typing import NDArray
+from scipy.special import nctdtrinc, stdtr, stdtrit
 
 from strandline.warehouse.comparison.sums import Floats
 
+Indexes = NDArray[np.intp]
+
 ALPHA = 0.05
+POWER = 0.8
 FEWEST_STEPS = 12
-FEWEST_STATIONS = 5
-RESAMPLES = 500
+MOST_COSINES = 16  # more would take the days or hours of one season for independent
+MEMORY = 0.7  # the autocorrelation from step to step that is allowed for
 ROUNDING = 1e-9  # a relative difference below this is never significant
 DUST = 1e-14  # and one below this is given as 0
-# Sizes of errors that are further apart are tested by their ratio too. Skewed errors of equally
-# good models often differ by less.
+# Errors that are further apart are tested by their ratio too. Skewed errors of equally good
+# models often differ by less.
 GROSS = 10
+OUTLYING = 5  # standard deviations, from which a step counts as blown up
+PAIRS_AT_ONCE = 2000
+
+COSINE_TEST, TOO_SHORT, NOT_TESTED = "cosine t-test", "too short", "not tested"
+
+
+@dataclass(frozen=True)
+class Cosines:
+    """The slow cosines of one record.
+
+    `edges` puts the steps' bounds from 0 to 1, so that equal stretches carry equal noise. `scale`
+    [cosine] turns a move under a cosine into a part of the standard error. It makes up for
+    the power that errors with `MEMORY` lack at that frequency.
+    """
+
+    edges: Floats
+    scale: Floats
+
+    def over(self, edges: Floats) -> Floats:
+        """[cosine, stretch], at the middle of each stretch between these edges."""
+        middles = (edges[:-1] + edges[1:]) / 2
+        return np.cos(np.pi * np.arange(1, self.scale.size + 1)[:, None] * middles)
+
+    def noise(self, parts: Floats) -> Floats:
+        """Of a sum, from each step's part [..., step] of its deviation. The parts add up to 0."""
+        return parts @ self._waves.T * self.scale
+
+    @cached_property
+    def _waves(self) -> Floats:
+        return self.over(self.edges)
+
+
+class Losses(NamedTuple):
+    """An error for each step, whose weighted mean rises and falls with a metric."""
+
+    values: Floats
+    share: Floats
+    cosines: Cosines
 
 
 class Estimate(NamedTuple):
-    """`noise` has the squared standard error as its sum of squares; without it, `test` says why."""
+    """A metric of one run. Without `noise`, `test` says why it has none.
+
+    The squares of `noise` [cosine] add up to the squared standard error. No difference is known
+    more finely than `resolution`. `miss` is the distance from a perfect score, where that has no
+    upper bound.
+    """
 
     value: float
-    test: str = "not tested"
+    test: str = NOT_TESTED
     noise: Floats | None = None
-    freedom: int = 0
-    is_size: bool = False  # of the errors, as an rmse is
+    resolution: float = 0.0
+    miss: float | None = None
+    losses: Losses | None = None
 
     def interval(self) -> tuple[float | None, float | None]:
         if self.noise is None:
             return None, None
-        half = float(stdtrit(self.freedom, 1 - ALPHA / 2) * np.linalg.norm(self.noise))
+        half = float(stdtrit(self.noise.size, 1 - ALPHA / 2)) * self._standard_error(self.noise)
         return self.value - half, self.value + half
+
+    def detectable(self, level: float) -> float | None:
+        """The true value at which a test at `level` would reject 0 four times in five."""
+        if self.noise is None:
+            return None
+        return _errors_to_detect(self.noise.size, level) * self._standard_error(self.noise)
 
     def minus(self, other: "Estimate") -> "Estimate":
         value = self.value - other.value
         value = value if abs(value) > DUST * abs(self.value) else 0.0
         if self.noise is None or other.noise is None:
             return Estimate(value, (self if self.noise is None else other).test)
-        return self._replace(value=value, noise=self.noise - other.noise)
+        resolution = max(self.resolution, other.resolution)
+        return Estimate(value, self.test, self.noise - other.noise, resolution)
+
+    def _standard_error(self, noise: Floats) -> float:
+        return float(np.sqrt(noise @ noise + self.resolution**2))
 
 
-def p_values(estimates: list[Estimate]) -> Floats:
-    """Two-sided, for each pair of estimates from one sample: [first, second]."""
+@lru_cache(maxsize=64)
+def _errors_to_detect(freedom: int, level: float) -> float:
+    return float(nctdtrinc(freedom, 1 - POWER, stdtrit(freedom, 1 - level / 2)))
+
+
+def cosines_for(weights: Floats, most: int = MOST_COSINES) -> Cosines:
+    """For steps of these weights. Uneven ones, as when towers come and go, count as fewer steps."""
+    return _cosines_for(np.asarray(weights, float).tobytes(), most)
+
+
+@lru_cache(maxsize=8)  # the runs of one sample have the same weights
+def _cosines_for(weights: bytes, most: int) -> Cosines:
+    squares = np.frombuffer(weights) ** 2
+    steps = round(np.sqrt(squares).sum() ** 2 / squares.sum())
+    # The paper's 0.4 T^(2/3) rejects too often when errors persist.
+    count = max(min(max(int(0.25 * steps ** (2 / 3)), min(3, steps // 6)), most), 1)
+    frequency = np.pi * np.arange(1, count + 1) / steps
+    fading = (1 + MEMORY**2 - 2 * MEMORY * np.cos(frequency)) / (1 - MEMORY) ** 2
+    edges = np.append(0, np.cumsum(squares)) / squares.sum()
+    return Cosines(edges, np.sqrt(2 / count * fading))
+
+
+def p_values(estimates: Sequence[Estimate], first: Indexes, second: Indexes) -> Floats:
+    """Two-sided, for each pair of indexes into tested estimates of one sample."""
     values = np.array([estimate.value for estimate in estimates])
     noise = np.array([estimate.noise for estimate in estimates])
-    floor = ROUNDING * (np.abs(values)[:, None] + np.abs(values)) + np.finfo(float).tiny
-    t = np.abs(values[:, None] - values) / np.maximum(_distances(noise), floor)
-    if estimates[0].is_size and values.max() > GROSS * values.min():
-        # When a model blows up at one step or station, the noise of the difference grows with
-        # the difference, which so never becomes clear. That of the ratio's logarithm stays small.
-        sizes = np.maximum(values, np.finfo(float).tiny)
-        apart = np.abs(np.log(sizes)[:, None] - np.log(sizes))
-        of_ratios = apart / np.maximum(_distances(noise / sizes[:, None]), ROUNDING)
-        t = np.maximum(t, np.where(apart > np.log(GROSS), of_ratios, 0))
-    p, pairs = np.ones_like(t), np.triu_indices(len(t), 1)
-    p[pairs] = p.T[pairs] = 2 * stdtr(estimates[0].freedom, -t[pairs])
-    return p
+    resolution = np.array([estimate.resolution for estimate in estimates])
+    misses = np.array([estimate.miss for estimate in estimates], float)
+    losses = [estimate.losses for estimate in estimates if estimate.losses]
+    by_step = np.array([own.values for own in losses])
+    t = np.empty(first.size)
+    for start in range(0, first.size, PAIRS_AT_ONCE):
+        some = slice(start, start + PAIRS_AT_ONCE)
+        a, b = first[some], second[some]
+        error = np.hypot(_length(noise[a] - noise[b]), np.maximum(resolution[a], resolution[b]))
+        t[some] = _ratio(np.abs(values[a] - values[b]), error, abs(values[a]) + abs(values[b]))
+        # A model that blows up makes the difference as noisy as it makes it large. The two
+        # further tests keep that from passing for "no clear change".
+        if misses.max() > GROSS * misses.min():
+            t[some] = np.maximum(t[some], _t_of_gross_ratios(misses, noise, a, b))
+        if losses:
+            is_worse = values[a] > values[b]
+            worse, better = by_step[np.where(is_worse, a, b)], by_step[np.where(is_worse, b, a)]
+            t[some] = np.maximum(t[some], _t_without_blow_ups(worse, better, *losses[0][1:]))
+    return 2 * stdtr(noise.shape[1], -t)
 
 
-def _distances(noise: Floats) -> Floats:
-    """The standard error of each difference."""
-    return np.array([np.linalg.norm(noise - own, axis=1) for own in noise])
+def _t_of_gross_ratios(misses: Floats, noise: Floats, a: Indexes, b: Indexes) -> Floats:
+    """The noise of a ratio's logarithm stays small, however large the ratio."""
+    misses = np.maximum(misses, ROUNDING * misses.max())
+    apart = np.abs(np.log(misses[a] / misses[b]))
+    relative = noise / misses[:, None]
+    return np.where(apart > np.log(GROSS), _ratio(apart, _length(relative[a] - relative[b]), 1), 0)
 
 
-def cosine_count(steps: int) -> int:
-    """Fewer than the paper's 0.4 T^(2/3), which rejects too often at an autocorrelation of 0.7."""
-    return max(int(0.3 * steps ** (2 / 3)), min(3, steps // 6))
+def _t_without_blow_ups(worse: Floats, better: Floats, share: Floats, cosines: Cosines) -> Floats:
+    """Is the worse model [pair, step] still worse once its outlying steps are cut back?
+
+    The cut only favours that model. It is set from the lower half of the differences, which
+    no blow-up reaches.
+    """
+    excess = worse - better
+    ordered = np.sort(excess, axis=1)
+    below, median = (ordered[:, [int(share * excess.shape[1])]] for share in (0.16, 0.5))
+    excess = np.minimum(excess, median + OUTLYING * (median - below))
+    mean = excess @ share
+    return _ratio(mean, _length(cosines.noise(share * (excess - mean[:, None]))), better @ share)
 
 
-def cosine_noise(series: Floats) -> Floats:
-    """The noise of the mean of each series [..., step]."""
-    steps = series.shape[-1]
-    count = cosine_count(steps)
-    spectrum = np.fft.rfft(series, 2 * steps)[..., 1 : count + 1]
-    cosines = (spectrum * np.exp(-0.5j * np.pi * np.arange(1, count + 1) / steps)).real
-    return cosines * np.sqrt(2 / count) / steps
+def _ratio(difference: Floats, error: Floats, size: Floats | float) -> Floats:
+    return difference / np.maximum(error, ROUNDING * size + 1e-300)
 
 
-@lru_cache(maxsize=4)
-def station_draws(stations: int) -> np.ndarray:
-    """[resample, draw], led by the sample itself. The seed is fixed, so answers repeat."""
-    draws = np.random.default_rng(0).integers(stations, size=(RESAMPLES, stations))
-    return np.vstack([np.arange(stations), draws])
-
-
-@lru_cache(maxsize=4)
-def station_counts(stations: int) -> Floats:
-    """[resample, station]: how often `station_draws` takes each."""
-    return np.array(
-        [np.bincount(own, minlength=stations) for own in station_draws(stations)], float
-    )
-
-
-def bootstrap_noise(replicates: Floats, stations: int) -> Floats:
-    """Scaled as a variance with ddof 1 is, for a t distribution with stations - 1 degrees."""
-    return (replicates - replicates.mean()) * np.sqrt(stations / (stations - 1) / RESAMPLES)
+def _length(noise: Floats) -> Floats:
+    return np.sqrt(np.einsum("pc,pc->p", noise, noise))

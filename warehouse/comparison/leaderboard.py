@@ -1,15 +1,23 @@
 """Rank models on their common sample, for each variable and overall."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache, partial
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from math import ceil
 
 import numpy as np
 
 from strandline.common.errors import StrandlineError, unknown
 from strandline.metrics import Metric, all_metrics
-from strandline.warehouse.comparison.entries import MIN_SHARE, Entries, admit
-from strandline.warehouse.comparison.estimates import OF_MEANS, compared_name, direction, estimate
-from strandline.warehouse.comparison.ranking import BLANK, OVERALL, Contest, overall_boards, rank
+from strandline.warehouse.comparison.coverage import MAX_LOST
+from strandline.warehouse.comparison.entries import MIN_SHARE, admit, common_sample
+from strandline.warehouse.comparison.estimates import (
+    OF_MEANS,
+    compared_name,
+    direction,
+    follows_from_steps,
+)
+from strandline.warehouse.comparison.ranking import BLANK, OVERALL, Contest, overall_boards
 from strandline.warehouse.comparison.reversals import mark_reversals
 from strandline.warehouse.comparison.runs import (
     Row,
@@ -20,10 +28,22 @@ from strandline.warehouse.comparison.runs import (
     metrics_named,
     without_stray_baselines,
 )
-from strandline.warehouse.comparison.sample import FindStale, Period, Rescore, Sampler
-from strandline.warehouse.comparison.scorecard import untested_note
+from strandline.warehouse.comparison.sample import (
+    FindStale,
+    NotComparableError,
+    Period,
+    Rescore,
+    Sample,
+    Sampler,
+)
+from strandline.warehouse.comparison.scorecard import explanation
 from strandline.warehouse.comparison.sums import Level, Sums
+from strandline.warehouse.comparison.verdicts import Verdicts, with_errors
 from strandline.warehouse.storage.store import Warehouse
+
+# Each pair whose samples differ is scored again on its own, as `compare` does. Beyond this many
+# such pairs in one row of the board, the sample common to all stands in.
+PAIRS_SCORED_AGAIN = 15
 
 
 def rank_models(
@@ -35,6 +55,7 @@ def rank_models(
     weights: Mapping[str, float] | None = None,
     period: Period | None = None,
     min_share: float = MIN_SHARE,
+    max_lost: float = MAX_LOST,
     rescore: Rescore | None = None,
     find_stale: FindStale = lambda _: {},
     weighted: Sequence[str] = (),
@@ -47,27 +68,23 @@ def rank_models(
         raise StrandlineError(
             f"{chosen.id} cannot be split by period. Give --metric one of {', '.join(OF_MEANS)}."
         )
-    # Trajectories have no rmse; their error is the separation.
-    metrics = [chosen, all_metrics()["separation_km"]] if chosen.id == "rmse" else [chosen]
     shelf = Shelf(warehouse)
     labels = shelf.matching(patterns or ["*"])
     runs = (selection or Selection()).of(shelf.runs(labels))
     variables = {run.variable for run in runs}
     for name in set(weighted) - variables:
         raise unknown("variable to give a --weight", name, variables)
-    sampler = Sampler(shelf, Sums(warehouse, metrics), rescore, find_stale(runs))
-    sampler.sums.load(runs)
-    whole = chosen.id not in OF_MEANS
-    admitted = cache(partial(admit, sampler, min_share=min_share, whole=whole, period=period))
+    sampler = Sampler(shelf, Sums(warehouse, with_errors([chosen])), rescore, find_stale(runs))
+    sampler.sums.load(shelf.runs(labels))
+    verdicts = Verdicts(sampler, labels, np.triu_indices(len(labels), 1), period)
+    judge = Judge(verdicts, period, min_share, max_lost)
     contests = []
     for rivals in map(without_stray_baselines, by_case(runs).values()):
         for level in sampler.sums.levels(rivals) or [Level(None, None)]:
-            # A run that lacks a layer or lead day must not take it from the others' sample.
-            entries = admitted(tuple(run for run in rivals if sampler.sums.pairs(run, level)))
-            drifts = any(sampler.sums.is_drift(run, level) for run in rivals)
-            deciding = metrics[-1] if drifts else chosen
-            contests.append(_contest(sampler, entries, rivals, level, deciding))
-    rank(contests)
+            # Trajectories have no rmse; their error is the separation.
+            drifts = chosen.id == "rmse" and any(sampler.sums.is_drift(r, level) for r in rivals)
+            deciding = all_metrics()["separation_km"] if drifts else chosen
+            contests.append(judge.contest(rivals, level, deciding))
     mark_reversals(contests)
     boards = [contest.rows for contest in contests]
     boards += overall_boards(contests, weights or {}, compared_name(chosen))
@@ -78,37 +95,121 @@ def _place(row: Row) -> tuple[float, float]:
     return row["rank"] or np.inf, -(row["relative_score"] or 0)
 
 
-def _contest(
-    sampler: Sampler, entries: Entries, runs: Sequence[StoredRun], level: Level, metric: Metric
-) -> Contest:
-    what = BLANK | runs[0].case._asdict() | level._asdict() | {"metric": compared_name(metric)}
-    contest = Contest(runs[0], direction(metric), {run.label for run in runs if run.is_baseline})
-    for run in runs:
-        note = entries.unranked.get(run, "Unranked: it has no pairs here.")
-        who = {"model": run.model, "version": run.version, "unit": run.unit, "note": note}
-        contest.rows[run.label] = what | who
-    sample = entries.sample
-    present = [run for run in sample.runs if sampler.has(sample, run, level)]
-    if not present:
+@dataclass
+class Judge:
+    """Ranks the runs of one row of the board.
+
+    Whole runs are shown on their common sample. A partial run might lack just its worst pairs, so
+    it has a rank only where that cannot have helped: behind whole runs that all beat it.
+    """
+
+    verdicts: Verdicts
+    period: Period | None
+    min_share: float
+    max_lost: float
+    _samples: dict[object, tuple[Sample, dict[StoredRun, str]]] = field(default_factory=dict)
+    _tried: set[tuple[StoredRun, StoredRun]] = field(default_factory=set)
+
+    def contest(self, runs: Sequence[StoredRun], level: Level, metric: Metric) -> Contest:
+        sampler = self.verdicts.sampler
+        entries = admit(
+            sampler, runs, level, metric, min_share=self.min_share, max_lost=self.max_lost
+        )
+        whole = not follows_from_steps(runs[0], metric)
+        if (key := (*entries.whole, whole)) not in self._samples:
+            self._samples[key] = common_sample(
+                sampler, entries.whole, whole=whole, period=self.period
+            )
+        sample, left_out = self._samples[key]
+        notes = entries.unranked | left_out
+        what = BLANK | runs[0].case._asdict() | level._asdict() | {"metric": compared_name(metric)}
+        contest = Contest(runs[0], {run.label for run in runs if run.is_baseline})
+        for run in runs:
+            contest.rows[run.label] = what | {
+                "model": run.model, "version": run.version, "unit": run.unit,
+                "is_baseline": run.is_baseline, "note": notes.get(run),
+            }  # fmt: skip
+        leaders = self._show(contest, sample, level, metric)
+        self._settle(leaders, list(entries.partial), sample, level, metric)
+        wins = self.verdicts.wins([*leaders, *entries.partial], level, metric)
+        beaten = wins[: len(leaders), len(leaders) :].all(axis=0) & bool(leaders)
+        behind = []
+        for (run, (lost, of)), is_beaten in zip(entries.partial.items(), beaten, strict=True):
+            if is_beaten:
+                own = Sample({run: run}, not self.period, self.period)
+                behind += self._show(contest, own, level, metric)
+            contest.rows[run.label]["note"] = (
+                f"It lacks {lost:.0%} of {of}, so its value is on its own pairs."
+                if run in behind
+                else f"Unranked: it lacks {lost:.0%} of {of}, which may be its worst part. "
+                f"--max-lost {ceil(100 * lost - 1e-6)}% ranks it on the rest."
+            )
+        if leaders:
+            merits = {
+                run.label: direction(metric) * contest.rows[run.label]["value"] for run in leaders
+            }
+            last = min(merits.values())
+            for run in behind:
+                merits[run.label] = min(direction(metric) * contest.rows[run.label]["value"], last)
+            wins = self.verdicts.wins([*leaders, *behind], level, metric)
+            wins[len(leaders) :] = False
+            contest.rank(merits, wins)
         return contest
-    steps = sampler.steps(sample, present, level)[0]
-    for run, value in zip(present, estimate(sampler, sample, present, level, metric), strict=True):
-        row = contest.rows[run.label]
-        row |= {"n": int(steps["n"].sum()), "lost": sampler.lost(sample, run, level, steps)}
-        if value is None:
-            lacks = f"too few places have its {metric.id}" if row["n"] else "no pairs are shared"
-            if row["n"] and metric.id not in sampler.sums.scores[sample.runs[run].run_id][level]:
-                lacks = f"it has no {metric.id} here; `evaluate --metric` adds others"
-            row["note"] = f"Unranked: {lacks}."
-            continue
-        contest.estimates[run.label] = value
-        row["value"], (row["low"], row["high"]) = value.value, value.interval()
-        row["note"] = (
-            None
-            if value.noise is not None
-            else untested_note(sampler, sample, level, metric, value.test)
-        ) or sample.moved(run)
-    return contest
+
+    def _show(
+        self, contest: Contest, sample: Sample, level: Level, metric: Metric
+    ) -> list[StoredRun]:
+        """Fill in the rows of the sample's runs, and give those that have a value."""
+        sampler = self.verdicts.sampler
+        runs = [run for run in sample.runs if sampler.has(sample, run, level)]
+        for run in sample.runs.keys() - set(runs):
+            contest.rows[run.label]["note"] = "Unranked: no pairs are shared."
+        if not runs:
+            return []
+        steps = sampler.steps(sample, runs, level)[0]
+        estimates = self.verdicts.estimator.estimate(sample, runs, level, metric)
+        notes = {
+            test: explanation(sampler.sums, sample, level, metric, test)
+            for test in {estimate.test for estimate in estimates if estimate}
+        }
+        for run, estimate in zip(runs, estimates, strict=True):
+            row = contest.rows[run.label]
+            row |= {"n": int(steps["n"].sum()), "lost": sampler.lost(sample, run, level, steps)}
+            if estimate:
+                row["value"], (row["low"], row["high"]) = estimate.value, estimate.interval()
+                row["note"] = notes[estimate.test] or sample.moved(run)
+            elif not row["n"]:
+                row["note"] = "Unranked: no pairs are shared."
+            elif metric.id in sampler.sums.scores[sample.runs[run].run_id][level]:
+                row["note"] = f"Unranked: too few places have its {metric.id}."
+            else:
+                row["note"] = (
+                    f"Unranked: it has no {metric.id} here; `evaluate --metric` adds others."
+                )
+        return [run for run, estimate in zip(runs, estimates, strict=True) if estimate]
+
+    def _settle(
+        self,
+        leaders: Sequence[StoredRun],
+        partial: Sequence[StoredRun],
+        joint: Sample,
+        level: Level,
+        metric: Metric,
+    ) -> None:
+        """Find the verdicts on pairs whose samples differ."""
+        verdicts, sampler = self.verdicts, self.verdicts.sampler
+        waiting = verdicts.unanswered([*leaders, *partial], level, metric)
+        waiting = [pair for pair in waiting if pair[0] not in partial]
+        apart = [pair for pair in waiting if not sampler.is_sample_of(joint, *pair)]
+        if len(apart) > PAIRS_SCORED_AGAIN:
+            sampler = replace(sampler, rescore=None)
+        for pair in apart:
+            if pair not in self._tried:
+                self._tried.add(pair)
+                with suppress(NotComparableError):
+                    verdicts.settle(sampler.common(pair, whole=True, period=self.period), [pair])
+        if rest := verdicts.unanswered(leaders, level, metric):
+            verdicts.settle(joint, rest)
 
 
 def select_then_test(selecting: Sequence[Row], testing: Sequence[Row]) -> list[Row]:

@@ -1,16 +1,14 @@
-"""Turn estimates into ranks with ties, and relative scores into an overall rank."""
+"""Turn the verdicts on pairs into ranks with ties, for each row of a board and overall."""
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from strandline.common.false_discovery import q_values
 from strandline.config.options import flag_of
-from strandline.warehouse.comparison import inference
-from strandline.warehouse.comparison.inference import Estimate
+from strandline.warehouse.comparison.inference import ROUNDING
 from strandline.warehouse.comparison.runs import Row, StoredRun
 from strandline.warehouse.comparison.tables import BOARD
 
@@ -18,54 +16,33 @@ OVERALL = "overall"
 BLANK: Row = dict.fromkeys(column.name for column in BOARD)
 
 
-@dataclass
+@dataclass(eq=False)
 class Contest:
     """One variable, reference, layer and lead day. Models go by their labels."""
 
     run: StoredRun
-    direction: int
     baselines: set[str]  # they are ranked, but move no relative score and no overall rank
     rows: dict[str, Row] = field(default_factory=dict)
-    estimates: dict[str, Estimate] = field(default_factory=dict)
+    ranked: list[str] = field(default_factory=list)
     wins: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), bool))
 
     def beats(self, labels: Sequence[str]) -> np.ndarray:
-        """[winner, loser] among these of `estimates`, in whose order `wins` is."""
-        position = {label: index for index, label in enumerate(self.estimates)}
+        """[winner, loser] among these of `ranked`, in whose order `wins` is."""
+        position = {label: index for index, label in enumerate(self.ranked)}
         chosen = [position[label] for label in labels]
         return self.wins[np.ix_(chosen, chosen)]
 
-    def p_values(self) -> np.ndarray:
-        """For each pair of models, in the order of `np.triu_indices`; none without a test."""
-        estimates = list(self.estimates.values())
-        if any(estimate.noise is None for estimate in estimates):
-            return np.zeros(0)
-        return inference.p_values(estimates)[np.triu_indices(len(estimates), 1)]
-
-
-def rank(contests: Sequence[Contest]) -> None:
-    """The false discovery rate is controlled over the whole board. With no test, any gap counts."""
-    contests = [contest for contest in contests if contest.estimates]
-    p = [contest.p_values() for contest in contests]
-    is_clear = q_values(np.concatenate([np.zeros(0), *p])) < inference.ALPHA
-    parts = np.split(is_clear, np.cumsum([own.size for own in p], dtype=int))
-    for contest, clear in zip(contests, parts[:-1], strict=True):
-        labels = list(contest.estimates)
-        merit = contest.direction * np.array([found.value for found in contest.estimates.values()])
-        rounding = inference.ROUNDING * np.abs(merit).max()
-        wins = merit[:, None] > merit + rounding
-        if clear.size:
-            apart = np.zeros_like(wins)
-            apart[np.triu_indices(len(labels), 1)] = clear
-            wins &= apart | apart.T
-        contest.wins = wins
-        of_models = [label not in contest.baselines for label in labels]
+    def rank(self, merits: Mapping[str, float], wins: np.ndarray) -> None:
+        """Give ranks and relative scores. A higher merit is better."""
+        self.ranked, self.wins = list(merits), wins
+        merit = np.array(list(merits.values()))
+        of_models = [label not in self.baselines for label in merits]
         usual = merit[of_models] if any(of_models) else merit
-        mean, spread = usual.mean(), usual.std()
-        for label, own, losses in zip(labels, merit, wins.sum(axis=0), strict=True):
+        mean, spread, rounding = usual.mean(), usual.std(), ROUNDING * np.abs(merit).max()
+        for label, own, losses in zip(merits, merit, wins.sum(axis=0), strict=True):
             lead = own - mean if abs(own - mean) > rounding else 0
             relative = float(lead / spread) if spread > rounding else None
-            contest.rows[label] |= {"rank": 1 + int(losses), "relative_score": relative}
+            self.rows[label] |= {"rank": 1 + int(losses), "relative_score": relative}
 
 
 def overall_boards(
@@ -83,6 +60,7 @@ def overall_boards(
             "metric": metric,
             "protocol": ",".join(sorted({contest.run.protocol for contest in alike})),
             "note": f"Of the runs with {flags}." if len(by_setting) > 1 else None,
+            "is_baseline": False,
         }
         boards.append(_overall(alike, weights, BLANK | shared))
     return boards
@@ -91,10 +69,11 @@ def overall_boards(
 def _overall(
     contests: Sequence[Contest], weights: Mapping[str, float], shared: Row
 ) -> dict[str, Row]:
-    """The weighted mean over variables of each variable's mean relative score.
+    """A model must be ranked in every contest that counts.
 
-    A contest counts if it ranks at least half of the models, and two. A model must be ranked in
-    all that count. It ties with one that scores higher but clearly beats it in none.
+    Models are ordered by their clear wins less their clear losses. Relative scores would not do:
+    one who blows up widens the spread, and so shortens the others' lead over it. A model ties with
+    one that is higher in that order but clearly beats it nowhere.
     """
     rows = {
         label: shared | {"model": row["model"], "version": row["version"]}
@@ -102,31 +81,55 @@ def _overall(
         for label, row in contest.rows.items()
         if label not in contest.baselines
     }
-    counted = defaultdict(list)
-    for contest in contests:
-        variable = contest.run.variable
-        models = contest.estimates.keys() - contest.baselines
-        if len(models) >= max(2, len(rows) / 2) and weights.get(variable, 1) > 0:
-            counted[variable].append(contest)
+    weighted = [contest for contest in contests if weights.get(contest.run.variable, 1) > 0]
+    counted = _counted(weighted, rows)
     if not counted:
         return {}
-    ranked = {
-        name: set.intersection(*(set(c.estimates) for c in own)) for name, own in counted.items()
-    }
-    scores = {}
+    by_variable = defaultdict(list)
+    for contest in counted:
+        by_variable[contest.run.variable].append(contest)
+    left_out = sorted(
+        {c.run.variable for c in weighted if c not in counted and set(c.ranked) - c.baselines}
+    )
+    absent = defaultdict(set)
+    for contest in counted:
+        for label in rows.keys() - set(contest.ranked):
+            absent[label].add(contest.run.variable)
     for label, row in rows.items():
-        if absent := [variable for variable in counted if label not in ranked[variable]]:
-            row["note"] = f"Unranked: it is not ranked for all of {', '.join(absent)}."
-            continue
-        means = [
-            np.mean([contest.rows[label]["relative_score"] or 0 for contest in own])
-            for own in counted.values()
-        ]
-        score = float(np.average(means, weights=[weights.get(v, 1) for v in counted]))
-        scores[label] = score if abs(score) > inference.ROUNDING else 0.0
-    beats = np.any([c.beats(list(scores)) for own in counted.values() for c in own], axis=0)
-    totals = np.array(list(scores.values()))
-    losses = (beats & (totals[:, None] > totals + inference.ROUNDING)).sum(axis=0)
-    for (label, score), lost in zip(scores.items(), losses, strict=True):
-        rows[label] |= {"rank": 1 + int(lost), "relative_score": score}
+        if label in absent:
+            row["note"] = (
+                f"Unranked: it is not ranked for all of {', '.join(sorted(absent[label]))}."
+            )
+        elif left_out:
+            dropped = f"It leaves out rows of {', '.join(left_out)}, which too few models have."
+            row["note"] = " ".join(filter(None, (row["note"], dropped)))
+
+    labels = [label for label in rows if label not in absent]
+    total = sum(weights.get(variable, 1) for variable in by_variable)
+    scores, points = np.zeros((2, len(labels)))
+    beats = np.zeros((len(labels), len(labels)), bool)
+    for contest in counted:
+        variable, wins = contest.run.variable, contest.beats(labels)
+        share = weights.get(variable, 1) / total / len(by_variable[variable])
+        scores += share * np.array([contest.rows[own]["relative_score"] or 0 for own in labels])
+        points += share * (wins.sum(axis=1) - wins.sum(axis=0))
+        beats |= wins
+    losses = (beats & (points[:, None] > points + ROUNDING)).sum(axis=0)
+    for label, score, lost in zip(labels, scores.tolist(), losses.tolist(), strict=True):
+        rows[label] |= {"rank": 1 + lost, "relative_score": score if abs(score) > ROUNDING else 0.0}
     return rows
+
+
+def _counted(contests: Sequence[Contest], models: Collection[str]) -> list[Contest]:
+    """Those that rank at least half of the models.
+
+    Of two models, one may be the only one with a variable. That row counts against the other,
+    unless each has one that the other lacks.
+    """
+    ranked = [(contest, set(contest.ranked) - contest.baselines) for contest in contests]
+    half = [(contest, own) for contest, own in ranked if len(own) >= len(models) / 2]
+    if not any(len(contest.rows.keys() - contest.baselines) > 1 for contest in contests):
+        return []
+    if half and set.intersection(*(own for _, own in half)):
+        return [contest for contest, _ in half]
+    return [contest for contest, own in half if len(own) > 1]

@@ -16,7 +16,7 @@ def mark_reversals(contests: Sequence[Contest]) -> None:
         row = next(iter(contest.rows.values()))
         alike[row["variable"], row["layer"], row["lead_day"], contest.run.setting].append(contest)
     for here, there in (pair for own in alike.values() for pair in combinations(own, 2)):
-        both = sorted((here.estimates.keys() & there.estimates.keys()) - here.baselines)
+        both = sorted((set(here.ranked) & set(there.ranked)) - here.baselines)
         for winner, loser in np.argwhere(here.beats(both) & there.beats(both).T):
             text = (
                 f"{both[winner]} is ahead of {both[loser]} against {here.run.reference}, "

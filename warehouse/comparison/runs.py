@@ -56,6 +56,11 @@ class StoredRun:
         return (self.details or {}).get("role") == "baseline"
 
     @property
+    def model_grid(self) -> str | None:
+        """The model's own grid, in words, where it was averaged onto another."""
+        return (self.details or {}).get("model_grid")
+
+    @property
     def label(self) -> str:
         return f"{self.model}@{self.version}" if self.version else self.model
 

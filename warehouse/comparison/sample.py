@@ -32,6 +32,10 @@ class Sample:
     is_whole: bool
     period: Period | None = None
 
+    @property
+    def is_scored_again(self) -> bool:
+        return any(run is not used for run, used in self.runs.items())
+
     def moved(self, run: StoredRun) -> str | None:
         """What a run gave up, where that is resolution and not a count of pairs."""
         used = self.runs[run]
@@ -63,6 +67,17 @@ class Sampler:
             self.sums.load(used)
         return Sample(dict(zip(runs, used, strict=True)), is_whole and not period, period)
 
+    def kinds(self, runs: Sequence[StoredRun]) -> list[int]:
+        """A number for each run, which is the same for those that hold the same pairs."""
+        firsts: dict[object, list[int]] = defaultdict(list)
+        found = []
+        for index, run in enumerate(runs):
+            levels = self.sums.steps[run.run_id].items()
+            alike = firsts[*((lv, t["key"].tobytes(), t["valid"].tobytes()) for lv, t in levels),]
+            found.append(next((i for i in alike if self.agree(runs[i], run)), index))
+            alike += [index] * (found[-1] == index)
+        return found
+
     def all_agree(self, runs: Sequence[StoredRun]) -> bool:
         return all(self.agree(a, b) for a, b in self._against_firsts(runs))
 
@@ -82,6 +97,19 @@ class Sampler:
     def steps(self, sample: Sample, runs: Sequence[StoredRun], level: Level) -> list[Columns]:
         tables = [self.sums.steps[sample.runs[run].run_id][level] for run in runs]
         return on_common_keys(tables, sample.period)
+
+    def is_sample_of(self, sample: Sample, a: StoredRun, b: StoredRun) -> bool:
+        """Whether a sample of many runs is that of these two alone, as when one gave up nothing."""
+        if not (a in sample.runs and b in sample.runs and same_frame(a, b)):
+            return False
+        return sample.is_scored_again and any(
+            same_frame(run, used := sample.runs[run])
+            and all(
+                self.sums.pairs(run, level) == self.sums.pairs(used, level)
+                for level in self.sums.levels([run])
+            )
+            for run in (a, b)
+        )
 
     def has(self, sample: Sample, run: StoredRun, level: Level) -> bool:
         return level in self.sums.steps[sample.runs[run].run_id]

@@ -6,16 +6,19 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from strandline.common.errors import StrandlineError
-from strandline.common.false_discovery import q_values
 from strandline.metrics import Metric
-from strandline.warehouse.comparison import inference
+from strandline.warehouse.aggregate import metrics_of
+from strandline.warehouse.comparison.coverage import hidden_from
 from strandline.warehouse.comparison.estimates import (
-    OF_MEANS,
-    TOO_SHORT,
+    FEWEST_MONTHS,
+    as_misses,
     compared_name,
     direction,
-    estimate,
+    follows_from_steps,
+    is_of_sums,
+    is_seasonal,
 )
+from strandline.warehouse.comparison.inference import ALPHA, FEWEST_STEPS, TOO_SHORT
 from strandline.warehouse.comparison.runs import (
     Row,
     Selection,
@@ -31,8 +34,9 @@ from strandline.warehouse.comparison.sample import (
     Sample,
     Sampler,
 )
-from strandline.warehouse.comparison.sums import Level, Sums
+from strandline.warehouse.comparison.sums import Level, Sums, on_common_keys
 from strandline.warehouse.comparison.tables import CARD
+from strandline.warehouse.comparison.verdicts import Verdicts, with_errors
 from strandline.warehouse.storage.store import Warehouse
 
 DEFAULT_METRICS = ("rmse", "mae", "bias", "separation_km", "r", "kge", "overall_score")
@@ -41,7 +45,10 @@ BETTER, WORSE, UNCLEAR, NOT_COMPARABLE = "better", "worse", "no clear change", "
 
 @dataclass
 class Scorecard:
-    """`rows` speak of `a`. `samples` holds each pair of runs that could be compared."""
+    """`rows` speak of `a`. `samples` holds each pair of runs that could be compared.
+
+    `other_protocols` are runs with no partner, of a variable that was compared under other options.
+    """
 
     a: str
     b: str
@@ -49,6 +56,7 @@ class Scorecard:
     rows: list[Row] = field(default_factory=list)
     sources: list[Row] = field(default_factory=list)
     samples: list[Sample] = field(default_factory=list)
+    other_protocols: list[StoredRun] = field(default_factory=list)
 
 
 def compare(
@@ -68,14 +76,16 @@ def compare(
         raise StrandlineError(f"Both names stand for {a}. Give each a version, as NAME@VERSION.")
     chosen = metrics_named(metrics or DEFAULT_METRICS)
     runs = (selection or Selection()).of(shelf.runs([a, b]))
-    card = Scorecard(a, b, Sampler(shelf, Sums(warehouse, chosen), rescore, find_stale(runs)))
-    card.sampler.sums.load(runs)
+    sampler = Sampler(shelf, Sums(warehouse, with_errors(chosen)), rescore, find_stale(runs))
+    sampler.sums.load(shelf.runs([a, b]))
+    verdicts = Verdicts(sampler, [a, b], np.triu_indices(2, 1))
+    card = Scorecard(a, b, sampler)
     cases = by_case(runs)
     shared = {case[:2] for case, pair in cases.items() if len(pair) == 2}
-    whole = bool(metrics) and any(metric.id not in OF_MEANS for metric in chosen)
     for case, pair in cases.items():
         if len(pair) == 2:
-            rows, sample = pair_rows(card.sampler, pair[0], pair[1], whole=whole)
+            whole = bool(metrics) and not all(follows_from_steps(pair[0], m) for m in chosen)
+            rows, sample = pair_rows(verdicts, pair[0], pair[1], chosen, whole=whole)
             card.rows += rows
             card.samples += [sample] if sample else []
         elif case[:2] not in shared:
@@ -83,38 +93,36 @@ def compare(
                 run for run in runs if run.case[:2] == case[:2] and run.label != pair[0].label
             ]
             card.rows.append(_lone_row(pair[0], card, has_other_protocol=bool(others)))
-    give_verdicts(card.rows)
+        else:
+            card.other_protocols += pair
     return card
 
 
 def pair_rows(
-    sampler: Sampler, a: StoredRun, b: StoredRun, *, whole: bool = False
+    verdicts: Verdicts,
+    a: StoredRun,
+    b: StoredRun,
+    metrics: Sequence[Metric],
+    *,
+    whole: bool = False,
 ) -> tuple[list[Row], Sample | None]:
-    """The rows of two runs of one case. Tested ones still lack `q` and `verdict`."""
-    base = blank_row(a) | {"run_a": a.run_id, "run_b": b.run_id}
+    """The rows of two runs of one case, and the sample that they are on."""
+    base, sampler = blank_row(a) | {"run_a": a.run_id, "run_b": b.run_id}, verdicts.sampler
     try:
         sample = sampler.common([a, b], whole=whole)
     except NotComparableError as reason:
         return [base | {"note": str(reason)}], None
+    if sample.is_scored_again:
+        verdicts.settle(sample, [(a, b)])
     rows: list[Row] = []
     for level in sampler.sums.levels([a, b]):
-        rows += _level_rows(sampler, sample, level, base | level._asdict())
+        rows += _level_rows(verdicts, sample, level, metrics, base | level._asdict())
     return rows or [base | {"note": "Neither has any pairs."}], sample
 
 
 def blank_row(run: StoredRun) -> Row:
     known = run.case._asdict() | {"unit": run.unit, "verdict": NOT_COMPARABLE}
     return {column.name: known.get(column.name) for column in CARD}
-
-
-def give_verdicts(rows: Sequence[Row]) -> None:
-    """Control the false discovery rate over all the tested rows."""
-    tested = [row for row in rows if row["p"] is not None]
-    adjusted = q_values(np.array([row["p"] for row in tested]))
-    for row, q in zip(tested, adjusted, strict=True):
-        row["q"] = float(q)
-        if q >= inference.ALPHA:
-            row["verdict"] = UNCLEAR
 
 
 def _lone_row(run: StoredRun, card: Scorecard, *, has_other_protocol: bool) -> Row:
@@ -125,9 +133,11 @@ def _lone_row(run: StoredRun, card: Scorecard, *, has_other_protocol: bool) -> R
     return blank_row(run) | {side: run.run_id, "note": note}
 
 
-def _level_rows(sampler: Sampler, sample: Sample, level: Level, base: Row) -> Iterator[Row]:
+def _level_rows(
+    verdicts: Verdicts, sample: Sample, level: Level, metrics: Sequence[Metric], base: Row
+) -> Iterator[Row]:
     a, b = runs = list(sample.runs)
-    steps = None
+    sampler, steps = verdicts.sampler, None
     if all(sampler.has(sample, run, level) for run in runs):
         steps = sampler.steps(sample, runs, level)[0]
     if steps is None or not steps["n"].size:
@@ -141,41 +151,72 @@ def _level_rows(sampler: Sampler, sample: Sample, level: Level, base: Row) -> It
         "note": sample.moved(a) or sample.moved(b),
     }
     unscored = "They do not both have such a metric here. `evaluate --metric` adds others."
-    yield from list(_metric_rows(sampler, sample, level, base)) or [base | {"note": unscored}]
+    drifts = sampler.sums.is_drift(a, level)
+    cells = [
+        _compared(verdicts, sample, level, metric)
+        for metric in metrics
+        if drifts == (metric.id == "separation_km")
+    ]
+    yield from [base | own for own in cells if own] or [base | {"note": unscored}]
 
 
-def _metric_rows(sampler: Sampler, sample: Sample, level: Level, base: Row) -> Iterator[Row]:
-    runs = list(sample.runs)
-    for metric in sampler.sums.metrics:
-        if sampler.sums.is_drift(runs[0], level) and metric.id != "separation_km":
+def _compared(verdicts: Verdicts, sample: Sample, level: Level, metric: Metric) -> Row | None:
+    """The cells of a row that depend on its metric; None unless both models have it."""
+    (a, b), sums = sample.runs, verdicts.sampler.sums
+    first, second = verdicts.estimator.estimate(sample, [a, b], level, metric)
+    if first is None or second is None:
+        return None
+    difference = first.minus(second)
+    low, high = difference.interval()
+    cells: Row = {
+        "metric": compared_name(metric), "a": first.value, "b": second.value,
+        "difference": difference.value, "low": low, "high": high, "verdict": difference.test,
+    }  # fmt: skip
+    if note := explanation(sums, sample, level, metric, difference.test):
+        cells["note"] = note
+    if difference.noise is None:
+        return cells
+    p, q, threshold = verdicts.of(a, b, level, metric)
+    cells |= {"p": p, "q": q, "test": difference.test, "verdict": UNCLEAR}
+    cells["detectable"] = difference.detectable(threshold)
+    if q < ALPHA:
+        is_better = difference.value * direction(metric) > 0
+        winner, loser = (a, b) if is_better else (b, a)
+        cells["verdict"] = BETTER if is_better else WORSE
+        if hidden := hidden_from(sums, winner, loser, level, metric):
+            cells |= {"verdict": NOT_COMPARABLE, "note": hidden}
+    return cells
+
+
+def add_shares_improved(card: Scorecard) -> None:
+    """Fill in `improved`. It reads every place, so it is not part of every comparison."""
+    sums = card.sampler.sums
+    metrics = {
+        compared_name(metric): metric for metric in metrics_of("points") if metric.best is not None
+    }
+    samples = {next(iter(sample.runs)).run_id: sample for sample in card.samples if sample.is_whole}
+    for row in card.rows:
+        if row["run_a"] not in samples or row["metric"] not in metrics:
             continue
-        first, second = estimate(sampler, sample, runs, level, metric)
-        if first is None or second is None:
-            continue
-        difference = first.minus(second)
-        low, high = difference.interval()
-        row = base | {
-            "metric": compared_name(metric), "a": first.value, "b": second.value,
-            "difference": difference.value, "low": low, "high": high,
-        }  # fmt: skip
-        if difference.noise is not None:
-            verdict = BETTER if difference.value * direction(metric) > 0 else WORSE
-            p = float(inference.p_values([first, second])[0, 1])
-            yield row | {"p": p, "verdict": verdict, "test": difference.test}
-        else:
-            note = untested_note(sampler, sample, level, metric, difference.test)
-            yield row | {"verdict": difference.test, "note": note or base["note"]}
+        level, metric = Level(row["layer"], row["lead_day"]), metrics[row["metric"]]
+        places = [sums.places(run, level, metric) for run in samples[row["run_a"]].runs.values()]
+        if places[0] and places[1]:
+            a, b = (as_misses(t["value"], metric) for t in on_common_keys([places[0], places[1]]))
+            row["improved"] = float(np.mean(a < b)) if a.size else None
 
 
-def untested_note(
-    sampler: Sampler, sample: Sample, level: Level, metric: Metric, reason: str
-) -> str | None:
-    if reason == TOO_SHORT:
-        return (
-            f"The record is too short to test: it takes {inference.FEWEST_STEPS} steps or starts."
+def explanation(sums: Sums, sample: Sample, level: Level, metric: Metric, test: str) -> str | None:
+    """Why a metric has no test on this sample, or has fewer places than the sample."""
+    runs = list(sample.runs.values())
+    if test == TOO_SHORT:
+        needed = (
+            f"{FEWEST_MONTHS} months" if is_seasonal(metric) else f"{FEWEST_STEPS} steps or starts"
         )
-    scores = [sampler.sums.scores[run.run_id].get(level, {}) for run in sample.runs.values()]
-    counts = {score[metric.id].n_points for score in scores if metric.id in score} - {0}
+        return f"The record is too short to test: it takes {needed}."
+    needs_blocks = is_of_sums(metric) and not follows_from_steps(runs[0], metric)
+    if needs_blocks and not all(map(sums.has_blocks, runs)):
+        return "A run has no sums by block of time, which the test needs. Evaluate it again."
+    counts = {sums.count_with(run, level, metric.id) for run in runs} - {0}
     if sample.is_whole and len(counts) > 1 and metric.aggregation != "pooled":
         return f"At the places where all have {metric.id}, of {min(counts)} to {max(counts)}."
     return None

@@ -7,17 +7,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from strandline.common.schema import BASE
 from strandline.metrics import Metric, expression
-from strandline.warehouse.aggregate import WEIGHT, metrics_of, value_of, weighted_mean
+from strandline.metrics.of_ensembles import term
+from strandline.warehouse.aggregate import WEIGHT, metrics_of, pooled_terms, value_of
 from strandline.warehouse.comparison.runs import StoredRun
 from strandline.warehouse.sql_text import literals
 from strandline.warehouse.storage.store import Warehouse
 
 Floats = NDArray[np.float64]
-Columns = dict[str, Floats]  # NaN for NULL; sorted by "key", which names a step or a station
+Columns = dict[str, Floats]  # NaN for NULL; sorted by "key", which names a time or a place
 EXACT = 2**53  # a double holds a hash below this
-# Means over the pairs, which the steps of a forecast hold and those of a simulation do not.
-OF_TERMS = ("crps", "crps_fair", "brier")
+PLACE = f"(CASE WHEN station IS NULL THEN hash(lat, lon) ELSE hash(station) END) % {EXACT}"
+ERRORS = ("rmse", "mae", "bias", "separation_km")
+KEPT_VALUES = 20_000_000  # of places, between one question and the next
 
 
 class Level(NamedTuple):
@@ -33,39 +36,62 @@ class Score(NamedTuple):
 
 
 class Sums:
-    """`steps`, `stations` and `scores` are by run id, then by level."""
+    """The stored sums that `metrics` need. `steps` and `scores` are by run id and level."""
 
     def __init__(self, warehouse: Warehouse, metrics: Sequence[Metric]) -> None:
         self.warehouse, self.metrics = warehouse, metrics
         self.connection = warehouse.connect("")
         self.steps: dict[str, dict[Level, Columns]] = defaultdict(dict)
-        self.stations: dict[str, dict[Level, Columns]] = defaultdict(dict)
         self.scores: dict[str, dict[Level, dict[str, Score]]] = {}
+        self.terms = list(pooled_terms(metrics))
+        self._places: dict[tuple[str, str], dict[Level, Columns]] = {}
 
     def load(self, runs: Iterable[StoredRun]) -> None:
         new = {run.run_id: run for run in runs if run.run_id not in self.scores}
         if not new:
             return
         self._load_scores(list(new))
-        means = {name: expression(name) for name in ("n", "bias", "mae", "mse")}
-        means |= {"weight": WEIGHT, "reference_mean": "reference_mean"}
-        of_steps = {
-            "key": "epoch(time)",
-            "valid": f"valid_hash % {EXACT}",
-            "reference_sd": "reference_sd",
-            "separation_km": expression("separation_km"),
-        }
-        of_steps |= {m.id: value_of(m) for m in self.metrics if m.id in OF_TERMS}
-        self.steps.update(self._arrays("steps", new, means | of_steps))
-        at_stations = [i for i, run in new.items() if run.kind == "stations" and not run.over_steps]
-        of_stations = {"key": f"hash(station) % {EXACT}", "place_weight": "place_weight"}
-        of_stations |= {m.id: value_of(m) for m in metrics_of("points") if m in self.metrics}
-        if at_stations:
-            self.stations.update(self._arrays("points", at_stations, means | of_stations))
+        columns = {"key": "epoch(time)", "weight": WEIGHT, "valid": f"valid_hash % {EXACT}"}
+        columns |= {name: expression(name) for name in ("n", "bias", "mae", "mse", "separation_km")}
+        stored = ("reference_mean", "reference_sd", "space_coverage", "time_coverage")
+        columns |= {name: name for name in stored}
+        others = [m for m in metrics_of("steps") if m in self.metrics and m.id not in ERRORS]
+        if others and any(run.over_steps for run in new.values()):
+            columns |= self._statistics() | {metric.id: value_of(metric) for metric in others}
+        self.steps.update(self._arrays("steps", new, columns))
+
+    def blocks(self, runs: Sequence[StoredRun]) -> dict[str, dict[Level, Columns]]:
+        """The sums by place and block of time. A run from before they were stored has none."""
+        columns = {"key": "epoch(time)", "month": "month(time)", "place": PLACE, "weight": WEIGHT}
+        return self._arrays("blocks", [run.run_id for run in runs], columns | self._statistics())
+
+    def has_blocks(self, run: StoredRun) -> bool:
+        return self.warehouse.layout.file(run.run_id, "blocks").exists()
+
+    def places(self, run: StoredRun, level: Level, metric: Metric) -> Columns | None:
+        """The `value` and `weight` of the places that have the metric; None for a pruned run."""
+        if (run.run_id, metric.id) not in self._places:
+            kept = sum(t["key"].size for own in self._places.values() for t in own.values())
+            if 3 * kept > KEPT_VALUES:
+                self._places.clear()
+            columns = {"key": PLACE, "weight": "place_weight", "value": value_of(metric)}
+            found = self._arrays("points", [run.run_id], columns, f"isfinite({value_of(metric)})")
+            self._places[run.run_id, metric.id] = found[run.run_id]
+        return self._places[run.run_id, metric.id].get(level)
+
+    def score(self, run: StoredRun, level: Level, metric_id: str) -> Score | None:
+        """None unless it has a value."""
+        score = self.scores[run.run_id].get(level, {}).get(metric_id)
+        return score if score and score.value is not None else None
 
     def pairs(self, run: StoredRun, level: Level) -> int:
-        scores = self.scores[run.run_id].get(level)
-        return scores["n"].n if scores and "n" in scores else 0
+        score = self.score(run, level, "n")
+        return score.n if score else 0
+
+    def count_with(self, run: StoredRun, level: Level, metric_id: str) -> int:
+        """The places, or forecast starts, at which a metric is defined."""
+        score = self.score(run, level, metric_id)
+        return score.n_points if score else 0
 
     def is_drift(self, run: StoredRun, level: Level) -> bool:
         """Whether its pairs are particles, whose one error is their separation."""
@@ -78,26 +104,12 @@ class Sums:
         )
         return list(dict.fromkeys(found))
 
-    def on_shared_places(
-        self, runs: Sequence[StoredRun], level: Level, metric: Metric
-    ) -> list[float]:
-        """Each run's headline over the places where all have the metric; none if one is pruned."""
-        place = "station" if runs[0].kind == "stations" else "lat, lon"
-        mean = weighted_mean("v", "place_weight")
-        query = f"""
-            SELECT run_id, {"median(v)" if metric.aggregation == "median" else mean} FROM (
-                SELECT run_id, place_weight, {value_of(metric)} AS v
-                FROM ({self.warehouse.source("points", [run.run_id for run in runs])})
-                WHERE v IS NOT NULL
-                    AND layer IS NOT DISTINCT FROM ? AND lead_day IS NOT DISTINCT FROM ?
-                QUALIFY count(*) OVER (PARTITION BY {place}) = {len(runs)}
-            ) GROUP BY run_id"""
-        values = dict(self.connection.execute(query, level).fetchall())
-        return [values[run.run_id] for run in runs] if values else []
+    def _statistics(self) -> dict[str, str]:
+        return {c.name: c.name for c in BASE} | {name: term(name) for name in self.terms}
 
     def _load_scores(self, run_ids: list[str]) -> None:
         self.scores |= {run_id: {} for run_id in run_ids}
-        wanted = literals(["n", *(metric.id for metric in self.metrics)])
+        wanted = literals(["n", "r", *ERRORS, *(metric.id for metric in self.metrics)])
         rows = self.connection.execute(f"""
             SELECT run_id, layer, lead_day, metric, value, aggregation, n, n_points
             FROM ({self.warehouse.source("scores", run_ids)}) WHERE metric IN {wanted}""")
@@ -105,7 +117,7 @@ class Sums:
             self.scores[run_id].setdefault(Level(layer, lead_day), {})[metric] = Score(*score)
 
     def _arrays(
-        self, table: str, run_ids: Iterable[str], columns: dict[str, str]
+        self, table: str, run_ids: Iterable[str], columns: dict[str, str], where: str = "n > 0"
     ) -> dict[str, dict[Level, Columns]]:
         values = [
             f"coalesce(({sql})::DOUBLE, 'NaN') AS c{i}" for i, sql in enumerate(columns.values())
@@ -113,7 +125,7 @@ class Sums:
         self.connection.execute(f"""
             CREATE OR REPLACE TEMP TABLE loaded AS
             SELECT run_id, layer, lead_day, {", ".join(values)}
-            FROM ({self.warehouse.source(table, run_ids)}) WHERE n > 0
+            FROM ({self.warehouse.source(table, run_ids)}) WHERE {where}
             ORDER BY run_id, layer, lead_day, {columns["key"]}""")
         arrays = self.connection.execute("SELECT COLUMNS('^c[0-9]') FROM loaded").fetchnumpy()
         groups = self.connection.execute(
@@ -139,8 +151,10 @@ def on_common_keys(
     if period:
         keys = keys[(keys >= period[0]) & (keys < period[1])]
     return [
-        table
-        if table["key"].size == keys.size
-        else {name: values[np.searchsorted(table["key"], keys)] for name, values in table.items()}
+        table if table["key"].size == keys.size else rows_of(table, table["key"].searchsorted(keys))
         for table in tables
     ]
+
+
+def rows_of(table: Columns, rows: np.ndarray) -> Columns:
+    return {name: values[rows] for name, values in table.items()}

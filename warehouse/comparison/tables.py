@@ -6,6 +6,7 @@ from sqlalchemy import Column
 
 from strandline.common.columns import (
     BIGINT,
+    BOOLEAN,
     DOUBLE,
     INTEGER,
     TIMESTAMP,
@@ -37,20 +38,22 @@ CARD = (
     column("low", DOUBLE, "The lower end of its 95% interval"),
     column("high", DOUBLE, "The upper end of its 95% interval"),
     column("p", DOUBLE, "The two-sided p-value of no difference"),
-    column("q", DOUBLE, "p, adjusted for the false discovery rate over the card"),
+    column("q", DOUBLE, "p, adjusted for the false discovery rate over the pair's rows"),
     column(
         "verdict",
         VARCHAR,
         "Of the first model: better, worse, no clear change, too short, not tested or "
         "not comparable",
     ),
-    column("test", VARCHAR, "cosine t-test or station bootstrap"),
+    column("test", VARCHAR, "The test that gave p: cosine t-test"),
     PAIRS,
     column("lost_a", BIGINT, "Pairs that the first model gave up for the common sample"),
     column("lost_b", BIGINT, "Pairs that the second model gave up"),
     NOTE,
     column("run_a", VARCHAR, "The first model's run"),
     column("run_b", VARCHAR, "The second model's run"),
+    column("detectable", DOUBLE, "The smallest difference that would be called four times in five"),
+    column("improved", DOUBLE, "The share of places at which the first model is the better"),
 )
 SOURCES = (
     *_stored("variable", "reference", "layer", "protocol"),
@@ -82,4 +85,5 @@ BOARD = (
     column("lost", BIGINT, "Pairs that the model gave up for the common sample"),
     NOTE,
     column("reversal", VARCHAR, "Its leads here that a later reference reverses"),
+    column("is_baseline", BOOLEAN, "Whether it is a baseline, such as a climatology"),
 )

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from strandline.cli.comparing import selection_options
+from strandline.cli.comparing import selection_options, share
 from strandline.cli.completion import MODELS
 from strandline.cli.hints import suggest
 from strandline.cli.options import with_workspace
@@ -16,15 +16,6 @@ from strandline.workspace import Workspace
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-def _share(_: click.Context, option: click.Parameter, text: str) -> float:
-    number = click.FloatRange(0)(click.FLOAT(text.removesuffix("%"), option), option)
-    if text.endswith("%"):
-        return number / 100
-    if number >= 1:
-        raise click.BadParameter(f"{text} would be {number:.0%}. Write {text}% or a share below 1.")
-    return number
-
-
 @click.command("check")
 @click.argument("model", shell_complete=MODELS)
 @click.option(
@@ -32,12 +23,16 @@ def _share(_: click.Context, option: click.Parameter, text: str) -> float:
     shell_complete=MODELS,
 )  # fmt: skip
 @click.option(
-    "--tolerance", default="1%", show_default=True, metavar="SHARE", callback=_share,
+    "--tolerance", default="1%", show_default=True, metavar="SHARE", callback=share,
     help="The worsening that is allowed, of the baseline's rmse.",
 )  # fmt: skip
 @click.option(
-    "--max-lost", default="0%", show_default=True, metavar="SHARE", callback=_share,
+    "--max-lost", default="0%", show_default=True, metavar="SHARE", callback=share,
     help="The loss of coverage that is allowed, of the baseline's pairs.",
+)  # fmt: skip
+@click.option(
+    "--max-unclear", default="10%", show_default=True, metavar="SHARE", callback=share,
+    help="The growth of a variable's rmse that may pass when the test cannot tell.",
 )  # fmt: skip
 @selection_options
 @click.option("--markdown", type=FILE, help="Also write a summary for a pull request.")
@@ -53,7 +48,7 @@ def command(
 ) -> None:
     """Exit 1 if MODEL is clearly worse than the baseline, or has lost coverage or a variable.
 
-    The exit is 2 if nothing failed but something could not be compared.
+    The exit is 2 if nothing failed but something could not be compared or told.
 
     \b
     strandline check mymodel@2 --baseline mymodel@1 --markdown check.md --junit check.xml

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from strandline.cli.comparing import print_rows, selection_options
+from strandline.cli.comparing import print_rows, selection_options, share
 from strandline.cli.completion import METRICS, MODELS
 from strandline.cli.hints import label, suggest
 from strandline.cli.options import key_values, with_workspace
@@ -43,6 +43,10 @@ def _weights(
     "--min-share", type=click.FloatRange(0, 1), default=0.5, show_default=True,
     help="A run with less of the usual sample is listed as unranked.",
 )  # fmt: skip
+@click.option(
+    "--max-lost", default="5%", show_default=True, metavar="SHARE", callback=share,
+    help="A run that lacks more of it is ranked only if every whole run clearly beats it.",
+)  # fmt: skip
 @format_option
 @output_option
 @with_workspace
@@ -55,15 +59,16 @@ def command(
 ) -> None:
     """Rank models on their common sample, for each variable and overall.
 
-    Models share a rank when no paired test tells them apart. The overall score is the weighted
-    mean over variables of the relative score.
+    Models share a rank when no paired test tells them apart. The overall rank follows from the
+    clear wins and losses, weighted by variable.
 
     \b
     strandline leaderboard
     strandline leaderboard 'net@*' --select 2001/2005 --test 2006/2010
     """
     rows = workspace.leaderboard(*models, **options)
-    if print_rows(rows, format, output, hidden=["reversal"]):
+    hidden = ["reversal"] + ["is_baseline"] * (not any(row["is_baseline"] for row in rows))
+    if print_rows(rows, format, output, hidden):
         for variable, text in dict.fromkeys((row["variable"], row["reversal"]) for row in rows):
             if text:
                 click.echo(f"The ranking for {variable} depends on the reference: {text}")

@@ -26,8 +26,9 @@ def test_the_card_gives_differences_verdicts_and_where_they_come_from(workspace,
     assert 0 < row.low < row.difference < row.high
     assert (row.verdict, row.n, row.lost_a) == ("worse", 1200, 0)
     assert card.a["abs_bias"] == pytest.approx(abs(np.mean(a - REFERENCE)))
-    assert (card.verdict["abs_bias"], card.verdict["kge"]) == ("worse", "not tested")
-    assert np.isnan(card.low["kge"])
+    assert card.verdict["abs_bias"] == "worse"
+    by_place = [np.mean((values - REFERENCE) ** 2, axis=0) for values in (a, b)]
+    assert row.improved == np.mean(by_place[0] < by_place[1])
     assert "60N-90N" in cli("compare", "a", "b").stdout
 
     change = (a - REFERENCE) ** 2 - (b - REFERENCE) ** 2
@@ -74,21 +75,52 @@ def test_forecasts_compare_the_mean_over_starts(workspace):
     assert (row.lead_day, row.test) == (1, "cosine t-test")
 
 
-def test_stations_are_resampled_whole_for_any_metric(workspace, warehouse):
-    offsets = np.random.default_rng(3).normal(3, 1, 20)
-    commit(workspace, "a", noisy(REFERENCE, 2, 1) + offsets, REFERENCE, stations=True)
-    commit(workspace, "b", REFERENCE + 1, REFERENCE, stations=True)
+@pytest.mark.parametrize("stations", [False, True])
+def test_every_metric_of_sums_is_tested_at_its_stored_value(workspace, stations):
+    commit(workspace, "a", noisy(REFERENCE, 3, 1) + 3, REFERENCE, stations=stations)
+    commit(workspace, "b", noisy(REFERENCE, 0.5, 2), REFERENCE, stations=stations)
     card = workspace.compare("a", "b", metrics=["all"]).set_index("metric")
-    assert set(card.test) == {"station bootstrap"}
-    assert set(card.verdict[["rmse", "kge", "r", "abs_sd_ratio_minus_1"]]) == {"worse"}
+    assert set(card.index[card.test.isna()]) == {"abs_pc_max", "abs_pc_min", "abs_pc_ampli"}
+    assert set(card.verdict[["rmse", "kge", "r", "nse", "abs_sd_ratio_minus_1"]]) == {"worse"}
     stored = workspace.sql("FROM scores WHERE model = 'a'").set_index("metric").value
     for name in card.index:
         best = 1 if name.endswith("_minus_1") else 0
         value = stored[name.removeprefix("abs_").removesuffix("_minus_1")]
         assert card.a[name] == pytest.approx(abs(value - best) if name[:4] == "abs_" else value)
-    biases = workspace.sql("FROM station_metrics WHERE model = 'a'").bias
-    half = 2.093 * biases.std() / np.sqrt(20)
-    assert card.high["abs_bias"] - card.difference["abs_bias"] == pytest.approx(half, rel=0.1)
+
+
+def test_runs_without_blocks_are_tested_on_their_steps_alone(workspace):
+    commit(workspace, "a", noisy(REFERENCE, 3, 1), REFERENCE, blocks=False)
+    commit(workspace, "b", noisy(REFERENCE, 1, 2), REFERENCE)
+    card = workspace.compare("a", "b").set_index("metric")
+    assert (card.verdict["rmse"], card.verdict["kge"]) == ("worse", "not tested")
+    assert "Evaluate it again" in card.note["kge"]
+
+
+def test_a_seasonal_score_takes_three_years(workspace):
+    for size, label in enumerate("ab", 1):
+        commit(workspace, label, noisy(REFERENCE[:30], size, 1), REFERENCE[:30])
+    card = workspace.compare("a", "b").set_index("metric")
+    assert (card.verdict["overall_score"], card.test["r"]) == ("too short", "cosine t-test")
+
+
+def test_a_pair_has_one_verdict_whatever_is_shown(workspace):
+    """The differences lie near the edge of clear, where another family would flip them."""
+    for number, size in enumerate((1.0, 1.06, 1.09, 1.12, 1.3)):
+        for seed, (label, own) in enumerate({"m@1": 1, "m@2": size}.items()):
+            model = noisy(REFERENCE, own, 10 * number + seed + 1)
+            commit(workspace, label, model, REFERENCE, variable=f"v{number}")
+    commit(workspace, "other", noisy(REFERENCE, 2, 99), REFERENCE, variable="v1")
+    card = workspace.compare("m@2", "m@1").set_index(["metric", "variable"]).sort_index()
+    assert set(card.verdict["rmse"]) == {"worse", "no clear change"}
+    for metric in ("rmse", "r"):
+        only = {"metrics": [metric], "variables": ["v3"]}
+        q = pytest.approx(card.q[metric, "v3"])
+        assert workspace.compare("m@1", "m@2", **only).q[0] == q
+        assert workspace.history("m", **only).q[1] == q
+        ranks = workspace.leaderboard(metric=metric).set_index(["version", "variable"])["rank"]
+        apart = [ranks["2", name] > ranks["1", name] for name in card.loc[metric].index]
+        assert apart == (card.verdict[metric] == "worse").tolist()
 
 
 def test_other_protocols_and_changed_references_are_never_mixed(workspace, warehouse):

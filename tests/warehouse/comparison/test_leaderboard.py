@@ -63,9 +63,48 @@ def test_a_model_cannot_win_by_being_constant_in_its_hard_cells(workspace):
     for label, varying in {"all": 20, "easy": 14, "few": 3}.items():
         commit(workspace, label, np.where(np.arange(20) < varying, model, 10), REFERENCE)
     board = workspace.leaderboard(metric="r")
-    assert ranks(board) == {"all": 1, "easy": 1, "few": 0}
+    assert ranks(board) == {"all": 1, "easy": 0, "few": 0}
+    assert "--max-lost 30%" in board.set_index("model").note["easy"]
+    board = workspace.leaderboard("all", "easy", metric="r", max_lost=0.3)
+    assert ranks(board) == {"all": 1, "easy": 1}
     r = stats.pearsonr(model[:, :14], REFERENCE[:, :14]).statistic.mean()
     assert board.value[:2].tolist() == pytest.approx([r, r])
+
+
+def test_a_lead_that_comes_with_constant_places_is_not_called(workspace):
+    commit(workspace, "whole", noisy(REFERENCE, 3, 1), REFERENCE)
+    commit(workspace, "flat", np.where(np.arange(20) < 14, REFERENCE, 10), REFERENCE)
+    row = workspace.compare("flat", "whole", metrics=["r"]).iloc[0]
+    assert (row.verdict, "30%" in row.note) == ("not comparable", True)
+
+
+def test_partial_entrants_leave_the_others_their_sample(workspace):
+    step = np.arange(60)[:, None]
+    parts = {"good": (1, True), "bad": (2, True), "early": (4, step < 32), "late": (4, step >= 28)}
+    for label, (size, has) in (parts | {"shy": (0.5, step < 40)}).items():
+        commit(workspace, label, np.where(has, noisy(REFERENCE, size, 1), np.nan), REFERENCE)
+    board = workspace.leaderboard()
+    assert ranks(board) == {"good": 1, "bad": 2, "early": 3, "late": 3, "shy": 0}
+    assert board.n[:2].tolist() == [1200, 1200]
+
+
+def test_a_model_cannot_win_overall_by_lacking_a_variable(workspace):
+    commit(workspace, "broken", noisy(REFERENCE, 1, 1), REFERENCE)
+    for variable in ("gpp", "nee"):
+        commit(workspace, "whole", noisy(REFERENCE, 2, 2), REFERENCE, variable=variable)
+    assert ranks(workspace.leaderboard(), "overall") == {"whole": 1, "broken": 0}
+    commit(workspace, "broken", REFERENCE, REFERENCE, variable="lai")
+    overall = workspace.leaderboard().query("variable == 'overall'")
+    assert ranks(overall, "overall") == {"broken": 1, "whole": 2}
+    assert overall.note.str.contains("leaves out rows of lai, nee").all()
+
+
+def test_equal_models_share_a_rank_when_all_towers_share_the_weather(workspace):
+    for seed in range(6):
+        weather = np.random.default_rng(seed + 50).normal(0, 2, (60, 1))
+        model = noisy(REFERENCE, 1, seed + 1) + weather
+        commit(workspace, f"m{seed}", model, REFERENCE, stations=True)
+    assert sum(rank > 1 for rank in ranks(workspace.leaderboard()).values()) <= 1
 
 
 def test_a_forecast_that_stops_early_takes_no_lead_day_from_the_others(workspace):

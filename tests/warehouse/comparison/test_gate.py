@@ -80,11 +80,28 @@ def test_a_model_that_blows_up_once_is_clearly_worse(workspace, cli, stations):
     assert workspace.leaderboard()["rank"].tolist() == [1, 2, 1, 2]
 
 
-@pytest.mark.parametrize(("error", "exit_code"), [(1.4, 0), (1.6, 2)])
+@pytest.mark.parametrize(("error", "exit_code"), [(1.09, 0), (1.11, 2)])
 def test_a_large_worsening_does_not_pass_for_want_of_a_test(workspace, cli, error, exit_code):
     commit(workspace, "m@1", [[1], [1]], [[0], [0]])
     commit(workspace, "m@2", [[error], [error]], [[0], [0]])
     cli(*GATE, exit_code=exit_code)
+    cli(*GATE, "--max-unclear", "12%")
+
+
+def test_two_broken_towers_of_twenty_fail(workspace, cli):
+    commit(workspace, "m@1", BASELINE, REFERENCE, stations=True)
+    commit(workspace, "m@2", BASELINE + 3 * (np.arange(20) < 2), REFERENCE, stations=True)
+    cli(*GATE, exit_code=1)
+
+
+def test_a_protocol_of_the_baseline_must_be_compared_unless_a_newer_replaces_it(workspace, cli):
+    commit(workspace, "m@1", BASELINE, REFERENCE, protocol="of an older release")
+    for label in ("m@1", "m@2"):
+        commit(workspace, label, BASELINE, REFERENCE)
+    cli(*GATE)
+    commit(workspace, "m@1", BASELINE, REFERENCE, protocol="tropics", options='{"region": "ibi"}')
+    assert "protocol tropics" in cli(*GATE, exit_code=2).stderr
+    cli(*GATE, "--protocol", "p")
 
 
 def test_a_bias_that_is_noise_leaves_the_gate_open(workspace, cli):

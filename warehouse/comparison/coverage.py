@@ -1,0 +1,97 @@
+"""How much of the sample a run has, and what it lacks that a count of pairs does not show."""
+
+import json
+from collections.abc import Sequence
+
+import numpy as np
+
+from strandline.metrics import Metric
+from strandline.warehouse.comparison.runs import StoredRun
+from strandline.warehouse.comparison.sample import same_frame
+from strandline.warehouse.comparison.sums import Level, Sums, on_common_keys
+
+# A model may lack this share of what others have, and still be called better on the rest.
+MAX_LOST = 0.05
+# Models on different grids draw coasts differently, which can account for this share of the land.
+COASTS = 0.25
+# A constant series has an overall score, made of fewer parts. It lacks r, as it lacks those parts.
+DEFINED_LIKE = {"overall_score": "r"}
+
+
+def usual(amounts: np.ndarray, runs: Sequence[StoredRun]) -> np.ndarray:
+    """The most that two models have of `amounts` [run, ...]; of only two, what the fuller has.
+
+    So one long record leaves the others whole, and many short ones do not set the standard.
+    A baseline does not count, as it has all the reference's years.
+    """
+    of_models = [not run.is_baseline for run in runs]
+    counted = np.sort(amounts[of_models] if any(of_models) else amounts, axis=0)
+    return counted[-2 if len(counted) > 2 else -1]
+
+
+def shares_of_pairs(sums: Sums, runs: Sequence[StoredRun], level: Level) -> dict[StoredRun, float]:
+    """How much each run has of the usual count of each step, among runs on its grid and step."""
+    shares: dict[StoredRun, float] = {}
+    for first in runs:
+        if first in shares:
+            continue
+        peers = [run for run in runs if same_frame(first, run)]
+        tables = [sums.steps[run.run_id][level] for run in peers]
+        keys = np.unique(np.concatenate([table["key"] for table in tables]))
+        counts = np.zeros((len(tables), keys.size))
+        for row, table in zip(counts, tables, strict=True):
+            row[np.searchsorted(keys, table["key"])] = table["n"]
+        typical = usual(counts, peers)
+        held = np.minimum(counts, typical).sum(axis=1) / max(typical.sum(), 1)
+        shares |= dict(zip(peers, held.tolist(), strict=True))
+    return shares
+
+
+def shares_of_extent(sums: Sums, runs: Sequence[StoredRun], level: Level) -> dict[StoredRun, float]:
+    """How much each run has of the usual area times duration, which other grids can be held to.
+
+    What coasts could explain is not counted against it.
+    """
+    by_area = not json.loads(runs[0].setting).keys() & {"weights", "time_weights"}
+    alike = len({(run.kind, run.over_steps) for run in runs}) == 1
+    if not (by_area and alike) or all(same_frame(runs[0], run) for run in runs):
+        return dict.fromkeys(runs, 1.0)
+    extents = np.array([sums.steps[run.run_id][level]["weight"].sum() for run in runs])
+    enough = usual(extents, runs) * (1 - COASTS * (runs[0].kind == "grid"))
+    return dict(zip(runs, np.minimum(extents / enough, 1).tolist(), strict=True))
+
+
+def share_defined(sums: Sums, run: StoredRun, level: Level, metric: Metric) -> float:
+    """The share of its places or starts that have the metric. Being constant takes one away."""
+    defined = sums.count_with(run, level, DEFINED_LIKE.get(metric.id, metric.id))
+    is_pooled = (score := sums.score(run, level, metric.id)) and score.aggregation == "pooled"
+    return 1.0 if is_pooled else defined / max(sums.count_with(run, level, "n"), 1)
+
+
+def lost_inside(sums: Sums, run: StoredRun, other: StoredRun, level: Level) -> float:
+    """The share of the values behind `other`'s pairs that `run` lacks before they are averaged.
+
+    A cell or step is scored if most of it has values, so holes inside leave the pairs the same.
+    """
+    own, others = on_common_keys([sums.steps[r.run_id][level] for r in (run, other)])
+    kept = 1.0
+    for name in ("time_coverage", "space_coverage"):
+        expected = others["n"] * others[name]
+        lacking = np.nansum(np.maximum(expected - others["n"] * own[name], 0))
+        share = 1 - lacking / np.nansum(expected) if lacking else 1.0
+        if name == "space_coverage" and run.model_grid != other.model_grid:
+            share = min(share / (1 - COASTS), 1.0)
+        kept *= share
+    return round(1 - float(kept), 6)
+
+
+def hidden_from(
+    sums: Sums, run: StoredRun, other: StoredRun, level: Level, metric: Metric
+) -> str | None:
+    """Why a lead of `run` over `other` on their common pairs would prove nothing."""
+    if (lost := lost_inside(sums, run, other, level)) > MAX_LOST:
+        return f"{run.label} lacks {lost:.0%} of the values inside the cells and steps."
+    own, others = (share_defined(sums, r, level, metric) for r in (run, other))
+    if own < (1 - MAX_LOST) * others:
+        return f"{run.label} is constant or undefined at {1 - own / others:.0%} of the sample."
+    return None
