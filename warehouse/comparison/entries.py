@@ -85,7 +85,7 @@ def _shares_defined(
 ) -> dict[StoredRun, float]:
     """A run that was not asked for the metric lacks nothing: its note says how to add it."""
     defined = np.array([coverage.share_defined(sums, run, level, metric) for run in runs])
-    typical = float(coverage.usual(defined, runs))
+    typical = float(defined.max(initial=0, where=[not run.is_baseline for run in runs]))
     return {
         run: min(share / typical, 1) if typical and sums.score(run, level, metric.id) else 1.0
         for run, share in zip(runs, defined.tolist(), strict=True)

@@ -29,7 +29,7 @@ DUST = 1e-14  # and one below this is given as 0
 # Errors that are further apart are tested by their ratio too. Skewed errors of equally good
 # models often differ by less.
 GROSS = 10
-OUTLYING = 5  # standard deviations, from which a step counts as blown up
+OUTLYING = 2  # standard deviations, to which a step that has blown up is cut back
 PAIRS_AT_ONCE = 2000
 
 COSINE_TEST, TOO_SHORT, NOT_TESTED = "cosine t-test", "too short", "not tested"
