@@ -26,8 +26,8 @@ def write(workspace, tmp_path):
     return write
 
 
-def ranks(workspace):
-    board = workspace.leaderboard().query("variable != 'overall'")
+def ranks(workspace, **options):
+    board = workspace.leaderboard(**options).query("variable != 'overall'")
     return dict(zip(board.model, board["rank"].fillna(0), strict=True))
 
 
@@ -103,7 +103,7 @@ def test_a_folder_that_only_grew_is_compared_with_a_note(workspace, cli, tmp_pat
     workspace.evaluate("old", "new")
     write(2)
     assert "new has gained files" in cli("compare", "new", "old").stderr
-    assert ranks(workspace) == {"new": 1, "old": 2}
+    assert ranks(workspace, max_lost=0.4) == {"new": 1, "old": 2}
     (folder / "0.nc").unlink()
     assert ranks(workspace) == {"old": 1, "new": 0}
 
