@@ -1,5 +1,6 @@
 """Put runs on one sample: as they are, by dropping whole steps, or by scoring them again."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 

@@ -24,7 +24,8 @@ def damaged(model, random):
 
 def test_damage_never_raises_a_rank(workspace, seed=0, trials=10):
     random = np.random.default_rng(seed)
-    uneven = np.where(np.arange(20) < 3, 3, 0.8) * np.where(np.arange(120)[:, None] < 12, 2, 1)
+    # Its loss is well beyond doubt: one at the edge of clear can tip with any change.
+    uneven = np.where(np.arange(20) < 3, 3, 0.8) * np.where(np.arange(120)[:, None] < 12, 1.3, 1)
     model = noisy(REFERENCE, uneven, 1)
     for variable in ("gpp", "nee"):
         for label, size in {"good": 1.1, "poor": 2.5}.items():
