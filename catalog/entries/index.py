@@ -49,7 +49,8 @@ class Index:
         ids = [variable_id] if variable_id in self.variables else sorted(self.variables)
         keys = sorted({record.recipes for record in self.records if record.recipes})
         recipes = [self.pool.objects[key].get(id_) for key in keys for id_ in ids]
-        recipes += [r.moving["variables"] for r in self.records if r.moving]
+        observed = [record.moving.variables for record in self.records if record.moving]
+        recipes += [held[id_].recipe for held in observed for id_ in ids if id_ in held]
         plans = [self.plans[self.variables[id_]] for id_ in ids if self.variables[id_] >= 0]
         texts = {json.dumps(recipe, sort_keys=True) for recipe in recipes if recipe}
         return digest(sorted(texts), json.dumps(plans, default=vars), self.conventions)

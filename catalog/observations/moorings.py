@@ -61,7 +61,7 @@ def mooring_points(raw: RawFile) -> MemoryFile | None:
         for name, first in measured.items()
     }
     where = Coordinates(*map(np.concatenate, zip(*places, strict=True)))
-    attrs = {"protocol": raw.attrs.get("protocol", {}), MOORED: 1}
+    attrs = {**raw.attrs, MOORED: 1}
     return flat_file(raw.path, where, {}, attrs, arrays, np.concatenate(platforms))
 
 

@@ -223,6 +223,7 @@ def test_the_copernicus_folder(workspace, shared):
         )
         theta = gsw.pt0_from_t(gsw.SR_from_SP(np.nan_to_num(s, nan=35)), t, p.clip(min=0))
     assert_allclose(rows.value[rows.platform == "3900150"], theta[np.isfinite(theta)], atol=1e-4)
+    assert "eastward_velocity" in workspace._open("all").variables
     with netCDF4.Dataset(folder / "AR_TS_MO_Draugen_202307.nc") as file:
         waves = file["VAVH"][:, 2]
         east = file["HCSP"][:, 2] * np.sin(np.radians(file["HCDT"][:, 2]))
