@@ -57,7 +57,8 @@ class Inspector:
         if any(r.inputs.keys() - raw.variables.keys() for r in matches.recipes.values()):
             raw = whole
         no_data = {name for name, variable in raw.variables.items() if not _holds_data(variable)}
-        unknown = [name for name in matches.unknown if name not in no_data]
+        understood = no_data.union(raw.attrs.get("quality_flags", ()))
+        unknown = [name for name in matches.unknown if name not in understood]
         if self.role == "static":
             as_they_are = {name: _as_it_is(raw.variables[name]) for name in unknown}
             matches, unknown = replace(matches, recipes=as_they_are | matches.recipes), []

@@ -42,7 +42,8 @@ class Screened(LazyHeader):
 
     A variable's flags are those in its `ancillary_variables`, those named after it, and one that
     names nothing, such as `quality_level`. A code of unknown meaning is a stop for the variable.
-    The attribute "is_screened" says whether any value could be left out.
+    The attribute "is_screened" says whether any value could be left out, and "quality_flags" lists
+    the flags.
     """
 
     def __init__(self, file: RawFile, settings: Settings) -> None:
@@ -73,7 +74,7 @@ class Screened(LazyHeader):
         if not self._owners:
             return Header(self._file.attrs, self._file.variables)
         attrs, variables = dict(self._file.attrs), dict(self._file.variables)
-        attrs["is_screened"] = bool(self._flags)
+        attrs["is_screened"], attrs["quality_flags"] = bool(self._flags), [*self._owners]
         for name, flags in self._flags.items():
             for flag in filter(self._is_in_doubt, flags):
                 codes, values = self._codes(name, flag, None), self._file.read(name)

@@ -21,6 +21,7 @@ from strandline.catalog.fields.same_grid import same_places
 from strandline.catalog.fields.station_names import name_stations
 from strandline.catalog.fields.usability import why_unusable
 from strandline.catalog.file_names import pattern_of
+from strandline.catalog.io.file_names import ARRAY_SUFFIXES
 from strandline.catalog.records import FileRecord
 from strandline.catalog.registry import Registry
 from strandline.catalog.seawater.kinds import IN_SITU, scored_kind
@@ -214,6 +215,12 @@ def _check_options_apply(index: Index, entry: Entry) -> None:
         lack = f"has tiles whose --tile-fraction is {options.tile_fraction}"
     elif options.forecast and index.kind != "forecast":
         lack = "has times from which --forecast could start"
+    elif "good_flags" in options.settings and "good_flags" not in index.conventions:
+        lack = "has a flag whose codes --set good_flags could explain"
+    elif (given := options.settings.keys() & {"time_zone", "sheet"}) and not any(
+        not record.stat.path.lower().endswith(ARRAY_SUFFIXES) for record in index.records
+    ):
+        lack = f"lies in a table, as --set {min(given)} supposes"
     else:
         return
     raise StrandlineError(f"No variable of {entry.sources[0]} {lack}. Mend or drop the option.")

@@ -9,7 +9,18 @@ ARRAY_SUFFIXES = (
     ".grib", ".grib1", ".grib2", ".grb", ".grb1", ".grb2",
 )  # fmt: skip
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".rdb", ".stm", ".parquet", ".pq", *WORKBOOK_SUFFIXES)
+TABLE_SUFFIXES = (
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".rdb",
+    ".stm",
+    ".csv.gz",
+    ".txt.gz",
+    ".parquet",
+    ".pq",
+    *WORKBOOK_SUFFIXES,
+)
 _NO_SUFFIX = re.compile(r"^wrf(out|xtrm)_|\.ldasout_domain\d+$")  # WRF and HRLDAS
 # In a network's download, but not observations.
 _BESIDE_STATIONS = re.compile(

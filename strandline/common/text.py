@@ -2,12 +2,10 @@
 
 import codecs
 import io
-from typing import BinaryIO
+from typing import Any
 
 
-def as_text(
-    file: BinaryIO, encoding: str | None = None, errors: str = "replace"
-) -> io.TextIOWrapper:
+def as_text(file: Any, encoding: str | None = None, errors: str = "replace") -> io.TextIOWrapper:
     """UTF-8, unless an encoding is given or the file has the mark of Windows's "Unicode text"."""
     is_wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
     file.seek(0)

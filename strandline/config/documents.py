@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import codecs
+import io
 import json
 import re
 from collections.abc import Callable
@@ -14,6 +14,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.events import CollectionEndEvent, CollectionStartEvent
 
 from strandline.common.errors import StrandlineError
+from strandline.common.text import as_text
 from strandline.config.sections import Section, listed
 
 MAX_BYTES = 4_000_000
@@ -60,9 +61,8 @@ def read_text(path: Path) -> str:
         raise StrandlineError(f"Cannot read {path}: {cause}.") from error
     if len(data) > MAX_BYTES:
         raise StrandlineError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB.")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        return data.decode("utf-16" if wide else "utf-8-sig")
+        return as_text(io.BytesIO(data), errors="strict").read()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise StrandlineError(f"{path}, line {line}: Not UTF-8. Save the file as UTF-8.") from error

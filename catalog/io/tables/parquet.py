@@ -1,4 +1,4 @@
-"""A Parquet table. Columns reach numpy by their buffers, which spares importing pandas."""
+"""A Parquet table, read a column and a few row groups at a time."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from strandline.catalog.calendars import DAY, Ints
+from strandline.catalog.calendars import Ints
+from strandline.catalog.io.base import plain
 from strandline.catalog.io.tables.numbers import SENTINELS, parse_numbers
 from strandline.catalog.io.tables.roles import split_heading
 from strandline.catalog.io.tables.table import TEXT, Column, Table, Texts
@@ -61,8 +62,7 @@ class ParquetTable(Table):
     def numbers(self, column: Column, rows: slice = slice(None)) -> Floats:
         if column.kind == "text":
             return parse_numbers(self, column, self.texts(column), "")[rows]
-        parts = [_floats(chunk) for chunk in self._read(column, rows).chunks if len(chunk)]
-        values = parts[0] if len(parts) == 1 else np.concatenate([np.empty(0), *parts])
+        values = _floats(self._read(column, rows))
         if column.kind == "number" and np.fmin.reduce(values, initial=0) <= max(SENTINELS):
             values[np.isin(values, SENTINELS)] = np.nan
         return values
@@ -78,10 +78,7 @@ class ParquetTable(Table):
 
 
 def _decoded(metadata: Mapping[bytes, bytes] | None) -> dict[str, Any]:
-    return {
-        key.decode(errors="replace"): value.decode(errors="replace")
-        for key, value in (metadata or {}).items()
-    }
+    return {plain(key): plain(value) for key, value in (metadata or {}).items()}
 
 
 def _kind_of(kind: pa.DataType) -> str | None:
@@ -92,22 +89,11 @@ def _kind_of(kind: pa.DataType) -> str | None:
     return None if pa.types.is_nested(kind) or pa.types.is_binary(kind) else "text"
 
 
-def _floats(array: pa.Array) -> Floats:
-    divisor: float = 1
+def _floats(array: pa.Array | pa.ChunkedArray) -> Floats:
+    """A new array, with NaN for null. Times are seconds since 1970."""
+    divisor = 1.0
+    if pa.types.is_date(array.type):
+        array = array.cast(pa.timestamp("s"), safe=False)
     if pa.types.is_timestamp(array.type):
-        stored, divisor = "i8", _PER_SECOND[array.type.unit]
-    elif pa.types.is_date32(array.type):
-        stored, divisor = "i4", 1 / DAY
-    elif pa.types.is_date64(array.type):
-        stored, divisor = "i8", _PER_SECOND["ms"]
-    else:
-        stored = "f8"
-        if array.type != pa.float64():
-            array = array.cast(pa.float64(), safe=False)
-    validity, data = array.buffers()
-    span = slice(array.offset, array.offset + len(array))
-    numbers = np.frombuffer(data, stored, span.stop)[span]
-    if not array.null_count:
-        return numbers / divisor
-    bits = np.unpackbits(np.frombuffer(validity, np.uint8), count=span.stop, bitorder="little")
-    return np.where(bits[span].view(bool), numbers if divisor == 1 else numbers / divisor, np.nan)
+        array, divisor = array.cast(pa.int64()), _PER_SECOND[array.type.unit]
+    return np.asarray(array.cast(pa.float64(), safe=False)) / divisor

@@ -38,7 +38,7 @@ _NAMES = {
 NAMES = {role: names.split() for role, names in _NAMES.items()}
 _STANDARD_NAMES = {"lat": "latitude", "lon": "longitude", "time": "time", "depth": "depth"}
 _LONGEST_HEADING = 200
-_UNIT = re.compile(r"(.*?\S)\s*(?:\((.*)\)|\[(.*)\])")
+_UNIT = re.compile(r"(.*?\S)\s*(?:[(\uff08](.*)[)\uff09]|\[(.*)\])")
 _DEPTH_WITH_UNIT = re.compile(r"(.{4,20}?)[ _/.]+(m|cm|mm|ft)", re.IGNORECASE)
 
 

@@ -111,7 +111,7 @@ def wide_series(series: Series, columns: list[Column]) -> MemoryFile:
         return np.column_stack([place(c) if c else np.full(series.steps, np.nan) for c in chosen])
 
     series.describe_stations("id", np.array([column.name for column in columns]))
-    sizes, names = {"station": len(columns)}, []
+    sizes, names = {"station": len(columns)}, list[str]()
     for number, chosen in enumerate(zip_longest(*(flags_of(c, flags) for c in columns)), 1):
         names.append(f"value_flag_{number}" if names else "value_flag")
         about = max((flag.attrs for flag in chosen if flag), key=len)

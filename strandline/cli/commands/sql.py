@@ -1,3 +1,4 @@
+import io
 import sys
 from pathlib import Path
 
@@ -6,6 +7,7 @@ import click
 from strandline.cli.hints import suggest
 from strandline.cli.options import with_workspace
 from strandline.cli.output import format_option, output_option, print_table
+from strandline.common.text import as_text
 from strandline.workspace import Workspace
 
 
@@ -25,7 +27,7 @@ def command(workspace: Workspace, query: str, format: str | None, output: Path |
     if query == "-":
         if sys.stdin.isatty():
             raise click.UsageError('Give a query, such as "show tables", or pipe one in.')
-        query = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
+        query = as_text(io.BytesIO(sys.stdin.buffer.read())).read()
     if output is None:
         print_table(workspace.sql_arrow(query), format)
     else:

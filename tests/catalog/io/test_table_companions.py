@@ -10,7 +10,7 @@ from numpy.testing import assert_array_equal
 
 from strandline.catalog.io import open_raw
 from strandline.common.errors import StrandlineError
-from support.files import field_of, series
+from support.files import field_of, save, series, tower
 from support.raw_files import open_text, seconds
 
 NAN = np.nan
@@ -147,3 +147,22 @@ def test_moving_rows_keep_their_own_clocks(tmp_path):
     pd.read_csv(tmp_path / "table.csv", parse_dates=[0]).to_parquet(tmp_path / "a.parquet")
     raw = open_raw(tmp_path / "a.parquet", {"time_zone": "UTC+1"})
     assert raw.read("time").tolist() == seconds("2001-01-01T00:00", "2001-01-01T03:00")
+
+
+@pytest.mark.parametrize(
+    ("heading", "depth"),
+    [("depth_cm", 5000), ("Sensor depth (m)", 50), ("depth (ft)", 50 / 0.3048)],
+)
+def test_a_sensors_depth_in_any_unit(workspace, tmp_path, heading, depth):
+    frame = clean(**{"thetao (degC)": 5.0, heading: depth})
+    assert list(depths_of(ingested(workspace, tmp_path, frame, "temperature"))) == pytest.approx(
+        [50]
+    )
+
+
+def test_a_setting_that_meets_nothing_is_refused(workspace, tmp_path):
+    with pytest.raises(StrandlineError, match="has a flag whose codes --set good_flags"):
+        ingested(workspace, tmp_path, clean(), settings={"good_flags": "1"})
+    with pytest.raises(StrandlineError, match="as --set time_zone supposes"):
+        path = save(tower([1.0, 2], [0.5, 1.5]), tmp_path / "a.nc")
+        field_of(workspace, path, settings={"time_zone": "UTC+1"})

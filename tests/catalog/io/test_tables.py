@@ -1,5 +1,6 @@
 """Tables as people save them give the clean table's values, or a message that names the line."""
 
+import gzip
 import io
 import random
 import zipfile
@@ -35,6 +36,7 @@ def dated(spelling):
 
 SAVED = {
     "clean": CLEAN,
+    "gzip": gzip.compress(CLEAN.encode()),
     "windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "quoted": CLEAN.replace("A", '"A"'),
     "old mac": CLEAN.replace("\n", "\r"),
@@ -316,7 +318,7 @@ def test_a_station_list(tmp_path):
 
 
 def test_a_mangled_table_is_read_or_refused_and_never_crashes(tmp_path):
-    choose, forms = random.Random(0), list(SAVED.values())
+    choose, forms = random.Random(0), [text for text in SAVED.values() if isinstance(text, str)]
     pieces = [*',;\t"\n -:/.#()0\0²', "nan", "1e999", "time", "2001", "99:99", "depth", "value"]
     refused = 0
     for _ in range(400):
