@@ -125,7 +125,12 @@ class Inspector:
             lambda: self.pool.keep({id_: recipe.to_json() for id_, recipe in recipes.items()}),
         )
         left_out = self.pool.keep(
-            {"reasons": skipped, "unknown": unknown, "lacking": matches.lacking}
+            {
+                "reasons": skipped,
+                "unknown": unknown,
+                "lacking": matches.lacking,
+                "doubted": matches.doubted,
+            }
         )
         protocol = raw.attrs.get("protocol")
         protocol = dict(protocol) if isinstance(protocol, Mapping) else {}

@@ -145,10 +145,10 @@ def _check_no_holes(index: Index, holders: Mapping[str, Sequence[tuple[int, int]
         for id_, reason in left_out["reasons"].items():
             if id_ in holders and id_ not in left_out.get("lacking", ()):
                 holder = index.records[holders[id_][0][0]]
-                if (
-                    pattern_of(holder.stat.path) == pattern_of(record.stat.path)
-                    and not holder.relatives
-                ):
+                formula = index.pool.objects[holder.recipes][id_]["formula"]
+                is_same_series = pattern_of(holder.stat.path) == pattern_of(record.stat.path)
+                is_same_name = left_out.get("doubted", {}).get(id_) == formula
+                if (is_same_series or is_same_name) and not holder.relatives:
                     raise StrandlineError(f"{record.stat.path}: {reason}")
 
 

@@ -36,6 +36,7 @@ class Matches:
     skipped: dict[str, str] = field(default_factory=dict)  # by id: the reason and the mend
     unknown: tuple[str, ...] = ()  # the file's variables that no recipe reads
     lacking: list[str] = field(default_factory=list)  # skipped ids whose inputs are not in the file
+    doubted: dict[str, str] = field(default_factory=dict)  # by skipped id, the formula in doubt
     snapshots: Collection[str] = ()  # the ids that the profile knows to be no means
 
     def time_of(self, variable_id: str) -> Mapping[str, str]:
@@ -215,10 +216,11 @@ class _Search:
             best = min(claim.rank for claim in rivals.values())
             name, *others = (name for name, claim in rivals.items() if claim.rank == best)
             if rivals[name].contradiction:
-                self._doubt(variable_id, rivals[name].contradiction)
+                self._doubt(variable_id, quoted(name), rivals[name].contradiction)
             elif others:
                 self._doubt(
                     variable_id,
+                    quoted(name),
                     f"{' and '.join([name, *others])} could each be {variable_id}. "
                     f"Choose with --variable {variable_id}=NAME.",
                 )
@@ -249,7 +251,7 @@ class _Search:
                 self._check_standard_name(variable_id, self.variables[resolver.node.name], found_by)
             self.matches.recipes[variable_id] = resolver.recipe()
         except DoubtError as doubt:
-            self._doubt(variable_id, str(doubt))
+            self._doubt(variable_id, source.formula, str(doubt))
 
     def _check_standard_name(self, variable_id: str, variable: RawVariable, found_by: str) -> None:
         contents, standard = self.registry.contents, attribute(variable, "standard_name")
@@ -262,9 +264,9 @@ class _Search:
                 f"Say which holds with --variable ID={variable.name}."
             )
 
-    def _doubt(self, variable_id: str, reason: str) -> None:
+    def _doubt(self, variable_id: str, formula: str, reason: str) -> None:
         """Leave the variable out, and read the rest. One that the user asked for stops all."""
         is_own = self.profile and self.profile.is_own and variable_id in self.sources
         if is_own or {**self.formulas, **self.units}.get(variable_id, "").strip():
             raise StrandlineError(reason)
-        self.matches.skipped[variable_id] = reason
+        self.matches.skipped[variable_id], self.matches.doubted[variable_id] = reason, formula

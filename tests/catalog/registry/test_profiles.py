@@ -153,3 +153,10 @@ def test_streamflow_as_a_depth_is_multiplied_by_the_drainage_area(workspace):
     workspace.ingest("depths", depths, role="reference")
     workspace.ingest("model", gauges([11, 3], "m3/s"), role="model")
     assert workspace.evaluate("model").bias[0] == pytest.approx(1)
+
+
+def test_a_doubt_in_one_station_s_file_does_not_drop_that_station(workspace, tmp_path):
+    for place, (name, unit) in enumerate({"north": "m3/s", "south": "buckets"}.items()):
+        gauges([1, 2], unit).isel(id=[place]).to_netcdf(tmp_path / f"{name}.nc")
+    with pytest.raises(StrandlineError, match=r"south\.nc.*buckets"):
+        workspace.ingest("gauges", tmp_path / "*.nc", role="reference")
