@@ -46,6 +46,11 @@ def month_of(calendar: str, times: ArrayLike) -> Ints:
     return years * 12 + np.searchsorted(before, day, side="right") - 1
 
 
+def in_year_zero(calendar: str, first: int, last: int) -> bool:
+    start, end = month_start(calendar, [-1970 * 12, -1969 * 12]).tolist()
+    return start <= first and last <= end
+
+
 def labels_of(calendar: str, times: ArrayLike) -> Labels:
     months = month_of(calendar, times)
     return Labels(months, np.asarray(times, np.int64) - month_start(calendar, months))

@@ -63,6 +63,8 @@ class Dataset:
         return replace(found, stamp=partial(_stamp, self.index.basis, spans))
 
     def _check(self, variable_id: str, *, moving: bool) -> None:
+        if reason := self.index.skipped.get(variable_id):
+            raise StrandlineError(f"{variable_id} is left out of {self.label}. {reason}")
         if variable_id not in self.variables:
             raise unknown(f"variable of {self.label} called", variable_id, self.variables)
         if moving != (self.kind == "observations"):

@@ -59,7 +59,9 @@ class IngestOptions:
         type=int, metavar="N",
     )  # fmt: skip
     forecast: bool | None = option(
-        None, "Whether each file is a forecast that starts at its first step.", type=bool
+        None,
+        "Whether it is a forecast. Files that name no start begin at their first step.",
+        type=bool,
     )
     crs: str | None = option(None, "The projection of x and y, such as EPSG:3035.", metavar="CRS")
     coordinates: str | None = option(

@@ -39,7 +39,9 @@ class Clock:
     may_be_stale: bool = False
     is_running_total: bool = False
     local: bool | None = None  # None: the file does not say whose clock it keeps
+    utc_offset: float | None = None  # hours by which its stamps are ahead, where the file says
     starts_at_first_step: bool = False  # a forecast that names no start
+    is_hindcast: bool = False  # of a decadal prediction, by CMIP's sub_experiment_id
     first_lead_index: int | None = None  # where leads are counted from the file's first
 
 
@@ -82,6 +84,7 @@ class Block:
     chunk: int = 1  # steps in a compressed chunk
     has_narrow_chunks: bool = False  # of a few stations each
     accumulated: str | None = None
+    is_rearranged: bool = False  # made from what is stored, as cell means are from CLM's tiles
     missing: list[float] = field(default_factory=list)  # marks that only the whole file declares
 
     @classmethod
@@ -142,7 +145,7 @@ class FileRecord:
     blocks: list[Block] = field(default_factory=list)
     moving: ObservationFile | None = None  # in place of all that, for moving observations
     protocol: dict[str, str] = field(default_factory=dict)  # such as a tower's quality level
-    is_screened: bool = True  # whether its quality flags could reject a value
+    is_screened: bool = True  # whether flags could reject a value, or a variable is rearranged
     family: str | None = None  # shared by files whose names differ only by their variable's
     # The record of a whole family has its other files, and the number of the one for each input.
     relatives: list[FileStat] = field(default_factory=list)

@@ -20,6 +20,7 @@ SETTINGS = {
     "date_format": "The spelling of a table's dates, as for strptime, or 'excel' for day numbers.",
     "decimal": "A table's decimal mark: point or comma.",
     "missing": "Further numbers, or words in a table, that mean missing, separated by commas.",
+    "as_is": "Variables whose values are right although a check doubts them, separated by commas.",
     "encoding": "A table's text encoding, if it is not UTF-8.",
     "sheet": "The sheet of a workbook that holds the table.",
     "time_zone": "The zone of a table's times, such as Europe/Berlin, with its summer time.",

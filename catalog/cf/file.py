@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from strandline.catalog import observations as moving
+from strandline.catalog.cf.accounting import other_quantity
 from strandline.catalog.cf.coordinates import WithCoordinates
 from strandline.catalog.cf.doubts import without_doubtful
 from strandline.catalog.cf.families import Family, family_of
@@ -32,6 +33,7 @@ from strandline.catalog.registry.formula import quoted
 from strandline.catalog.registry.matching import Matches, match_variables
 from strandline.catalog.registry.recipe import Recipe
 from strandline.catalog.seawater.kinds import with_kinds
+from strandline.catalog.sources.mhm import flow_for
 from strandline.catalog.sources.oceansites import Platform, as_plain_cf
 from strandline.catalog.sources.towers import file_settings
 from strandline.catalog.variable import Variable
@@ -96,8 +98,8 @@ class Inspector:
         options = self.options
         return match_variables(
             self.registry, raw.path, raw.attrs, raw.variables,
-            profile=options.profile, formulas=options.variables, units=options.units,
-            accumulated=options.accumulated,
+            profile=options.profile, formulas={**flow_for(raw, self.role), **options.variables},
+            units=options.units, accumulated=options.accumulated,
         )  # fmt: skip
 
     def _record(
@@ -109,16 +111,23 @@ class Inspector:
         skipped = dict(matches.skipped)
         # A file that a model has only begun has no step yet.
         recipes = {id_: r for id_, r in matches.recipes.items() if all(_model_input(raw, r).shape)}
+        for id_, recipe in [*recipes.items()]:
+            if reason := self._other_quantity(raw, recipe, matches.profile):
+                skipped[id_] = reason
+                del recipes[id_]
         blocks: list[Block] = []
+        faults: list[StrandlineError] = []
         for ids in self._alike(raw, recipes, matches):
             try:
                 blocks.append(self._block(raw, ids, recipes[ids[0]], matches.time_of(ids[0])))
-            except Unusable as error:
-                skipped |= {id_: f"{recipes.pop(id_).formula}: {error}" for id_ in ids}
             except StrandlineError as error:
-                if raw.path in str(error):
-                    raise
-                raise StrandlineError(f"{raw.path}: {error}") from error
+                if not isinstance(error, Unusable):
+                    if raw.path in str(error):  # it cannot be read
+                        raise
+                    faults.append(error)
+                skipped |= {id_: f"{recipes.pop(id_).formula}: {error}" for id_ in ids}
+        if faults and not blocks:  # a fault of the whole file, such as in its times
+            raise StrandlineError(f"{raw.path}: {faults[0]}") from faults[0]
         # Many files share their recipes, and a recipe's own text is the cheapest key.
         key = self.pool.once(
             [repr(recipes)],
@@ -135,8 +144,16 @@ class Inspector:
         protocol = raw.attrs.get("protocol")
         protocol = dict(protocol) if isinstance(protocol, Mapping) else {}
         record = FileRecord(stat, matches.profile, key, left_out, blocks, protocol=protocol)
-        record.is_screened = bool(raw.attrs.get("is_screened"))
+        record.is_screened = bool(raw.attrs.get("is_screened") or raw.attrs.get("rearranged"))
         return record
+
+    def _other_quantity(self, raw: RawFile, recipe: Recipe, profile: str | None) -> str | None:
+        """The user's own word stands, on the command line or in a profile."""
+        definition = self.registry.contents.definitions.get(recipe.variable.id)
+        if definition is None or definition.id in self.options.variables:
+            return None
+        is_own = profile and self.registry.profile(profile).is_own and profile in recipe.found_by
+        return None if is_own else other_quantity(raw, recipe, definition)
 
     def _alike(
         self, raw: RawFile, recipes: Mapping[str, Recipe], matches: Matches
@@ -186,6 +203,7 @@ class Inspector:
         block = Block(ids, places, clock, series, member_dim=member_dim, member=member)
         block.members = sizes.get(member_dim or "", 1)
         block.accumulated = recipe.accumulated
+        block.is_rearranged = variable.name in raw.attrs.get("rearranged", ())
         if not variable.attrs.keys() & {"_FillValue", "missing_value"}:
             block.missing = numbers_of(raw.attrs, "missing_value")  # as HRLDAS declares it
         clock.is_running_total = bool(block.accumulated)

@@ -143,8 +143,8 @@ class PlaceFinder:
     ) -> Places:
         if _SUBGRID.fullmatch(lat.name):
             raise Unusable(
-                f"it has a value for each {lat.dims[-1]} within a cell. Have the model average "
-                "them onto its grid (hist_dov2xy)."
+                f"it has a value for each {lat.dims[-1]} within a cell, and the file lacks the "
+                "lat, lon, 1d_ixy, 1d_jxy or 1d_wtgcell by which to average them. Keep those in it."
             )
         lat_dims, lon_dims = ([dim for dim in sizes if dim in axis.dims] for axis in (lat, lon))
         north = self._degrees(lat, lat_dims, bounds=False)

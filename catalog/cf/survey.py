@@ -50,7 +50,7 @@ class Survey:
                 found += threads.map(self._record, snapshot.files[1:])
             finally:
                 threads.shutdown(cancel_futures=True)
-        self.records = self._of_one_kind([record for record in found if record])
+        self.records = self._by_one_profile(self._of_one_kind([*filter(None, found)]))
         self._name_empty_files()
         families = defaultdict(list)
         for record in self.records:
@@ -59,6 +59,26 @@ class Survey:
             self._known.get(tuple(stats)) or inspector.inspect_family(stats)
             for family, stats in families.items()
             if family and stats[1:]
+        ]
+
+    def _by_one_profile(self, records: list[FileRecord]) -> list[FileRecord]:
+        """A file that lacks its profile's marks, such as a title, follows those that have them."""
+        profiles = {record.profile for record in records}
+        if len(profiles) != 2 or None not in profiles:
+            return records
+        [profile] = filter(None, profiles)
+        inspector = replace(self._inspector, options=replace(self._entry.options, profile=profile))
+
+        def sources(record: FileRecord) -> set[tuple[str, str]]:
+            recipes = inspector.pool.objects.get(record.recipes, {})
+            return {(id_, recipe["formula"]) for id_, recipe in recipes.items()}
+
+        marked = {source for record in records if record.profile for source in sources(record)}
+        return [
+            inspector.inspect(record.stat)
+            if not record.profile and marked & sources(record)
+            else record
+            for record in records
         ]
 
     def _record(self, stat: FileStat) -> FileRecord | None:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from strandline.catalog.calendars import DAY, Ints, labels_of, month_of, month_start
+from strandline.catalog.calendars import DAY, Ints, in_year_zero, labels_of, month_of, month_start
 from strandline.common.errors import StrandlineError
 
 _CALENDARS = {
@@ -88,7 +88,9 @@ def decode_times(values: NDArray[Any], units: str, calendar_name: str) -> Ints:
     elapsed = _whole_seconds(values, length, largest * length)
     name = calendar_name.lower()
     is_early = epoch + elapsed.min(initial=0) < _GREGORIAN_REFORM
-    if name == "julian" or (name in ("standard", "gregorian") and is_early):
+    # No real date lies in the year 0, in which many climatologies are stamped.
+    is_typical = in_year_zero(calendar, epoch, epoch + int(elapsed.max(initial=0)))
+    if not is_typical and (name == "julian" or (name in ("standard", "gregorian") and is_early)):
         return _by_julian_dates(elapsed, since[2], name)
     elapsed += epoch
     return elapsed

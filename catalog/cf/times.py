@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 
 from strandline.catalog.calendars import DAY, Ints, month_start
 from strandline.catalog.cf.cell_methods import time_methods
-from strandline.catalog.cf.lookup import bounds_of, read_along, text
+from strandline.catalog.cf.lookup import Unusable, bounds_of, read_along, text
 from strandline.catalog.cf.stations import is_station_dim
 from strandline.catalog.cf.time_units import (
     calendar_named,
     decode_times,
     is_date_unit,
-    names_zone,
 )
+from strandline.catalog.cf.time_zones import Zone, stated_zone
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.file_names import named_period
 from strandline.catalog.ingest_options import IngestOptions
@@ -26,6 +26,10 @@ from strandline.catalog.records import Clock, Series
 from strandline.common.errors import StrandlineError
 
 _TIME = re.compile(r"x?times?|valid_time|time_(counter|centered|instant)|date(time)?s?|juld|t")
+_LABEL = re.compile(
+    r"stamps? (?:indicates?|marks?) (?:the )?(start|beginning|middle|end)\b"
+    r"|(start|beginning|middle|end) of (?:the |each )?(?:averaging|accumulation) "
+)
 _FREQUENCIES = {"mon": "month", "month_1": "month", "day": "day", "day_1": "day", "yr": "year"}
 
 
@@ -48,7 +52,16 @@ def is_time_coordinate(variable: RawVariable) -> bool:
     return any(signs_of_time(variable)) and is_date(variable)
 
 
+def _stated_label(time: RawVariable) -> str | None:
+    """What a stamp marks, where the coordinate says it in words."""
+    words = " ".join(text(time, key) for key in ("long_name", "description", "comment", "info"))
+    edges = {said or of for said, of in _LABEL.findall(words.lower())}
+    return edges.pop().replace("beginning", "start") if len(edges) == 1 else None
+
+
 class TimeFinder:
+    """Reads the times of one file's variables. `profile` holds its conventions for time."""
+
     def __init__(
         self, raw: RawFile, pool: ArrayPool, options: IngestOptions, profile: Mapping[str, Any]
     ) -> None:
@@ -60,22 +73,23 @@ class TimeFinder:
         label = self.profile.get("label")
         if coordinate and bounds_of(self.raw, coordinate):
             method = None
+        elif coordinate and (stated := _stated_label(coordinate)):
+            label = stated
         declared = time_methods(variable)
         step_type = text(variable, "GRIB_stepType")
         is_grib = not declared and step_type in ("instant", "accum", "avg", "max", "min")
         if declared:
-            method = "point" if declared[-1][0] == "point" else "mean"
+            method = "point" if declared[-1][0] in ("point", "start", "end") else "mean"
         elif is_grib:
             method, label = ("point", None) if step_type == "instant" else ("mean", "end")
         if self.options.time_label:
             label = self.options.time_label
             method = "point" if label == "instant" else "mean"
-        local = {"local": True, "utc": False}.get(self.profile.get("clock", ""))
-        if coordinate and names_zone(text(coordinate, "units")) and not local:
-            local = False
-        if "local_time" in self.raw.attrs:
-            local = bool(self.raw.attrs["local_time"])
-        is_typical = self.options.climatology or (coordinate and "climatology" in coordinate.attrs)
+        zone = self._zone(coordinate)
+        # Ferret marks a typical year as "modulo".
+        is_typical = self.options.climatology or (
+            coordinate and coordinate.attrs.keys() & {"climatology", "modulo"}
+        )
         return Clock(
             calendar=calendar_named(self._calendar(coordinate)),
             method=method,
@@ -84,11 +98,28 @@ class TimeFinder:
             usual_step=self._usual_step(),
             only_step=self.profile.get("only_step"),
             kind="climatology" if is_typical else "dated",
-            local=local,
+            local=zone.is_local,
+            utc_offset=zone.utc_offset,
+            is_hindcast=bool(re.fullmatch(r"s\d{4}", str(self.raw.attrs.get("sub_experiment_id")))),
             may_be_stale=is_grib
             and "step" not in self.raw.variables
             and not self.options.time_label,
         )
+
+    def _zone(self, coordinate: RawVariable | None) -> Zone:
+        if "local_time" in self.raw.attrs:  # as a table's reader found
+            return Zone(bool(self.raw.attrs["local_time"]))
+        usual = {"local": True, "utc": False}.get(self.profile.get("clock", ""))
+
+        def first_year() -> int:
+            times = self.raw.read(coordinate.name).ravel() if coordinate else np.empty(0)
+            times = times[np.isfinite(times)] if times.dtype.kind == "f" else times
+            if not (coordinate and times.size):
+                return 2000
+            return 1970 + int(self.decode(coordinate, times[:1])[0] // (365.25 * DAY))
+
+        stated = stated_zone(self.raw, coordinate, first_year, is_tower=bool(usual))
+        return Zone(usual) if stated.is_local is None else stated
 
     def _calendar(self, coordinate: RawVariable | None) -> str:
         own = coordinate and (text(coordinate, "calendar") or text(coordinate, "calendar_type"))
@@ -116,6 +147,38 @@ class TimeFinder:
             default=None,
         )
 
+    def _time_beside(self, sizes: Mapping[str, int]) -> RawVariable | None:
+        """The one time of a file whose data do not lie along it, as LIS and WRF-Hydro write."""
+        variables = self.raw.variables.values()
+        dates = [
+            variable
+            for variable in variables
+            if variable.shape == (1,)
+            and is_time_coordinate(variable)
+            and text(variable, "standard_name") != "forecast_reference_time"
+        ]
+        time = max(dates, key=signs_of_time, default=None)
+        # Beside data that do lie along the time, those that do not are constants.
+        if time and any(time.dims[0] in v.dims and sizes.keys() & v.dims for v in variables):
+            return None
+        return time
+
+    def _at_edge(
+        self, variable: RawVariable, coordinate: RawVariable, dims: list[str]
+    ) -> NDArray[Any] | None:
+        """The times of states that were taken as their steps began or ended, as VIC's are."""
+        edge = next((m for m, _ in time_methods(variable)[-1:] if m in ("start", "end")), None)
+        bounds = self._bounds(coordinate, dims) if edge else None
+        if bounds is None:
+            return None
+        length = np.ptp(self.decode(coordinate, bounds[np.isfinite(bounds).all(axis=-1)]), axis=-1)
+        if length.max(initial=0) > DAY and not self.options.time_label:
+            raise Unusable(
+                f"it is the state at the {edge} of each step, which no mean over the step equals. "
+                "Have the model average it, or score it at those moments with --time-label instant."
+            )
+        return bounds.max(axis=-1) if edge == "end" else bounds.min(axis=-1)
+
     def find(self, variable: RawVariable, sizes: Mapping[str, int]) -> tuple[Clock, list[Series]]:
         coordinate = self.coordinate(sizes)
         clock = self.clock(variable, coordinate)
@@ -123,23 +186,31 @@ class TimeFinder:
         if not has_axis and (undated := self._undated(clock, sizes, has_date=bool(coordinate))):
             return undated
         if coordinate is None:
-            return self._timeless(clock)
+            coordinate = None if self.options.dates_from_names else self._time_beside(sizes)
+            if coordinate is None:
+                return self._timeless(clock)
+            clock = self.clock(variable, coordinate)
         if len(coordinate.dims) > 2:
             raise StrandlineError(f"its time {coordinate.name} has more than two dimensions.")
         # With two dimensions, each station has times of its own.
-        dims = list(coordinate.dims)
+        dims = [dim for dim in coordinate.dims if dim in sizes]
         of_stations = [is_station_dim(self.raw, dim) for dim in dims] if dims[1:] else []
         if dims and (_TIME.fullmatch(dims[0].lower()) or of_stations == [False, True]):
             dims.reverse()
         clock.dim = dims[-1] if dims else None
-        bounds = self._bounds(coordinate, dims) if clock.method != "point" else None
+        is_point = clock.method == "point"
+        bounds = (
+            self._at_edge(variable, coordinate, dims)
+            if is_point
+            else self._bounds(coordinate, dims)
+        )
         values = read_along(self.raw, coordinate, dims) if bounds is None else bounds
         if len(dims) == 2:
             return clock, [
                 replace(self.series(coordinate, row, None), picks={dims[0]: index}, station=index)
                 for index, row in enumerate(values)
             ]
-        values = values if dims else values[None]
+        values = values if dims else np.asarray(values)[None]
         if ragged := self._ragged(clock.dim):
             return clock, [
                 replace(self.series(coordinate, values[rows], rows), station=index)
@@ -181,7 +252,7 @@ class TimeFinder:
         bounds = bounds_of(self.raw, coordinate)
         if bounds is None:
             return None
-        values = read_along(self.raw, bounds, [*dims, *(set(bounds.dims) - set(dims))])
+        values = read_along(self.raw, bounds, [*dims, *(set(bounds.dims) - set(coordinate.dims))])
         if values.shape[-1] != 2 or not (np.abs(values[..., 1] - values[..., 0]) > 0).any():
             return None  # equal ends say nothing of a mean's length
         unit, own = text(coordinate, "units"), text(bounds, "units")

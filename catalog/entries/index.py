@@ -26,12 +26,19 @@ class Index:
     variables: dict[str, int] = field(default_factory=dict)  # the plan of each
     stations: dict[str, dict[str, Any]] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)  # what else ingest tells the user
     conventions: dict[str, Any] = field(default_factory=dict)
     kind: str = "grid"
 
     @property
     def files(self) -> list[FileRecord]:
         return [record for record in self.records if not record.relatives]
+
+    def faults_of(self, record: FileRecord) -> dict[str, str]:
+        """Why a file cannot give variables that it has, by id. To lack one is no fault."""
+        left_out = self.pool.objects[record.skipped]
+        lacking = left_out.get("lacking", ())
+        return {id_: why for id_, why in left_out["reasons"].items() if id_ not in lacking}
 
     def unknown_natives(self) -> list[str]:
         """The files' variables that no recipe reads."""

@@ -1,7 +1,7 @@
 """Inspect a dataset's files, join them, and check that they agree."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +15,13 @@ from strandline.catalog.entries.index import Index
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.cell_weights import with_weights
 from strandline.catalog.fields.fields import FieldBuilder
+from strandline.catalog.fields.omissions import omissions
 from strandline.catalog.fields.overlaps import check_equal
 from strandline.catalog.fields.planner import Overlap, Planner
 from strandline.catalog.fields.same_grid import same_places
 from strandline.catalog.fields.station_names import name_stations
 from strandline.catalog.fields.usability import why_unusable
+from strandline.catalog.fields.value_checks import check_values
 from strandline.catalog.file_names import pattern_of
 from strandline.catalog.io.file_names import ARRAY_SUFFIXES
 from strandline.catalog.records import FileRecord
@@ -89,7 +91,6 @@ def _join_fields(builder: FieldBuilder, lists: Sequence[str], registry: Registry
         for number, block in enumerate(record.blocks):
             for id_ in block.variables:
                 holders[id_].append((file, number))
-    _check_no_holes(index, holders)
     for id_ in filter(registry.has_depth, holders):
         share_levels_or_split([index.records[f].blocks[b] for f, b in holders[id_]], index.pool)
     tables = [read_station_list(path, options.settings) for path in lists]
@@ -98,26 +99,36 @@ def _join_fields(builder: FieldBuilder, lists: Sequence[str], registry: Registry
     index.conventions = _agreed(index.records, [record.protocol for record in index.records])
     planner = Planner(index.records, directory, options, index.pool)
     planned: dict[tuple[tuple[int, int], ...], tuple[int, list[Overlap]]] = {}
-    for id_, held in holders.items():
-        blocks = _shares_before_areas(index, id_, held)
+
+    def join(id_: str, blocks: list[tuple[int, int]]) -> None:
+        _check_no_holes(index, id_, index.records[blocks[0][0]])
         _check_one_variant(index, id_, [file for file, _ in blocks])
         if (key := tuple(blocks)) not in planned:
-            try:
-                streams, overlaps = planner.plan(blocks)
-            except Unusable as error:
-                index.skipped[id_] = str(error)
-                continue
-            planned[key] = len(index.plans), overlaps
-            index.plans.append(streams)
+            streams, overlaps = planner.plan(blocks)
             for stream in streams:
                 stream.places = with_weights(index, stream.places, marine=registry.is_marine(id_))
+            planned[key] = len(index.plans), overlaps
+            index.plans.append(streams)
         index.variables[id_], overlaps = planned[key]
         if reason := why_unusable(builder, id_):
-            del index.variables[id_]
-            index.skipped[id_] = f"{index.records[blocks[0][0]].stat.path}: {reason}"
-        elif not options.overlap:
-            for overlap in overlaps:
-                check_equal(builder, id_, overlap)
+            raise Unusable(f"{index.records[blocks[0][0]].stat.path}: {reason}")
+        for overlap in [] if options.overlap else overlaps:
+            check_equal(builder, id_, overlap)
+        check_values(builder, id_, registry)
+
+    # Files that contradict each other stop everything: they may be of two runs.
+    for id_, held in holders.items():
+        try:
+            join(id_, _most_direct(index, id_, held))
+        except Unusable as error:
+            index.variables.pop(id_, None)
+            index.skipped[id_] = str(error)
+    index.notes += omissions(builder, [id_ for table in tables for id_ in table.ids])
+    if planner.is_free_run:
+        index.notes.append(
+            "Its leads run too far for a forecast, so it is read as a free run. If it is a "
+            "forecast, give --forecast."
+        )
     used = [stream for plan in index.variables.values() for stream in index.plans[plan]]
     for record in index.records:
         for name, own in record.weights.items():
@@ -129,27 +140,24 @@ def _join_fields(builder: FieldBuilder, lists: Sequence[str], registry: Registry
         index.kind = "stations"
 
 
-def _shares_before_areas(
+def _most_direct(
     index: Index, variable_id: str, blocks: list[tuple[int, int]]
 ) -> list[tuple[int, int]]:
-    """A model may write both, each in files of its own."""
+    """Where a model writes both: cell means before their tiles, and shares before areas."""
+    blocks = [(f, b) for f, b in blocks if not index.records[f].blocks[b].is_rearranged] or blocks
     recipes = (index.pool.objects[index.records[file].recipes] for file, _ in blocks)
     pairs = zip(blocks, recipes, strict=True)
     return [block for block, held in pairs if not held[variable_id]["per_cell_area"]] or blocks
 
 
-def _check_no_holes(index: Index, holders: Mapping[str, Sequence[tuple[int, int]]]) -> None:
+def _check_no_holes(index: Index, variable_id: str, holder: FileRecord) -> None:
     """A variable that one file of a series has, but cannot give, must not become a silent gap."""
-    for record in index.records:
-        left_out = index.pool.objects[record.skipped]
-        for id_, reason in left_out["reasons"].items():
-            if id_ in holders and id_ not in left_out.get("lacking", ()):
-                holder = index.records[holders[id_][0][0]]
-                formula = index.pool.objects[holder.recipes][id_]["formula"]
-                is_same_series = pattern_of(holder.stat.path) == pattern_of(record.stat.path)
-                is_same_name = left_out.get("doubted", {}).get(id_) == formula
-                if (is_same_series or is_same_name) and not holder.relatives:
-                    raise StrandlineError(f"{record.stat.path}: {reason}")
+    formula = index.pool.objects[holder.recipes][variable_id]["formula"]
+    for record in index.records if variable_id in index.skipped and not holder.relatives else ():
+        if reason := index.faults_of(record).get(variable_id):
+            doubted = index.pool.objects[record.skipped].get("doubted", {}).get(variable_id)
+            if doubted == formula or pattern_of(holder.stat.path) == pattern_of(record.stat.path):
+                raise Unusable(f"{record.stat.path}: {reason}")
 
 
 def _agreed(records: Sequence[FileRecord], conventions: Sequence[dict[str, Any]]) -> dict[str, Any]:
@@ -202,7 +210,7 @@ def _check_complete(index: Index, entry: Entry) -> None:
         )
         if any(is_table(record.stat.path) for record in index.records) and not index.skipped:
             advice += " If each column is a station, give --set layout=wide --variable ID=value."
-        raise StrandlineError("\n".join([advice, *[*index.skipped.values()][:10]]))
+        raise StrandlineError("\n".join([advice, *[*dict.fromkeys(index.skipped.values())][:10]]))
 
 
 def _check_options_apply(index: Index, entry: Entry) -> None:

@@ -57,6 +57,7 @@ def summary_lines(dataset: Dataset) -> list[str]:
     if entry.options.profile and not is_used and dataset.kind != "observations":
         lines.append(f"  The profile {entry.options.profile} names none of these. Check --profile.")
     lines += [f"  Left out {id_}: {reason}" for id_, reason in index.skipped.items()]
+    lines += [f"  {note}" for note in index.notes]
     if natives := index.unknown_natives():
         listed = ", ".join(natives[:8]) + (f" and {len(natives) - 8} more" if natives[8:] else "")
         lines.append(f"  Not recognised: {listed}. Add one with --variable ID=NATIVE.")

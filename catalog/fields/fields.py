@@ -22,7 +22,7 @@ from strandline.catalog.io.open_files import OpenFiles
 from strandline.catalog.layers import layer_of, parse_layer
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.recipe import Recipe
-from strandline.catalog.settings import choice
+from strandline.catalog.settings import choice, listed
 from strandline.catalog.sources.towers import file_settings
 from strandline.catalog.space import Grid, Mesh, Space, Stations, wrap_longitude
 from strandline.catalog.time_axis import TimeAxis
@@ -35,7 +35,7 @@ class FieldBuilder:
     ) -> None:
         self.index, self.entry, self._registry = index, entry, registry
         settings = file_settings(entry.options)
-        self._files = OpenFiles(settings, downloads, any(r.is_screened for r in index.records))
+        self.files = OpenFiles(settings, downloads, any(r.is_screened for r in index.records))
         self._pool, self._missing = index.pool, marks_given(entry.options.settings)
 
     def recipe(self, file: int, variable_id: str, unit: str | None = None) -> Recipe:
@@ -160,10 +160,11 @@ class FieldBuilder:
         )
         stats = {name: files[record.holders.get(name, 0)] for name in names}
         return Piece(
-            self._files, stats, recipe, series.picks, block.clock.dim, block.member_dim,
+            self.files, stats, recipe, series.picks, block.clock.dim, block.member_dim,
             levels.dim if levels else None, self._unpack(levels.order if levels else None),
             dims, places.shape, orders, block.tile_dim, block.tile_fraction,
             [*block.missing, *self._missing], block.has_narrow_chunks,
+            is_trusted=recipe.variable.id in listed(self.entry.options.settings, "as_is"),
         )  # fmt: skip
 
     def _unpack(self, packed: Packed | None) -> Ints | None:

@@ -4,20 +4,30 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from strandline.catalog.cf.lookup import Unusable
 from strandline.catalog.io.decoding import numbers_of
 from strandline.catalog.registry.recipe import Recipe
 from strandline.catalog.settings import SENTINELS
 from strandline.catalog.space import Floats
-from strandline.common.errors import StrandlineError
 
 # No field has one of these as its least or greatest value by chance.
 _SURE_FILLS = (*SENTINELS, -999999.0, -1e20, 1e20)
 _HUGE = 1e29
-# These are fills only where the variable cannot have them.
-_LIKELY_FILLS = (-99.0, -99.9, -99.99, 999.0, 999.9, 9999.0, 99999.0, -32768, -32767, 32767, 65535)
+# These are fills only where the variable cannot have them, or they stand apart from the data.
+_LIKELY_FILLS = (
+    -99.0, -99.9, -99.99, -888.0, -8888.0, -9999999.0, -32768, -32767, 99.0, 99.9, 99.99, 999.0,
+    999.9, 999.99, 9999.0, 9999.9, 99999.0, 999999.0, 32767, 65535,
+)  # fmt: skip
+# A fill that was converted with its data: from ft3, feet and inches, between a day and a second,
+# by powers of ten, from micromoles a second to grams of carbon a day, and between K and degC.
+_FACTORS = (0.3048**3, 0.3048, 25.4, 86400, 1 / 86400, 1e3, 1e2, 0.1, 0.01, 1e-3, 86400 * 12.011e-6)
+_CODES = np.array([-999.0, -9999.0, -99999.0, -999999.0])
+_CONVERTED_FILLS = np.append(np.outer(_CODES, _FACTORS), np.add.outer(_CODES, [-273.15, 273.15]))
 _PRECISION = 2e-7  # of float32
+_ROUNDED = 6e-5  # as a converted number is written
+_APART = 3  # times the nearest other value
 
 
 def marks_given(settings: Mapping[str, str]) -> list[float]:
@@ -37,29 +47,61 @@ def _undeclared_fill(values: NDArray[Any], recipe: Recipe | None) -> float | Non
     if not values.size:
         return None
     for extreme in (float(end.reduce(values, axis=None)) for end in (np.fmin, np.fmax)):
-        if not abs(extreme) >= 99:
+        if not (extreme < 0 or extreme >= 99):
             continue
-        if _HUGE < abs(extreme) < np.inf or _is_among(extreme, _SURE_FILLS):
+        if _HUGE < abs(extreme) < np.inf:
             return extreme
-        limits = (
-            recipe and not (recipe.periods or recipe.per_cell_area) and recipe.variable.plausible
-        )
-        if recipe and limits and _is_among(extreme, _LIKELY_FILLS):
-            converted = extreme * recipe.scale + recipe.offset
-            if not limits[0] <= converted <= limits[1]:
-                return extreme
+        is_sure = _is_among(extreme, _SURE_FILLS, _PRECISION)
+        is_plain = is_sure or _is_among(extreme, _LIKELY_FILLS, _PRECISION)
+        is_code = is_plain or _is_among(extreme, _CONVERTED_FILLS, _ROUNDED)
+        if is_code and _is_no_value(extreme, values, recipe, is_sure=is_sure):
+            return extreme
     return None
 
 
-def _is_among(value: float, marks: tuple[float, ...]) -> bool:
-    return any(abs(value - mark) <= _PRECISION * abs(mark) for mark in marks)
+def _is_no_value(
+    code: float, values: NDArray[Any], recipe: Recipe | None, *, is_sure: bool
+) -> bool:
+    """Whether a number that is used as a fill is one here. A tidal river can run at -999 m3/s."""
+    limits = recipe and not (recipe.periods or recipe.per_cell_area) and recipe.variable.plausible
+    converted = code * recipe.scale + recipe.offset if recipe else code
+    if limits and not limits[0] <= converted <= limits[1]:
+        return True
+    others = values[np.isfinite(values) & (values != values.dtype.type(code))]
+    if not others.size:
+        return is_sure
+    nearness = float(others.min() if code < 0 else others.max()) / code
+    if is_sure or nearness > 1 / _APART:
+        return is_sure and nearness < 0.9
+    if code < 0:
+        # A night's frost or a downward flux may well lie at -9.99 or -99, far from the rest.
+        is_one_signed = (
+            recipe
+            and recipe.scale > 0
+            and (recipe.variable.rarely_negative or recipe.variable.aggregation == "routed")
+        )
+        return code < -99 or bool(is_one_signed and nearness <= 0 and code < -9)
+    # A storm may bring 99 mm, and a flood 999 m3/s, but not again and again. No wind blows 99 m/s.
+    is_at_limit = recipe and limits and not recipe.offset and converted > limits[1] / 2 > 1
+    is_repeated = code >= 999 and np.isfinite(values).sum() - others.size >= 3
+    return bool(is_at_limit or (is_repeated and np.unique(others).size >= 5))
 
 
-def refuse_fill(path: str, name: str, values: NDArray[Any], recipe: Recipe | None) -> None:
-    if (fill := _undeclared_fill(values, recipe)) is not None:
-        raise StrandlineError(
+def _is_among(value: float, marks: ArrayLike, precision: float) -> bool:
+    return bool((np.abs(np.divide(value, marks) - 1) <= precision).any())
+
+
+def refuse_fill(path: str, name: str, values: NDArray[Any], recipe: Recipe) -> None:
+    """Stop at a fill code that the file does not declare. It is judged in the file's own unit."""
+    if (
+        fill := _undeclared_fill(
+            values, recipe if name in (recipe.native, recipe.formula) else None
+        )
+    ) is not None:
+        raise Unusable(
             f"{path}: {name} holds {fill:g}, a fill value that the file does not declare. "
-            f"Ingest it again with --set missing={fill:g} (several go with commas between)."
+            f"Ingest it again with --set missing={fill:g} (several go with commas between), or "
+            f"with --set as_is={recipe.variable.id} if it is a real value."
         )
 
 

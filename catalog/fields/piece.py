@@ -36,6 +36,7 @@ class Piece:
     tile_fraction: Mapping[str, Sequence[str]] | None = None  # its name and dimensions
     missing: Sequence[float] = ()  # marks beyond the variable's own
     has_narrow_chunks: bool = False  # so that stations between the wanted ones are not free
+    is_trusted: bool = False  # the user has said that what looks like a fill code is a value
 
     def read(
         self, positions: Ints, levels: Ints | None, points: Ints | None, member: int
@@ -117,8 +118,9 @@ class Piece:
             stat, recipe = self.stats[name], self.recipe
             values = self.files.read(stat, name, self._index(name, selection | chosen))
             values = blank_marked(values, self.missing)
-            if not self.tile_dim and "where(" not in recipe.formula:  # which may be a mask
-                refuse_fill(stat.path, name, values, recipe if recipe.native else None)
+            may_be_masked = self.tile_dim or "where(" in recipe.formula
+            if not (may_be_masked or self.is_trusted):
+                refuse_fill(stat.path, name, values, recipe)
             return values
 
         values, dims = self.recipe.compute(read), self.recipe.dims
@@ -131,7 +133,8 @@ class Piece:
         # A tile with no area may hold anything. One with area and no value spoils its cell.
         shares, axis = np.where(shares > 0, shares, 0), dims.index(self.tile_dim)
         values = np.where(shares > 0, values, 0)
-        refuse_fill(self.stats[fraction].path, self.recipe.formula, values, self.recipe)
+        if not self.is_trusted:
+            refuse_fill(self.stats[fraction].path, self.recipe.formula, values, self.recipe)
         total = (values * shares).sum(axis, keepdims=True)
         with np.errstate(invalid="ignore"):
             return total / shares.sum(axis, keepdims=True)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,12 +11,13 @@ import numpy as np
 from strandline.catalog.calendars import DAY, Ints, format_time
 from strandline.catalog.cf.lookup import Unusable
 from strandline.catalog.entries.packing import ArrayPool
+from strandline.catalog.fields.free_runs import is_free_run
 from strandline.catalog.fields.intervals import Step
 from strandline.catalog.fields.plans import PartPlan, Run, StreamPlan
 from strandline.catalog.fields.same_grid import difference
 from strandline.catalog.fields.station_names import Directory
 from strandline.catalog.fields.streams import Timeline, timelines
-from strandline.catalog.fields.timeline import Source
+from strandline.catalog.fields.timeline import Source, require_one_rule
 from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.records import Block, FileRecord, Places
 from strandline.common.errors import StrandlineError
@@ -37,6 +39,11 @@ class Planner:
     directory: Directory
     options: IngestOptions
     pool: ArrayPool
+
+    @cached_property
+    def is_free_run(self) -> bool:
+        """Whether the starts that the files name are to be passed over."""
+        return self.options.forecast is None and is_free_run(self.records, self.pool)
 
     def plan(self, blocks: Sequence[tuple[int, int]]) -> tuple[list[StreamPlan], list[Overlap]]:
         """Also gives the steps that two files share, whose values must be compared."""
@@ -75,7 +82,9 @@ class Planner:
 
     def _source(self, address: Address) -> Source:
         block = self._block(address)
-        return Source(self._path(address), block.clock, block.series[address[2]])
+        series = block.series[address[2]]
+        series = replace(series, issued=None) if self.is_free_run else series
+        return Source(self._path(address), block.clock, series)
 
     def _check_first_leads(self, blocks: Sequence[tuple[int, int]]) -> None:
         firsts = {self._block(key).clock.first_lead_index: key for key in blocks}
@@ -182,9 +191,11 @@ class Planner:
                     f"Of {sources[0].path} and {self._path(address)}, only one holds a running "
                     "total. Ingest them apart, or choose one source with --variable ID=NATIVE."
                 )
-        offset, clock = self.options.utc_offset, sources[0].clock
+        zones = _stated_zones(sources)
+        offset, clock = self.options.utc_offset, (zones or sources)[0].clock
         if offset is None and stations and clock.local is not False:
             offset = self._utc_offset(stations[0], sources[0].path)
+        offset = clock.utc_offset if offset is None else offset
 
         def compute() -> list[Timeline]:
             return timelines(sources, self.options, offset or 0, reset, self.pool)
@@ -193,6 +204,11 @@ class Planner:
         inputs = [(s.series.stamps and s.path, vars(s.clock), vars(s.series)) for s in sources]
         lines = self.pool.once([inputs, offset, reset], compute)
         if any(line.step.is_sub_daily and line.kind != "constant" for line in lines):
+            if zones[1:]:
+                raise StrandlineError(
+                    f"{zones[0].path} and {zones[1].path} keep different time zones. "
+                    "Ingest them apart."
+                )
             # A table that gives some stations an offset says that all keep local time.
             is_local = clock.local or (
                 clock.local is None and stations and self.directory.has_offsets
@@ -257,6 +273,11 @@ class Planner:
                     f"{self._path(first)} and {self._path(key)} have different {what} for "
                     f"{block.variables[0]}. Ingest them apart, with a glob for each."
                 )
+        by_step = defaultdict(list)
+        for part in parts:
+            by_step[tuple(part.step)].append((self._source(part.tracks[0][0][:3]), part.kind))
+        for alike in by_step.values():
+            require_one_rule(alike)
         for part in parts:
             if len(part.tracks) != members:
                 raise StrandlineError(
@@ -266,6 +287,14 @@ class Planner:
                 )
         places = Places("stations", [], []) if parts[0].stations else model.places
         return StreamPlan(places, model.levels, members * model.members, parts)
+
+
+def _stated_zones(sources: list[Source]) -> list[Source]:
+    """A source for each time zone that is stated. Files that state none follow those that do."""
+    stating = {(s.clock.local, s.clock.utc_offset): s for s in sources if s.clock.local is not None}
+    if any(offset is not None for _, offset in stating):
+        stating.pop((True, None), None)
+    return [*stating.values()]
 
 
 def _coarseness(part: PartPlan) -> tuple[int, str]:

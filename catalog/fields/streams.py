@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from strandline.catalog.calendars import DAY, Ints, format_time, month_of, month_start
+from strandline.catalog.calendars import DAY, Ints, format_time, in_year_zero, month_of, month_start
 from strandline.catalog.entries.packing import ArrayPool, Packed
 from strandline.catalog.fields.intervals import Step, median
 from strandline.catalog.fields.timeline import Source, Timed, move_years, time_sources
@@ -59,6 +59,8 @@ def timelines(
     if options.year_offset and issued is not None:
         raise StrandlineError(f"{sources[0].path} is a forecast, which takes no --year-offset.")
     shift = round(utc_offset * 3600)
+    if not options.year_offset and _fill_year_zero(sources, pool):
+        sources = [one._replace(clock=replace(one.clock, kind="climatology")) for one in sources]
     for timed in time_sources(sources, pool):
         if options.year_offset and timed.kind in ("mean", "snapshot"):
             timed = move_years(timed, options.year_offset, calendar)
@@ -67,6 +69,18 @@ def timelines(
         streams[timed.kind, timed.step].append(timed)
     lines = [_join(stream, sources, options.overlap, pool) for stream in _chained(streams)]
     return [_difference(line, reset, issued, shift, pool) if reset else line for line in lines]
+
+
+def _fill_year_zero(sources: Sequence[Source], pool: ArrayPool) -> bool:
+    """As COADS and the World Ocean Atlas date a typical year. A run goes on into the year 1."""
+    ends: list[int] = []
+    for source in sources:
+        packed = source.series.end or source.series.stamps
+        times = pool.unpack(packed) if packed else np.empty(0)
+        if not (times.size and in_year_zero(source.clock.calendar, times[0], times[-1])):
+            return False
+        ends += times[0], times[-1]
+    return max(ends) - min(ends) >= 270 * DAY
 
 
 def _chained(streams: dict[tuple[str, Step], list[Timed]]) -> list[list[Timed]]:

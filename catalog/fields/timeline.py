@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from strandline.catalog.calendars import DAY, Ints, format_time, labels_of, month_of, month_start
+from strandline.catalog.cf.lookup import Unusable
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.intervals import (
     Step,
@@ -49,7 +50,7 @@ def time_sources(sources: Sequence[Source], pool: ArrayPool) -> list[Timed]:
         try:
             timed.append(_time(number, source, steps.get(number, Step()), pool))
         except StrandlineError as error:
-            raise StrandlineError(f"{source.path}: {error}") from error
+            raise Unusable(f"{source.path}: {error}") from error
     # A file that holds only a step cut short belongs with the files named like it.
     usual: dict[str, Step] = {}
     for one in timed:
@@ -60,10 +61,36 @@ def time_sources(sources: Sequence[Source], pool: ArrayPool) -> list[Timed]:
         if len(one.start) == 1 and sources[one.source].series.start is not None:
             one.step = usual[pattern]
     timed = [one for one in timed if len(one.start)]
+    named_alike = defaultdict(list)
+    for one in timed:
+        named_alike[pattern_of(sources[one.source].path)].append((sources[one.source], one.kind))
+    for alike in named_alike.values():
+        require_one_rule(alike)
     if timed:
         first = min(timed, key=lambda one: one.start.min())
         _check_first_lead(sources[first.source], first, pool)
     return timed
+
+
+def require_one_rule(alike: Sequence[tuple[Source, str]]) -> None:
+    """Stop where one file of a stream is read by default, and another says that it is otherwise.
+
+    Each source comes with the kind of its steps, "mean" or "snapshot".
+    """
+    rules: dict[tuple[str, bool], str] = {}
+    by_default = None
+    for (path, clock, series), kind in alike:
+        if kind in ("mean", "snapshot"):
+            rule = kind, clock.label == "end" and series.start is None
+            rules.setdefault(rule, path)
+            if series.start is None and not (clock.method or clock.label):
+                by_default = rule, path
+    if by_default and len(rules) > 1:
+        other = next(path for rule, path in rules.items() if rule != by_default[0])
+        raise Unusable(
+            f"{by_default[1]} does not say what its stamps mark, and would be read otherwise than "
+            f"{other}. Give --time-label start, middle, end or instant."
+        )
 
 
 def _check_first_lead(source: Source, first: Timed, pool: ArrayPool) -> None:

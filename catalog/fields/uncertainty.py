@@ -34,7 +34,7 @@ class _Bound(FieldBuilder):
 
     def recipe(self, file: int, variable_id: str, unit: str | None = None) -> Recipe:
         recipe = super().recipe(file, variable_id, unit)
-        raw = self._files.open(self.index.records[file].stat)
+        raw = self.files.open(self.index.records[file].stat)
         own = raw.variables.get(recipe.native or "")
         if own is None or recipe.accumulated or recipe.ratio_of:
             raise StrandlineError(

@@ -26,11 +26,19 @@ def open_raw(
     """Open a path, an fsspec URL or an xarray object. The format is told by the content.
 
     A remote file is kept in the folder `downloads`. Values that fail the file's quality flags read
-    as NaN. `screen=False` spares the search for flags, in a file that is known to have none.
+    as NaN. `screen=False` spares reading the header of a file that is known to have no flags, and
+    no variable that must be rearranged.
     """
     from strandline.catalog.cf.quality import Screened
     from strandline.catalog.io.opening import open_source
+    from strandline.catalog.io.rearranged import Rearranged
+    from strandline.catalog.sources.clm_vectors import gridded_vectors
+    from strandline.catalog.sources.mhm import gauges_by_name
     from strandline.catalog.sources.towers import StationView
 
+    file: RawFile
     file = StationView(open_source(source, settings or {}, known, downloads), settings or {})
-    return Screened(file, settings or {}) if screen else file
+    if not screen:
+        return file
+    made = gridded_vectors(file) | gauges_by_name(file)
+    return Screened(Rearranged(file, made) if made else file, settings or {})

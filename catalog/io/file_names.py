@@ -21,7 +21,7 @@ TABLE_SUFFIXES = (
     ".pq",
     *WORKBOOK_SUFFIXES,
 )
-_NO_SUFFIX = re.compile(r"^wrf(out|xtrm)_|\.ldasout_domain\d+$")  # WRF and HRLDAS
+_NO_SUFFIX = re.compile(r"^wrf(out|xtrm)_|\.(ldasout|chrtout)_domain\d+$")  # WRF and its kin
 # In a network's download, but not observations.
 _BESIDE_STATIONS = re.compile(
     r"(flx|amf|icos\w*)_.*_(auxmeteo|auxnee|erai|era5|bif)_|ismn_\w*descriptions?\.txt"

@@ -59,7 +59,9 @@ def claim_of(contents: Contents, variable: RawVariable, asked: Collection[str]) 
                 f"the same, give --variable {definition.id}={quoted(variable.name)}."
             )
             return Claim(definition, found_by, (9, 0), reason)
-        return Claim(definition, found_by, (order, names.index(name)))
+        # An extreme has the standard name of its mean, which goes first where a file has both.
+        is_extreme = {"maximum", "minimum"}.intersection(methods) - {definition.cell_method}
+        return Claim(definition, found_by, (order + 4 * bool(is_extreme), names.index(name)))
 
     methods = [method for method, _ in time_methods(variable)]
     if SPREADS.intersection(methods):  # which keeps the standard name of the quantity itself

@@ -111,7 +111,7 @@ def test_gathered_cells_take_their_areas_from_the_whole_grid(workspace, tmp_path
     paths = []
     for name, numbers in (("model", [4.0, 0, 0]), ("truth", [0.0, 0, 0])):
         data = gathered(numbers, [1, 2, 3], "lon lat")
-        data["cell_area"] = ("lat", "lon"), [[9.0, 1], [6, 1]], {"units": "km2"}
+        data["cell_area"] = ("lat", "lon"), [[1.8e6, 2e5], [1.2e6, 2e5]], {"units": "km2"}
         paths.append(save(data, tmp_path / f"{name}.nc"))
     assert pooled(workspace, *paths)["bias"] == pytest.approx(4 * 6 / 8)
 

@@ -30,9 +30,8 @@ def test_one_undeclared_fill_stops_a_monthly_mean_until_it_is_declared(workspace
 def test_a_fill_is_seen_where_a_formula_cancels_it(workspace):
     data = january(-9999)
     data["other"] = data["hfls"] * 1
-    field = field_of(workspace, data, "sensible_heat", variables={"sensible_heat": "hfls - other"})
     with pytest.raises(StrandlineError, match="holds -9999"):
-        values(field)
+        field_of(workspace, data, "sensible_heat", variables={"sensible_heat": "hfls - other"})
 
 
 def test_a_fill_is_seen_within_the_range_of_a_discharge(workspace):

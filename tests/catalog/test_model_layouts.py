@@ -35,8 +35,8 @@ def test_cmip_areas_and_land_fractions_in_their_own_files_weigh(workspace, tmp_p
     model = grid([0], *JANUARY)
     model["hfls"][0] = [[1, 2], [3, 4]]
     save(model, tmp_path / "m" / "hfls_Amon_M_historical_r1i1p1_200101-200101.nc")
-    fixed(tmp_path / "m", "areacella", [[3e9, 3e9], [1e9, 1e9]], "m2", lat=LAT[::-1])
-    fixed(tmp_path / "m", "areacello", [[1e9, 9e9], [9e9, 1e9]], "m2")
+    fixed(tmp_path / "m", "areacella", [[12e11, 12e11], [4e11, 4e11]], "m2", lat=LAT[::-1])
+    fixed(tmp_path / "m", "areacello", [[1e11, 9e11], [9e11, 1e11]], "m2")
     fixed(tmp_path / "m", "sftlf", [[100, 50], [100, 0]], "%")
     bias = pooled(workspace, tmp_path / "m", grid([0], *JANUARY))["bias"]
     assert bias == pytest.approx((1 * 1 + 0.5 * 2 + 3 * 3) / 4.5)
@@ -44,10 +44,14 @@ def test_cmip_areas_and_land_fractions_in_their_own_files_weigh(workspace, tmp_p
 
 def test_the_sea_takes_its_own_areas_and_no_land_fraction(workspace, tmp_path):
     save(grid([9], *JANUARY, name="tos", attrs={"units": "degC"}), tmp_path / "m" / "tos.nc")
-    for name, size, unit in [("areacella", 1, "m2"), ("areacello", 2, "m2"), ("sftlf", 0, "%")]:
+    for name, size, unit in [
+        ("areacella", 1.1e12, "m2"),
+        ("areacello", 1.2e12, "m2"),
+        ("sftlf", 0, "%"),
+    ]:
         fixed(tmp_path / "m", name, np.full((2, 2), size), unit)
     space = field_of(workspace, tmp_path / "m").space
-    assert (space.cell_area.tolist(), space.land_fraction) == ([2] * 4, None)
+    assert (space.cell_area.tolist(), space.land_fraction) == ([1.2e12] * 4, None)
 
 
 def test_weights_of_another_grid_are_reported_and_rival_ones_refused(workspace, tmp_path):

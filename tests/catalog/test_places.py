@@ -36,12 +36,12 @@ def test_the_files_own_bounds_areas_and_land_fractions(workspace):
     data = flat([50.0, 10.0], [0.0, 350.0])
     data["lat_bnds"] = ("lat", "nv"), [[70, 20], [20, 0]]
     data["lon_bnds"] = ("lon", "nv"), [[355, 5], [345, 355]]
-    data["area"] = ("lat", "lon"), [[1.0, 2.0], [3.0, 4.0]], {"units": "km^2"}
+    data["area"] = ("lat", "lon"), [[1e6, 2e6], [2.3e6, 2.4e6]], {"units": "km^2"}
     data["sftlf"] = ("lat", "lon"), [[10.0, 20.0], [30.0, 40.0]], {"units": "%"}
     space = field_of(workspace, data, "latent_heat").space
     assert space.lat_bounds.tolist() == [[0, 20], [20, 70]]
     assert space.lon_bounds.tolist() == [[-15, -5], [-5, 5]]
-    assert space.cell_area.tolist() == [4e6, 3e6, 2e6, 1e6]
+    assert space.cell_area.tolist() == [2.4e12, 2.3e12, 2e12, 1e12]
     assert space.land_fraction == pytest.approx([0.4, 0.3, 0.2, 0.1])
 
 

@@ -84,7 +84,7 @@ def test_memory_is_used_again_only_once_no_view_of_it_is_left():
 def test_reading_a_known_variable_imports_little(tmp_path):
     script = (
         "import sys; from strandline.catalog.io import open_raw;"
-        "open_raw(sys.argv[1]).read('v', (slice(0, 7),));"
+        "open_raw(sys.argv[1], screen=False).read('v', (slice(0, 7),));"
         "print(*{'netCDF4', 'numba', 'xarray', 'pandas', 'zarr', 'fsspec'} & set(sys.modules))"
     )
     path = sample(tmp_path, "f4", STORAGE["planes"])

@@ -44,8 +44,7 @@ def test_a_running_total_is_differenced(workspace):
         ("evspsbl", "mm/day", [1, 2, 3], [1e-5, 2e-5, 3e-5], "per second labelled per day"),
         ("snc", "1", [0, 0.5, 1], [0, 50, 100], "percentage"),
         ("ps", "Pa", [9e4, 1e5, 1e5], [900, 1000, 1000], "hPa"),
-        ("hfls", "W m-2", [1, 2, 3], [1, -99999, 3], "fill value"),
-        ("hfls", "W m-2", [1, 2, 3], [1, 1e20, 3], "fill value"),
+        ("hfls", "W m-2", [1, 2, 3], [1, 3e18, 3], "fill value"),
     ],
 )
 def test_impossible_values_stop_with_the_likely_cause(workspace, name, units, right, wrong, cause):

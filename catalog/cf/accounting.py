@@ -1,0 +1,119 @@
+"""What a file says of a variable that makes it another quantity than its name suggests.
+
+A daily maximum of the wind has the standard name of the wind, and so has the wind at 850 hPa.
+Only `cell_methods` and the scalar coordinates tell them apart.
+"""
+
+import re
+from collections.abc import Iterator
+
+from strandline.catalog.cf.cell_methods import cell_methods, summed_period, time_methods
+from strandline.catalog.cf.lookup import metres_in, text
+from strandline.catalog.io.raw import RawFile, RawVariable
+from strandline.catalog.registry.definitions import Definition
+from strandline.catalog.registry.formula import quoted
+from strandline.catalog.registry.recipe import Recipe
+
+_HIGHEST_SCREEN = 10.5  # metres; weather near the surface is given at 1.5, 2 or 10
+_PLAIN_METHODS = {"mean", "point", "sum", "start", "end"}
+_GRIB_EXTREMES = {"max": "maximum", "min": "minimum"}
+_WHOLE_SURFACES = {"", "land", "sea", "all_area_types", "ice_free_sea", "ice_free_land"}
+_PRESSURE_UNIT = re.compile(r"h?pa|mb|mbar|millibars?")
+_PART_OF_A_CELL = re.compile(r"(nat|lsm)?pft|cft|tile|veg(et|_?type|_class)?|land_?use")
+_PART_OF_A_SAMPLE = re.compile(r"quantiles?|percentiles?")
+
+
+def other_quantity(raw: RawFile, recipe: Recipe, definition: Definition) -> str | None:
+    """Why a recipe does not give its variable, with the mend. None if nothing says so."""
+    inputs = [raw.variables[name] for name in recipe.inputs]
+    methods = {method for variable in inputs for method, _ in time_methods(variable)}
+    if {"maximum", "minimum"} <= methods and inputs[1:]:
+        return None  # a range, or a mean made from the two
+    for variable in inputs:
+        findings = (
+            *_by_methods(variable, recipe, definition),
+            *_by_coordinates(raw, variable, definition),
+        )
+        for finding, suffix in findings:
+            source = quoted(variable.name) if recipe.native else recipe.formula
+            return (
+                f"{variable.name} is {finding}, so it is not taken as {definition.id}. Give it an "
+                f"id of its own with --variable '{definition.id}_{suffix}={source}', or say that "
+                f"it is {definition.id} all the same with --variable '{definition.id}={source}'."
+            )
+    return None
+
+
+def _by_methods(
+    variable: RawVariable, recipe: Recipe, definition: Definition
+) -> Iterator[tuple[str, str]]:
+    """What the variable is instead, and a word for its id."""
+    own = {definition.cell_method} | {_GRIB_EXTREMES.get(w, "") for w in definition.id.split("_")}
+    if definition.variable.aggregation == "class":
+        own.add("mode")
+    if definition.cell_method == "range":
+        own |= {"maximum", "minimum"}
+    said = f"(cell_methods = {text(variable, 'cell_methods')!r})"
+    for entry in cell_methods(variable):
+        is_of_members = entry.method == "median" and not entry.is_over_time
+        if entry.method not in _PLAIN_METHODS | own and not is_of_members:
+            yield f"not a mean {said}", entry.method
+        elif entry.method == "sum" and entry.is_over_time and not _may_add_up(variable, recipe):
+            yield f"a sum over time {said}", "sum"
+        if entry.over not in ("", entry.where) and entry.where in ("land", "sea"):
+            yield f"spread over more than the {entry.where} of its cell {said}", "of_cell"
+        if not _is_own_surface(entry.where, definition):
+            yield f"for one type of surface {said}", entry.where
+    extreme = _GRIB_EXTREMES.get(text(variable, "GRIB_stepType"))
+    if extreme and extreme not in own:
+        yield f"a {extreme} (GRIB_stepType)", extreme
+
+
+def _may_add_up(variable: RawVariable, recipe: Recipe) -> bool:
+    """An amount of rain does. A temperature or a store of snow does not."""
+    is_rate = re.search(r"(day|s)-1|^W", recipe.variable.unit) and summed_period(variable)
+    is_amount = recipe.periods or recipe.accumulated or recipe.variable.aggregation == "total"
+    return bool(is_rate or is_amount)
+
+
+def _is_own_surface(area_type: str, definition: Definition) -> bool:
+    """Such as "lake_and_inland_sea" for lake_temperature."""
+    stem = area_type.split("_")[0].removesuffix("s")
+    subject = f"{definition.id} {definition.category} {definition.variable.title}".lower()
+    return area_type in _WHOLE_SURFACES or stem in subject
+
+
+def _by_coordinates(
+    raw: RawFile, variable: RawVariable, definition: Definition
+) -> Iterator[tuple[str, str]]:
+    """A coordinate with one value says what was picked out. Depths become levels elsewhere."""
+    is_of_the_air = definition.category == "forcing" and "pressure" not in definition.id
+    if is_of_the_air and text(variable, "GRIB_typeOfLevel").startswith("isobaric"):
+        yield "on a pressure level", "aloft"
+    for name in (*text(variable, "coordinates").split(), *variable.dims):
+        coordinate = raw.variables.get(name)
+        if coordinate is None or set(coordinate.shape) - {1}:
+            continue
+        standard_name, unit = text(coordinate, "standard_name"), text(coordinate, "units")
+        is_height = standard_name == "height" or name.lower() in ("height", "heightaboveground")
+        if _PART_OF_A_SAMPLE.fullmatch(name.lower()):
+            yield f"one {name}", name
+        elif _PART_OF_A_CELL.fullmatch(name.lower()) and not coordinate.dims and _is_map(variable):
+            yield f"for one {name}", name
+        elif standard_name == "area_type" and text(variable, "standard_name") != "area_fraction":
+            area_type = str(raw.read(name).item())
+            if coordinate.dtype == "str" and not _is_own_surface(area_type, definition):
+                yield f"for one type of surface ({name} = {area_type})", name
+        elif not is_of_the_air or coordinate.dtype == "str":
+            continue
+        elif _PRESSURE_UNIT.fullmatch(unit.lower()):
+            yield f"on a pressure level ({name} = {raw.read(name).item():g} {unit})", "aloft"
+        elif is_height and _is_map(variable):  # a tower measures above its canopy
+            metres = raw.read(name).item() * (metres_in(unit) or 1)
+            if metres > _HIGHEST_SCREEN:
+                yield f"{metres:g} m above the ground", "aloft"
+
+
+def _is_map(variable: RawVariable) -> bool:
+    sizes = zip(variable.dims, variable.shape, strict=True)
+    return sum(size > 1 for dim, size in sizes if "time" not in dim.lower()) > 1

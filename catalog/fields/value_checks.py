@@ -1,0 +1,152 @@
+"""Hold a sample of a variable's values against its labels, since labels lie.
+
+A check reads on only while its doubt lasts, so an ordinary variable costs one small read.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strandline.catalog.cf.lookup import Unusable, text
+from strandline.catalog.fields.fields import FieldBuilder
+from strandline.catalog.fields.samples import Sample, samples_of
+from strandline.catalog.io.raw import RawVariable
+from strandline.catalog.io.remote import is_url
+from strandline.catalog.registry import Registry
+from strandline.catalog.registry.formula import quoted
+from strandline.catalog.registry.recipe import Recipe
+from strandline.catalog.settings import listed
+from strandline.catalog.time_axis import TimeAxis
+
+_NEARLY_ONE = 0.9
+_STRAY_SHARE = 0.05  # of a flux that may run the other way, as dew does against evaporation
+_MASK = re.compile(r"mask|^lsm$")
+_OF_A_SURFACE = re.compile(
+    r"land|sea|ocean|lsm|lake|water|wet|ice|pft|^[tuvf]mask|^mask_(rho|psi|[uv])$"
+)
+_ALSO_AT_SEA = ("forcing", "energy")  # categories of variables
+
+
+def check_values(builder: FieldBuilder, variable_id: str, registry: Registry) -> None:
+    """Raises `Unusable`. Fill codes are looked for in every read, and so in these."""
+    options = builder.entry.options
+    if variable_id in listed(options.settings, "as_is") or builder.entry.role == "static":
+        return
+    for samples in samples_of(builder, variable_id):
+        recipe = builder.recipe(samples[0].run.file, variable_id)
+        path = builder.index.records[samples[0].run.file].stat.path
+        is_percent = (
+            re.search("%|percent", recipe.unit.lower()) and variable_id not in options.units
+        )
+        slabs: Iterator[NDArray[Any]] = (sample.read(builder, recipe) for sample in samples)
+        if not is_url(path):
+            slabs = chain([first := next(slabs)], slabs)
+            _check_masks(builder, samples[0], recipe, first, registry)
+        if is_percent and recipe.variable.unit == "1":
+            _check_percentage(path, recipe, slabs)
+        elif recipe.variable.rarely_negative and not is_url(path):
+            _check_sign(path, recipe, _scale(builder, samples[0], recipe), slabs)
+
+
+def _as_is(recipe: Recipe) -> str:
+    return f"If the values are right as they are, give --set as_is={recipe.variable.id}."
+
+
+def _check_percentage(path: str, recipe: Recipe, slabs: Iterator[NDArray[Any]]) -> None:
+    highest = 0.0
+    for slab in slabs:
+        highest = np.fmax.reduce(slab, axis=None, initial=highest)
+        if highest > 1.001:  # packing may round 1 up
+            return
+    # A real percentage of burned land, say, may stay just below 1.
+    if highest >= (0.999 if recipe.variable.aggregation == "total" else _NEARLY_ONE):
+        raise Unusable(
+            f"{path}: {recipe.formula} is labelled {recipe.unit!r}, but reaches {highest:.3g} and "
+            f"never passes 1, as a fraction does. Give --unit {recipe.variable.id}=1. "
+            + _as_is(recipe)
+        )
+
+
+def _scale(builder: FieldBuilder, sample: Sample, recipe: Recipe) -> float:
+    """The factor to the variable's unit, by the length of the part's first step."""
+    start, end = (
+        builder.index.pool.unpack(one)[:1] for one in (sample.part.start, sample.part.end)
+    )
+    return float(recipe.scales(TimeAxis(start, end, sample.part.calendar))[0])
+
+
+def _check_sign(path: str, recipe: Recipe, scale: float, slabs: Iterator[NDArray[Any]]) -> None:
+    gains = losses = lowest = 0.0
+    for slab in slabs:
+        values = slab[np.isfinite(slab)].astype(np.float64) * scale
+        gains, losses = gains + values[values > 0].sum(), losses - values[values < 0].sum()
+        lowest = values.min(initial=lowest)
+        if gains > _STRAY_SHARE * losses:
+            return
+    variable = recipe.variable
+    # Less than this is dew, or a sensor's offset by night.
+    if lowest < 1e-3 * min((variable.plausible or (0,))[0], 0):
+        source = quoted(recipe.native) if recipe.native else f"({recipe.formula})"
+        turned = f"{'+' if scale < 0 else '-'}{source}"
+        raise Unusable(
+            f"{path}: {recipe.formula} gives {variable.id} that is negative throughout, down to "
+            f"{lowest:.3g} {variable.unit}. If the file counts it the other way, give "
+            f"{_redefined(recipe, turned)}. {_as_is(recipe)}"
+        )
+
+
+def _redefined(recipe: Recipe, formula: str) -> str:
+    """The options that read a variable by another formula, with what a profile knew of it."""
+    id_ = recipe.variable.id
+    words = f"--variable '{id_}={formula}' --unit '{id_}={recipe.unit}'"
+    if recipe.accumulated or recipe.periods.get("step") == -1:
+        words += f" --accumulated {id_}={recipe.accumulated or 'no'}"
+    return words
+
+
+def _check_masks(
+    builder: FieldBuilder, sample: Sample, recipe: Recipe, values: NDArray[Any], registry: Registry
+) -> None:
+    """A mask that nothing applies must not leave values on both of its sides."""
+    record, variable_id = builder.index.records[sample.run.file], recipe.variable.id
+    ignored = {name.lower() for name in listed(builder.entry.options.settings, "ignore")}
+    definition = registry.contents.definitions.get(variable_id)
+    for mask in builder.files.open(record.stat).variables.values():
+        if not _is_mask_for(mask, recipe) or mask.name.lower() in ignored:
+            continue
+        said = f"{mask.name} {text(mask, 'standard_name')} {text(mask, 'flag_meanings')}".lower()
+        of_a_surface = any(map(_OF_A_SURFACE.search, said.split()))
+        # A profile knows its model's coasts, and the ocean's masks are applied as fields are made.
+        if of_a_surface and (record.profile or registry.is_marine(variable_id)):
+            continue
+        formula = f"0 * ({recipe.formula}) + {quoted(mask.name)}"
+        inputs = {**recipe.inputs, mask.name: mask.dims}
+        marks = sample.read(builder, replace(recipe, formula=formula, inputs=inputs, native=None))
+        sides = [values[marks == mark] for mark in (0, 1)]
+        if (
+            not all(side.size for side in sides)
+            or sum(map(np.size, sides)) < np.isfinite(marks).sum()
+        ):
+            continue
+        has_filler = min(map(np.ptp, sides)) == 0 < np.ptp(np.concatenate(sides))
+        is_anywhere = definition is None or definition.category in _ALSO_AT_SEA or definition.latent
+        if of_a_surface and is_anywhere and not has_filler:
+            continue
+        source = quoted(recipe.native) if recipe.native else f"({recipe.formula})"
+        masked = f"{'-' * (recipe.scale < 0)}where({quoted(mask.name)} == 1, {source})"
+        raise Unusable(
+            f"{record.stat.path}: {recipe.formula} has values both where {mask.name} is 1 and "
+            f"where it is 0. To keep the first, give {_redefined(recipe, masked)}, or write == 0 "
+            f"for the second. To keep both, give --set ignore={mask.name}."
+        )
+
+
+def _is_mask_for(mask: RawVariable, recipe: Recipe) -> bool:
+    is_named = _MASK.search(mask.name.lower()) or text(mask, "standard_name").endswith("_mask")
+    fits = mask.dims and set(mask.dims) <= set(recipe.dims) and mask.dtype != "str"
+    return bool(is_named and fits and mask.name not in recipe.inputs)
