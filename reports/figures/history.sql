@@ -1,6 +1,6 @@
 -- Every version of the models in view, also those that the rest of the report leaves out.
 WITH families AS (
-    SELECT DISTINCT runs.model, variable, runs.reference, reference_version, runs.protocol,
+    SELECT DISTINCT runs.model, variable, runs.reference, runs.reference_version, runs.protocol,
         shown.reference AS reference_label
     FROM runs JOIN shown USING (run_id, variable)
 )
