@@ -17,7 +17,8 @@ from strandline.catalog.settings import choice
 _MONTH = "(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(
     r"(?P<date>\d{8}|\d{1,4}(?:[-/. ] ?\d\d?[-/. ] ?|[-/])\d{1,4}"
-    rf"|(?:\d{{1,4}}[-/. ]*)?{_MONTH}[-/., ]*\d{{1,4}}(?:[-/., ]+\d{{1,4}})?)\.?"
+    rf"|(?:\d{{1,4}}[-/. ]*)?{_MONTH}[-/., ]*\d{{1,4}}(?:[-/., ]+\d{{1,4}})?"
+    rf"|\d{{4}}[-/. ]*{_MONTH})\.?"
     r"(?:[T_, ]+(?P<hour>\d\d?)(?P<minute>:?\d\d)?(?P<second>:?\d\d)?(?P<fraction>[.,]\d+)?"
     r"(?P<half> ?[ap]m)? ?(?P<zone>z|[-+]\d\d:?\d\d)?)?",
     re.IGNORECASE | re.ASCII,
@@ -30,6 +31,7 @@ _TIDIED = {
     r"(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+": "",
     r"(?i)(\d)(?:st|nd|rd|th)\b|(sep)t\b": r"\1\2",
     r"(?i)([ap])\.m\.?": r"\1m",
+    r"(?i)(?<= )0?0(?=:[\d:]+ ?am)": "12",
     r"(?i)\s*(?:utc|gmt)$": "Z",
     r"(?i)\s*(?:utc|gmt)\s*([-+])": r"\1",
     r"(:\d\d ?[-+])(\d(?::\d\d)?)$": r"\g<1>0\2",
@@ -41,6 +43,7 @@ _MAY_BE_DATE = re.compile(rf"\d[-/.T_ ]+\d|\dZ|{_MONTH}", re.IGNORECASE)
 _END_OF_DAY = re.compile(r"(?<=[T_, ])24(?=:\d\d|00|$)")
 _PRECISIONS = {"%[HIXc]": "second", "%[djx]": "day", "%[mbB]": "month", "": "year"}
 _EXCEL_EPOCH = -25_569 * DAY
+_SAMPLE = np.linspace(0, 0.99, 20) ** 2  # shares of a record, out of step with its months
 _LONGEST = 60  # characters
 
 
@@ -70,24 +73,32 @@ def parse_dates(table: Table, cells: Texts) -> Stamps:
     given, order = table.settings.get("date_format", ""), choice(table.settings, "date_order")
     if given.lower() == "excel":
         return _day_numbers(table, cells)
-    found, patterns = _read(cells, given, order or "dmy")
-    if not (given or order) and any(re.match(r"%d\W+%m", pattern) for pattern in patterns):
-        other = _read(cells, given, "mdy")[0]
-        if isinstance(found, _Unread):
-            found = other if isinstance(other, Stamps) else max(found, other)
-        elif isinstance(other, Stamps) and (differs := found.seconds != other.seconds).any():
-            found = _Unread(
-                row := int(np.argmax(differs)),
-                f"{cells[row]!r} may have its day or its month first. "
-                "Say which with --set date_order=dmy or --set date_order=mdy.",
-            )
+    spellings, codes = distinct(cells)
+    texts = np.array(spellings, TEXT)
+    orders = [order] if order or given else _possible_orders(texts)
+    results = [_read(texts, given, one) for one in orders]
+    read = [result for result in results if isinstance(result, Stamps)]
+    found = read[0] if read else max(results)  # the fault of the order that got further
+    if read[1:] and (differs := read[0].seconds != read[1].seconds).any():
+        found = _Unread(
+            code := int(np.argmax(differs)),
+            f"{texts[code]!r} may have its day or its month first. "
+            "Say which with --set date_order=dmy or --set date_order=mdy.",
+        )
     if isinstance(found, _Unread):
-        raise table.fault(*found)
-    return found
+        raise table.fault(np.argmax(codes == found.row), found.cause)
+    return found._replace(seconds=found.seconds[codes])
 
 
-def _read(cells: Texts, given: str, order: str) -> tuple[Stamps | _Unread, list[str]]:
-    """Also gives the patterns that were used."""
+def _possible_orders(texts: Texts) -> list[str]:
+    """A sample of the cells mostly rules one out, which spares reading them all twice."""
+    if np.strings.isdigit(np.strings.slice(texts, 4)).all():  # the year comes first
+        return ["dmy"]
+    sample, both = texts[(_SAMPLE * len(texts)).astype(np.int64)], ["dmy", "mdy"]
+    return [order for order in both if isinstance(_read(sample, "", order), Stamps)] or both
+
+
+def _read(cells: Texts, given: str, order: str) -> Stamps | _Unread:
     texts, is_tidy = (cells, True) if given else (_with_separators(cells), False)
     seconds, left = np.zeros(len(cells), np.int64), np.arange(len(cells))
     first_rows: dict[str, int] = {}  # by pattern
@@ -96,12 +107,14 @@ def _read(cells: Texts, given: str, order: str) -> tuple[Stamps | _Unread, list[
         pattern = given or _pattern_of(texts[0], order)
         times = _parsed(texts, pattern)
         is_read = ~np.isnat(times)
+        if "%m%d" in pattern and not given:  # else 200111 would pass for 1 January
+            is_read &= np.strings.str_len(texts) == len(texts[0])
         if is_read[0]:
             first_rows.setdefault(pattern, row)
             seconds[left[is_read]] += times[is_read].astype(np.int64)
             left, texts = left[~is_read], texts[~is_read]
-        elif is_tidy:
-            return _Unread(row, _why_not(cells[row])), [*first_rows, pattern]
+        elif is_tidy or _tidied_all(texts[:1])[0][0] == texts[0]:
+            return _Unread(row, _why_not(cells[row]))
         else:
             (texts, seconds[left]), is_tidy = _tidied_all(texts), True
     precisions = {pattern: _precision(pattern) for pattern in first_rows}
@@ -115,7 +128,7 @@ def _read(cells: Texts, given: str, order: str) -> tuple[Stamps | _Unread, list[
         elif zoned and pattern in timed and pattern not in zoned:
             cause = "has no time zone, though other rows have. Give all or none."
             found = _Unread(row, f"{cells[row]!r} {cause}")
-    return found, [*first_rows]
+    return found
 
 
 def _pattern_of(cell: str, order: str) -> str:
@@ -175,11 +188,10 @@ def _tidied(cell: str) -> str:
 
 def _tidied_all(texts: Texts) -> tuple[Texts, Ints]:
     """Also the seconds to add: 24:00 becomes 00:00, a day later."""
-    spellings, codes = distinct(texts)
-    tidy = [_tidied(cell) for cell in spellings]
+    tidy = [_tidied(cell) for cell in texts.tolist()]
     ends = [bool(_END_OF_DAY.search(cell) and re.search(r":|T\d", cell)) for cell in tidy]
     tidy = [_END_OF_DAY.sub("00", c) if end else c for c, end in zip(tidy, ends, strict=True)]
-    return np.array(tidy, TEXT)[codes], np.array(ends)[codes] * DAY
+    return np.array(tidy, TEXT), np.array(ends) * DAY
 
 
 def _precision(pattern: str) -> str:

@@ -145,6 +145,7 @@ REFUSED = {
     "line 4: the site is not UTF-8": CLEAN.replace("B", "Zürich").encode("cp1252"),
     "line 3: .* no time zone": CLEAN.replace("-12,", "-12T00:00Z,").replace("-13,", "-13 00:00,"),
     "line 3: the dates mix": CLEAN.replace("2001-01-13", "2001-01"),
+    "line 3: the dates mix years": dated("200101{}").replace("20010113", "200111"),
     "2 columns called gpp": CLEAN.replace("lon,", "gpp,"),
     "half of a position": CLEAN.replace("lon,", "east,"),
     "a header but no rows": HEADER,
