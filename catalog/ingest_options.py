@@ -42,6 +42,9 @@ class IngestOptions:
         None, "Files with no time stand for the year, month or day in their names.", type=bool
     )
     calendar: str | None = option(None, "The calendar, in place of the files' own.", metavar="NAME")
+    time_origin: str | None = option(
+        None, "The date from which the files count time, where they name none.", metavar="DATE"
+    )
     year_offset: int | None = option(None, "Add this to every model year.", type=int, metavar="N")
     utc_offset: float | None = option(
         None, "Hours by which sub-daily stamps are ahead of UTC.", type=float, metavar="HOURS"
@@ -65,7 +68,7 @@ class IngestOptions:
     )
     crs: str | None = option(None, "The projection of x and y, such as EPSG:3035.", metavar="CRS")
     coordinates: str | None = option(
-        None, "A file that holds the latitudes and longitudes, such as geo_em.", metavar="FILE"
+        None, "A file that holds the grid, such as geo_em or mesh_mask.nc.", metavar="FILE"
     )
     level_unit: str | None = option(
         None, "The unit of the depth coordinate and its bounds.", choices=("m", "cm", "mm")

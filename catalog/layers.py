@@ -85,6 +85,11 @@ def blended(field: Field, levels: Ints, weights: Floats) -> Field:
 
 
 def layer_of(field: Field, top: float, bottom: float) -> Field:
+    if field.local_depths:
+        raise StrandlineError(
+            f"the levels of {field.variable.id} lie at other depths in each place. Leave out "
+            "--layer, and evaluate with --depth."
+        )
     weighted, name = layer_weights(field, top, bottom), field.variable.id
     if (
         field.depths is not None

@@ -18,6 +18,18 @@ def wrap_longitude(lon: ArrayLike) -> Floats:
     return degrees - 360 * np.floor((degrees + 180) / 360)
 
 
+def unit_vectors(lat: Floats, lon: Floats) -> Floats:
+    """Points on the unit sphere, with x, y and z along a new last axis."""
+    phi, lam = np.radians(lat), np.radians(lon)
+    return np.stack([np.cos(phi) * np.cos(lam), np.cos(phi) * np.sin(lam), np.sin(phi)], axis=-1)
+
+
+def degrees_of(vectors: Floats) -> tuple[Floats, Floats]:
+    """The latitudes and longitudes at which vectors of any length point."""
+    x, y, z = np.moveaxis(vectors, -1, 0)
+    return np.degrees(np.arctan2(z, np.hypot(x, y))), wrap_longitude(np.degrees(np.arctan2(y, x)))
+
+
 def bounds_between(centres: Floats) -> Floats:
     """Cell edges [cell, 2] midway between two or more ascending centres."""
     inner = (centres[:-1] + centres[1:]) / 2

@@ -2,7 +2,13 @@
 
 import numpy as np
 
-from strandline.catalog.space import Floats, bounds_between, wrap_longitude
+from strandline.catalog.space import (
+    Floats,
+    bounds_between,
+    degrees_of,
+    unit_vectors,
+    wrap_longitude,
+)
 
 Corners = tuple[Floats, Floats]  # latitudes and longitudes, [point, corner]
 
@@ -20,12 +26,27 @@ def edges_between(centres: Floats) -> Floats:
 
 def corners_of_rows(lat: Floats, lon: Floats) -> Corners:
     """Midway between 2-D centres. Vectors stand in for angles, which jump at seams and poles."""
-    phi, lam = np.radians(lat), np.radians(lon)
-    centres = np.stack([np.cos(phi) * np.cos(lam), np.cos(phi) * np.sin(lam), np.sin(phi)])
-    padded = np.pad(centres, ((0, 0), (1, 1), (1, 1)), mode="reflect", reflect_type="odd")
-    x, y, z = padded[:, :-1, :-1] + padded[:, :-1, 1:] + padded[:, 1:, :-1] + padded[:, 1:, 1:]
-    node_lat, node_lon = np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)
-    return around_cells(np.degrees(node_lat)), around_cells(wrap_longitude(np.degrees(node_lon)))
+    centres = np.pad(unit_vectors(lat, lon), ((1, 1), (1, 1), (0, 0)), constant_values=np.nan)
+    for _ in range(2):  # the second pass reaches the cells that touch only at a corner
+        _extend(centres)
+    nodes = centres[:-1, :-1] + centres[:-1, 1:] + centres[1:, :-1] + centres[1:, 1:]
+    node_lat, node_lon = degrees_of(nodes)
+    return around_cells(node_lat), around_cells(node_lon)
+
+
+def _extend(centres: Floats) -> None:
+    """Continue the rows and columns by one cell, past the grid's edges and into blank blocks."""
+    is_known = np.pad(np.isfinite(centres[..., 0]), 2)
+    row, column = np.nonzero(~is_known[2:-2, 2:-2])
+    total, count = np.zeros((row.size, 3)), np.zeros(row.size)
+    for down, across in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+        near, far = ((row + down * cells, column + across * cells) for cells in (1, 2))
+        both = is_known[near[0] + 2, near[1] + 2] & is_known[far[0] + 2, far[1] + 2]
+        total[both] += 2 * centres[near[0][both], near[1][both]]
+        total[both] -= centres[far[0][both], far[1][both]]
+        count += both
+    found = count > 0
+    centres[row[found], column[found]] = total[found] / count[found, None]
 
 
 def corners_of_vector(lat: Floats, lon: Floats) -> Corners | None:

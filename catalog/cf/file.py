@@ -1,6 +1,6 @@
 """Everything about one file: its variables, and the layout of each."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -27,6 +27,8 @@ from strandline.catalog.io import open_raw
 from strandline.catalog.io.decoding import numbers_of
 from strandline.catalog.io.headers import KnownHeaders, Narrowed
 from strandline.catalog.io.raw import RawFile, RawVariable
+from strandline.catalog.ocean.layout import OceanFiles, describes_a_grid, terms_of, without_grid
+from strandline.catalog.ocean.times import with_stated_times
 from strandline.catalog.records import Block, FileRecord, Levels
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.formula import quoted
@@ -47,6 +49,7 @@ class Inspector:
     role: str
     pool: ArrayPool
     downloads: Path | None
+    ocean: OceanFiles
     _headers: KnownHeaders = field(default_factory=KnownHeaders)
 
     def inspect(self, stat: FileStat) -> FileRecord:
@@ -55,7 +58,8 @@ class Inspector:
         raw = whole if in_use is None else Narrowed(whole, in_use)
         if described := moving.describe(raw, self.registry, self.options):
             return FileRecord(stat, moving=described)
-        matches = self._match(whole)
+        is_input = self.role != "static" and self.ocean.is_input(whole)
+        matches = Matches() if is_input else self._match(whole)
         if any(r.inputs.keys() - raw.variables.keys() for r in matches.recipes.values()):
             raw = whole
         no_data = {name for name, variable in raw.variables.items() if not _holds_data(variable)}
@@ -64,31 +68,36 @@ class Inspector:
         if self.role == "static":
             as_they_are = {name: _as_it_is(raw.variables[name]) for name in unknown}
             matches, unknown = replace(matches, recipes=as_they_are | matches.recipes), []
+        unknown = without_grid(unknown, whole)
         weights = PlaceFinder(raw, self.pool, self.options.crs).weights()
         record = self._record(raw, stat, matches, [name for name in unknown if name not in weights])
+        unknown = [name for name in unknown if name not in terms_of(record.blocks, self.pool)]
         record.weights, record.engine = weights, _engine(raw)
         record.family = family_of(stat.path, whole.variables.keys() - no_data)
         if in_use is None and not isinstance(whole, Platform):
             self._headers.learn(raw.variables, _unused_fields(raw, record.blocks, unknown))
         return record
 
-    def inspect_family(self, stats: Sequence[FileStat]) -> FileRecord:
-        """The variables that no file of a family gives alone."""
+    def inspect_family(self, stats: Sequence[FileStat], alone: Collection[str]) -> FileRecord:
+        """The variables of a family other than those that one of its files gives `alone`."""
         files = [*map(self._open, stats)]
         family = Family(files)
-        alone = {id_ for file in files for id_ in self._match(file).recipes}
         matches = self._match(family)
         recipes = {id_: recipe for id_, recipe in matches.recipes.items() if id_ not in alone}
         record = self._record(family, stats[0], replace(matches, recipes=recipes, skipped={}), [])
         record.relatives = list(stats[1:])
         inputs = {name for recipe in recipes.values() for name in recipe.inputs}
+        inputs |= terms_of(record.blocks, self.pool)
         record.holders = {name: files.index(family.holders[name]) for name in sorted(inputs)}
         return record
 
     def _open(self, stat: FileStat) -> RawFile:
         settings = file_settings(self.options)
         raw = as_plain_cf(open_raw(stat.path, settings, self._headers, self.downloads))
-        return WithCoordinates(raw, self._coordinates) if self.options.coordinates else raw
+        raw = with_stated_times(raw, self.options.time_origin)
+        if self.options.coordinates and not describes_a_grid(self._coordinates):
+            return WithCoordinates(raw, self._coordinates)
+        return raw
 
     @cached_property
     def _coordinates(self) -> RawFile:
@@ -119,7 +128,8 @@ class Inspector:
         faults: list[StrandlineError] = []
         for ids in self._alike(raw, recipes, matches):
             try:
-                blocks.append(self._block(raw, ids, recipes[ids[0]], matches.time_of(ids[0])))
+                alike = [recipes[id_] for id_ in ids]
+                blocks.append(self._block(raw, alike, ids, matches.time_of(ids[0])))
             except StrandlineError as error:
                 if not isinstance(error, Unusable):
                     if raw.path in str(error):  # it cannot be read
@@ -170,8 +180,9 @@ class Inspector:
         return list(groups.values())
 
     def _block(
-        self, raw: RawFile, ids: list[str], recipe: Recipe, profile: Mapping[str, Any]
+        self, raw: RawFile, recipes: list[Recipe], ids: list[str], profile: Mapping[str, Any]
     ) -> Block:
+        recipe = recipes[0]
         variable = _model_input(raw, recipe)
         known = {
             dim: size
@@ -191,14 +202,16 @@ class Inspector:
         member_dim, member = find_members(raw, sizes)
         taken = {clock.dim, member_dim, *series[0].picks}
         free = {dim: size for dim, size in sizes.items() if dim not in taken}
-        finder = PlaceFinder(raw, self.pool, self.options.crs)
+        is_marine = self.registry.is_marine(ids[0])
+        at_sea = self.ocean.layout(raw, variable, free, clock.dim, marine=is_marine)
+        finder = PlaceFinder(at_sea.file if at_sea else raw, self.pool, self.options.crs)
         if station_dim := times.station_dim(clock, series):
             places = finder.find(variable, {station_dim: _size(raw, station_dim)}, None)
         else:
             places = finder.find(variable, free, clock.dim)
         if clock.kind == "constant" and not places.dims and self.role != "static":
             raise Unusable("it has neither times nor places.")
-        if self.registry.is_marine(ids[0]):
+        if is_marine:
             places.arrays.pop("land_fraction", None)
         block = Block(ids, places, clock, series, member_dim=member_dim, member=member)
         block.members = sizes.get(member_dim or "", 1)
@@ -211,7 +224,10 @@ class Inspector:
             block.chunk = variable.chunks[variable.dims.index(clock.dim)]
         if variable.chunks and len(places.dims) == 1 and places.dims[0] in variable.dims:
             block.has_narrow_chunks = variable.chunks[variable.dims.index(places.dims[0])] < 8
-        further = {dim: size for dim, size in free.items() if dim not in places.dims}
+        if at_sea and self.role != "static":
+            at_sea.describe(block, recipes)
+        placed = {*places.dims, block.levels and block.levels.dim}
+        further = {dim: size for dim, size in free.items() if dim not in placed}
         if places.kind == "stations":
             is_own = isinstance(raw, Platform) and ids[0] not in self.registry.contents.definitions
             by_depth = is_own or self.registry.surface_reach(ids[0]) is not None

@@ -8,6 +8,7 @@ from strandline.catalog.cf.corners import (
     corners_of_rows,
     corners_of_vector,
 )
+from strandline.catalog.cf.halo import repeated_cells, repeated_columns
 from strandline.catalog.cf.lookup import read_floats, square_metres_in, text
 from strandline.catalog.io.raw import RawFile, RawVariable
 from strandline.catalog.space import Floats, bounds_between, wrap_longitude
@@ -58,8 +59,9 @@ def _if_written(bounds: Floats | None) -> Floats | None:
 
 
 def _columns(lon: Floats) -> tuple[Ints, Floats]:
-    """West to east, without a column that only repeats the first one a turn later."""
-    kept = np.flatnonzero(lon < lon.min() + 360 - 1e-4)
+    """West to east, without the outer columns that only repeat others a turn away."""
+    kept = np.flatnonzero(~repeated_columns(lon))
+    kept = kept[lon[kept] < lon[kept].min() + 360 - 1e-4]
     columns = kept[np.argsort(wrap_longitude(lon[kept]))]
     east = wrap_longitude(lon[columns])
     gaps = np.diff(east)
@@ -77,6 +79,9 @@ def mesh_cells(
 ) -> dict[str, Floats]:
     """The centres and, where known or derivable, the corners of a `Mesh`."""
     corners: tuple[Floats, Floats] | None
+    if lat.ndim == 2:
+        is_halo = repeated_cells(lat, lon)
+        lat, lon = np.where(is_halo, np.nan, lat), np.where(is_halo, np.nan, lon)
     if corner_lat is None or corner_lon is None:
         corners = (
             corners_of_rows(lat, lon)
@@ -90,6 +95,8 @@ def mesh_cells(
             if corner_lat.shape[1] == 2
             else (corner_lat, wrap_longitude(corner_lon))
         )
+    if corners and (is_blank := np.isnan(lat + lon).reshape(-1, 1)).any():
+        corners = np.where(is_blank, np.nan, corners[0]), np.where(is_blank, np.nan, corners[1])
     cells = {"lat": lat.ravel(), "lon": wrap_longitude(lon).ravel()}
     return cells | dict(zip(("corner_lat", "corner_lon"), corners or (), strict=False))
 

@@ -1,7 +1,7 @@
 """Small questions put to a file's metadata."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -53,9 +53,14 @@ def bounds_of(raw: RawFile, coordinate: RawVariable) -> RawVariable | None:
     return None
 
 
-def read_along(raw: RawFile, variable: RawVariable, dims: Sequence[str]) -> NDArray[Any]:
-    """Values with the axes `dims`, at the first index of every other dimension."""
-    index = tuple(slice(None) if dim in dims else slice(0, 1) for dim in variable.dims)
+def read_along(
+    raw: RawFile, variable: RawVariable, dims: Sequence[str], at: Mapping[str, int] = {}
+) -> NDArray[Any]:
+    """Values with the axes `dims`. Every other dimension is taken `at` an index, or at 0."""
+    index = tuple(
+        slice(None) if dim in dims else slice(at.get(dim, 0), at.get(dim, 0) + 1)
+        for dim in variable.dims
+    )
     kept = [dim for dim in variable.dims if dim in dims]
     values = raw.read(variable.name, index)
     values = values.reshape([values.shape[variable.dims.index(dim)] for dim in kept])

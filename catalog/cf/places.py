@@ -8,8 +8,9 @@ import numpy as np
 
 from strandline.catalog.cf.gathering import gathered_axes, gathered_cells
 from strandline.catalog.cf.grids import cell_weights, grid_axes, mesh_cells, weight_held
+from strandline.catalog.cf.halo import without_placeholders
 from strandline.catalog.cf.lookup import Unusable, bounds_of, read_bounds, read_floats, text
-from strandline.catalog.cf.positions import is_axis
+from strandline.catalog.cf.positions import in_degrees, is_axis
 from strandline.catalog.cf.projection import projection_of, unproject
 from strandline.catalog.cf.stations import is_station_dim, stations_along
 from strandline.catalog.cf.times import is_date
@@ -25,7 +26,9 @@ _PLANE = {
 }
 _SUBGRID = re.compile(r"(pfts|cols|land)1d_lat")  # CLM
 _FEWEST_CELLS = 20  # fewer points may lie on a lattice by chance
-_CELL_DIM = re.compile(r"lndgrid|ncol|n?_?(grid)?cells?|land(point)?s?|values|n?_?nod(e|es|2)|elem")
+_CELL_DIM = re.compile(
+    r"lndgrid|ncol|n?_?(grid)?cells?|land(point)?s?|values|nod2|elem|nele|.*(node|face|edge)s?"
+)
 
 
 class PlaceFinder:
@@ -35,7 +38,7 @@ class PlaceFinder:
     def find(self, variable: RawVariable, sizes: dict[str, int], time_dim: str | None) -> Places:
         """`sizes` has the variable's dimensions other than time, start and member."""
         lat, lon = (
-            self._position(variable, axis, sizes, time_dim) for axis in ("latitude", "longitude")
+            self.position(variable, axis, sizes, time_dim) for axis in ("latitude", "longitude")
         )
         for index in filter(None, map(self.raw.variables.get, sizes)):
             if "compress" in index.attrs and (axes := gathered_axes(self.raw, index)):
@@ -88,9 +91,10 @@ class PlaceFinder:
                     found[variable.name] = places
         return found
 
-    def _position(
+    def position(
         self, variable: RawVariable, axis: str, sizes: Iterable[str], time_dim: str | None
     ) -> RawVariable | None:
+        """The variable that holds its "latitude" or its "longitude"."""
         listed = text(variable, "coordinates").split()
         candidates = [
             other
@@ -129,8 +133,7 @@ class PlaceFinder:
         values = (read_bounds if bounds else read_floats)(self.raw, position, dims)
         if values is None:
             return None
-        if text(position, "units").lower().startswith("rad"):
-            values = np.degrees(values)
+        values = in_degrees(position, np.where(np.abs(values) < 1e10, values, np.nan))
         if not bounds and is_axis(position, "latitude") and (np.abs(values) > 90.001).any():
             raise StrandlineError(
                 f"its {position.name} has values beyond 90 degrees. "
@@ -164,6 +167,8 @@ class PlaceFinder:
             raise Unusable(
                 f"its {lat.name} and {lon.name} form neither a grid nor a list of points."
             )
+        if north.ndim == 2:
+            north, east = without_placeholders(north, east)
         if north.ndim == 2 and not has_bounds:
             if _is_separable(north, east):
                 return self._grid(variable, lat_dims, north[:, 0], east[0], None, None)

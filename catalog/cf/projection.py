@@ -1,6 +1,6 @@
 """Positions of grids that give x and y in a projection, or about a rotated pole."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,23 @@ def unproject(
     projection: Mapping[str, Any] | str, y: Floats, x: Floats, unit: str
 ) -> dict[str, Floats]:
     """The centres and corners of the cells, row by row."""
+    convert = to_degrees(projection, unit)
+
+    def positions(rows: Floats, columns: Floats) -> tuple[Floats, Floats]:
+        return convert(*np.meshgrid(rows, columns, indexing="ij"))
+
+    lat, lon = positions(y, x)
+    cells = {"lat": lat.ravel(), "lon": lon.ravel()}
+    if min(lat.shape) > 1:
+        node_lat, node_lon = positions(edges_between(y), edges_between(x))
+        cells |= {"corner_lat": around_cells(node_lat), "corner_lon": around_cells(node_lon)}
+    return cells
+
+
+def to_degrees(
+    projection: Mapping[str, Any] | str, unit: str
+) -> Callable[[Floats, Floats], tuple[Floats, Floats]]:
+    """A function from y and x to latitude and longitude."""
     import pyproj
 
     try:
@@ -47,17 +64,12 @@ def unproject(
     transform = pyproj.Transformer.from_crs(crs, geographic, always_xy=True).transform
     scale = _axis_scale(crs, unit) if crs.is_projected else 1.0
 
-    def positions(rows: Floats, columns: Floats) -> tuple[Floats, Floats]:
-        lon, lat = transform(*np.meshgrid(columns * scale, rows * scale))
+    def positions(y: Floats, x: Floats) -> tuple[Floats, Floats]:
+        lon, lat = transform(x * scale, y * scale)
         on_earth = np.isfinite(lat)
         return np.where(on_earth, lat, np.nan), wrap_longitude(np.where(on_earth, lon, np.nan))
 
-    lat, lon = positions(y, x)
-    cells = {"lat": lat.ravel(), "lon": lon.ravel()}
-    if min(lat.shape) > 1:
-        node_lat, node_lon = positions(edges_between(y), edges_between(x))
-        cells |= {"corner_lat": around_cells(node_lat), "corner_lon": around_cells(node_lon)}
-    return cells
+    return positions
 
 
 def _in_metres(mapping: Mapping[str, Any], unit: str) -> dict[str, Any]:

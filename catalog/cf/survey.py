@@ -13,6 +13,7 @@ from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.intervals import step_of_stamps
 from strandline.catalog.io.file_names import TABLE_SUFFIXES, WORKBOOK_SUFFIXES
 from strandline.catalog.io.remote import is_url
+from strandline.catalog.ocean.layout import lacks_local_depths
 from strandline.catalog.records import Block, FileRecord
 from strandline.catalog.sources.station_list import looks_like_station_list
 from strandline.common.errors import EmptyFile
@@ -54,12 +55,24 @@ class Survey:
         self._name_empty_files()
         families = defaultdict(list)
         for record in self.records:
-            families[record.family].append(record.stat)
-        self.records += [
-            self._known.get(tuple(stats)) or inspector.inspect_family(stats)
-            for family, stats in families.items()
-            if family and stats[1:]
+            families[record.family].append(record)
+        self.records += [self._whole(own) for name, own in families.items() if name and own[1:]]
+
+    def _whole(self, family: Sequence[FileRecord]) -> FileRecord:
+        stats = [record.stat for record in family]
+        if known := self._known.get(tuple(stats)):
+            return known
+        blocks, pool = [block for one in family for block in one.blocks], self._inspector.pool
+        alone = {id_ for block in blocks for id_ in block.variables}
+        nominal = {id_ for b in blocks if lacks_local_depths(b, pool) for id_ in b.variables}
+        whole = self._inspector.inspect_family(stats, alone - nominal)
+        whole.family = family[0].family
+        whole.blocks = [
+            block
+            for block in whole.blocks
+            if not (nominal.issuperset(block.variables) and lacks_local_depths(block, pool))
         ]
+        return whole
 
     def _by_one_profile(self, records: list[FileRecord]) -> list[FileRecord]:
         """A file that lacks its profile's marks, such as a title, follows those that have them."""

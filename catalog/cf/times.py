@@ -16,6 +16,7 @@ from strandline.catalog.cf.time_units import (
     calendar_named,
     decode_times,
     is_date_unit,
+    seconds_in,
 )
 from strandline.catalog.cf.time_zones import Zone, stated_zone
 from strandline.catalog.entries.packing import ArrayPool
@@ -25,7 +26,9 @@ from strandline.catalog.io.raw import RawFile, RawVariable
 from strandline.catalog.records import Clock, Series
 from strandline.common.errors import StrandlineError
 
-_TIME = re.compile(r"x?times?|valid_time|time_(counter|centered|instant)|date(time)?s?|juld|t")
+_TIME = re.compile(
+    r"x?times?|(valid|ocean)_time|time_(counter|centered|instant)|date(time)?s?|juld|t"
+)
 _LABEL = re.compile(
     r"stamps? (?:indicates?|marks?) (?:the )?(start|beginning|middle|end)\b"
     r"|(start|beginning|middle|end) of (?:the |each )?(?:averaging|accumulation) "
@@ -301,6 +304,11 @@ class TimeFinder:
                 clock.step, clock.kind, stamps = "day", "climatology", (counted - 1) * DAY
                 if size == 366:  # counted from the start of a leap year
                     stamps += month_start(clock.calendar, 24)
+            elif seconds_in(unit) and not has_date:
+                raise StrandlineError(
+                    f"its {dim} counts in {unit}s from a date that it does not name. Give that "
+                    "date with --time-origin, such as 2001-01-01."
+                )
             elif size == 1 or has_date:
                 continue
             else:

@@ -52,6 +52,7 @@ class Snapshot(NamedTuple):
     inputs: list[FileStat]  # the files, and the one that lends them coordinates
     hashes: dict[str, str]  # of the content of the files in the workspace, by path
     identity: str  # as `digest`, but the same in a copy of the workspace
+    grid_files: list[FileStat]  # such as mesh_mask.nc, among the files or beside them
 
     def content_hash(self, file: FileStat) -> str | None:
         """An ETag stands for one on object storage. A web server's may be the request's time."""

@@ -24,6 +24,8 @@ from strandline.catalog.fields.usability import why_unusable
 from strandline.catalog.fields.value_checks import check_values
 from strandline.catalog.file_names import pattern_of
 from strandline.catalog.io.file_names import ARRAY_SUFFIXES
+from strandline.catalog.ocean.joining import join_sea
+from strandline.catalog.ocean.layout import OceanFiles
 from strandline.catalog.records import FileRecord
 from strandline.catalog.registry import Registry
 from strandline.catalog.seawater.kinds import IN_SITU, scored_kind
@@ -38,7 +40,8 @@ def build_index(
     if old is None or old.basis != snapshot.basis:
         old = Index("", "", ArrayPool())
     index, options = Index(snapshot.digest, snapshot.basis, old.pool), entry.options
-    inspector = Inspector(registry, options, entry.role, index.pool, downloads)
+    ocean = OceanFiles(snapshot, options, index.pool, downloads)
+    inspector = Inspector(registry, options, entry.role, index.pool, downloads, ocean)
     survey = Survey(entry, snapshot, inspector, old.records)
     index.records = survey.records
     if any(record.moving for record in index.records):
@@ -119,10 +122,11 @@ def _join_fields(builder: FieldBuilder, lists: Sequence[str], registry: Registry
     # Files that contradict each other stop everything: they may be of two runs.
     for id_, held in holders.items():
         try:
-            join(id_, _most_direct(index, id_, held))
+            join(id_, _most_direct(index, id_, _families_first(index, held)))
         except Unusable as error:
             index.variables.pop(id_, None)
             index.skipped[id_] = str(error)
+    join_sea(builder)
     index.notes += omissions(builder, [id_ for table in tables for id_ in table.ids])
     if planner.is_free_run:
         index.notes.append(
@@ -138,6 +142,14 @@ def _join_fields(builder: FieldBuilder, lists: Sequence[str], registry: Registry
         index.kind = "forecast"
     elif used and all(stream.places.kind == "stations" for stream in used):
         index.kind = "stations"
+
+
+def _families_first(index: Index, blocks: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """A file gives way to its family, in which another file holds the depths of its levels."""
+    families = {index.records[file].family for file, _ in blocks if index.records[file].relatives}
+    records = (index.records[file] for file, _ in blocks)
+    pairs = zip(blocks, records, strict=True)
+    return [block for block, own in pairs if own.relatives or own.family not in families - {None}]
 
 
 def _most_direct(

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from strandline.catalog.entries.content_hashes import content_hashes
 from strandline.catalog.entries.entry import Entry, entry_text, read_entry, split_label
 from strandline.catalog.entries.files import Snapshot, is_restart, list_files
+from strandline.catalog.ocean.grid_files import grid_files
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.files import yaml_files
 from strandline.common.atomic import staged
@@ -71,12 +72,15 @@ class Catalog:
             )
         registry = Registry(self.workspace).digest()
         given = entry.options.given()
-        basis = digest(VERSION, METHOD_VERSION, entry.role, given, registry, *lender)
+        grids = grid_files(files, lender)
+        lender += [file for file in grids if file not in files and file not in lender]
+        rules = digest(VERSION, METHOD_VERSION, entry.role, given, registry, *lender)
+        basis = digest(rules, *grids) if grids else rules
         hashes = content_hashes(self.workspace, files)
         marks = [(Path(f.path).name, hashes[f.path]) if f.path in hashes else f for f in files]
         return Snapshot(
             files, digest(basis, files), sorted(restarts), basis,
-            inputs=files + lender, hashes=hashes, identity=digest(basis, marks),
+            inputs=files + lender, hashes=hashes, identity=digest(rules, marks), grid_files=grids,
         )  # fmt: skip
 
     def own_registry_digest(self) -> str:

@@ -20,6 +20,7 @@ from strandline.catalog.fields.plans import PartPlan, Run, StreamPlan
 from strandline.catalog.fields.reader import PartReader, Track
 from strandline.catalog.io.open_files import OpenFiles
 from strandline.catalog.layers import layer_of, parse_layer
+from strandline.catalog.ocean.fields import masked, on_its_grid
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.recipe import Recipe
 from strandline.catalog.settings import choice, listed
@@ -54,10 +55,9 @@ class FieldBuilder:
     def fields(self, variable_id: str, unit: str | None = None) -> list[Field]:
         fields = []
         for stream in self.index.plans[self.index.variables[variable_id]]:
-            files = {run.file for part in stream.parts for runs in part.tracks for run in runs}
-            recipes = {file: self.recipe(file, variable_id, unit) for file in sorted(files)}
+            recipes = self._recipes(variable_id, stream, unit)
             field = self._field(stream, recipes)
-            if recipes[min(files)].per_cell_area:
+            if recipes[min(recipes)].per_cell_area:
                 field = per_cell_area(field)
             if any(as_depth := {recipe.over_catchment for recipe in recipes.values()}):
                 if not all(as_depth):
@@ -75,12 +75,20 @@ class FieldBuilder:
             fields.append(field)
         return fields
 
-    def _field(self, stream: StreamPlan, recipes: dict[int, Recipe]) -> Field:
+    def as_stored(self, variable_id: str, stream: StreamPlan, unit: str | None = None) -> Field:
+        """A stream's values, before currents are turned or a layer is taken."""
+        return self._stored(stream, self._recipes(variable_id, stream, unit))
+
+    def _recipes(self, variable_id: str, stream: StreamPlan, unit: str | None) -> dict[int, Recipe]:
+        files = {run.file for part in stream.parts for runs in part.tracks for run in runs}
+        return {file: self.recipe(file, variable_id, unit) for file in sorted(files)}
+
+    def _stored(self, stream: StreamPlan, recipes: dict[int, Recipe]) -> Field:
         recipe, levels = next(iter(recipes.values())), stream.levels
         ids = sorted({id_ for part in stream.parts for id_ in part.stations or ()})
         place_of = {id_: place for place, id_ in enumerate(ids)}
         details = {"source": recipe.formula, "variant": recipe.variant}
-        field = Field(
+        return Field(
             self.entry.label,
             recipe.variable,
             self._space(stream, ids),
@@ -90,6 +98,10 @@ class FieldBuilder:
             members=stream.members,
             details={name: value for name, value in details.items() if value},
         )
+
+    def _field(self, stream: StreamPlan, recipes: dict[int, Recipe]) -> Field:
+        recipe, levels = next(iter(recipes.values())), stream.levels
+        field = on_its_grid(self, stream, self._stored(stream, recipes))
         if choice(self.entry.options.settings, "years") == "listed":
             field = within_listed_years(field, self.entry.options.utc_offset)
         chosen = self.entry.options.layers.get(recipe.variable.id)
@@ -159,13 +171,14 @@ class FieldBuilder:
             [*recipe.inputs, *(block.tile_fraction or ())],
         )
         stats = {name: files[record.holders.get(name, 0)] for name in names}
-        return Piece(
+        piece = Piece(
             self.files, stats, recipe, series.picks, block.clock.dim, block.member_dim,
             levels.dim if levels else None, self._unpack(levels.order if levels else None),
             dims, places.shape, orders, block.tile_dim, block.tile_fraction,
             [*block.missing, *self._missing], block.has_narrow_chunks,
             is_trusted=recipe.variable.id in listed(self.entry.options.settings, "as_is"),
         )  # fmt: skip
+        return masked(piece, record, block, self._pool) if block.sea else piece
 
     def _unpack(self, packed: Packed | None) -> Ints | None:
         return None if packed is None else self._pool.unpack(packed)

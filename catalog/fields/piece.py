@@ -13,6 +13,9 @@ from strandline.catalog.entries.files import FileStat
 from strandline.catalog.fields.fill_checks import blank_marked, refuse_fill
 from strandline.catalog.io.open_files import OpenFiles
 from strandline.catalog.io.raw import Index
+from strandline.catalog.ocean.land import LandMask
+from strandline.catalog.ocean.records import Term
+from strandline.catalog.registry.arithmetic import spread
 from strandline.catalog.registry.recipe import Recipe
 from strandline.common.digest import digest
 
@@ -37,6 +40,8 @@ class Piece:
     missing: Sequence[float] = ()  # marks beyond the variable's own
     has_narrow_chunks: bool = False  # so that stations between the wanted ones are not free
     is_trusted: bool = False  # the user has said that what looks like a fill code is a value
+    mask: LandMask | None = None
+    wetting: Term | None = None  # see `Sea`
 
     def read(
         self, positions: Ints, levels: Ints | None, points: Ints | None, member: int
@@ -81,11 +86,14 @@ class Piece:
             None if one is None else one.tobytes() for one in (self.level_order, *self.space_orders)
         ]
         layout = self.picks, positions.tolist(), self.tile_fraction, self.missing
+        if self.mask:
+            stored.append(self.mask.stamp)
         return stored, self.recipe.to_json(), digest(*orders), layout
 
     @property
     def _inputs(self) -> Mapping[str, Sequence[str]]:
-        return {**self.recipe.inputs, **(self.tile_fraction or {})}
+        flag = {self.wetting.name: self.wetting.dims} if self.wetting else {}
+        return {**self.recipe.inputs, **(self.tile_fraction or {}), **flag}
 
     def _index(self, name: str, selection: Selection) -> Index:
         return tuple(selection.get(dim, slice(None)) for dim in self._inputs[name])
@@ -112,12 +120,24 @@ class Piece:
             extents.append(high - low)
         return within[0] * extents[1] + within[1]
 
+    def _blank_land(self, values: NDArray[Any], dims: Sequence[str], selection: Selection) -> None:
+        if self.mask:
+            self.mask.blank(values, dims, selection)
+        if (flag := self.wetting) and set(flag.dims) <= set(dims):
+            shares = self.files.read(
+                self.stats[flag.name], flag.name, self._index(flag.name, selection)
+            )
+            is_dry = (shares - 0.5) * flag.scale < 0
+            np.copyto(values, np.nan, where=spread(is_dry, flag.dims, dims))
+
     def _compute(self, selection: Selection) -> NDArray[Any]:
         def read(name: str, picks: Mapping[str, int]) -> NDArray[Any]:
             chosen = {dim: slice(index, index + 1) for dim, index in picks.items()}
             stat, recipe = self.stats[name], self.recipe
             values = self.files.read(stat, name, self._index(name, selection | chosen))
             values = blank_marked(values, self.missing)
+            if self.mask or self.wetting:
+                self._blank_land(values, self._inputs[name], selection | chosen)
             may_be_masked = self.tile_dim or "where(" in recipe.formula
             if not (may_be_masked or self.is_trusted):
                 refuse_fill(stat.path, name, values, recipe)

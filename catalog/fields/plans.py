@@ -38,6 +38,7 @@ class StreamPlan:
     levels: Levels | None
     members: int
     parts: list[PartPlan]
+    sea: str = ""  # the key of its `StreamSea`
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "StreamPlan":
@@ -46,4 +47,4 @@ class StreamPlan:
             for part in data["parts"]
         ]
         levels = data["levels"] and Levels(**data["levels"])
-        return cls(Places(**data["places"]), levels, data["members"], parts)
+        return cls(Places(**data["places"]), levels, data["members"], parts, data.get("sea", ""))

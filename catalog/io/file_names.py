@@ -21,7 +21,8 @@ TABLE_SUFFIXES = (
     ".pq",
     *WORKBOOK_SUFFIXES,
 )
-_NO_SUFFIX = re.compile(r"^wrf(out|xtrm)_|\.(ldasout|chrtout)_domain\d+$")  # WRF and its kin
+# WRF and its kin, and MOM's tiles.
+_NO_SUFFIX = re.compile(r"^wrf(out|xtrm)_|\.(ldasout|chrtout)_domain\d+$|\.nc\.\d{4,}$")
 # In a network's download, but not observations.
 _BESIDE_STATIONS = re.compile(
     r"(flx|amf|icos\w*)_.*_(auxmeteo|auxnee|erai|era5|bif)_|ismn_\w*descriptions?\.txt"

@@ -15,6 +15,7 @@ from strandline.catalog.observations.recognition import (
     points_of,
     valid_samples,
 )
+from strandline.catalog.ocean.directions import without_unturned
 from strandline.catalog.records import ObservationFile, ObservedVariable
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.matching import match_variables
@@ -47,6 +48,7 @@ def describe(raw: RawFile, registry: Registry, options: IngestOptions) -> Observ
         profile=options.profile, formulas=options.variables, units=options.units,
     )  # fmt: skip
     matches = without_doubtful(matches, points.raw.variables, registry)
+    matches = without_unturned(matches, points.raw)
     recipes = with_kinds(matches.recipes, points.measured, options.settings)
     if any(map(registry.has_depth, recipes)):
         _check_no_unread_pressure(points)

@@ -1,6 +1,6 @@
 """Compute a parsed formula. Arrays are matched by the names of their dimensions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -85,7 +85,7 @@ def _evaluate(node: Node, inputs: Mapping[str, Dims], read: Read) -> tuple[Float
         return values.squeeze(tuple(own.index(dim) for dim in picks)), kept
     operands = [_evaluate(argument, inputs, read) for argument in node.arguments]
     dims = _joined([own for _, own in operands])
-    arrays = [_spread(values, own, dims) for values, own in operands]
+    arrays = [spread(values, own, dims) for values, own in operands]
     if node.kind in REDUCTIONS:
         result = _reduce(node, np.moveaxis(arrays[0], dims.index(node.name), -1))
         dims = tuple(dim for dim in dims if dim != node.name)
@@ -100,7 +100,8 @@ def _evaluate(node: Node, inputs: Mapping[str, Dims], read: Read) -> tuple[Float
     return np.where(np.isinf(result), np.nan, result), dims
 
 
-def _spread(values: Floats, own: Dims, dims: Dims) -> Floats:
+def spread(values: NDArray[Any], own: Sequence[str], dims: Sequence[str]) -> NDArray[Any]:
+    """Values along `own`, arranged to broadcast along `dims`."""
     ordered = values.transpose([own.index(dim) for dim in dims if dim in own])
     return np.expand_dims(ordered, [axis for axis, dim in enumerate(dims) if dim not in own])
 

@@ -109,6 +109,8 @@ def test_times_positions_values_and_a_score_against_itself(shared, workspace, ca
     firsts = {dim: 0 for dim in data[native].dims if dim.lower().startswith(("time", "depth"))}
     stored = data[native].isel(firsts).astype(float)
     expected = stored * factor if factor else stored - 273.15
+    if "FGOALS" in pattern:  # its first row is folded, and so holds most cells twice
+        expected[0, 180:269] = expected[0, 270:] = np.nan
     found = field.parts[0].read(np.arange(1)).converted()[0, 0]
     assert np.sort(found[np.isfinite(found)]) == pytest.approx(
         np.sort(expected.values[np.isfinite(expected.values)]), rel=1e-6, abs=1e-5

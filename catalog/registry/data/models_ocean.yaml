@@ -25,8 +25,10 @@ profiles:
 
   NEMO:
     source: The field definitions of the NEMO ocean engine
+    checked: Output of NEMO 3.6, 4.0, 4.2 and 5.0
     tried: true
-    recognise: {names: [votemper, vosaline, sossheig, sosstsst, somxl010, vozocrtx, vomecrty, toce]}
+    recognise:
+      names: [votemper, vosaline, sossheig, sosstsst, somxl010, vozocrtx, vomecrty, toce, uoce, voce]
     variables:
       temperature: [votemper, toce]
       salinity: [vosaline, soce]
@@ -35,38 +37,179 @@ profiles:
       sea_surface_salinity: [sosaline, sosss]
       mixed_layer_depth: [{from: somxl010, unit: m}, {from: mldr10_1, unit: m}]
       sea_ice_fraction: soicecov
-      eastward_velocity:
-        - from: vozocrtx
-          skip: "It runs along the model's grid. If that is aligned with east and north, give
-            --variable eastward_velocity=vozocrtx."
-      northward_velocity:
-        - from: vomecrty
-          skip: "It runs along the model's grid. If that is aligned with east and north, give
-            --variable northward_velocity=vomecrty."
+      eastward_velocity: [vozocrtx, uoce]
+      northward_velocity: [vomecrty, voce]
 
   MOM:
     title: Modular Ocean Model 5 and 6
     aliases: [MOM5, MOM6]
     source: The diagnostics of mom-ocean/MOM6 and mom-ocean/MOM5 on GitHub
+    checked: MOM6's code
     recognise: {names: [xh+yh, xq+yh, xh+yq, xt_ocean+yt_ocean, xu_ocean+yu_ocean]}
     variables:
-      temperature: [thetao, pot_temp, temp]
-      salinity: [so, salt]
+      temperature: [thetao, pot_temp, temp, {from: contemp, variant: conservative}]
+      salinity: [so, salt, {from: abssalt, variant: absolute}]
       sea_surface_height: [{from: zos, unit: m}, {from: SSH, unit: m}, {from: sea_level, unit: m}]
       sea_surface_temperature: [tos, SST]
       sea_surface_salinity: [sos, SSS]
       mixed_layer_depth: [{from: mlotst, unit: m}, {from: MLD_003, unit: m}, {from: mld, unit: m}]
+      eastward_velocity: [uo, u, SSU, ssu]
+      northward_velocity: [vo, v, SSV, ssv]
+
+  ROMS:
+    title: ROMS and CROCO
+    aliases: [CROCO]
+    source: myroms/roms on GitHub, and croco-ocean.org
+    checked: Output of ROMS and CROCO; the names that end in _sur, from programs that read them
+    tried: true
+    recognise:
+      names: [lat_rho, mask_rho, s_rho, Cs_r, ocean_time+zeta, lat_u+ocean_time]
+    variables:
+      temperature: {from: temp, variant: potential}
+      salinity: salt
+      sea_surface_height: zeta
+      sea_surface_temperature: temp_sur
+      sea_surface_salinity: salt_sur
+      sea_ice_fraction: {from: aice, unit: "1"}
+      eastward_velocity: [u_eastward, u, u_sur_eastward, u_sur]
+      northward_velocity: [v_northward, v, v_sur_northward, v_sur]
+
+  ROMS-history:
+    title: The snapshots of ROMS and CROCO
+    extends: ROMS
+    tried: true
+    recognise:
+      attributes: {type: [ROMS*history file, CROCO*history file]}
+    time: {kind: snapshot}
+
+  ROMS-averages:
+    title: The means of ROMS and CROCO
+    extends: ROMS
+    tried: true
+    recognise:
+      attributes: {type: [ROMS*averages file, CROCO*averages file]}
+    time: {kind: mean, label: middle}
+
+  FVCOM:
+    source: FVCOM-GitHub/FVCOM on GitHub
+    checked: Output of FVCOM 4.3
+    tried: true
+    recognise:
+      attributes: {source: FVCOM*}
+      names: [nv+siglay]
+    variables:
+      temperature: {from: temp, variant: potential}
+      salinity: salinity
+      sea_surface_height: zeta
+      eastward_velocity: u
+      northward_velocity: v
+
+  SCHISM:
+    source: schism-dev/schism on GitHub
+    checked: Its output code
+    recognise:
+      attributes: {source: SCHISM*}
+      names: [SCHISM_hgrid_node_x, zCoordinates, horizontalVelX, horizontalVelY]
+    time: {kind: snapshot}
+    variables:
+      temperature:
+        - {from: temperature, unit: degC, variant: potential}
+        - {from: temp, unit: degC, variant: potential}
+      salinity: [salinity, salt]
+      sea_surface_height: [{from: elevation, unit: m}, {from: elev, unit: m}]
+      eastward_velocity: [{from: horizontalVelX, unit: m s-1}, {from: "hvel[two=0]", unit: m s-1}]
+      northward_velocity: [{from: horizontalVelY, unit: m s-1}, {from: "hvel[two=1]", unit: m s-1}]
+
+  HYCOM:
+    source: HYCOM/HYCOM-tools on GitHub
+    checked: The code of archv2ncdf, and a header of the Navy's global product
+    recognise:
+      names: [water_temp+salinity, surf_el, water_u+water_v, layer_temperature, layer_thickness]
+    variables:
+      temperature:
+        - {from: water_temp, variant: in_situ}
+        - {from: layer_temperature, variant: potential}
+      salinity: [salinity, layer_salinity]
+      sea_surface_height: [surf_el, ssh]
+      mixed_layer_depth: mixed_layer_thickness
+      eastward_velocity: [water_u, u_velocity]
+      northward_velocity: [water_v, v_velocity]
+
+  POP:
+    title: Parallel Ocean Program 2
+    aliases: [POP2]
+    source: ESCOMP/POP2-CESM on GitHub
+    checked: Its output code
+    recognise: {names: [TLAT+KMT, TLAT+z_t, ULAT+UVEL, TLAT+SSH, TLAT+SST]}
+    variables:
+      temperature: {from: TEMP, variant: potential}
+      salinity: {from: SALT, unit: "1e-3", variant: practical}
+      sea_surface_height: SSH
+      sea_surface_temperature: SST
+      mixed_layer_depth: [HMXL_DR, HMXL]
+      eastward_velocity: UVEL
+      northward_velocity: VVEL
+
+  MPAS-Ocean:
+    aliases: [MPASO]
+    source: E3SM-Project/E3SM on GitHub
+    checked: A mesh, published headers, and the code of MPAS-Analysis
+    recognise:
+      attributes: {core_name: ocean}
+      names: [timeMonthly_avg_activeTracers_temperature, timeMonthly_avg_ssh, layerThickness]
+    variables:
+      temperature:
+        - {from: timeMonthly_avg_activeTracers_temperature, unit: degC, variant: potential}
+        - {from: timeDaily_avg_activeTracers_temperature, unit: degC, variant: potential}
+        - {from: temperature, unit: degC, variant: potential}
+      salinity:
+        - {from: timeMonthly_avg_activeTracers_salinity, unit: "1e-3"}
+        - {from: timeDaily_avg_activeTracers_salinity, unit: "1e-3"}
+        - {from: salinity, unit: "1e-3"}
+      sea_surface_height:
+        - {from: timeMonthly_avg_ssh, unit: m}
+        - {from: timeDaily_avg_ssh, unit: m}
+        - {from: ssh, unit: m}
+      mixed_layer_depth: [{from: timeMonthly_avg_dThreshMLD, unit: m}, {from: dThreshMLD, unit: m}]
       eastward_velocity:
-        - from: uo
-          skip: "It runs along the model's grid. If that is aligned with east and north, give
-            --variable eastward_velocity=uo."
-        - from: u
-          skip: "It runs along the model's grid. If that is aligned with east and north, give
-            --variable eastward_velocity=u."
+        - {from: timeMonthly_avg_velocityZonal, unit: m s-1}
+        - {from: timeDaily_avg_velocityZonal, unit: m s-1}
+        - {from: velocityZonal, unit: m s-1}
       northward_velocity:
-        - from: vo
-          skip: "It runs along the model's grid. If that is aligned with east and north, give
-            --variable northward_velocity=vo."
-        - from: v
-          skip: "It runs along the model's grid. If that is aligned with east and north, give
-            --variable northward_velocity=v."
+        - {from: timeMonthly_avg_velocityMeridional, unit: m s-1}
+        - {from: timeDaily_avg_velocityMeridional, unit: m s-1}
+        - {from: velocityMeridional, unit: m s-1}
+
+  FESOM:
+    title: FESOM2
+    aliases: [FESOM2]
+    source: FESOM/fesom2 on GitHub
+    checked: Its output and its output code
+    tried: true
+    recognise:
+      attributes: {FESOM_model: FESOM2}
+    time: {kind: mean, label: within}  # stamped at the last model step of each mean
+    wrong_attributes: {a_ice: {units: "1"}}  # older releases say %
+    variables:
+      temperature: {from: temp, variant: potential}
+      salinity: salt
+      sea_surface_height: ssh
+      sea_surface_temperature: sst
+      sea_surface_salinity: sss
+      sea_ice_fraction: a_ice
+      eastward_velocity:
+        - from: u
+          skip: &rotated "It runs along the axes of the rotated mesh, whose pole the file does not
+            give. Set vec_autorotate in namelist.io. If the mesh is not rotated, give --profile
+            FESOM-geographic."
+        - {from: unod, skip: *rotated}
+      northward_velocity: [{from: v, skip: *rotated}, {from: vnod, skip: *rotated}]
+
+  FESOM-geographic:
+    title: FESOM2 with its currents turned east and north
+    extends: FESOM
+    recognise:
+      attributes: {FESOM_autorotate_back_to_geo: ["1", "-1"]}
+    variables:
+      eastward_velocity: [u, unod]
+      northward_velocity: [v, vnod]

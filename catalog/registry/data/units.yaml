@@ -18,6 +18,7 @@ units:
   percentage: "%"
   ppmv: ppm
   psu: "1e-3"
+  grams salt per kilogram seawater: "1e-3"
   PSU: "1e-3"
   PSS-78: "1e-3"
   pss: "1e-3"

@@ -41,23 +41,29 @@ variables:
     cmip: so
     names: [vosaline, psal]
     long_names: [salinity, practical salinity]
-  eastward_velocity:
+  eastward_velocity:  # components along a grid's axes are turned
     title: Eastward current
     category: ocean
     unit: m s-1
     range: [-15, 15]
-    standard_names: [eastward_sea_water_velocity]
+    standard_names:
+      - eastward_sea_water_velocity
+      - sea_water_x_velocity
+      - x_sea_water_velocity
+      - sea_water_surface_x_velocity
     has_depth: true
-    shared_standard_names: [sea_water_x_velocity]
     cmip: uo
   northward_velocity:
     title: Northward current
     category: ocean
     unit: m s-1
     range: [-15, 15]
-    standard_names: [northward_sea_water_velocity]
+    standard_names:
+      - northward_sea_water_velocity
+      - sea_water_y_velocity
+      - y_sea_water_velocity
+      - sea_water_surface_y_velocity
     has_depth: true
-    shared_standard_names: [sea_water_y_velocity]
     cmip: vo
   geostrophic_eastward_velocity:
     title: Geostrophic eastward current
@@ -93,7 +99,10 @@ variables:
     category: ocean
     unit: degC
     range: [-10, 60]
-    standard_names: [sea_surface_temperature, sea_surface_foundation_temperature]
+    standard_names:
+      - sea_surface_temperature
+      - sea_surface_foundation_temperature
+      - bulk_sea_surface_temperature  # NEMO
     cmip: tos
     names: [sst, analysed_sst, sosstsst]
   sea_surface_salinity:

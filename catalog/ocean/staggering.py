@@ -1,0 +1,142 @@
+"""The geometry of rows and columns: where one grid lies within another, and which way it runs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from strandline.catalog.calendars import Ints
+from strandline.catalog.entries.packing import ArrayPool
+from strandline.catalog.records import Places
+from strandline.catalog.space import Floats, degrees_of, unit_vectors, wrap_longitude
+
+Positions = tuple[Floats, Floats]  # latitudes and longitudes, [row, column]
+_SAMPLE = 40  # rows and columns that are looked at
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """How the points of a field, which may be sorted or cut, lie in its file's rows and columns."""
+
+    shape: tuple[int, ...]
+    orders: tuple[Ints | None, ...]
+
+    @classmethod
+    def of(cls, places: Places, pool: ArrayPool) -> "Plane":
+        orders = (None if order is None else pool.unpack(order) for order in places.orders)
+        return cls(tuple(places.shape), tuple(orders))
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        pairs = zip(self.shape, self.orders, strict=True)
+        return tuple(size if order is None else order.size for size, order in pairs)
+
+    def in_file(self, points: Ints) -> tuple[Ints, ...]:
+        pairs = zip(np.unravel_index(points, self.sizes), self.orders, strict=True)
+        return tuple(index if order is None else order[index] for index, order in pairs)
+
+    def points_at(self, rows: Ints, columns: Ints) -> Ints:
+        """-1 outside the file, and at a column that was cut."""
+        found = []
+        for index, size, order in zip((rows, columns), self.shape, self.orders, strict=True):
+            place = np.full(size + 1, -1)
+            place[slice(size) if order is None else order] = np.arange(self.sizes[len(found)])
+            found.append(place[np.where((index >= 0) & (index < size), index, size)])
+        return np.where((found[0] < 0) | (found[1] < 0), -1, found[0] * self.sizes[1] + found[1])
+
+    def by_point(self, values: Floats) -> Floats:
+        """From the file's [..., row, column] to [..., point]."""
+        for axis, order in enumerate(self.orders, start=-len(self.orders)):
+            values = values if order is None else values.take(order, axis)
+        return values.reshape(*values.shape[: -len(self.orders)], -1)
+
+    def by_row(self, values: Floats) -> Floats:
+        """From [..., point] to the file's [..., row, column], with NaN in columns that were cut."""
+        whole = np.full((*values.shape[:-1], *self.shape), np.nan, values.dtype)
+        whole[(..., *self.in_file(np.arange(values.shape[-1])))] = values
+        return whole
+
+
+def positions_of(places: Places, pool: ArrayPool) -> Positions:
+    """In the file's order."""
+    lat, lon = (pool.unpack(places.arrays[axis]) for axis in ("lat", "lon"))
+    if places.kind == "grid":
+        lat, lon = lat.repeat(lon.size), np.tile(lon, lat.size)
+    plane = Plane.of(places, pool)
+    return plane.by_row(lat), plane.by_row(lon)
+
+
+def offset_from(centres: Positions, others: Positions) -> tuple[float, float] | None:
+    """By how many rows and columns, in halves, points lie past the centres with their indexes.
+
+    None if they are not the same grid.
+    """
+    shapes = np.array([centres[0].shape, others[0].shape])
+    if np.ptp(shapes, axis=0).max() > 1:
+        return None
+    rows, columns = (np.arange(0, max(n - 1, 1), n // _SAMPLE + 1) for n in shapes.min(axis=0))
+
+    def at(positions: Positions, down: int, across: int) -> Floats:
+        taken = (rows + down) % shapes[0, 0], (columns + across) % shapes[0, 1]
+        return np.stack([axis[np.ix_(*taken)].ravel() for axis in positions], axis=-1)
+
+    here = at(centres, 0, 0)
+    scale = np.column_stack([np.ones(len(here)), np.cos(np.radians(here[:, 0]))])
+    down, across, apart = (
+        wrap_longitude(there - here)[..., None] * scale[..., None]
+        for there in (at(centres, 1, 0), at(centres, 0, 1), at(others, 0, 0))
+    )
+    axes = np.concatenate([down, across], axis=-1)
+    known = np.isfinite(axes.sum(axis=(1, 2)) + apart.sum(axis=(1, 2)))
+    if not known.any():
+        return None
+    steps = np.linalg.pinv(axes[known]) @ apart[known]
+    halves = np.rint(2 * np.median(steps, axis=0)) / 2
+    astray = np.linalg.norm(apart[known] - axes[known] @ halves, axis=(1, 2))
+    spacing = np.linalg.norm(axes[known], axis=1).max(axis=1)
+    if np.abs(halves).max() > 1.5 or np.median(astray - 0.3 * spacing) > 1e-5:
+        return None
+    return float(halves[0, 0]), float(halves[1, 0])
+
+
+def shifted(positions: Positions, axis: int, offset: float, size: int) -> Positions:
+    """`size` points that lie `offset` past these along an axis, which is continued at its ends."""
+    wanted = np.arange(size) + offset
+    before = np.floor(wanted).astype(np.int64).clip(0, max(positions[0].shape[axis] - 2, 0))
+    one, other = (
+        [values.take(index, axis, mode="clip") for values in positions]
+        for index in (before, before + 1)
+    )
+    share = np.expand_dims(wanted - before, (1 - axis, 2))
+    lat, lon = degrees_of(unit_vectors(*one) * (1 - share) + unit_vectors(*other) * share)
+    return np.where(one[0] == other[0], one[0], lat), lon  # a parallel is no great circle
+
+
+def is_periodic(positions: Positions) -> bool:
+    """Whether the first column lies next to the last, with no halo between them."""
+    if positions[0].shape[1] < 4:
+        return False
+    ends = unit_vectors(*(axis[:, [-2, -1, 0]] for axis in positions))
+    step, seam = np.linalg.norm(np.diff(ends, axis=1), axis=-1).T
+    return bool((np.abs(seam - step) < 0.3 * step).sum() > np.isfinite(seam + step).sum() / 2)
+
+
+def angle_of(positions: Positions, x_axis: int) -> Floats:
+    """Radians anticlockwise from east to the grid's x axis, which is `x_axis` of the arrays.
+
+    Where the axes are not quite at right angles, each has half the say.
+    """
+    points, (lat, lon) = unit_vectors(*positions), np.radians(positions)
+
+    def direction(axis: int) -> np.ndarray:
+        steps = np.nan_to_num(np.diff(points, axis=axis))
+        ends = [(1, 1) if other == axis else (0, 0) for other in range(3)]
+        padded = np.moveaxis(np.pad(steps, ends), axis, 0)
+        x, y, z = np.moveaxis(np.moveaxis(padded[1:] + padded[:-1], 0, axis), -1, 0)
+        east = y * np.cos(lon) - x * np.sin(lon)
+        north = z * np.cos(lat) - (x * np.cos(lon) + y * np.sin(lon)) * np.sin(lat)
+        return (east + 1j * north) * (1 / np.hypot(east, north).clip(min=1e-30))
+
+    along_x, by_y = direction(x_axis), direction(1 - x_axis) * -1j
+    runs_back = np.nansum((along_x * by_y.conj()).real) < 0  # as rows from north to south do
+    both = along_x - by_y if runs_back else along_x + by_y
+    return np.where(both == 0, np.nan, np.angle(both))

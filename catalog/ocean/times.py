@@ -1,0 +1,83 @@
+"""Times that an ocean model's file does not state as CF has them."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strandline.catalog.cf.lookup import text
+from strandline.catalog.cf.time_units import decode_times, is_date_unit, seconds_in
+from strandline.catalog.io.raw import Index, RawFile, RawVariable
+from strandline.common.errors import StrandlineError
+
+_MPAS_CALENDARS = {"gregorian": "proleptic_gregorian", "gregorian_noleap": "noleap"}
+
+
+class WithTimes:
+    """A `RawFile` in which some variables are described anew, or have other values."""
+
+    def __init__(
+        self, file: RawFile, changed: list[RawVariable], values: dict[str, NDArray[Any]]
+    ) -> None:
+        self.path, self.attrs, self.chunk_keys = file.path, file.attrs, file.chunk_keys
+        self.variables = {**file.variables, **{variable.name: variable for variable in changed}}
+        self._file, self._values = file, values
+
+    def read(self, name: str, index: Index | None = None) -> NDArray[Any]:
+        if name in self._values:
+            return self._values[name][index or ...]
+        return self._file.read(name, index)
+
+
+def with_stated_times(file: RawFile, origin: str | None) -> RawFile:
+    """`origin` is the date from which times count, where the file names none."""
+    if origin:
+        return _with_origin(file, origin)
+    if file.attrs.get("FESOM_include_fleapyear") == 0 and "time" in file.variables:
+        return WithTimes(file, [_with(file.variables["time"], calendar="noleap")], {})
+    return _of_mpas(file) if "on_a_sphere" in file.attrs else file
+
+
+def _with(variable: RawVariable, **attrs: str) -> RawVariable:
+    return replace(variable, attrs={**variable.attrs, **attrs})
+
+
+def _with_origin(file: RawFile, origin: str) -> RawFile:
+    times = [
+        variable
+        for variable in file.variables.values()
+        if variable.name.lower().endswith(("time", "time_counter"))
+        or text(variable, "standard_name") == "time"
+    ]
+    changed = [
+        _with(time, units=f"{text(time, 'units')} since {origin}")
+        for time in times
+        if seconds_in(text(time, "units"))
+    ]
+    dated = [time for time in times if is_date_unit(text(time, "units"))]
+    if dated and not changed:
+        raise StrandlineError(
+            f"{file.path} already counts its {dated[0].name} in {text(dated[0], 'units')}. Leave "
+            "out --time-origin; --year-offset moves whole years."
+        )
+    return WithTimes(file, changed, {})
+
+
+def _of_mpas(file: RawFile) -> RawFile:
+    """MPAS writes dates as text, and the ends of a mean as xtime_startMonthly and the like."""
+    named = str(file.attrs.get("config_calendar_type", "gregorian")).strip()
+    calendar = _MPAS_CALENDARS.get(named, named)
+    first = next((name for name in file.variables if name.startswith("xtime_start")), "")
+    names = [first, first.replace("start", "end")]
+    if not set(names) <= file.variables.keys():
+        stamps = file.variables.get("xtime")
+        return WithTimes(file, [_with(stamps, calendar=calendar)], {}) if stamps else file
+    bounds = np.column_stack([decode_times(file.read(name), "", calendar) for name in names])
+    [dim] = file.variables[first].dims
+    attrs = {"units": "seconds since 1970-01-01", "calendar": calendar, "bounds": f"{dim}_bnds"}
+    changed = [
+        RawVariable(dim, (dim,), bounds.shape[:1], "float64", attrs),
+        RawVariable(f"{dim}_bnds", (dim, "ends of a step"), bounds.shape, "float64", {}),
+    ]
+    return WithTimes(file, changed, {dim: bounds.mean(axis=1), f"{dim}_bnds": bounds * 1.0})
