@@ -90,30 +90,87 @@ def _cut(two: Floats, turn: int, corners: int, a: Vector, b: Vector) -> int:
 
 
 @kernel
-def overlap_areas(convex: Floats, others: Floats, first: Ints, second: Ints) -> Floats:
-    """The area shared by convex[first[i]] and others[second[i]], both anticlockwise."""
-    out = np.empty(first.size)
-    two = np.empty((2, 4 * (convex.shape[1] + others.shape[1]), 3))
-    for pair in range(first.size):
-        corners, turn = others.shape[1], 0
-        for i in range(corners):
-            _put(two, 0, i, _corner(others, second[pair], i))
-        for i in range(convex.shape[1]):
-            a, b = _corner(convex, first[pair], i - 1), _corner(convex, first[pair], i)
-            if corners > 2 and _is_edge(a, b):
-                corners, turn = _cut(two, turn, corners, a, b), 1 - turn
-        out[pair] = _area(two, turn, corners)
-    return out
+def _is_convex(polygons: Floats, number: int) -> bool:
+    corners = polygons.shape[1]
+    for i in range(corners):
+        a, b = _corner(polygons, number, i - 1), _corner(polygons, number, i)
+        if _is_edge(a, b):
+            for j in range(1, corners):
+                c = _corner(polygons, number, (i + j) % corners)
+                if _is_edge(b, c):
+                    if _triple(a, b, c) < -1e-15:
+                        return False
+                    break
+    return True
 
 
 @kernel
-def contain(convex: Floats, points: Floats, cell: Ints, point: Ints) -> NDArray[np.bool_]:
-    """Whether the anticlockwise polygon convex[cell[i]] holds points[point[i]]."""
-    out = np.ones(cell.size, np.bool_)
+def _fan_triangle(polygons: Floats, number: int, i: int, into: Floats) -> float:
+    """Write the triangle of the corners 0, i and i + 1, anticlockwise. Gives the sign of its area.
+
+    The signed triangles add up to the polygon, even where it is concave.
+    """
+    a, b = _corner(polygons, number, 0), _corner(polygons, number, i)
+    c = _corner(polygons, number, i + 1)
+    sign = (
+        np.sign(_triple(a, b, c)) if _is_edge(a, b) and _is_edge(b, c) and _is_edge(a, c) else 0.0
+    )
+    _put(into, 0, 0, a)
+    _put(into, 0, 1, b if sign > 0 else c)
+    _put(into, 0, 2, c if sign > 0 else b)
+    return sign
+
+
+@kernel
+def _overlap(convex: Floats, number: int, others: Floats, other: int, two: Floats) -> float:
+    corners, turn = others.shape[1], 0
+    for i in range(corners):
+        _put(two, 0, i, _corner(others, other, i))
+    for i in range(convex.shape[1]):
+        a, b = _corner(convex, number, i - 1), _corner(convex, number, i)
+        if corners > 2 and _is_edge(a, b):
+            corners, turn = _cut(two, turn, corners, a, b), 1 - turn
+    return _area(two, turn, corners)
+
+
+@kernel
+def overlap_areas(cells: Floats, others: Floats, first: Ints, second: Ints) -> Floats:
+    """The area shared by cells[first[i]] and others[second[i]], both anticlockwise."""
+    out, triangle = np.zeros(first.size), np.empty((1, 3, 3))
+    two = np.empty((2, 4 * (cells.shape[1] + others.shape[1]), 3))
+    is_convex = np.empty(len(cells), np.bool_)
+    for number in range(len(cells)):
+        is_convex[number] = _is_convex(cells, number)
+    for pair in range(first.size):
+        if is_convex[first[pair]]:
+            out[pair] = _overlap(cells, first[pair], others, second[pair], two)
+            continue
+        for i in range(1, cells.shape[1] - 1):
+            if sign := _fan_triangle(cells, first[pair], i, triangle):
+                out[pair] += sign * _overlap(triangle, 0, others, second[pair], two)
+    return out
+
+
+@inlined
+def _holds(convex: Floats, number: int, at: Vector) -> bool:
+    for i in range(convex.shape[1]):
+        a, b = _corner(convex, number, i - 1), _corner(convex, number, i)
+        if _is_edge(a, b) and _triple(a, b, at) < -1e-15:
+            return False
+    return True
+
+
+@kernel
+def contain(cells: Floats, points: Floats, cell: Ints, point: Ints) -> NDArray[np.bool_]:
+    """Whether the anticlockwise polygon cells[cell[i]] holds points[point[i]]."""
+    out, triangle = np.empty(cell.size, np.bool_), np.empty((1, 3, 3))
     for pair in range(cell.size):
         at = points[point[pair], 0], points[point[pair], 1], points[point[pair], 2]
-        for i in range(convex.shape[1]):
-            a, b = _corner(convex, cell[pair], i - 1), _corner(convex, cell[pair], i)
-            if _is_edge(a, b) and _triple(a, b, at) < -1e-15:
-                out[pair] = False
+        out[pair] = _holds(cells, cell[pair], at)
+        if not out[pair] and not _is_convex(cells, cell[pair]):
+            covers = 0.0
+            for i in range(1, cells.shape[1] - 1):
+                sign = _fan_triangle(cells, cell[pair], i, triangle)
+                covers += sign * _holds(triangle, 0, at)
+            out[pair] = covers > 0
     return out
