@@ -73,6 +73,8 @@ class Field:
     # it gives their count and serves in messages, and nothing may be scored on it.
     local_depths: Field | None = None
     floor: Floats | None = None  # the depth of the water at rest at each point, in metres
+    # The range that a model's files declare, in the variable's unit. Values beyond it are scored.
+    valid_range: tuple[float, float] | None = None
 
     @property
     def is_forecast(self) -> bool:

@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from strandline.catalog import observations as moving
 from strandline.catalog.cf.accounting import other_quantity
 from strandline.catalog.cf.coordinates import WithCoordinates
@@ -24,7 +26,7 @@ from strandline.catalog.entries.files import FileStat
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io import open_raw
-from strandline.catalog.io.decoding import numbers_of
+from strandline.catalog.io.decoding import Decoding, has_range, numbers_of
 from strandline.catalog.io.headers import KnownHeaders, Narrowed
 from strandline.catalog.io.raw import RawFile, RawVariable
 from strandline.catalog.ocean.layout import OceanFiles, describes_a_grid, terms_of, without_grid
@@ -92,7 +94,7 @@ class Inspector:
         return record
 
     def _open(self, stat: FileStat) -> RawFile:
-        settings = file_settings(self.options)
+        settings = file_settings(self.options, self.role)
         raw = as_plain_cf(open_raw(stat.path, settings, self._headers, self.downloads))
         raw = with_stated_times(raw, self.options.time_origin)
         if self.options.coordinates and not describes_a_grid(self._coordinates):
@@ -216,6 +218,8 @@ class Inspector:
         block = Block(ids, places, clock, series, member_dim=member_dim, member=member)
         block.members = sizes.get(member_dim or "", 1)
         block.accumulated = recipe.accumulated
+        if self.role == "model":
+            block.valid_ranges = _valid_ranges(raw, recipes)
         block.is_rearranged = variable.name in raw.attrs.get("rearranged", ())
         if not variable.attrs.keys() & {"_FillValue", "missing_value"}:
             block.missing = numbers_of(raw.attrs, "missing_value")  # as HRLDAS declares it
@@ -258,6 +262,16 @@ class Inspector:
 def _model_input(raw: RawFile, recipe: Recipe) -> RawVariable:
     """The input whose metadata speaks for the result."""
     return max((raw.variables[name] for name in recipe.inputs), key=lambda v: len(v.dims))
+
+
+def _valid_ranges(raw: RawFile, recipes: Sequence[Recipe]) -> dict[str, list[float]]:
+    natives = (raw.variables[recipe.native] for recipe in recipes if recipe.native)
+    ranges = {
+        one.name: Decoding.of(np.dtype(one.dtype), one.attrs, is_axis=False).valid_range
+        for one in natives
+        if has_range(one.attrs)
+    }
+    return {name: [*ends] for name, ends in ranges.items() if ends}
 
 
 def _size(raw: RawFile, dim: str) -> int:

@@ -20,7 +20,7 @@ from strandline.catalog.fields.plans import PartPlan, Run, StreamPlan
 from strandline.catalog.fields.reader import PartReader, Track
 from strandline.catalog.io.open_files import OpenFiles
 from strandline.catalog.layers import layer_of, parse_layer
-from strandline.catalog.ocean.fields import masked, on_its_grid
+from strandline.catalog.ocean.fields import first_block, masked, on_its_grid
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.recipe import Recipe
 from strandline.catalog.settings import choice, listed
@@ -35,7 +35,7 @@ class FieldBuilder:
         self, index: Index, entry: Entry, registry: Registry, downloads: Path | None
     ) -> None:
         self.index, self.entry, self._registry = index, entry, registry
-        settings = file_settings(entry.options)
+        settings = file_settings(entry.options, entry.role)
         self.files = OpenFiles(settings, downloads, any(r.is_screened for r in index.records))
         self._pool, self._missing = index.pool, marks_given(entry.options.settings)
 
@@ -96,6 +96,7 @@ class FieldBuilder:
             depths=np.array(levels.depths) if levels else None,
             depth_bounds=np.array(levels.bounds) if levels and levels.bounds else None,
             members=stream.members,
+            valid_range=self._valid_range(stream, recipe),
             details={name: value for name, value in details.items() if value},
         )
 
@@ -109,6 +110,13 @@ class FieldBuilder:
             raise StrandlineError(f"{recipe.formula} has no levels to take --layer {chosen} from.")
         layer = parse_layer(chosen) if chosen else recipe.variable.layer
         return layer_of(field, *layer) if layer and levels else field
+
+    def _valid_range(self, stream: StreamPlan, recipe: Recipe) -> tuple[float, float] | None:
+        ends = first_block(self.index, stream).valid_ranges.get(recipe.native or "")
+        if not ends or recipe.periods or recipe.accumulated or recipe.per_cell_area:
+            return None
+        low, high = sorted(end * recipe.scale + recipe.offset for end in ends)
+        return low, high
 
     def _space(self, stream: StreamPlan, ids: list[str]) -> Space:
         places = stream.places

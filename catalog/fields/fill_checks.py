@@ -7,19 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from strandline.catalog.cf.lookup import Unusable
-from strandline.catalog.io.decoding import numbers_of
+from strandline.catalog.io.decoding import HUGE, LIKELY_FILLS, SURE_FILLS, numbers_of
 from strandline.catalog.registry.recipe import Recipe
-from strandline.catalog.settings import SENTINELS
 from strandline.catalog.space import Floats
 
-# No field has one of these as its least or greatest value by chance.
-_SURE_FILLS = (*SENTINELS, -999999.0, -1e20, 1e20)
-_HUGE = 1e29
-# These are fills only where the variable cannot have them, or they stand apart from the data.
-_LIKELY_FILLS = (
-    -99.0, -99.9, -99.99, -888.0, -8888.0, -9999999.0, -32768, -32767, 99.0, 99.9, 99.99, 999.0,
-    999.9, 999.99, 9999.0, 9999.9, 99999.0, 999999.0, 32767, 65535,
-)  # fmt: skip
 # A fill that was converted with its data: from ft3, feet and inches, between a day and a second,
 # by powers of ten, from micromoles a second to grams of carbon a day, and between K and degC.
 _FACTORS = (0.3048**3, 0.3048, 25.4, 86400, 1 / 86400, 1e3, 1e2, 0.1, 0.01, 1e-3, 86400 * 12.011e-6)
@@ -49,10 +40,10 @@ def _undeclared_fill(values: NDArray[Any], recipe: Recipe | None) -> float | Non
     for extreme in (float(end.reduce(values, axis=None)) for end in (np.fmin, np.fmax)):
         if not (extreme < 0 or extreme >= 99):
             continue
-        if _HUGE < abs(extreme) < np.inf:
+        if HUGE < abs(extreme) < np.inf:
             return extreme
-        is_sure = _is_among(extreme, _SURE_FILLS, _PRECISION)
-        is_plain = is_sure or _is_among(extreme, _LIKELY_FILLS, _PRECISION)
+        is_sure = _is_among(extreme, SURE_FILLS, _PRECISION)
+        is_plain = is_sure or _is_among(extreme, LIKELY_FILLS, _PRECISION)
         is_code = is_plain or _is_among(extreme, _CONVERTED_FILLS, _ROUNDED)
         if is_code and _is_no_value(extreme, values, recipe, is_sure=is_sure):
             return extreme

@@ -37,7 +37,9 @@ def open_raw(
     from strandline.catalog.sources.towers import StationView
 
     file: RawFile
-    file = StationView(open_source(source, settings or {}, known, downloads), settings or {})
+    stored = open_source(source, settings or {}, known, downloads)
+    stored.keeps_outliers = "keeps_outliers" in (settings or {})
+    file = StationView(stored, settings or {})
     if not screen:
         return file
     made = gridded_vectors(file) | gauges_by_name(file)

@@ -43,6 +43,7 @@ class BaseFile(LazyHeader):
     """A `RawFile` that holds no handle between reads."""
 
     path: str
+    keeps_outliers = False  # see `Decoding`; to be set before anything is read
 
     def _read_header(self) -> Header:
         """The file as stored: characters have the dtype "char" and all their dimensions."""

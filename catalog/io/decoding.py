@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strandline.catalog.io.buffers import empty
+from strandline.catalog.settings import SENTINELS
 
 # What netCDF leaves in elements never written. Bytes have too few values to spare one.
 _DEFAULT_FILL = {
@@ -21,6 +22,15 @@ _DEFAULT_FILL = {
     "f4": 9.969209968386869e36,
     "f8": 9.969209968386869e36,
 }
+# No field has one of these as its least or greatest value by chance.
+SURE_FILLS = (*SENTINELS, -999999.0, -1e20, 1e20)
+HUGE = 1e29
+# These are fills only where the variable cannot have them, or they stand apart from the data.
+LIKELY_FILLS = (
+    -99.0, -99.9, -99.99, -888.0, -8888.0, -9999999.0, -32768, -32767, 99.0, 99.9, 99.99, 999.0,
+    999.9, 999.99, 9999.0, 9999.9, 99999.0, 999999.0, 32767, 65535,
+)  # fmt: skip
+_ROUND_FILLS = tuple(sign * 10.0**power for power in range(6, 30) for sign in (1, -1))
 _NOT_A_TIME = np.iinfo(np.int64).min  # how xarray stores one
 _CACHED_ELEMENTS = 32_768
 _RANGE_ATTRIBUTES = ("valid_range", "valid_min", "valid_max")
@@ -39,9 +49,13 @@ class Decoding:
     packing: tuple[float, float] | None = None  # scale and offset
     stored_range: Range | None = None
     value_range: Range | None = None
+    keeps_outliers: bool = False  # so that only fills are missing beyond the valid range
 
     @classmethod
-    def of(cls, dtype: np.dtype[Any], attrs: Mapping[str, Any], is_axis: bool) -> "Decoding":
+    def of(
+        cls, dtype: np.dtype[Any], attrs: Mapping[str, Any], is_axis: bool,
+        keeps_outliers: bool = False,
+    ) -> "Decoding":  # fmt: skip
         written = dtype.newbyteorder("=")
         stored = written
         kind = {"true": "u", "false": "i"}.get(str(attrs.get("_Unsigned")).lower())
@@ -61,7 +75,17 @@ class Decoding:
         if is_axis:
             missing.discard(0)  # Zarr's default fill, and a fine latitude or time
         ranges = (None, None) if is_axis else _ranges(attrs, stored, packing is not None)
-        return cls(stored, tuple(sorted(missing)), packing, *ranges)
+        return cls(stored, tuple(sorted(missing)), packing, *ranges, keeps_outliers)
+
+    @property
+    def valid_range(self) -> Range | None:
+        """Of the values, with the slack that packing needs."""
+        scale, offset = self.packing or (1, 0)
+        ends = self.stored_range and [end * scale + offset for end in self.stored_range]
+        if not (ends := ends or self.value_range):
+            return None
+        slack = abs(scale) / 2 if self.packing else 0
+        return min(ends) - slack, max(ends) + slack
 
     @property
     def dtype(self) -> np.dtype[Any]:
@@ -77,19 +101,33 @@ class Decoding:
             table = self.apply(np.arange(patterns, dtype=bits))
             return _looked_up(table, raw.view(bits))
         masks = [raw == mark for mark in self.missing]
+        outside = []
         if self.stored_range:
-            masks += [raw < self.stored_range[0], raw > self.stored_range[1]]
-        values = raw.astype(self.dtype, copy=False)
+            outside += [raw < self.stored_range[0], raw > self.stored_range[1]]
+        # Unpacking must not overwrite numbers that are yet to be told from fills.
+        values = raw.astype(self.dtype, copy=bool(self.packing and self.keeps_outliers))
         if self.packing:
             values *= self.packing[0]
             values += self.packing[1]
         if self.value_range:
             slack = abs(self.packing[0]) / 2 if self.packing else 0
-            masks += [values < self.value_range[0] - slack, values > self.value_range[1] + slack]
-        for mask in masks:
+            outside += [values < self.value_range[0] - slack, values > self.value_range[1] + slack]
+        for mask in outside if self.keeps_outliers else ():
+            mask[mask] = _are_fills(raw[mask])
+        for mask in masks + outside:
             if mask.any():
                 np.copyto(values, np.nan, where=mask)
         return values
+
+
+def _are_fills(stored: NDArray[Any]) -> NDArray[np.bool_]:
+    """Of numbers beyond a valid range, those that mark a gap and are no model's result."""
+    codes = [0, *SURE_FILLS, *LIKELY_FILLS, *_ROUND_FILLS]
+    if stored.dtype.kind != "f":
+        limits = np.iinfo(stored.dtype)
+        return np.isin(stored, codes) | (stored <= limits.min + 1) | (stored >= limits.max - 1)
+    with np.errstate(over="ignore"):
+        return np.isin(stored.astype(np.float32), np.float32(codes)) | (np.abs(stored) > HUGE)
 
 
 def _looked_up(table: NDArray[Any], keys: NDArray[Any]) -> NDArray[Any]:

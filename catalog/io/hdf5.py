@@ -98,7 +98,7 @@ def keys_of(name: str) -> tuple[bytes, bytes]:
     return f"_nc4_non_coord_{name}".encode(), name.encode()
 
 
-def find_storage(path: Path, name: str) -> Storage | None:
+def find_storage(path: Path, name: str, keeps_outliers: bool = False) -> Storage | None:
     """How a variable is stored, or None if only a library can read it."""
     file = h5f.open(os.fsencode(path), h5f.ACC_RDONLY)
     try:
@@ -106,13 +106,13 @@ def find_storage(path: Path, name: str) -> Storage | None:
             return None
         for key in keys_of(name):
             if key in file:
-                return _storage_of(h5d.open(file, key))
+                return _storage_of(h5d.open(file, key), keeps_outliers)
         return None
     finally:
         file.close()
 
 
-def _storage_of(dataset: Any) -> Storage | None:
+def _storage_of(dataset: Any, keeps_outliers: bool) -> Storage | None:
     dtype, space, properties = dataset.dtype, dataset.get_space(), dataset.get_create_plist()
     if not (is_numeric(dtype) or dtype == CHARACTER):
         return None
@@ -139,7 +139,7 @@ def _storage_of(dataset: Any) -> Storage | None:
         dtype,
         shape,
         is_unlimited,
-        _decoding_of(dataset, dtype, len(shape)) if is_numeric(dtype) else None,
+        _decoding_of(dataset, dtype, len(shape), keeps_outliers) if is_numeric(dtype) else None,
         offset,
         chunk,
         filters,
@@ -147,13 +147,13 @@ def _storage_of(dataset: Any) -> Storage | None:
     )
 
 
-def _decoding_of(dataset: Any, dtype: np.dtype[Any], rank: int) -> Decoding:
+def _decoding_of(dataset: Any, dtype: np.dtype[Any], rank: int, keeps_outliers: bool) -> Decoding:
     names: list[bytes] = []
     h5a.iterate(dataset, names.append)
     attrs = {key: _attribute(dataset, key) for key in DECODING_ATTRIBUTES if key.encode() in names}
     if has_range(attrs) and b"units" in names:
         attrs["units"] = _attribute(dataset, "units")
-    return Decoding.of(dtype, attrs, is_axis=rank == 1 and b"CLASS" in names)
+    return Decoding.of(dtype, attrs, rank == 1 and b"CLASS" in names, keeps_outliers)
 
 
 def attributes_of(holder: Any, but: Collection[str]) -> dict[str, Any]:

@@ -59,8 +59,9 @@ class Netcdf3File(BaseFile):
         if name not in self._layout[1]:
             raise self._no_variable(name)
         variable, dtype, offset, record_size = self._layout[1][name]
-        is_axis = variable.dims == (name,)
-        decoding = Decoding.of(dtype, variable.attrs, is_axis) if is_numeric(dtype) else None
+        is_axis, decoding = variable.dims == (name,), None
+        if is_numeric(dtype):
+            decoding = Decoding.of(dtype, variable.attrs, is_axis, self.keeps_outliers)
         index = full_index(index, variable.shape)
         return read_strided(
             self._local, offset, dtype, variable.shape, index, decoding, record_size

@@ -59,7 +59,7 @@ class Netcdf4File(BaseFile):
         if name not in self._storage:
             with LIBRARY_LOCK:
                 if name not in self._storage:
-                    self._storage[name] = find_storage(self._local, name)
+                    self._storage[name] = find_storage(self._local, name, self.keeps_outliers)
         storage = self._storage[name]
         if storage is None:
             return self.read_by_library(name, index)
@@ -95,7 +95,8 @@ class Netcdf4File(BaseFile):
         if not is_numeric(part.dtype):
             return part
         about = self.variables[name]
-        return Decoding.of(part.dtype, about.attrs, about.dims == (name,)).apply(part)
+        is_axis = about.dims == (name,)
+        return Decoding.of(part.dtype, about.attrs, is_axis, self.keeps_outliers).apply(part)
 
     @contextmanager
     def _opened(self) -> Iterator[Any]:

@@ -60,7 +60,8 @@ class XarrayFile(BaseFile):
             raw = np.array(variable[full_index(index, variable.shape)].values, order="C")
         if not is_numeric(raw.dtype):
             return raw
-        return Decoding.of(raw.dtype, about.attrs, about.dims == (name,)).apply(raw)
+        is_axis = about.dims == (name,)
+        return Decoding.of(raw.dtype, about.attrs, is_axis, self.keeps_outliers).apply(raw)
 
 
 def open_grib(path: str, local: Path) -> XarrayFile:

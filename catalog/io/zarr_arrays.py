@@ -4,7 +4,7 @@ import base64
 import itertools
 import struct
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -102,12 +102,13 @@ class ZarrArray:
             separator=of_naming.get("separator", "/" if is_default else "."),
         )  # fmt: skip
 
-    def read(self, index: Index) -> NDArray[Any]:
+    def read(self, index: Index, keeps_outliers: bool = False) -> NDArray[Any]:
+        decoding = self._decoding and replace(self._decoding, keeps_outliers=keeps_outliers)
         if self.codecs is not None:
-            return read_chunks(self.dtype, self.chunk, index, self._load, self._decoding)
+            return read_chunks(self.dtype, self.chunk, index, self._load, decoding)
         raw = np.array(self._in_library.oindex[index] if index else self._in_library[...])
         raw = raw.astype(np.int64) if raw.dtype.kind in "mM" else raw
-        return self._decoding.apply(raw) if self._decoding else raw
+        return decoding.apply(raw) if decoding else raw
 
     def keys(self, index: Index) -> list[str]:
         touched = (

@@ -37,7 +37,7 @@ class ZarrStore(BaseFile):
         if name not in self._arrays:
             raise self._no_variable(name)
         array = self._arrays[name]
-        return array.read(full_index(index, array.shape))
+        return array.read(full_index(index, array.shape), self.keeps_outliers)
 
     @cached_property
     def _arrays(self) -> dict[str, ZarrArray]:

@@ -20,6 +20,8 @@ def check_plausible(
         return
     if typical is None or math.isnan(typical):
         typical = (lowest + highest) / 2
+    if beyond_valid_range(field, lowest, highest) and not any(map(_is_fill, (lowest, highest))):
+        return  # a run that blew up, whose other values bear its unit out
     cause = _cause(lowest, highest, typical, variable.plausible, variable.peak, variable.unit)
     if cause:
         low, high = variable.plausible
@@ -29,6 +31,25 @@ def check_plausible(
             f"The likely cause is {cause.format(id=variable.id)} If the values are right, set "
             f"`range` or `peak` for {variable.id} in the workspace's registry folder."
         )
+
+
+def beyond_valid_range(field: Field | Observations, lowest: float, highest: float) -> str | None:
+    """A sentence on a model's values that its own files call invalid, if it has any.
+
+    A range that misses all the values, or that the variable cannot have, is a stale one.
+    """
+    if not (isinstance(field, Field) and field.valid_range):
+        return None
+    (low, high), possible = field.valid_range, field.variable.plausible or (-math.inf, math.inf)
+    is_stale = high < max(lowest, possible[0]) or low > min(highest, possible[1])
+    slack = 1e-6 * max(abs(lowest), abs(highest))
+    if is_stale or (low - slack <= lowest and highest <= high + slack):
+        return None
+    return (
+        f"{field.dataset}: {field.variable.id} runs from {lowest:.6g} to {highest:.6g} "
+        f"[{field.variable.unit}], beyond the valid range that its files declare ({low:.6g} to "
+        f"{high:.6g}). Those values are scored."
+    )
 
 
 def _cause(

@@ -29,7 +29,7 @@ _GRDC = {
 }
 
 
-def file_settings(options: IngestOptions) -> Settings:
+def file_settings(options: IngestOptions, role: str = "") -> Settings:
     """The settings, and what other options imply: to name a corrected flux is to ask for those."""
     names = set(re.findall(r"\w+", " ".join(options.variables.values())))
     implied = {"in_formulas": ",".join(sorted(names))} if names else {}
@@ -37,6 +37,8 @@ def file_settings(options: IngestOptions) -> Settings:
         implied["fluxes"] = "corrected"
     if options.utc_offset is not None:
         implied["has_utc_offset"] = "yes"
+    if role == "model":  # whose valid range must not hide a run that blows up
+        implied["keeps_outliers"] = "yes"
     return {**implied, **options.settings}
 
 

@@ -1,0 +1,44 @@
+"""A valid range blanks an observation, but must not hide a model that blows up."""
+
+import numpy as np
+import pytest
+
+from strandline.catalog.registry.plausible import beyond_valid_range, check_plausible
+from tests.support.files import field_of, grid, save, series
+
+STORED = [20, 44, -999, 1e20, 5000]
+RANGE = {"units": "degC", "valid_min": -10.0, "valid_max": 40.0}
+NAN = np.nan
+
+
+def sst(stored, attrs):
+    return grid(stored, np.arange(len(stored)), name="tos", attrs=attrs)
+
+
+@pytest.mark.parametrize(
+    ("name", "keywords"), [("a.nc", {}), ("a.nc", {"format": "NETCDF3_64BIT"}), ("a.zarr", {})]
+)
+def test_a_models_values_are_kept_but_for_fills(workspace, tmp_path, name, keywords):
+    path = save(sst(STORED, RANGE), tmp_path / name, **keywords)
+    np.testing.assert_array_equal(series(field_of(workspace, path)), [20, 44, NAN, NAN, 5000])
+    observed = field_of(workspace, path, role="reference")
+    np.testing.assert_array_equal(series(observed), [20, NAN, NAN, NAN, NAN])
+
+
+def test_packed_values_are_judged_as_they_are_stored(workspace, tmp_path):
+    attrs = {"units": "degC", "scale_factor": 0.01, "valid_range": np.int16([-300, 4000])}
+    data = sst([2000, 4400, -32768], attrs)
+    data["tos"] = data.tos.astype("i2")
+    field = field_of(workspace, save(data, tmp_path / "a.nc"))
+    np.testing.assert_allclose(series(field), [20, 44, NAN])
+    assert field.valid_range == pytest.approx((-3, 40), abs=0.006)
+
+
+def test_a_blow_up_is_named_and_a_stale_range_is_not(workspace, tmp_path):
+    field = field_of(workspace, save(sst(STORED, RANGE), tmp_path / "a.nc"))
+    check_plausible(field, 20, 5000, 1688)
+    assert "from 20 to 5000" in beyond_valid_range(field, 20, 5000)
+    assert beyond_valid_range(field, 20, 40) is None
+    in_kelvin = RANGE | {"valid_min": 270.0, "valid_max": 310.0}
+    field = field_of(workspace, save(sst([20, 21], in_kelvin), tmp_path / "b.nc"))
+    assert (series(field), beyond_valid_range(field, 20, 21)) == ([20, 21], None)
