@@ -146,12 +146,13 @@ def overlap_areas(cells: Floats, others: Floats, first: Ints, second: Ints) -> F
             out[pair] = _overlap(cells, first[pair], others, second[pair], two)
             continue
         for i in range(1, cells.shape[1] - 1):
-            if sign := _fan_triangle(cells, first[pair], i, triangle):
+            sign = _fan_triangle(cells, first[pair], i, triangle)
+            if sign != 0:
                 out[pair] += sign * _overlap(triangle, 0, others, second[pair], two)
     return out
 
 
-@inlined
+@kernel
 def _holds(convex: Floats, number: int, at: Vector) -> bool:
     for i in range(convex.shape[1]):
         a, b = _corner(convex, number, i - 1), _corner(convex, number, i)
