@@ -9,6 +9,7 @@ different in over 7% of the trials of any row, for any one metric or for a whole
 """
 
 import argparse
+import warnings
 from typing import NamedTuple
 
 import duckdb
@@ -57,6 +58,7 @@ SETUPS = (
     Setup(120, 1),
     Setup(120, 1, bias=1),
     Setup(120, 20),
+    Setup(120, 100),
     Setup(120, 20, shared=0.75),
     Setup(120, 20, shared=0.75, bias=1),
     Setup(120, 20, "heavy tails", shared=0.5),
@@ -187,7 +189,6 @@ def false_calls(setup, count, metrics=METRICS):
         "card": any_of(calls, DEFAULT_METRICS),
         "all": any_of(calls, p),
         "variables": any_of(called(p, VARIABLES), DEFAULT_METRICS),
-        "covered": np.mean(p["rmse"] >= inference.ALPHA),
         "undecided": np.mean((loss["rmse"] > MAX_UNCLEAR) & ~calls["rmse"]),
     }
 
@@ -201,20 +202,20 @@ def power(setup, count, ratio, names=("rmse", "r")):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=1000)
+    parser.add_argument("--trials", type=int, default=1000, help="4 times this for forecasts")
     count = parser.parse_args().trials
     print(
         "| Record | Places | Errors | Worst metric | Card | All metrics "
-        f"| {VARIABLES} variables | rmse unadjusted | Gate undecided | rmse +10%, +25% | r +25% |"
+        f"| {VARIABLES} variables | Undecided | Power: +10%, +25% | r at +25% |"
     )
-    print("|---" * 11 + "|")
+    print("|---" * 10 + "|")
     met = True
     for setup in SETUPS:
-        equal = false_calls(setup, count)
+        equal = false_calls(setup, count * (4 if setup.is_forecast else 1))
         (ten, _), (quarter, of_r) = (power(setup, count // 4, ratio) for ratio in (1.1, 1.25))
         rates = [equal[name] for name in ("metric", "card", "all", "variables")]
         met &= max(rates) <= MOST_CALLED
-        shown = (f"{rate:.1%}" for rate in (*rates, 1 - equal["covered"], equal["undecided"]))
+        shown = (f"{rate:.1%}" for rate in (*rates, equal["undecided"]))
         print(
             f"| {setup.describe()} | {' | '.join(shown)} | {ten:.0%}, {quarter:.0%} | {of_r:.0%} |"
         )
@@ -222,5 +223,5 @@ def main():
 
 
 if __name__ == "__main__":
-    np.seterr(all="ignore")
+    warnings.simplefilter("ignore", RuntimeWarning)  # one place has no spatial score
     main()

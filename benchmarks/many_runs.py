@@ -26,7 +26,7 @@ FLUXES = ("hfls", "hfss", "rsds", "rlds", "rsus")
 COMMANDS = (
     ["history", "m0"],
     ["leaderboard", "m*@0"],
-    ["check", "m0@1", "--baseline", "m0@0", "--tolerance", "10%"],
+    ["check", "real@0", "--baseline", "real@22"],
     ["sql", "select model, avg(value) from scores where metric = 'rmse' group by all"],
     ["sql", "select avg(rmse) from cell_metrics where model = 'm3' and version = '0'"],
     ["compare", "m0@1", "m0@0"],

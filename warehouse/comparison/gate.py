@@ -55,7 +55,7 @@ def _other_protocols(card: Scorecard) -> Iterator[Finding]:
     """The baseline's runs that went uncompared, although their variable did not."""
 
     def asked(run: StoredRun) -> tuple[str, ...]:
-        return run.variable, run.reference, run.setting
+        return run.variable, run.reference, run.reference_version, run.setting
 
     # After an upgrade the same options have a new protocol, whose run replaces the old one.
     compared = {asked(b): b.created_at for _, b in (sample.runs for sample in card.samples)}
@@ -66,8 +66,9 @@ def _other_protocols(card: Scorecard) -> Iterator[Finding]:
                 f"{run.variable} against {run.reference}",
                 "protocol",
                 "undecided",
-                f"{card.a} has no run of the baseline's protocol {run.protocol}. Evaluate it as "
-                f"`strandline show {run.run_id}` says, or name the protocols with --protocol.",
+                f"{card.a} has no run like the baseline's of protocol {run.protocol}. Evaluate it "
+                f"as `strandline show {run.run_id}` says, or choose runs with --protocol or "
+                "--against.",
             )
 
 
