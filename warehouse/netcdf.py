@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import netCDF4
 import numpy as np
 import pandas as pd
+import xarray as xr
 from numpy.typing import NDArray
 
 from strandline.common.atomic import staged
@@ -20,6 +20,8 @@ AXES = {
     "lat": ("height", {"standard_name": "latitude", "units": "degrees_north"}),
     "lon": ("width", {"standard_name": "longitude", "units": "degrees_east"}),
 }
+DEPTH = {"standard_name": "depth", "units": "m", "positive": "down"}
+Indexes = dict[str, NDArray[Any]]  # of each row along each dimension
 RECORDED = (
     "run_id", "model", "version", "reference", "reference_version", "variable", "protocol",
     "period_start", "period_end", "step", "grid", "region", "weights",
@@ -47,50 +49,54 @@ def write_netcdf(warehouse: Warehouse, run: Mapping[str, Any], path: Path) -> No
             "`strandline evaluate --force` brings them back."
         )
     units = {"variable": run["unit"], "squared": f"({run['unit']})2", "percent": "percent"}
-    with staged(path) as draft, netCDF4.Dataset(draft, "w") as file:
-        file.setncatts(
-            {name: str(run[name]) for name in RECORDED if run[name]}
-            | {
-                "Conventions": "CF-1.11",
-                "title": f"{run['title']}: {run['model']} against {run['reference']}",
-                "source": f"Strandline {VERSION}",
-                "history": f"{run['created_at']:%Y-%m-%dT%H:%M:%SZ} {run['command']}",
-            }
-        )
-        levels, level_names = _write_levels(file, rows)
-        places, place_names = _write_places(file, rows)
-        shared = {"coordinates": names} if (names := " ".join(level_names + place_names)) else {}
-        if rows["area"].notna().any():
-            _write_field(file, "area", rows["area"], places, standard_name="cell_area", units="m2")
-            shared["cell_measures"] = "area: area"
-        for metric in metrics:
-            if rows[metric.id].notna().any():
-                _write_field(
-                    file, metric.id, rows[metric.id], levels | places, long_name=metric.title,
-                    units=units.get(metric.unit, "1"), comment=metric.formula, **shared,
-                )  # fmt: skip
+    frame = xr.Dataset(
+        attrs={name: str(run[name]) for name in RECORDED if run[name]}
+        | {
+            "Conventions": "CF-1.11",
+            "title": f"{run['title']}: {run['model']} against {run['reference']}",
+            "source": f"Strandline {VERSION}",
+            "history": f"{run['created_at']:%Y-%m-%dT%H:%M:%SZ} {run['command']}",
+        }
+    )
+    levels, places = _add_levels(frame, rows), _add_places(frame, rows)
+    fields: dict[str, tuple[Indexes, dict[str, str]]] = {
+        "area": (places, {"standard_name": "cell_area", "units": "m2"})
+    }
+    shared = {"cell_measures": "area: area"} if rows["area"].notna().any() else {}
+    if auxiliary := [str(name) for name in frame.coords if name not in frame.dims]:
+        shared["coordinates"] = " ".join(auxiliary)
+    for metric in metrics:
+        described = {"long_name": metric.title, "comment": metric.formula}
+        described["units"] = units.get(metric.unit, "1")
+        fields[metric.id] = levels | places, described | shared
+    with staged(path) as draft:
+        unfilled = {name: {"_FillValue": None} for name in frame.variables}
+        frame.reset_coords().to_netcdf(draft, engine="netcdf4", encoding=unfilled)
+        for name, (indexes, attributes) in fields.items():  # one at a time, to spare memory
+            if rows[name].notna().any():
+                values = np.full([frame.sizes[dimension] for dimension in indexes], np.nan)
+                values[tuple(indexes.values())] = rows[name].to_numpy(float)
+                field = xr.Variable(
+                    list(indexes), values, attributes, {"zlib": True, "complevel": 1}
+                )
+                xr.Dataset({name: field}).to_netcdf(draft, mode="a", engine="netcdf4")
 
 
-def _write_levels(file: Any, rows: pd.DataFrame) -> tuple[dict[str, NDArray[Any]], list[str]]:
-    """Each row's index along each dimension, and the names of auxiliary coordinates."""
-    indexes, names = {}, []
+def _add_levels(frame: xr.Dataset, rows: pd.DataFrame) -> Indexes:
+    indexes = {}
     if rows["lead_day"].notna().any():
         indexes["lead_day"], days = pd.factorize(rows["lead_day"], sort=True)
-        _coordinate(file, "lead_day", "lead_day", days.to_numpy("i4"), long_name="Forecast day")
+        frame.coords["lead_day"] = "lead_day", days.to_numpy("i4"), {"long_name": "Forecast day"}
     if rows["layer"].notna().any():
         indexes["layer"], layers = pd.factorize(rows["layer"])
-        _coordinate(file, "layer_name", "layer", layers.to_numpy(object), long_name="Layer")
-        names.append("layer_name")
+        frame.coords["layer_name"] = "layer", layers.to_numpy(object), {"long_name": "Layer"}
         depths = rows.groupby("layer", sort=False)["depth"].median().to_numpy(float)
         if np.isfinite(depths).all():
-            _coordinate(
-                file, "depth", "layer", depths, standard_name="depth", units="m", positive="down"
-            )
-            names.append("depth")
-    return indexes, names
+            frame.coords["depth"] = "layer", depths, DEPTH
+    return indexes
 
 
-def _write_places(file: Any, rows: pd.DataFrame) -> tuple[dict[str, NDArray[Any]], list[str]]:
+def _add_places(frame: xr.Dataset, rows: pd.DataFrame) -> Indexes:
     """A latitude-longitude grid where the cells form one, else a list of places."""
     axes = {
         name: _axis(rows[name].to_numpy(float), rows[extent].to_numpy(float))
@@ -98,24 +104,21 @@ def _write_places(file: Any, rows: pd.DataFrame) -> tuple[dict[str, NDArray[Any]
     }
     lattice = {name: axis for name, axis in axes.items() if axis}
     if len(lattice) == len(AXES) and rows["station"].isna().all():
-        file.createDimension("bounds", 2)
         for name, axis in lattice.items():
-            _coordinate(file, name, name, axis.centres, bounds=f"{name}_bounds", **AXES[name][1])
+            frame.coords[name] = name, axis.centres, AXES[name][1] | {"bounds": f"{name}_bounds"}
             edges = axis.centres[:, None] + axis.extents[:, None] * [-0.5, 0.5]
             edges = edges.clip(-90, 90) if name == "lat" else edges
-            file.createVariable(f"{name}_bounds", "f8", (name, "bounds"))[:] = edges
-        return {name: axis.of_row for name, axis in lattice.items()}, []
-    keys = ["station", "lat", "lon"]
-    index = rows.groupby(keys, sort=False, dropna=False).ngroup().to_numpy()
+            frame[f"{name}_bounds"] = (name, "bounds"), edges
+        return {name: axis.of_row for name, axis in lattice.items()}
+    index = rows.groupby(["station", "lat", "lon"], sort=False, dropna=False).ngroup().to_numpy()
     places = rows.iloc[np.unique(index, return_index=True)[1]]
-    dimension, names = ("station" if places["station"].notna().any() else "cell"), list(AXES)
+    dimension = "station" if places["station"].notna().any() else "cell"
     for name, (_, attributes) in AXES.items():
-        _coordinate(file, name, dimension, places[name].to_numpy(float), **attributes)
+        frame.coords[name] = dimension, places[name].to_numpy(float), attributes
     if dimension == "station":
         ids = places["station"].to_numpy(object)
-        _coordinate(file, "station_id", dimension, ids, standard_name="platform_id")
-        names.append("station_id")
-    return {dimension: index}, names
+        frame.coords["station_id"] = dimension, ids, {"standard_name": "platform_id"}
+    return {dimension: index}
 
 
 def _axis(positions: NDArray[Any], extents: NDArray[Any]) -> Axis | None:
@@ -134,25 +137,3 @@ def _axis(positions: NDArray[Any], extents: NDArray[Any]) -> Axis | None:
     widths = np.full(even.size, np.median(extents))
     even[slots], widths[slots] = centres, extents
     return Axis(even, widths, slots[index])
-
-
-def _coordinate(
-    file: Any, name: str, dimension: str, values: NDArray[Any], **attributes: str
-) -> None:
-    if dimension not in file.dimensions:
-        file.createDimension(dimension, len(values))
-    variable = file.createVariable(name, str if values.dtype == object else values.dtype, dimension)
-    variable.setncatts(attributes)
-    variable[:] = values
-
-
-def _write_field(
-    file: Any, name: str, column: pd.Series, indexes: Mapping[str, NDArray[Any]], **attributes: str
-) -> None:
-    values = np.full([len(file.dimensions[dimension]) for dimension in indexes], np.nan)
-    values[tuple(indexes.values())] = column.to_numpy(float)
-    variable = file.createVariable(
-        name, "f8", tuple(indexes), zlib=True, complevel=1, fill_value=np.nan
-    )
-    variable.setncatts(attributes)
-    variable[:] = values

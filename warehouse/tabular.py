@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import io
 import json
 import math
@@ -9,12 +10,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, time
-from itertools import groupby
+from itertools import chain
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, BinaryIO, TextIO, TypeAlias
 
 from strandline.common.atomic import staged
-from strandline.warehouse.sql_text import literal
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,7 +26,7 @@ Tabular: TypeAlias = "pa.Table | pd.DataFrame | Sequence[Mapping[str, Any]]"
 FORMATS = ("table", "csv", "json", "parquet")
 # A spreadsheet runs a cell that starts like this, unless it is only a signed number.
 FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?\Z)(\s*[=+\-@]|[\t\r])")
-QUOTED = re.compile(r'[,"\r\n]')
+NESTED = (dict, list, tuple)
 BATCH = 20_000  # rows that are written at once
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -100,32 +101,35 @@ def _names(table: Tabular) -> list[str]:
     return list(table.column_names)
 
 
-def _columns(table: Tabular) -> list[list[Any]]:
+def _rows(table: Tabular, convert: Callable[[Any], Any]) -> Iterator[Sequence[Any]]:
+    """Each row's converted values. An Arrow table becomes Python objects a batch at a time."""
     if isinstance(table, Sequence):
-        return [[row.get(name) for row in table] for name in _names(table)]
-    return [column.to_pylist(maps_as_pydicts="lossy") for column in table.columns]
+        names = _names(table)
+        yield from ([convert(row.get(name)) for name in names] for row in table)
+        return
+    for batch in table.to_batches(BATCH):
+        columns = (map(convert, c.to_pylist(maps_as_pydicts="lossy")) for c in batch.columns)
+        yield from zip(*columns, strict=True)
 
 
 def _write_aligned(table: Tabular, file: TextIO) -> None:
-    names = _names(table)
-    if not names:
-        return
-    columns = []
-    for name, values in zip(names, _columns(table), strict=True):
-        texts = [cell_text(value) for value in (name, *values)]
-        width = max(map(len, texts))
-        texts.insert(1, "-" * width)
-        numeric = any(type(value) in (int, float) for value in values)
-        columns.append([text.rjust(width) if numeric else text.ljust(width) for text in texts])
-    file.writelines("  ".join(line).rstrip() + "\n" for line in zip(*columns, strict=True))
+    from tabulate import tabulate
+
+    rows, names = list(_rows(table, lambda value: value)), _names(table)
+    numeric = [any(type(row[i]) in (int, float) for row in rows) for i in range(len(names))]
+    text = tabulate(
+        [[*map(cell_text, row)] for row in rows],
+        [*map(cell_text, names)],
+        disable_numparse=True,
+        colalign=["right" if is_number else "left" for is_number in numeric] if rows else None,
+    )
+    file.write(text and f"{text}\n")
 
 
 def _write_csv(table: Tabular, file: TextIO) -> None:
-    names = _names(table)
-    header = ",".join(map(_csv, names))
-    lines = _lines(table, [""] * len(names), ",", _csv, "coalesce({0}::VARCHAR, '')")
-    file.write(f"{header}\n")
-    file.writelines((line or '""') + "\n" for line in lines)  # readers skip an empty line
+    # The writer quotes the characters of its line ending. So it keeps CR LF, and the CR goes here.
+    lines = SimpleNamespace(write=lambda line: file.write(line.removesuffix("\r\n") + "\n"))
+    csv.writer(lines).writerows(chain([map(_csv, _names(table))], _rows(table, _csv)))
 
 
 def _write_json(table: Tabular, file: TextIO) -> None:
@@ -134,58 +138,16 @@ def _write_json(table: Tabular, file: TextIO) -> None:
         while name in keys:  # a join can repeat a name, which an object cannot
             name += "_"
         keys.append(name)
-    double = "CASE WHEN isfinite({0}) THEN {0}::VARCHAR ELSE 'null' END"
-    lines = _lines(table, [f"{_json(key)}: " for key in keys], ", ", _json, double)
+    objects = (_ENCODER.encode(dict(zip(keys, row, strict=True))) for row in _rows(table, _plain))
     file.write("[")
-    file.writelines((",\n " if index else "") + f"{{{line}}}" for index, line in enumerate(lines))
+    file.writelines((",\n " if index else "") + text for index, text in enumerate(objects))
     file.write("]\n")
 
 
-def _lines(
-    table: Tabular, labels: Sequence[str], separator: str, write: Callable[[Any], str], double: str
-) -> Iterator[str]:
-    """Each row's labels and values as text. `double` is SQL that writes one as `write` does."""
-
-    def texts(label: str, values: list[Any]) -> list[str]:
-        repeated = {text: label + write(text) for text in {v for v in values if type(v) is str}}
-        return [repeated[v] if type(v) is str else label + write(v) for v in values]
-
-    if isinstance(table, Sequence) or len(table) < BATCH:
-        yield from map(separator.join, zip(*map(texts, labels, _columns(table)), strict=True))
-        return
-    from strandline.warehouse.engine import open_database
-
-    # DuckDB writes neighbouring columns of doubles several times faster than Python.
-    is_double = [kind == "double" for kind in table.schema.types]
-    groups = [list(run) for _, run in groupby(range(len(labels)), is_double.__getitem__)]
-    with open_database() as connection:
-        for start in range(0, len(table), BATCH):
-            batch = table.slice(start, BATCH)
-            pieces: list[list[str]] = []
-            for group in groups:
-                part, own = batch.select(group), [labels[index] for index in group]
-                if not is_double[group[0]]:
-                    pieces += map(texts, own, _columns(part))
-                    continue
-                names = [f"c{index}" for index in group]
-                cells = map("{} || {}".format, map(literal, own), map(double.format, names))
-                joined = f"concat_ws({literal(separator)}, {', '.join(cells)})"
-                rows = connection.from_arrow(part.rename_columns(names)).select(joined)
-                pieces.append([text for (text,) in rows.fetchall()])
-            yield from map(separator.join, zip(*pieces, strict=True))
-
-
-def _csv(value: Any) -> str:
-    if isinstance(value, str) and FORMULA.match(value):
-        value = f"'{value}"
-    elif isinstance(value, dict | list | tuple):
-        value = _json(value)
-    text = "" if value is None else str(value)
-    return '"' + text.replace('"', '""') + '"' if QUOTED.search(text) else text
-
-
-def _json(value: Any) -> str:
-    return _ENCODER.encode(_plain(value))
+def _csv(value: Any) -> Any:
+    if isinstance(value, str):
+        return f"'{value}" if FORMULA.match(value) else value
+    return _ENCODER.encode(_plain(value)) if isinstance(value, NESTED) else value
 
 
 def _plain(value: Any) -> Any:

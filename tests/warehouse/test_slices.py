@@ -86,17 +86,6 @@ def test_the_global_slice_repeats_the_scores(scored):
     assert found == [pytest.approx(row) for row in expected]
 
 
-@pytest.mark.parametrize("rows_at_once", [1, 1000])
-def test_other_clients_get_the_same_slices_from_plain_sql(scored, monkeypatch, rows_at_once):
-    monkeypatch.setattr("strandline.warehouse.regions.slicing.ROWS_AT_ONCE", rows_at_once)
-    query = "FROM sliced_scores ORDER BY run_id, region_set, region, season, metric"
-    with duckdb.connect(scored.path / "warehouse.duckdb", read_only=True) as client:
-        plain = client.sql(query).to_arrow_table()
-    ours = scored.sql_arrow(query)
-    assert ours.schema == plain.schema
-    assert ours.to_pylist() == [pytest.approx(row) for row in plain.to_pylist()]
-
-
 def test_a_latitude_band_pools_its_own_pairs(scored):
     weight = (DAYS[:, None, None] * AREA)[:, 2:].ravel()
     covariance = np.cov(MODEL[:, 2:].ravel(), REFERENCE[:, 2:].ravel(), aweights=weight)

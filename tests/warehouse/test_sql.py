@@ -72,7 +72,7 @@ def test_formats_keep_text_as_text_and_numbers_as_numbers(cli):
     assert list(row.values())[:6] == ["'=1+1", "00123", "-5", "-2.5", "", "3"]
     (row,) = json.loads(cli("sql", query, "--format", "json").stdout)
     assert list(row.values()) == ["=1+1", "00123", "-5", -2.5, None, 3, None, {"a": "é"}]
-    assert cli("sql", "SELECT 'ab' AS t, 1 / 3 AS x").stdout.splitlines()[2] == "ab  0.333333"
+    assert cli("sql", "SELECT 'ab' AS t, 1 / 3 AS x").stdout.splitlines()[2] == "ab   0.333333"
     assert json.loads(cli("sql", "FROM scores", "--format", "json").stdout) == []
 
 
@@ -180,6 +180,11 @@ def test_long_tables_are_written_as_short_ones_are(cli, monkeypatch, batch):
         {"it's": x, "y": 3, "text": text}
         for x, text in [(1e-7, 'a,"b"'), (None, "=1"), (None, None)]
     ]
+
+
+def test_a_line_break_cannot_start_a_formula(cli):
+    written = cli("sql", "SELECT 'a' || chr(13) || '=1' AS \"=x\"", "--format", "csv").stdout_bytes
+    assert written == b'\'=x\n"a\r=1"\n'
 
 
 def test_now_is_held_against_stored_times_in_utc(workspace):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -15,6 +14,7 @@ import sqlalchemy as sa
 
 from strandline.common.columns import DIALECT
 from strandline.common.errors import StrandlineError
+from strandline.common.machine import default_workers
 from strandline.common.schema import TABLES, Run
 from strandline.migrations import FORMAT
 from strandline.warehouse import database
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 Parameters = Sequence[Any] | Mapping[str, Any] | None
-MANY_RUNS = 1000
+MANY_RUNS = 1000  # above this, only `runs verify` checks the content of them all
 UNREADABLE = (duckdb.IOException, duckdb.InvalidInputException)
 INTROSPECTION = {
     "show", "information_schema", "pg_catalog", "sqlite_master", "duckdb_views", "duckdb_columns",
@@ -217,13 +217,6 @@ class Warehouse:
         connection.execute(f"CREATE MACRO workspace_glob(pattern) AS {files}")
         return connection
 
-    def _sliced_scores(self, connection: duckdb.DuckDBPyConnection) -> str:
-        from strandline.warehouse.regions.slicing import Slicer, sliced_scores
-
-        if len(self.layout.run_ids()) > MANY_RUNS:
-            connection.execute("SET memory_limit = '1GB'")  # the list of their slices then spills
-        return sliced_scores(connection, Slicer(self._open(), self.source))
-
     def _connect(self, query: str | None) -> duckdb.DuckDBPyConnection:
         self.layout.require_current()
         index, stored = newest_index(self.layout), self.layout.run_ids()
@@ -234,11 +227,11 @@ class Warehouse:
         views = database.with_stored(
             lambda table: indexed()[table] if table in INDEXED else database.every_file(table)
         )
-        sliced = views["sliced_scores"]
-        views[sliced.name] = replace(sliced, sql=lambda: self._sliced_scores(connection))
         # The word "runs" in a file's path names no view.
         own_path = exact_pattern(self.layout.runs).replace("'", "''")
         named = views.keys() if query is None else words(query.replace(own_path, ""))
+        if "sliced_scores" in named:  # beyond this, the slices of large grids spill to disk
+            connection.execute(f"SET memory_limit = '{1 + default_workers()}GB'")
         describes = bool(named & INTROSPECTION)
         database.create_views(
             connection, views, views if describes else named & views.keys(), set()

@@ -1,6 +1,5 @@
 """Scores by region and season, derived from the stored places when they are asked for.
 
-This is the plain SQL that other clients run; `slices.slicing` gives our own queries the same rows.
 A user's filter must reach the scans, or every slice of every run would be computed. So the run's
 whole key is carried through each grouping, and metrics are rows rather than columns. A slice's
 places are gathered in a list, which DuckDB can spill to disk, as it cannot a quantile's state.
@@ -85,11 +84,11 @@ def fields_of(struct: str, names: Sequence[str], sql: str) -> str:
     return re.sub(rf"\b({'|'.join(names)})\b(?!')", rf"{struct}.\1", sql)
 
 
-def mean_of_places(weight: str) -> str:
-    def total(value: str) -> str:
-        return f"list_sum([{value} * {weight} FOR place, i IN places])"
-
-    return f"{total('v[i]')} / nullif({total('(v[i] IS NOT NULL)::DOUBLE')}, 0)"
+def mean_of_places(weights: str) -> str:
+    """The weighted mean of the list `v`, over the places where it is defined."""
+    total = f"list_dot_product([coalesce(x, 0) FOR x IN v], {weights})"
+    weight = f"list_dot_product([(x IS NOT NULL)::DOUBLE FOR x IN v], {weights})"
+    return f"{total} / nullif({weight}, 0)"
 
 
 def sliced_metrics() -> list[Metric]:
@@ -124,11 +123,13 @@ def sliced_scores() -> str:
         if metric.id in COUNTS:
             pooled.append(f"WHEN {i} THEN list_sum(v)")
         elif can_pool(metric):
-            of_pairs = mean_of_places("place.place_weight * place.time_weight")
+            of_pairs = mean_of_places(
+                "[coalesce(p.place_weight * p.time_weight, 0) FOR p IN places]"
+            )
             pooled.append(f"WHEN {i} THEN {of_pairs if is_extra(metric) else value_of(metric)}")
     return with_headline(f"""
         SELECT *, CASE number {" ".join(pooled)} END AS pooled, list_count(v) AS n_points,
-            {mean_of_places("place.place_weight")} AS mean,
+            {mean_of_places("[coalesce(p.place_weight, 0) FOR p IN places]")} AS mean,
             list_aggregate(v, 'quantile_cont', [0.25, 0.5, 0.75]) AS q,
             q[1] AS q25, q[2] AS median, q[3] AS q75
         FROM (
