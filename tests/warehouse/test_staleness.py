@@ -226,3 +226,20 @@ def test_a_copied_workspace_is_up_to_date_until_its_files_change(workspace, tmp_
     assert set(copy.sql("FROM skill_scores").model) == {"a", "b"}
     saved(field(3, hole=True), copy.path / "a.nc")
     assert "have changed" in note_of(copy)
+
+
+def test_a_replaced_region_makes_its_runs_stale(workspace, tmp_path):
+    def add(north):
+        ring = [[0, 0], [20, 0], [20, north], [0, north], [0, 0]]
+        geometry = {"type": "Polygon", "coordinates": [ring]}
+        feature = {"type": "Feature", "properties": {"name": "here"}, "geometry": geometry}
+        (file := tmp_path / "mine.geojson").write_text(json.dumps(feature))
+        workspace.add_regions("mine", file, replace=True)
+
+    add(10)
+    for name, role, error in (("obs", "reference", 0), ("a", "model", 1), ("b", "model", 2)):
+        workspace.ingest(name, field(error), role=role)
+    workspace.evaluate("a", "b", region="mine:here")
+    assert "changed" not in note_of(workspace)
+    add(20)
+    assert "The region mine:here has changed" in note_of(workspace)

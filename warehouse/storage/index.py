@@ -22,18 +22,22 @@ MERGE_AFTER = 64  # runs added or removed
 KEPT = 3  # so that a query in another process can finish with the one it began on
 
 
-class Index(NamedTuple):
+class MergedIndex(NamedTuple):
+    """One generation of merged files, and the runs that they hold."""
+
     folder: Path | None
     run_ids: set[str]
 
 
-def newest_index(layout: Layout) -> Index:
+def newest_index(layout: Layout) -> MergedIndex:
     """One that is damaged is passed over: its name ends in a checksum of all that it holds."""
     for folder in reversed(_generations(layout)):
         with suppress(OSError):
             if folder.name.endswith(_checksum(folder)):
-                return Index(folder, set((folder / "runs.txt").read_text("utf-8").splitlines()))
-    return Index(None, set())
+                return MergedIndex(
+                    folder, set((folder / "runs.txt").read_text("utf-8").splitlines())
+                )
+    return MergedIndex(None, set())
 
 
 def _checksum(folder: Path) -> str:
@@ -47,7 +51,7 @@ def _crc(file: Path, size: int, changed_ns: int) -> int:
     return zlib.crc32(file.read_bytes())
 
 
-def indexed_sources(layout: Layout, index: Index, stored: set[str]) -> dict[str, str]:
+def indexed_sources(layout: Layout, index: MergedIndex, stored: set[str]) -> dict[str, str]:
     """A query for each indexed table, over exactly the runs `stored`."""
     if len(stored ^ index.run_ids) >= MERGE_AFTER:
         # The index is a cache: a read-only workspace or a full disk only makes reading slower.
@@ -56,7 +60,7 @@ def indexed_sources(layout: Layout, index: Index, stored: set[str]) -> dict[str,
             files = [f"{table}.parquet" for table in INDEXED]
             new = {run for run in stored - index.run_ids if files_match(layout.runs / run, files)}
             sound = new | (stored & index.run_ids)
-            index = Index(_merge(layout, sound, _sources(layout, sound, *index)), sound)
+            index = MergedIndex(_merge(layout, sound, _sources(layout, sound, *index)), sound)
     return _sources(layout, stored, *index)
 
 

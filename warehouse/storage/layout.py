@@ -13,6 +13,8 @@ CHECKSUMS = "SHA256SUMS"
 
 @dataclass(frozen=True)
 class Layout:
+    """The paths within a workspace."""
+
     root: Path
     copy_of: Path | None = None  # the read-only workspace of an older format that this stands for
 

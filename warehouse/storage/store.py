@@ -47,6 +47,11 @@ INTROSPECTION = {
 
 
 class Warehouse:
+    """The stored runs of a workspace. Each query gets its own DuckDB, in memory, with the views.
+
+    `damaged` gathers the ids of the runs that were found damaged, which queries leave out.
+    """
+
     def __init__(self, workspace_path: Path | str) -> None:
         self.root = Path(workspace_path).absolute()
         self.damaged: set[str] = set()
@@ -220,8 +225,8 @@ class Warehouse:
     def _connect(self, query: str | None) -> duckdb.DuckDBPyConnection:
         self.layout.require_current()
         index, stored = newest_index(self.layout), self.layout.run_ids()
-        suspects = stored - (index.run_ids - self.damaged)
-        hidden = {run_id for run_id in suspects if not self.is_whole(run_id, quickly=True)}
+        unchecked = stored - (index.run_ids - self.damaged)
+        hidden = {run_id for run_id in unchecked if not self.is_whole(run_id, quickly=True)}
         connection = self._open(hidden)
         indexed = cache(lambda: indexed_sources(self.layout, index, stored - hidden))
         views = database.with_stored(
