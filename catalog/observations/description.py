@@ -61,7 +61,7 @@ def describe(raw: RawFile, registry: Registry, options: IngestOptions) -> Observ
         {**file_settings(options), "layout": "moving"},
         conventions,
         matches.skipped,
-        list(matches.unknown),
+        [name for name in matches.unknown if name not in attrs.get("quality_flags", ())],
         is_moored=MOORED in attrs,
         has_equivalents=any(name in points.raw.variables for name in equivalents),
         as_model=attrs.get("as_model", {}),
