@@ -11,7 +11,6 @@ from strandline.catalog.io.downloads import Download
 from strandline.catalog.io.file_names import ARRAY_SUFFIXES
 from strandline.catalog.io.headers import KnownHeaders
 from strandline.catalog.io.remote import is_single_file, is_url
-from strandline.catalog.io.zarr_store import ZarrStore
 from strandline.catalog.settings import Settings
 from strandline.common.errors import EmptyFile
 
@@ -25,11 +24,12 @@ def open_source(
         return XarrayFile("the xarray object", source)
     path = os.fspath(source)
     with naming_faults(path):
-        if not is_url(path):
-            local = Path(path)
-            return ZarrStore(path) if local.is_dir() else _open_file(path, local, settings, known)
-        if not is_single_file(path):
+        if not is_single_file(path) if is_url(path) else Path(path).is_dir():
+            from strandline.catalog.io.zarr_store import ZarrStore
+
             return ZarrStore(path)
+        if not is_url(path):
+            return _open_file(path, Path(path), settings, known)
         download = Download(path, downloads)
         file = _open_file(path, download.path, settings, known)
         weakref.finalize(file, lambda _: None, download)  # the copy lasts as long as its reader

@@ -94,10 +94,3 @@ class Folder:
             return retrying(lambda: self._system.cat_file(path), f"{self.root}/{key}")
         except (FileNotFoundError, NotADirectoryError):
             return None
-
-    def children(self, key: str) -> list[str]:
-        if self._system is None:
-            return sorted(child.name for child in Path(self._path, key).iterdir())
-        path = f"{self._path.rstrip('/')}/{key}"
-        listed = retrying(lambda: self._system.ls(path, detail=False), self.root)
-        return sorted(child.rstrip("/").rpartition("/")[2] for child in listed)

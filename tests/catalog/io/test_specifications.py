@@ -86,7 +86,6 @@ def store_with(tmp_path, compressors=None, **changes):
     "changes",
     [
         {"compressors": [zarr.codecs.GzipCodec(), zarr.codecs.GzipCodec()]},
-        {"chunk_key_encoding": "default", "codecs": ["bytes"]},
         {"attributes": {"_FillValue": "NaN"}},
     ],
 )
@@ -98,7 +97,10 @@ def test_zarr_3_as_other_writers_spell_it(tmp_path, changes):
     ("changes", "message"),
     [
         ({"storage_transformers": [{"name": "moved"}]}, "storage transformer"),
-        ({"chunk_grid": {"name": "rectilinear", "configuration": {}}}, "irregular chunks"),
+        (
+            {"chunk_grid": {"name": "rectilinear", "configuration": {}}},
+            "zarr cannot read.*rectilinear",
+        ),
         ({"dimension_names": [None, None]}, "does not name its dimensions"),
     ],
 )

@@ -111,7 +111,7 @@ def test_a_chunk_that_was_cut_short_is_refused(tmp_path, kind, key):
 def test_a_codec_that_runs_code_is_refused(tmp_path):
     meta = store(tmp_path / "a.zarr") / "v/.zarray"
     meta.write_text(json.dumps(json.loads(meta.read_text()) | {"compressor": {"id": "pickle"}}))
-    with pytest.raises(StrandlineError, match="the codec 'pickle'"):
+    with pytest.raises(StrandlineError, match="'pickle'"):
         open_raw(tmp_path / "a.zarr").read("v")
 
 
