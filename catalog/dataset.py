@@ -59,8 +59,8 @@ class Dataset:
         self._check(variable_id, moving=True)
         held = [(record.stat, record.moving) for record in self.index.records if record.moving]
         found = moving.observations(
-            self.label, held, variable_id, self._registry, unit, self.entry.role, self.downloads,
-            memory, as_delivered, temperature_as or self.temperature_kind,
+            self.label, held, variable_id, self._registry, unit, self.entry.role,
+            self.builder.files, memory, as_delivered, temperature_as or self.temperature_kind,
         )  # fmt: skip
         spans = [(*period, digest(stat)) for stat, one in held if (period := one.period)]
         return replace(found, stamp=partial(_stamp, self.index.basis, spans))

@@ -27,7 +27,7 @@ SETTINGS = {
     "fluxes": "Which tower heat fluxes to use: raw, or corrected for energy balance closure.",
     "quality": "The lowest quality to keep: measured, good, medium or all.",
     "good_flags": "The good codes of a flag that does not explain itself, separated by commas.",
-    "ignore": "Flags and columns that have no bearing on the values, separated by commas.",
+    "ignore": "Flags, masks and columns that have no bearing on the values, separated by commas.",
     "temperature": "What a reference's temperature is scored as: potential, or in_situ.",
     "temperature_kind": "What the files' temperature is: in_situ, potential or conservative.",
     "salinity_kind": "What the files' salinity is: practical or absolute.",

@@ -1,4 +1,7 @@
-"""The numbers or text of a time coordinate, as seconds in a calendar."""
+"""The numbers or text of a time coordinate, as seconds in a calendar.
+
+cftime cannot be given the origin: it reads "2001-06-15 06" as midnight, and drops a zone of "5:30".
+"""
 
 import re
 from typing import Any

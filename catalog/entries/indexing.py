@@ -17,7 +17,7 @@ from strandline.catalog.fields.cell_weights import with_weights
 from strandline.catalog.fields.fields import FieldBuilder
 from strandline.catalog.fields.omissions import omissions
 from strandline.catalog.fields.overlaps import check_equal
-from strandline.catalog.fields.planner import Overlap, Planner
+from strandline.catalog.fields.planner import Overlap, StreamPlanner
 from strandline.catalog.fields.same_grid import same_places
 from strandline.catalog.fields.station_names import name_stations
 from strandline.catalog.fields.usability import why_unusable
@@ -100,7 +100,7 @@ def _join_fields(builder: FieldBuilder, lists: Sequence[str], registry: Registry
     directory = name_stations(index.records, tables, index.pool, lists_win=bool(options.stations))
     index.stations = directory.facts
     index.conventions = _agreed(index.records, [record.protocol for record in index.records])
-    planner = Planner(index.records, directory, options, index.pool)
+    planner = StreamPlanner(index.records, directory, options, index.pool)
     planned: dict[tuple[tuple[int, int], ...], tuple[int, list[Overlap]]] = {}
 
     def join(id_: str, blocks: list[tuple[int, int]]) -> None:

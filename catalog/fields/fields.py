@@ -15,9 +15,9 @@ from strandline.catalog.field import Field, Part
 from strandline.catalog.fields.cell_shares import over_catchment, per_cell_area
 from strandline.catalog.fields.fill_checks import marks_given
 from strandline.catalog.fields.listed_years import within_listed_years
-from strandline.catalog.fields.piece import Piece
-from strandline.catalog.fields.plans import PartPlan, Run, StreamPlan
-from strandline.catalog.fields.reader import PartReader, Track
+from strandline.catalog.fields.piece import VariableInFile
+from strandline.catalog.fields.plans import PartPlan, StepsInFile, StreamPlan
+from strandline.catalog.fields.reader import PartReader, StepsAcrossFiles
 from strandline.catalog.io.open_files import OpenFiles
 from strandline.catalog.layers import layer_of, parse_layer
 from strandline.catalog.ocean.fields import first_block, masked, on_its_grid
@@ -151,7 +151,7 @@ class FieldBuilder:
             lambda: TimeAxis(unpack(plan.start), unpack(plan.end), plan.calendar, kind),
         )
         tracks = [
-            Track(
+            StepsAcrossFiles(
                 [self.piece(run, recipes[run.file]) for run in runs],
                 [unpack(run.positions) for run in runs],
             )
@@ -166,7 +166,7 @@ class FieldBuilder:
         file_starts = tracks[0].firsts if closing is None else None
         return Part(time, reader, chunks, points, plan.issued, reader.stamp, file_starts)
 
-    def piece(self, run: Run, recipe: Recipe) -> Piece:
+    def piece(self, run: StepsInFile, recipe: Recipe) -> VariableInFile:
         record = self.index.records[run.file]
         block = record.blocks[run.block]
         places, levels, series = block.places, block.levels, block.series[run.series]
@@ -179,7 +179,7 @@ class FieldBuilder:
             [*recipe.inputs, *(block.tile_fraction or ())],
         )
         stats = {name: files[record.holders.get(name, 0)] for name in names}
-        piece = Piece(
+        piece = VariableInFile(
             self.files, stats, recipe, series.picks, block.clock.dim, block.member_dim,
             levels.dim if levels else None, self._unpack(levels.order if levels else None),
             dims, places.shape, orders, block.tile_dim, block.tile_fraction,
@@ -191,7 +191,7 @@ class FieldBuilder:
     def _unpack(self, packed: Packed | None) -> Ints | None:
         return None if packed is None else self._pool.unpack(packed)
 
-    def _chunks(self, runs: list[Run]) -> Ints:
+    def _chunks(self, runs: list[StepsInFile]) -> Ints:
         sizes = [self.index.records[run.file].blocks[run.block].chunk for run in runs]
         whole = runs[0].positions
         if len(runs) == 1 and not isinstance(whole, str) and whole[:2] == [0, 1]:

@@ -18,6 +18,7 @@ _CODES = np.array([-999.0, -9999.0, -99999.0, -999999.0])
 _CONVERTED_FILLS = np.append(np.outer(_CODES, _FACTORS), np.add.outer(_CODES, [-273.15, 273.15]))
 _PRECISION = 2e-7  # of float32
 _ROUNDED = 6e-5  # as a converted number is written
+_FEWEST_TOTALS = 10
 _APART = 3  # times the nearest other value
 
 
@@ -118,4 +119,8 @@ def first_restart(
     if variable.rarely_negative:
         halved = np.nansum(after - before / 2, axis=axes) < 0
         fell |= halved & (rates < -slight).any(axis=axes)
+        # However little was lost, dew and rounding do not halve many different totals at once.
+        is_reset = (totals >= 0) & (after < before / 2)
+        for step in np.flatnonzero(is_reset.sum(axis=axes) > 0.8 * (before > 0).sum(axis=axes)):
+            fell[step] |= np.unique(before[step][is_reset[step]]).size >= _FEWEST_TOTALS
     return int(fell.argmax()) if fell.any() else None

@@ -8,7 +8,7 @@ import numpy as np
 from strandline.catalog.calendars import format_time
 from strandline.catalog.fields.fields import FieldBuilder
 from strandline.catalog.fields.planner import Overlap
-from strandline.catalog.fields.plans import Run
+from strandline.catalog.fields.plans import StepsInFile
 from strandline.catalog.io.remote import is_url
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
@@ -25,7 +25,7 @@ def check_equal(builder: FieldBuilder, variable_id: str, overlap: Overlap) -> No
         steps = levels = 1
     stride = min(steps, max(1, _VALUES_AT_ONCE // math.prod(block.places.shape)))
 
-    def read(run: Run, first: int, level: int, member: int) -> Floats:
+    def read(run: StepsInFile, first: int, level: int, member: int) -> Floats:
         recipe = builder.recipe(run.file, variable_id)
         positions = builder.index.pool.unpack(run.positions)[first : first + stride]
         values = builder.piece(run, recipe).read(positions, np.array([level]), None, member)

@@ -23,7 +23,9 @@ Selection = dict[str, slice | Ints]
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
+class VariableInFile:
+    """One variable as it lies in one file: its recipe, and the part that each dimension plays."""
+
     files: OpenFiles
     stats: Mapping[str, FileStat]  # of each input
     recipe: Recipe

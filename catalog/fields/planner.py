@@ -13,11 +13,11 @@ from strandline.catalog.cf.lookup import Unusable
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.free_runs import is_free_run
 from strandline.catalog.fields.intervals import Step
-from strandline.catalog.fields.plans import PartPlan, Run, StreamPlan
+from strandline.catalog.fields.plans import PartPlan, StepsInFile, StreamPlan
 from strandline.catalog.fields.same_grid import difference
-from strandline.catalog.fields.station_names import Directory
+from strandline.catalog.fields.station_names import StationDirectory
 from strandline.catalog.fields.streams import Timeline, timelines
-from strandline.catalog.fields.timeline import Source, require_one_rule
+from strandline.catalog.fields.timeline import FileTimes, require_one_rule
 from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.records import Block, FileRecord, Places
 from strandline.common.errors import StrandlineError
@@ -26,17 +26,19 @@ Address = tuple[int, int, int]  # file, block, series
 
 
 class Overlap(NamedTuple):
-    kept: Run
-    dropped: Run
+    kept: StepsInFile
+    dropped: StepsInFile
     times: Ints
     calendar: str
     is_constant: bool
 
 
 @dataclass
-class Planner:
+class StreamPlanner:
+    """Decides which steps of which files make up each stream. It opens no file."""
+
     records: Sequence[FileRecord]
-    directory: Directory
+    directory: StationDirectory
     options: IngestOptions
     pool: ArrayPool
 
@@ -80,11 +82,11 @@ class Planner:
     def _path(self, address: tuple[Any, ...]) -> str:
         return self.records[address[0]].stat.path
 
-    def _source(self, address: Address) -> Source:
+    def _source(self, address: Address) -> FileTimes:
         block = self._block(address)
         series = block.series[address[2]]
         series = replace(series, issued=None) if self.is_free_run else series
-        return Source(self._path(address), block.clock, series)
+        return FileTimes(self._path(address), block.clock, series)
 
     def _check_first_leads(self, blocks: Sequence[tuple[int, int]]) -> None:
         firsts = {self._block(key).clock.first_lead_index: key for key in blocks}
@@ -237,16 +239,18 @@ class Planner:
 
     def _runs(
         self, addresses: list[Address], line: Timeline, stations: list[str] | None
-    ) -> list[Run]:
-        def run(source: int, positions: Ints) -> Run:
+    ) -> list[StepsInFile]:
+        def run(source: int, positions: Ints) -> StepsInFile:
             return located(source, self.pool.pack(positions))
 
-        def located(source: int, positions: list[int] | str) -> Run:
+        def located(source: int, positions: list[int] | str) -> StepsInFile:
             address = addresses[source]
             if stations is None or len(self._ids(address)) == 1:
-                return Run(*address, positions)
+                return StepsInFile(*address, positions)
             index = {id_: place for place, id_ in enumerate(self._ids(address))}
-            return Run(*address, positions, self.pool.pack(np.array([index[s] for s in stations])))
+            return StepsInFile(
+                *address, positions, self.pool.pack(np.array([index[s] for s in stations]))
+            )
 
         self._overlaps += [
             Overlap(
@@ -289,7 +293,7 @@ class Planner:
         return StreamPlan(places, model.levels, members * model.members, parts)
 
 
-def _stated_zones(sources: list[Source]) -> list[Source]:
+def _stated_zones(sources: list[FileTimes]) -> list[FileTimes]:
     """A source for each time zone that is stated. Files that state none follow those that do."""
     stating = {(s.clock.local, s.clock.utc_offset): s for s in sources if s.clock.local is not None}
     if any(offset is not None for _, offset in stating):

@@ -7,7 +7,7 @@ from strandline.catalog.entries.packing import Packed
 from strandline.catalog.records import Levels, Places
 
 
-class Run(NamedTuple):
+class StepsInFile(NamedTuple):
     """Successive steps that lie in one series of one file."""
 
     file: int
@@ -19,13 +19,18 @@ class Run(NamedTuple):
 
 @dataclass
 class PartPlan:
+    """A `Part` as it is stored: its intervals, and the files that hold them.
+
+    `tracks` has a list for each member that has files of its own, and else just one.
+    """
+
     start: Packed
     end: Packed
     calendar: str
     kind: str
     step: list[int]  # months and seconds
-    how: str
-    tracks: list[list[Run]]
+    how: str  # the convention by which stamps became intervals, in words
+    tracks: list[list[StepsInFile]]
     issued: int | None = None
     closing: Packed | None = None
     opening: Packed | None = None
@@ -34,6 +39,8 @@ class PartPlan:
 
 @dataclass
 class StreamPlan:
+    """A `Field` as it is stored: one variable at one time step."""
+
     places: Places
     levels: Levels | None
     members: int
@@ -43,7 +50,10 @@ class StreamPlan:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "StreamPlan":
         parts = [
-            PartPlan(**part | {"tracks": [[Run(*run) for run in runs] for runs in part["tracks"]]})
+            PartPlan(
+                **part
+                | {"tracks": [[StepsInFile(*run) for run in runs] for runs in part["tracks"]]}
+            )
             for part in data["parts"]
         ]
         levels = data["levels"] and Levels(**data["levels"])

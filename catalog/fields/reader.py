@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from strandline.catalog.calendars import DAY, Ints, format_time
 from strandline.catalog.field import Slab
 from strandline.catalog.fields.fill_checks import first_restart
-from strandline.catalog.fields.piece import Piece
+from strandline.catalog.fields.piece import VariableInFile
 from strandline.catalog.space import Floats
 from strandline.catalog.time_axis import TimeAxis
 from strandline.common.digest import digest
@@ -19,17 +19,17 @@ from strandline.common.errors import StrandlineError
 
 
 @dataclass(frozen=True, eq=False)
-class Track:
+class StepsAcrossFiles:
     """The stored steps of a part: runs of positions, each in one file."""
 
-    pieces: Sequence[Piece]
+    pieces: Sequence[VariableInFile]
     positions: Sequence[Ints]
 
     @cached_property
     def firsts(self) -> Ints:
         return np.cumsum([0, *map(len, self.positions)])
 
-    def split(self, steps: Ints) -> Iterator[tuple[Piece, Ints, slice]]:
+    def split(self, steps: Ints) -> Iterator[tuple[VariableInFile, Ints, slice]]:
         """For ascending steps: each file, the positions in it, and which of the steps those are."""
         cuts = np.searchsorted(steps, self.firsts)
         for run in np.flatnonzero(cuts[1:] > cuts[:-1]).tolist() or [0]:
@@ -39,7 +39,7 @@ class Track:
 
 @dataclass(frozen=True, eq=False)
 class PartReader:
-    tracks: Sequence[Track]  # several where each member has files of its own
+    tracks: Sequence[StepsAcrossFiles]  # several where each member has files of its own
     time: TimeAxis
     closing: Ints | None = None  # see `Timeline`
     opening: Ints | None = None
@@ -90,7 +90,7 @@ class PartReader:
         )
 
     def _refuse_restart(
-        self, piece: Piece, steps: Ints, totals: Floats, growth: Floats, scales: Floats
+        self, piece: VariableInFile, steps: Ints, totals: Floats, growth: Floats, scales: Floats
     ) -> None:
         recipe = piece.recipe
         days = (self.time.end[steps] - self.time.start[steps]) / DAY

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from strandline.catalog.calendars import Ints
 from strandline.catalog.fields.fields import FieldBuilder
-from strandline.catalog.fields.plans import PartPlan, Run
+from strandline.catalog.fields.plans import PartPlan, StepsInFile
 from strandline.catalog.registry.recipe import Recipe
 
 _MOST_SAMPLES = 16
@@ -21,11 +21,11 @@ _VALUES_INFLATED = 10_000_000  # for one sample, where a chunk holds many steps
 _SHARES = (0.5 + np.arange(_MOST_SAMPLES) * (5**0.5 - 1) / 2) % 1
 
 
-class Sample(NamedTuple):
+class ValueSample(NamedTuple):
     """Some steps and points of the top level, in one file."""
 
     part: PartPlan
-    run: Run
+    run: StepsInFile
     positions: Ints
     points: Ints | None
 
@@ -34,7 +34,7 @@ class Sample(NamedTuple):
         return builder.piece(self.run, recipe).read(self.positions, np.array([0]), self.points, 0)
 
 
-def samples_of(builder: FieldBuilder, variable_id: str) -> list[list[Sample]]:
+def samples_of(builder: FieldBuilder, variable_id: str) -> list[list[ValueSample]]:
     """A list for each set of files that are read by the same recipes. Nothing is read yet."""
     index, alike = builder.index, defaultdict(list)
     for stream in index.plans[index.variables[variable_id]]:
@@ -46,8 +46,8 @@ def samples_of(builder: FieldBuilder, variable_id: str) -> list[list[Sample]]:
 
 
 def _spread_over(
-    builder: FieldBuilder, variable_id: str, runs: list[tuple[PartPlan, Run]]
-) -> Iterator[Sample]:
+    builder: FieldBuilder, variable_id: str, runs: list[tuple[PartPlan, StepsInFile]]
+) -> Iterator[ValueSample]:
     taken_whole = set()
     for share in _SHARES:
         number, within = divmod(share * len(runs), 1)
@@ -65,4 +65,4 @@ def _spread_over(
             taken_whole.add(number)
         first, left = int(within * max(0, len(positions) - count + 1)), int(share * (size - width))
         points = None if width == size else np.arange(left, left + width)
-        yield Sample(part, run, positions[first : first + count], points)
+        yield ValueSample(part, run, positions[first : first + count], points)

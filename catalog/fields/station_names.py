@@ -23,7 +23,7 @@ _DATES = re.compile(r"[-_.](?:\d{4}(?:[-_]?\d\d){0,2}(?:[-_]\d{5})?)(?=$|[-_.])"
 
 
 @dataclass
-class Directory:
+class StationDirectory:
     """All the stations of a dataset."""
 
     facts: dict[str, dict[str, Any]] = field(default_factory=dict)  # by id
@@ -43,9 +43,9 @@ def is_known(value: object) -> bool:
 
 def name_stations(
     records: Sequence[FileRecord], lists: Sequence[StationList], pool: ArrayPool, *, lists_win: bool
-) -> Directory:
+) -> StationDirectory:
     listed, by_file = _listed(lists)
-    directory = Directory()
+    directory = StationDirectory()
     first_seen: dict[str, str] = {}
     blocks = {
         (file, number): block.places

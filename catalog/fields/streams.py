@@ -10,7 +10,7 @@ import numpy as np
 from strandline.catalog.calendars import DAY, Ints, format_time, in_year_zero, month_of, month_start
 from strandline.catalog.entries.packing import ArrayPool, Packed
 from strandline.catalog.fields.intervals import Step, median
-from strandline.catalog.fields.timeline import Source, Timed, move_years, time_sources
+from strandline.catalog.fields.timeline import FileTimes, TimedSteps, move_years, time_sources
 from strandline.catalog.ingest_options import IngestOptions
 from strandline.common.errors import StrandlineError
 
@@ -41,7 +41,7 @@ class Timeline:
 
 
 def timelines(
-    sources: Sequence[Source],
+    sources: Sequence[FileTimes],
     options: IngestOptions,
     utc_offset: float,
     reset: str | None,
@@ -71,7 +71,7 @@ def timelines(
     return [_difference(line, reset, issued, shift, pool) if reset else line for line in lines]
 
 
-def _fill_year_zero(sources: Sequence[Source], pool: ArrayPool) -> bool:
+def _fill_year_zero(sources: Sequence[FileTimes], pool: ArrayPool) -> bool:
     """As COADS and the World Ocean Atlas date a typical year. A run goes on into the year 1."""
     ends: list[int] = []
     for source in sources:
@@ -83,13 +83,13 @@ def _fill_year_zero(sources: Sequence[Source], pool: ArrayPool) -> bool:
     return max(ends) - min(ends) >= 270 * DAY
 
 
-def _chained(streams: dict[tuple[str, Step], list[Timed]]) -> list[list[Timed]]:
+def _chained(streams: dict[tuple[str, Step], list[TimedSteps]]) -> list[list[TimedSteps]]:
     """A record that changes its sub-daily step along the way is still one stream."""
 
-    def span(stream: list[Timed]) -> tuple[int, int]:
+    def span(stream: list[TimedSteps]) -> tuple[int, int]:
         return min(t.start.min() for t in stream), max(t.end.max() for t in stream)
 
-    chains: list[list[Timed]] = []
+    chains: list[list[TimedSteps]] = []
     for (kind, step), stream in sorted(streams.items(), key=lambda item: span(item[1])):
         for chain in chains:
             alike = chain[0].kind == kind and chain[0].step.is_sub_daily and step.is_sub_daily
@@ -102,7 +102,7 @@ def _chained(streams: dict[tuple[str, Step], list[Timed]]) -> list[list[Timed]]:
 
 
 def _join(
-    stream: list[Timed], sources: Sequence[Source], overlap: str | None, pool: ArrayPool
+    stream: list[TimedSteps], sources: Sequence[FileTimes], overlap: str | None, pool: ArrayPool
 ) -> Timeline:
     stream = sorted(stream, key=lambda timed: timed.start.min())
     first, calendar = stream[0], sources[0].clock.calendar

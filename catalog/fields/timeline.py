@@ -24,17 +24,19 @@ from strandline.catalog.records import Clock, Series
 from strandline.common.errors import StrandlineError
 
 
-class Source(NamedTuple):
+class FileTimes(NamedTuple):
+    """The times of one file, or of one start or station in it, as the file states them."""
+
     path: str
     clock: Clock
     series: Series
 
 
 @dataclass
-class Timed:
-    """The steps of one source."""
+class TimedSteps:
+    """The steps of one `FileTimes`, each with its interval [start, end) in seconds."""
 
-    source: int
+    source: int  # its number among the sources
     positions: Ints
     start: Ints
     end: Ints
@@ -43,7 +45,7 @@ class Timed:
     how: str  # the convention that was applied, for the user
 
 
-def time_sources(sources: Sequence[Source], pool: ArrayPool) -> list[Timed]:
+def time_sources(sources: Sequence[FileTimes], pool: ArrayPool) -> list[TimedSteps]:
     steps = _steps_of_stamps(sources, pool)
     timed = []
     for number, source in enumerate(sources):
@@ -72,7 +74,7 @@ def time_sources(sources: Sequence[Source], pool: ArrayPool) -> list[Timed]:
     return timed
 
 
-def require_one_rule(alike: Sequence[tuple[Source, str]]) -> None:
+def require_one_rule(alike: Sequence[tuple[FileTimes, str]]) -> None:
     """Stop where one file of a stream is read by default, and another says that it is otherwise.
 
     Each source comes with the kind of its steps, "mean" or "snapshot".
@@ -93,7 +95,7 @@ def require_one_rule(alike: Sequence[tuple[Source, str]]) -> None:
         )
 
 
-def _check_first_lead(source: Source, first: Timed, pool: ArrayPool) -> None:
+def _check_first_lead(source: FileTimes, first: TimedSteps, pool: ArrayPool) -> None:
     """Leads of 1, 2, 3 days may be instants, or open or close a day: a slip of a whole step."""
     issued, stamps = source.series.issued, source.series.stamps
     if issued is None or stamps is None or source.clock.label or first.kind != "mean":
@@ -107,7 +109,7 @@ def _check_first_lead(source: Source, first: Timed, pool: ArrayPool) -> None:
         )
 
 
-def _steps_of_stamps(sources: Sequence[Source], pool: ArrayPool) -> dict[int, Step]:
+def _steps_of_stamps(sources: Sequence[FileTimes], pool: ArrayPool) -> dict[int, Step]:
     """The step of each source that has no bounds, from the stamps of all that are named alike."""
     alike = defaultdict(list)
     for number, source in enumerate(sources):
@@ -127,15 +129,15 @@ def _steps_of_stamps(sources: Sequence[Source], pool: ArrayPool) -> dict[int, St
     return steps
 
 
-def _time(number: int, source: Source, step: Step, pool: ArrayPool) -> Timed:
+def _time(number: int, source: FileTimes, step: Step, pool: ArrayPool) -> TimedSteps:
     clock, series, calendar = source.clock, source.series, source.clock.calendar
     positions = pool.unpack(series.positions)
     is_lone = series.start is None and step == Step()
     if clock.kind == "constant" or (clock.kind == "climatology" and is_lone):
         year = month_start(calendar, [0, 12])
-        return Timed(number, positions, year[:1], year[1:], clock.kind, Step(months=12), "")
+        return TimedSteps(number, positions, year[:1], year[1:], clock.kind, Step(months=12), "")
     if not positions.size:
-        return Timed(number, positions, positions, positions, "mean", step, "")
+        return TimedSteps(number, positions, positions, positions, "mean", step, "")
     if series.start is not None and series.end is not None:
         start, end = pool.unpack(series.start), pool.unpack(series.end)
         # CLM opens a stream of means with its initial state, which lasts no time.
@@ -144,7 +146,7 @@ def _time(number: int, source: Source, step: Step, pool: ArrayPool) -> Timed:
         if clock.kind == "climatology":
             start, end = _within_a_year(start, end, calendar)
         step = step_of_lengths(end - start)
-        timed = Timed(
+        timed = TimedSteps(
             number, positions, *snap_bounds(start, end, step, calendar), "mean", step, "by bounds"
         )
     else:
@@ -160,7 +162,9 @@ def _time(number: int, source: Source, step: Step, pool: ArrayPool) -> Timed:
     return timed
 
 
-def _time_stamps(number: int, source: Source, positions: Ints, stamps: Ints, step: Step) -> Timed:
+def _time_stamps(
+    number: int, source: FileTimes, positions: Ints, stamps: Ints, step: Step
+) -> TimedSteps:
     clock = source.clock
     if clock.step:
         step = Step(*parse_step(clock.step))
@@ -176,7 +180,7 @@ def _time_stamps(number: int, source: Source, positions: Ints, stamps: Ints, ste
     is_mean = clock.method == "mean" or clock.label or clock.step or not step.is_sub_daily
     if clock.method == "point" or not is_mean:
         how = "" if clock.method else "no bounds; --time-label makes them means"
-        return Timed(number, positions, stamps, stamps, "snapshot", step, how)
+        return TimedSteps(number, positions, stamps, stamps, "snapshot", step, how)
     if step == Step():
         raise StrandlineError(
             f"it has one mean, stamped {format_time(clock.calendar, stamps[0])}, and no time "
@@ -189,15 +193,15 @@ def _time_stamps(number: int, source: Source, positions: Ints, stamps: Ints, ste
     how = f"no bounds: a stamp names the {unit} that it falls in"
     if clock.label:
         how = f"no bounds: a stamp marks the {clock.label} of its step"
-    return Timed(number, positions, start, end, "mean", step, how)
+    return TimedSteps(number, positions, start, end, "mean", step, how)
 
 
-def _named_period(source: Source) -> tuple[int, int] | None:
+def _named_period(source: FileTimes) -> tuple[int, int] | None:
     is_forecast = source.series.issued is not None
     return None if is_forecast else named_period(source.path, source.clock.calendar)
 
 
-def _check_label(source: Source, stamps: Ints, start: Ints, step: Step) -> None:
+def _check_label(source: FileTimes, stamps: Ints, start: Ints, step: Step) -> None:
     """Refuse to go by a stamp's date where something hints that it closes its step."""
     begins, ends = _named_period(source) or (0, 0)
     last, is_forecast = int(stamps.max()), source.series.issued is not None
@@ -225,7 +229,7 @@ def _within_a_year(start: Ints, end: Ints, calendar: str) -> tuple[Ints, Ints]:
     return start, end
 
 
-def move_years(timed: Timed, years: Ints | int, calendar: str) -> Timed:
+def move_years(timed: TimedSteps, years: Ints | int, calendar: str) -> TimedSteps:
     """The same dates in other years. A 29 February that those lack is left out."""
 
     def moved(times: Ints) -> tuple[Ints, Ints]:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from strandline.catalog.cf.lookup import Unusable, text
 from strandline.catalog.fields.fields import FieldBuilder
-from strandline.catalog.fields.samples import Sample, samples_of
+from strandline.catalog.fields.samples import ValueSample, samples_of
 from strandline.catalog.io.raw import RawVariable
 from strandline.catalog.io.remote import is_url
 from strandline.catalog.registry import Registry
@@ -72,7 +72,7 @@ def _check_percentage(path: str, recipe: Recipe, slabs: Iterator[NDArray[Any]]) 
         )
 
 
-def _scale(builder: FieldBuilder, sample: Sample, recipe: Recipe) -> float:
+def _scale(builder: FieldBuilder, sample: ValueSample, recipe: Recipe) -> float:
     """The factor to the variable's unit, by the length of the part's first step."""
     start, end = (
         builder.index.pool.unpack(one)[:1] for one in (sample.part.start, sample.part.end)
@@ -110,7 +110,11 @@ def _redefined(recipe: Recipe, formula: str) -> str:
 
 
 def _check_masks(
-    builder: FieldBuilder, sample: Sample, recipe: Recipe, values: NDArray[Any], registry: Registry
+    builder: FieldBuilder,
+    sample: ValueSample,
+    recipe: Recipe,
+    values: NDArray[Any],
+    registry: Registry,
 ) -> None:
     """A mask that nothing applies must not leave values on both of its sides."""
     record, variable_id = builder.index.records[sample.run.file], recipe.variable.id

@@ -33,7 +33,7 @@ class Shuffled(NamedTuple):
 Load = Callable[[tuple[int, ...], NDArray[Any] | None], NDArray[Any] | Shuffled | None]
 
 
-class _Piece(NamedTuple):
+class _ChunkShare(NamedTuple):
     """The share of one chunk in a selection, along one axis."""
 
     position: int
@@ -134,7 +134,7 @@ def read_strided(
         return read_chunks(dtype, (rows, *shape[1:]), index, load, decoding)
 
 
-def _pieces(entry: slice | NDArray[np.int64], length: int) -> Iterator[_Piece]:
+def _pieces(entry: slice | NDArray[np.int64], length: int) -> Iterator[_ChunkShare]:
     if isinstance(entry, slice):
         if entry.start == entry.stop:
             return
@@ -142,14 +142,14 @@ def _pieces(entry: slice | NDArray[np.int64], length: int) -> Iterator[_Piece]:
             origin = position * length
             start, stop = max(entry.start, origin), min(entry.stop, origin + length)
             target = slice(start - entry.start, stop - entry.start)
-            yield _Piece(position, slice(start - origin, stop - origin), target)
+            yield _ChunkShare(position, slice(start - origin, stop - origin), target)
         return
     positions, within = np.divmod(entry, length)
     edges = [0, *(np.flatnonzero(np.diff(positions)) + 1).tolist(), len(entry)]
     for start, stop in itertools.pairwise(edges):
         first = int(within[start])
         source = slice(first, first + 1) if stop - start == 1 else within[start:stop]
-        yield _Piece(int(positions[start]), source, slice(start, stop))
+        yield _ChunkShare(int(positions[start]), source, slice(start, stop))
 
 
 def _unshuffle_plainly(

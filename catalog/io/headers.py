@@ -1,6 +1,8 @@
 """The headers of a run's NetCDF 4 files, without parsing hundreds of variables in each.
 
 A file that lists the same variables as an earlier one has only those in use looked at anew.
+The library takes 70 ms to parse a header of 300 variables, which is over a minute for a century
+of monthly files.
 """
 
 import os

@@ -1,6 +1,8 @@
 """Classic NetCDF (CDF-1, 2 and 5), read straight from its documented layout.
 
-netCDF-C holds a lock, and gives zeros for the part of a file that was cut off.
+netCDF-C holds a lock, and gives zeros for the part of a file that was cut off. scipy lacks
+CDF-5, and takes 7 ms each time it opens a file of 300 variables, where this parses a run's
+variables once.
 """
 
 import math

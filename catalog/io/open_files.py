@@ -2,10 +2,10 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
@@ -21,6 +21,8 @@ from strandline.catalog.io.base import naming_faults
 from strandline.catalog.io.raw import Index, RawFile
 from strandline.common.errors import StrandlineError
 
+T = TypeVar("T")
+
 MOST_OPEN = 64
 
 
@@ -31,7 +33,9 @@ class OpenFiles:
         self, settings: Mapping[str, str], downloads: Path | None, screen: bool = True
     ) -> None:
         self._settings, self._downloads, self._screen = settings, downloads, screen
-        self._open: OrderedDict[FileStat, RawFile] = OrderedDict()
+        # Not a method: as a key it would keep this object, and its files, from being freed.
+        self._as_arrays = lambda path, folder: open_raw(path, settings, None, folder, screen=screen)
+        self._open: OrderedDict[object, Any] = OrderedDict()
         self._lock = threading.Lock()
 
     def __reduce__(self) -> tuple[type, tuple[Mapping[str, str], Path | None, bool]]:
@@ -39,21 +43,25 @@ class OpenFiles:
 
     def open(self, stat: FileStat) -> RawFile:
         """The file, if it is still the one that was indexed."""
+        return self.open_with(stat, self._as_arrays)
+
+    def open_with(self, stat: FileStat, opener: Callable[[str, Path | None], T]) -> T:
+        """What a hashable `opener` makes of the file's path and the folder of downloads."""
         require_unchanged(stat)
+        key = stat, opener
         with self._lock:
-            raw = self._open.get(stat)
-            if raw is not None:
-                self._open.move_to_end(stat)
-                return raw
-        raw = open_raw(stat.path, self._settings, downloads=self._downloads, screen=self._screen)
+            if key in self._open:
+                self._open.move_to_end(key)
+                return self._open[key]
+        opened = opener(stat.path, self._downloads)
         with naming_faults(stat.path):
             if was_uploaded_again(stat):
                 raise _changed(stat)
         with self._lock:
-            raw = self._open.setdefault(stat, raw)
+            opened = self._open.setdefault(key, opened)
             if len(self._open) > MOST_OPEN:
                 self._open.popitem(last=False)
-        return raw
+        return opened
 
     def read(self, stat: FileStat, name: str, index: Index) -> NDArray[Any]:
         raw = self.open(stat)

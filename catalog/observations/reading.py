@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from strandline.catalog.calendars import DAY
 from strandline.catalog.entries.files import FileStat
 from strandline.catalog.field import ObservationRows, Observations
+from strandline.catalog.fields.fill_checks import refuse_fill
 from strandline.catalog.io import open_raw
-from strandline.catalog.io.open_files import require_unchanged
+from strandline.catalog.io.open_files import OpenFiles, require_unchanged
 from strandline.catalog.observations.moorings import MOORED
 from strandline.catalog.observations.platforms import platforms_of
 from strandline.catalog.observations.points import Coordinates, Points
@@ -30,6 +31,7 @@ from strandline.catalog.records import ObservationFile
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.recipe import Recipe
 from strandline.catalog.seawater.kinds import Conversion, conversion_of, salinity_for
+from strandline.catalog.settings import listed
 from strandline.catalog.sources.class4 import EQUIVALENT
 from strandline.catalog.sources.drifters import are_drifters
 from strandline.catalog.space import Floats, wrap_longitude
@@ -50,7 +52,14 @@ class _File(NamedTuple):
     stat: FileStat
     settings: tuple[tuple[str, str], ...]
     superseded: frozenset[str]  # Argo cycles of which another file has a better version
-    downloads: Path | None
+
+    def __call__(self, path: str, downloads: Path | None) -> Points:
+        """Open it."""
+        settings = dict(self.settings)
+        points = points_of(open_raw(path, settings, downloads=downloads), settings, self.superseded)
+        if points is None:
+            raise StrandlineError(f"{path} no longer holds moving observations. Ingest it again.")
+        return points
 
 
 class _Block(NamedTuple):
@@ -88,7 +97,7 @@ def observations(
     registry: Registry,
     unit: str | None,
     role: str,
-    downloads: Path | None,
+    open_files: OpenFiles,
     memory: int,
     as_delivered: bool,
     temperature_as: str,
@@ -107,7 +116,7 @@ def observations(
         salt = Recipe.from_json(salinity.recipe) if salinity else None
         if conversion := conversion_of(own, recipe, salt, temperature_as):
             details["converted"] = str(conversion)
-        file = _File(stat, tuple(described.settings.items()), superseded, downloads)
+        file = _File(stat, tuple(described.settings.items()), superseded)
         for start, stop, first, last in held.spans:
             size = held.rows / len(held.spans)
             blocks.append(_Block(file, recipe, (start, stop), first, last, size, conversion, salt))
@@ -122,7 +131,7 @@ def observations(
     # A model's values along a track pair with the observations by their order, and the centres
     # that exchange a Class 4 file have agreed on its rows.
     is_screened = not (as_delivered or role == "model" or any(about.as_model for _, about in files))
-    reader = _Reader(tuple(blocks), has_depth, with_equivalents, is_screened, memory)
+    reader = _Reader(open_files, tuple(blocks), has_depth, with_equivalents, is_screened, memory)
     start, end = min(block.first for block in blocks), max(block.last for block in blocks) + 1
     variable = blocks[0].recipe.variable
     return Observations(label, variable, start, end, reader, has_depth, details)
@@ -143,6 +152,7 @@ def _superseded(files: Sequence[Described]) -> list[frozenset[str]]:
 class _Reader:
     """Files that span months, such as one for each float, are read for many days at a time."""
 
+    files: OpenFiles
     blocks: tuple[_Block, ...]
     has_depth: bool
     with_equivalents: bool
@@ -190,11 +200,13 @@ class _Reader:
         return [block for block in self.blocks if block.first < end and block.last >= start]
 
     def _rows(self, block: _Block, start: int, end: int) -> ObservationRows:
-        require_unchanged(block.file.stat)
-        points = _opened(block.file)
+        points, settings = (
+            self.files.open_with(block.file.stat, block.file),
+            dict(block.file.settings),
+        )
         located = _located(points, block.rows, self.memory)
         where = located.where
-        found = valid_samples(points, block.rows, block.recipe, where, dict(block.file.settings))
+        found = valid_samples(points, block.rows, block.recipe, where, settings)
         time = where.time[found.numbers]
         is_wanted = (
             (time >= start) & (time < end) & (np.isfinite(found.depth) | (not self.has_depth))
@@ -204,6 +216,8 @@ class _Reader:
         if not is_wanted.all():
             found, time = Samples._make(column[is_wanted] for column in found), time[is_wanted]
         (samples, depth, values), lat = found, where.lat[found.numbers]
+        if block.recipe.variable.id not in listed(settings, "as_is"):
+            refuse_fill(block.file.stat.path, block.recipe.formula, values, block.recipe)
         depth = depth if self.has_depth else np.zeros(samples.size)
         seconds, recipe = time.astype(np.int64), block.recipe
         scales = recipe.scales(TimeAxis(seconds, seconds, kind="snapshot"))
@@ -237,18 +251,6 @@ def _may_run_aground(located: _Located, recipe: Recipe) -> bool:
         return False
     is_current = recipe.variable.id in CURRENTS
     return are_drifters(located.points) or (is_current and bool(located.platforms[0]))
-
-
-@lru_cache(maxsize=16)
-def _opened(file: _File) -> Points:
-    settings = dict(file.settings)
-    raw = open_raw(file.stat.path, settings, downloads=file.downloads)
-    points = points_of(raw, settings, file.superseded)
-    if points is None:
-        raise StrandlineError(
-            f"{file.stat.path} no longer holds moving observations. Ingest it again."
-        )
-    return points
 
 
 def _located(points: Points, rows: tuple[int, int], memory: int) -> _Located:

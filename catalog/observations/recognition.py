@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from strandline.catalog.calendars import Ints
+from strandline.catalog.fields.fill_checks import blank_marked, marks_given
 from strandline.catalog.io.raw import RawFile, RawVariable
 from strandline.catalog.observations import flat
 from strandline.catalog.observations.moorings import mooring_points
@@ -79,7 +80,8 @@ def valid_samples(
     points: Points, block: Block, recipe: Recipe, where: Coordinates, settings: Settings
 ) -> Samples:
     """The samples of a block that have a value, a time and a place."""
-    values, depth = _computed(points, block, recipe), where.depth
+    values = blank_marked(_computed(points, block, recipe), marks_given(settings))
+    depth = where.depth
     is_valid = np.isfinite(values)
     for coordinate in where[:3]:
         is_valid &= np.isfinite(coordinate)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strandline.catalog.calendars import Ints
-from strandline.catalog.fields.piece import Piece
+from strandline.catalog.fields.piece import VariableInFile
 from strandline.catalog.ocean.land import LandMask
 from strandline.catalog.ocean.staggering import Plane
 from strandline.catalog.registry.recipe import Recipe
@@ -19,13 +19,13 @@ VANISHED = 0.0015  # metres; MOM6 leaves a millimetre in a layer that holds no w
 
 @dataclass(frozen=True, eq=False)
 class DepthPiece:
-    """In place of a variable's `Piece`: metres below the free surface, from one file."""
+    """In place of a variable's `VariableInFile`: metres below the free surface, from one file."""
 
     recipe: Recipe
     kind: str  # see `Vertical`
     constants: Mapping[str, Floats]
-    term: Piece | None
-    surface: Piece | None
+    term: VariableInFile | None
+    surface: VariableInFile | None
     nodes: Ints | None
     level_order: Ints
     plane: Plane

@@ -10,9 +10,9 @@ import numpy as np
 from strandline.catalog.entries.files import FileStat
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.field import Field, Part
-from strandline.catalog.fields.piece import Piece
-from strandline.catalog.fields.plans import PartPlan, Run, StreamPlan
-from strandline.catalog.fields.reader import PartReader, Track
+from strandline.catalog.fields.piece import VariableInFile
+from strandline.catalog.fields.plans import PartPlan, StepsInFile, StreamPlan
+from strandline.catalog.fields.reader import PartReader, StepsAcrossFiles
 from strandline.catalog.ocean.currents import AtTimes, Component, TurnedCurrent
 from strandline.catalog.ocean.depths import DepthPiece
 from strandline.catalog.ocean.directions import COMPONENTS
@@ -40,7 +40,9 @@ def first_block(index: Index, stream: StreamPlan) -> Block:
     return index.records[run.file].blocks[run.block]
 
 
-def masked(piece: Piece, record: FileRecord, block: Block, pool: ArrayPool) -> Piece:
+def masked(
+    piece: VariableInFile, record: FileRecord, block: Block, pool: ArrayPool
+) -> VariableInFile:
     """The piece, blank on land, on shores that are dry, and in cells that have no position."""
     sea = Sea.load(pool, block.sea)
     is_turned = piece.recipe.variable.id in sea.along_grid  # which needs its halo
@@ -152,13 +154,13 @@ def local_depths(builder: FieldBuilder, stream: StreamPlan, field: Field) -> Fie
         for runs, track in zip(plan.tracks, part.read.tracks, strict=True):
             pairs = zip(runs, track.pieces, strict=True)
             pieces: list[Any] = [_depth_piece(builder.index, *pair) for pair in pairs]
-            tracks.append(Track(pieces, track.positions))
+            tracks.append(StepsAcrossFiles(pieces, track.positions))
         return PartReader(tracks, part.time)
 
     return _read_by(field, [reader(*pair) for pair in zip(stream.parts, field.parts, strict=True)])
 
 
-def _depth_piece(index: Index, run: Run, piece: Piece) -> DepthPiece:
+def _depth_piece(index: Index, run: StepsInFile, piece: VariableInFile) -> DepthPiece:
     pool, record = index.pool, index.records[run.file]
     block = record.blocks[run.block]
     sea = Sea.load(pool, block.sea)
@@ -172,7 +174,7 @@ def _depth_piece(index: Index, run: Run, piece: Piece) -> DepthPiece:
     wet = sea.wet if sea.centres else sea.mask
     mask = pool.once(["pure mask", block.sea], lambda: wet and LandMask.of(wet, pool))
 
-    def piece_of(term: Term | None) -> Piece | None:
+    def piece_of(term: Term | None) -> VariableInFile | None:
         if term is None:
             return None
         dims, name = tuple(term.dims), term.name

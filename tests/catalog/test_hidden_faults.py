@@ -4,7 +4,19 @@ import numpy as np
 import pytest
 
 from strandline import StrandlineError
-from support.files import WATTS, everywhere, field_of, grid, pooled, save, series, tower, values
+from support.files import (
+    WATTS,
+    everywhere,
+    field_of,
+    grid,
+    on_grid,
+    pooled,
+    save,
+    series,
+    timed,
+    tower,
+    values,
+)
 
 DAYS = np.arange(31)
 HOURS = {"units": "hours since 2001-01-01"}
@@ -75,6 +87,15 @@ def test_a_total_may_fall_by_dew_by_rounding_or_at_its_declared_reset(workspace)
     assert series(heat) == pytest.approx([100, -99.9])
     assert series(total(workspace, [0, 0.003, 0])) == pytest.approx([0.012, -0.012])
     assert series(total(workspace, [9, 1, 2, 3, 4, 1], reset="day")) == pytest.approx([4] * 5)
+
+
+def test_a_small_restart_is_seen_where_many_cells_fall_at_once(workspace):
+    drizzle = np.linspace(0.001, 0.02, 16).reshape(4, 4) * np.array([0, 1, 2, 3, 1])[:, None, None]
+    cells = {"pr": (("time", "lat", "lon"), drizzle, {"units": "mm"})}
+    data = timed(on_grid(cells, np.arange(4.0), np.arange(4.0)), 6 * np.arange(5), **HOURS)
+    field = field_of(workspace, data, accumulated={"precipitation": "start"})
+    with pytest.raises(StrandlineError, match=r"falls back in the step to 2001-01-02"):
+        values(field)
 
 
 def test_a_restart_is_seen_over_a_long_step(workspace):

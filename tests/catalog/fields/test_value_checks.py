@@ -86,3 +86,18 @@ def test_areas_that_do_not_fit_give_way_to_the_bounds(workspace, is_curvilinear,
             (("j", "i"), [[30, 40]] * 2),
         )
     assert (field_of(workspace, data).space.cell_area is not None) == is_kept
+
+
+def test_a_fill_among_moving_observations_stops_until_it_is_declared(workspace, tmp_path):
+    rows = [f"2001-01-01 0{n}:00,{n},{n},{swh}\n" for n, swh in enumerate([1, 99, 2])]
+    (tmp_path / "track.csv").write_text("".join(["time,lat,lon,swh (m)\n", *rows]))
+
+    def heights(**settings):
+        settings["layout"] = "moving"
+        workspace.ingest("it", tmp_path / "track.csv", role="reference", settings=settings)
+        found = workspace._open("it").observations("significant_wave_height")
+        return found.read(found.start, found.end).value.tolist()
+
+    with pytest.raises(StrandlineError, match="--set missing=99 "):
+        heights()
+    assert heights(missing="99") == [1, 2]
