@@ -31,7 +31,6 @@ class ZarrStore(BaseFile):
     def _read(self, name: str, index: Index | None) -> NDArray[Any]:
         if (array := self._contents[1].get(name)) is None:
             raise self._no_variable(name)
-        array = self._arrays[name]
         return array.read(full_index(index, array.variable.shape), self.keeps_outliers)
 
     @cached_property

@@ -250,3 +250,25 @@ def test_mhm_names_its_gauges_in_its_variables(workspace, role, flows):
     )
     field = field_of(workspace, timed(data, *DAYS), "streamflow", role=role)
     assert (field.space.ids, values(field)[0, 0].tolist()) == (("0398", "0411"), flows)
+
+
+def test_access_gpp_adds_up_by_its_bounds_and_land_fractions(workspace, shared):
+    gpp = field_of(workspace, shared / "data/raw/access", "gpp")
+    space, time = gpp.space, gpp.parts[0].time
+    assert space.cell_area is None
+    land = space.areas_within_bounds(np.arange(space.size)) * space.land_fraction
+    grams = np.nansum(values(gpp)[:, 0] * land, axis=1) @ ((time.end - time.start) / 86400)
+    assert grams / 15 / 1e15 == pytest.approx(106.237549, rel=1e-4)
+
+
+def test_plumber2_s_flux_and_met_files_are_read_together(workspace, shared, tmp_path):
+    (tmp_path / "sites.csv").write_text("id,utc_offset\nDK-Fou,1.0\n")  # US-Wi7 names its zone
+    options = {"stations": tmp_path / "sites.csv", "settings": {"quality": "measured"}}
+    heat = field_of(workspace, shared / "data/raw/plumber2", "latent_heat", **options)
+    [light] = workspace._open("it").fields("downward_shortwave")
+    expected = [(9031, 8.108995, "2004-12-31 23:00"), (6080, 59.314440, "2005-01-01 06:00")]
+    for site, (count, mean, first) in enumerate(expected):
+        measured = values(heat, site)[np.isfinite(values(heat, site))]
+        assert (measured.size, measured.mean()) == (count, pytest.approx(mean))
+        assert intervals(heat, site)[0][0] == first
+        assert intervals(light, site)[0] == intervals(heat, site)[0]
