@@ -50,6 +50,7 @@ class Screened(LazyHeader):
         self.path = file.path
         self._file, self._settings = file, settings
         self._level = choice(settings, "quality")
+        self._misfits: dict[str, str] = {}  # by variable, a flag that has other dimensions
 
     def read(self, name: str, index: Index | None = None) -> NDArray[Any]:
         values = self._file.read(name, index)
@@ -80,6 +81,12 @@ class Screened(LazyHeader):
                 codes, values = self._codes(name, flag, None), self._file.read(name)
                 if stop := self._unknown_codes(name, flag, codes, flag.scale.grades(codes), values):
                     variables[name] = with_doubt(variables[name], flag.name, stop)
+        for name, misfit in self._misfits.items():
+            stop = (
+                f"{misfit} is a flag of {name}, but has other dimensions. Apply it with a formula "
+                f"in --variable, or give --set ignore={misfit}."
+            )
+            variables[name] = with_doubt(variables[name], misfit, stop)
         chosen = {k: self._settings[k] for k in ("quality", "good_flags") if k in self._settings}
         if chosen:
             attrs["protocol"] = chosen | dict(attrs.get("protocol", {}))
@@ -151,7 +158,9 @@ class Screened(LazyHeader):
                 owners = [v.name for v in variables.values() if _is_measured(v)]
             for owner in map(variables.__getitem__, owners):
                 dims = _dims_within(variables[name], owner)
-                if dims is not None and (is_moving or owner.dims != (owner.name,)):
+                if dims is None and not (is_moving or is_place):
+                    self._misfits[owner.name] = name
+                elif dims is not None and (is_moving or owner.dims != (owner.name,)):
                     flags.setdefault(owner.name, []).append(Flag(name, dims, scale, worst))
         return flags
 

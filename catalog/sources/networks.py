@@ -51,6 +51,12 @@ def recognise(table: Table) -> Network:
     if "CAMELS_CODE" in names:
         table.columns[-1:] = _usgs_flags(table, table.columns[-1], "discharge")
         return Network({"source": "CAMELS"})
+    if {"NO", "DAY", "MON", "YEAR"} <= names and any(name.startswith("QSIM_") for name in names):
+        table.columns = [
+            replace(column, attrs={"units": "m3 s-1"}) if column.name[0] == "Q" else column
+            for column in table.columns[1:]
+        ]
+        return Network({"source": "mHM"})  # daily_discharge.out
     if "ISMN_FLAG" in names and not table.is_empty:
         return ismn(table)
     if is_ndbc([column.name for column in table.columns]):

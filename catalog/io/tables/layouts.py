@@ -14,7 +14,7 @@ from strandline.catalog.io.tables.companions import is_flag, with_depth_doubts, 
 from strandline.catalog.io.tables.dates import parse_dates
 from strandline.catalog.io.tables.places import POSITIONS, degrees_in
 from strandline.catalog.io.tables.roles import find
-from strandline.catalog.io.tables.series import Series, long_series, wide_series
+from strandline.catalog.io.tables.series import Series, long_series, separate_series, wide_series
 from strandline.catalog.io.tables.table import Column, Table, distinct
 from strandline.catalog.io.tables.times import EPOCH, row_times, time_columns
 from strandline.catalog.io.tables.zones import names_zone
@@ -48,6 +48,8 @@ def arrange(table: Table) -> MemoryFile:
     if layout == "moving":
         return _moving_points(table, timing, roles, others)
     series = Series(table, row_times(table, timing), network)
+    if network.attrs.get("source") == "mHM":
+        return separate_series(series, others)
     return wide_series(series, others) if layout == "wide" else long_series(series, roles, others)
 
 

@@ -75,7 +75,7 @@ class Series:
         shape = (self.steps, *sizes.values())
         if np.prod(shape, dtype=float) > MAX_CELLS:
             raise StrandlineError(
-                f"{self.table.path} has {self.steps:,} times at {sizes['station']:,} stations, "
+                f"{self.table.path} has {self.steps:,} times at {shape[-1]:,} stations, "
                 f"over {MAX_CELLS:,} cells. Split it by station, or give --set layout=moving."
             )
         loaded = cache(load)
@@ -121,6 +121,14 @@ def wide_series(series: Series, columns: list[Column]) -> MemoryFile:
     return series.file()
 
 
+def separate_series(series: Series, columns: list[Column]) -> MemoryFile:
+    """Each column along time alone, for an adapter that finds the stations in their names."""
+    place = partial(_placed, series, series.step_of_row, series.steps, None)
+    for column in columns:
+        series.add_variable(column.name, column.attrs, {}, partial(place, column))
+    return series.file()
+
+
 def long_series(series: Series, roles: dict[str, Column], others: list[Column]) -> MemoryFile:
     table = series.table
     station_of_row = _identify_stations(series, roles)
@@ -141,7 +149,7 @@ def long_series(series: Series, roles: dict[str, Column], others: list[Column]) 
         find(table, role) for role in ("variable", "value", "unit", "depth")
     )
     sizes, cell_of_row = {"station": stations}, series.step_of_row * stations + station_of_row
-    has_repeats = len(np.unique(cell_of_row)) < len(table)
+    has_repeats = depth and not np.diff(np.sort(cell_of_row)).all()
     if depth and has_repeats and np.isfinite(depths := table.numbers(depth)).all():
         levels, level_of_row = np.unique(depths, return_inverse=True)
         series.arrays["depth"] = (("depth",), levels, {**depth.attrs, "standard_name": "depth"})

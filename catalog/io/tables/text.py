@@ -113,8 +113,11 @@ class TextTable(Table):
                 row = re.search(r"row (\d+)", str(error))
                 where = f", line {self._heading.line + int(row[1])}" if row else ""
                 raise StrandlineError(f"{self.path}{where}: is a quote left open?") from error
-        cells = np.strings.strip(frame.to_numpy().T.astype(TEXT, order="C"))
-        return dict(zip(sorted(positions), cells, strict=True))
+        columns = zip(sorted(positions), frame.to_numpy().T, strict=True)
+        return {
+            at: np.strings.strip(cells.astype(TEXT)) if cells.any() else np.zeros(len(cells), TEXT)
+            for at, cells in columns
+        }
 
     def _rows_of_data(self, cells: dict[int, Texts]) -> Ints:
         headings, first = self._heading.cells, cells[0]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,8 @@ from strandline.catalog.io.tables.text import TextTable
 from strandline.catalog.settings import Settings
 from strandline.common.errors import StrandlineError, unknown
 
+MAX_CELLS = 20_000_000  # of a sheet, which is held in memory whole
+
 
 def read_workbook(path: str, local: Path, settings: Settings) -> TextTable:
     try:
@@ -19,7 +22,9 @@ def read_workbook(path: str, local: Path, settings: Settings) -> TextTable:
             names, chosen = workbook.sheet_names, settings.get("sheet")
             if chosen and chosen not in names:
                 raise StrandlineError(f"{path}: {unknown('sheet', chosen, names)}")
-            sheets = {name: _as_csv(workbook, name) for name in ([chosen] if chosen else names)}
+            sheets = {
+                name: _as_csv(path, workbook, name) for name in ([chosen] if chosen else names)
+            }
     except CalamineError as error:
         raise StrandlineError(
             f"{path} is not a workbook that can be read ({error}). If it is an archive, unpack it."
@@ -40,10 +45,13 @@ def read_workbook(path: str, local: Path, settings: Settings) -> TextTable:
     return tables[(filled or [*tables])[0]]
 
 
-def _as_csv(workbook: CalamineWorkbook, sheet: str) -> str:
-    rows = workbook.get_sheet_by_name(sheet, load_merged_cells=False).to_python(
-        skip_empty_area=False
-    )
+def _as_csv(path: str, workbook: CalamineWorkbook, name: str) -> str:
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+    if math.prod(last + 1 for last in sheet.end or ()) > MAX_CELLS:
+        raise StrandlineError(
+            f"{path}: the sheet {name} spans over {MAX_CELLS:,} cells. Save it as CSV."
+        )
+    rows = sheet.to_python(skip_empty_area=False)
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(_as_shown, row) for row in rows)
     return text.getvalue()

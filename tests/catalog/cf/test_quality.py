@@ -109,3 +109,15 @@ def test_published_flags(shared):
     measured = open_raw(path, {"quality": "measured"}).read("Qle").astype(float)
     assert np.isfinite(measured).sum() == 9031
     assert np.nanmean(measured) == pytest.approx(8.108995)
+
+
+def test_a_flag_that_cannot_be_laid_over_its_values_is_a_stop(workspace, tmp_path):
+    data = tower(VALUES, DAYS).assign(hfls_qc=(("time", "test"), np.ones((4, 2)), OCEANSITES))
+    with pytest.raises(StrandlineError, match="--set ignore=hfls_qc"):
+        field_of(workspace, path := save(data, tmp_path / "a.nc"))
+    assert list(series(field_of(workspace, path, settings={"ignore": "hfls_qc"}))) == VALUES
+
+
+def test_the_users_own_array_is_left_as_it_was():
+    data = flagged(grid, "hfls_qc", [1, 1, 4, 1], OCEANSITES).copy(deep=True)
+    assert np.isnan(open_raw(data).read("hfls")).any() and data.hfls.notnull().all()

@@ -250,6 +250,14 @@ def test_caravans_flow_is_a_depth_over_each_catchment(workspace, tmp_path):
     assert_allclose([part.read(np.arange(1)).converted().item() for part in parts], [10, 1])
 
 
+def test_mhm_names_its_gauges_in_the_headings(workspace, tmp_path):
+    rows = "No Day Mon Year Qobs_0398 Qsim_0398 Qobs_0399 Qsim_0399\n1 1 7 1990 79.0 84.7 1.0 2.0\n"
+    (path := tmp_path / "daily_discharge.out").write_text(rows)
+    workspace.ingest("mhm", path, role="reference", variables={"streamflow": "Qobs"})
+    gauges, _, flow = first_station(workspace, "mhm", "streamflow")
+    assert (gauges.ids, flow.tolist()) == (("0398", "0399"), [79])
+
+
 def test_published_tables(workspace, shared):
     raw = shared / "data/raw"
 

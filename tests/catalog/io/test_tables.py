@@ -162,6 +162,25 @@ def test_a_doubtful_table_is_refused(tmp_path, message):
         open_text(tmp_path, REFUSED[message]).read("gpp")
 
 
+@pytest.mark.parametrize(
+    ("content", "advice", "settings", "expected"),
+    [
+        ("id,year,q\nZü,2001,1".encode("cp1252"), "encoding=cp1252", {"encoding": "cp1252"}, [1]),
+        ("plot,year,q\nA,2001,1\nB,2001,2", "station_column=", {"station_column": "plot"}, [1, 2]),
+        ("date,time,q\n2001-01-13,1330,1", "time_column=date", {"time_column": "date"}, [1]),
+        (
+            "id,lat,lon,year,q\n" + "".join(f"A,{1 + n // 4},2,200{n},{n}\n" for n in range(5)),
+            "layout=moving", {"layout": "moving"}, [0, 1, 2, 3, 4],
+        ),
+        ("time,tz,q\n2001-01-13 10:00,IST,1", "time_zone=", {"time_zone": "Asia/Kolkata"}, [1]),
+    ],
+)  # fmt: skip
+def test_further_advice_gives_the_values(tmp_path, content, advice, settings, expected):
+    with pytest.raises(StrandlineError, match=f"--set {advice}"):
+        open_text(tmp_path, content).read("q")
+    assert open_text(tmp_path, content, **settings).read("q").ravel().tolist() == expected
+
+
 def test_the_order_of_day_and_month_is_never_guessed(tmp_path):
     table = "date,q\n01/02/2001,1\n01/03/2001,2\n"
     with pytest.raises(StrandlineError, match="line 2: '01/02/2001' may have its day or its month"):
