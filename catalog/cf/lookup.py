@@ -26,8 +26,6 @@ def text(variable: RawVariable, attribute: str) -> str:
 def metres_in(unit: str) -> float | None:
     """The size of a unit of length, or None for anything else."""
     name = unit.strip().lower()
-    if name in ("ft", "feet", "foot", "in", "inch", "inches"):
-        return 0.3048 if name[0] == "f" else 0.0254
     for ending in ("meters", "metres", "meter", "metre", "m"):
         if name.endswith(ending):
             return _METRES.get(name.removesuffix(ending))

@@ -12,7 +12,7 @@ from strandline.catalog.io.memory import Array, Deferred, MemoryFile
 from strandline.catalog.io.raw import MOVING_FEATURES, Index
 from strandline.catalog.io.tables.companions import is_flag, with_depth_doubts, with_flags
 from strandline.catalog.io.tables.dates import parse_dates
-from strandline.catalog.io.tables.places import POSITIONS, degrees_in
+from strandline.catalog.io.tables.places import POSITIONS, degrees_in, depth_column
 from strandline.catalog.io.tables.roles import find
 from strandline.catalog.io.tables.series import Series, long_series, separate_series, wide_series
 from strandline.catalog.io.tables.table import Column, Table, distinct
@@ -93,7 +93,7 @@ def _moving_points(
     def deferred(column: Column, role: str = "") -> Deferred:
         return Deferred((len(table),), partial(_rows_of, table, column, role))
 
-    depth = find(table, "depth")
+    depth = depth_column(table)
     others = [column for column in others if not depth or column.name != depth.name]
     others = others if depth else with_depth_doubts(table, others)
     arrays: dict[str, Array] = {

@@ -1,6 +1,7 @@
 """Station ids, positions and attributes in a table's columns."""
 
 import unicodedata
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ POSITIONS = {
     "lon": {"standard_name": "longitude", "units": "degrees_east"},
 }
 _UNSEEN = str.maketrans("", "", "\u200b\u2060\ufeff\u00ad")
+_METRES = {"ft": 0.3048, "feet": 0.3048, "in": 0.0254, "inches": 0.0254}
 _ATTRIBUTE_ROLES = ("utc_offset", "drainage_area", "igbp", "elevation")
 
 
@@ -59,6 +61,15 @@ def degrees_in(table: Table, column: Column, role: str, rows: slice = slice(None
             "swapped, give --set lat_column=NAME --set lon_column=NAME.",
         )
     return degrees
+
+
+def depth_column(table: Table) -> Column | None:
+    """With feet and inches in metres."""
+    column = find(table, "depth")
+    if column and (size := _METRES.get(column.attrs.get("units", "").lower())):
+        about = column.attrs | {"units": "m"}
+        return replace(column, attrs=about, derive=lambda: table.numbers(column) * size)
+    return column
 
 
 def attribute_columns(table: Table) -> dict[str, Column]:

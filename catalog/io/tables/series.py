@@ -18,6 +18,7 @@ from strandline.catalog.io.tables.places import (
     attribute_columns,
     attribute_in,
     degrees_in,
+    depth_column,
     ids_in,
 )
 from strandline.catalog.io.tables.roles import find, split_heading
@@ -145,18 +146,17 @@ def long_series(series: Series, roles: dict[str, Column], others: list[Column]) 
         elif role == "igbp":
             raise table.fault(values, f"the station's {column.name} changes. Give it one class.")
 
-    names, value, unit, depth = (
-        find(table, role) for role in ("variable", "value", "unit", "depth")
-    )
+    names, value, unit = (find(table, role) for role in ("variable", "value", "unit"))
+    depth = depth_column(table)
     sizes, cell_of_row = {"station": stations}, series.step_of_row * stations + station_of_row
     has_repeats = depth and not np.diff(np.sort(cell_of_row)).all()
-    if depth and has_repeats and np.isfinite(depths := table.numbers(depth)).all():
+    if depth and has_repeats and np.isfinite(depths := table.values(depth)).all():
         levels, level_of_row = np.unique(depths, return_inverse=True)
         series.arrays["depth"] = (("depth",), levels, {**depth.attrs, "standard_name": "depth"})
         sizes = {"depth": len(levels), "station": stations}
         cell_of_row = (series.step_of_row * len(levels) + level_of_row) * stations + station_of_row
     elif depth and depth.kind == "number":
-        sensors = _per_station(table.numbers(depth), station_of_row)
+        sensors = _per_station(table.values(depth), station_of_row)
         if isinstance(sensors, np.ndarray):
             series.arrays["depth"] = (("station",), sensors, depth.attrs)
             others = [other for other in others if other.name != depth.name]
