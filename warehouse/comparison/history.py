@@ -48,7 +48,8 @@ def history(
     sampler = Sampler(shelf, Sums(warehouse, with_errors(list(chosen.values()))))
     named = np.unique([(new.label, old.label) for new, old in pairs], axis=0)
     labels, indexes = np.unique(named, return_inverse=True)
-    verdicts = Verdicts(sampler, labels.tolist(), tuple(indexes.reshape(-1, 2).T))
+    newer, older = indexes.reshape(-1, 2).T
+    verdicts = Verdicts(sampler, labels.tolist(), (newer, older))
     cards = [row for pair in pairs for row in pair_rows(verdicts, *pair, list(chosen.values()))[0]]
     changes = {(row["run_a"], row["layer"], row["lead_day"], row["metric"]): row for row in cards}
 

@@ -132,7 +132,7 @@ class Judge:
         leaders = self._show(contest, sample, level, metric)
         self._settle(leaders, list(entries.partial), sample, level, metric)
         wins = self.verdicts.wins([*leaders, *entries.partial], level, metric)
-        beaten = wins[: len(leaders), len(leaders) :].all(axis=0) & bool(leaders)
+        beaten = wins[: len(leaders), len(leaders) :].sum(axis=0) == max(len(leaders), 1)
         behind = []
         for (run, (lost, of)), is_beaten in zip(entries.partial.items(), beaten, strict=True):
             if is_beaten:

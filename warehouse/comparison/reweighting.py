@@ -50,7 +50,8 @@ def reweighted(
     cell = block * keys.size + place
 
     def by_block(values: Floats) -> Floats:
-        return np.bincount(cell, values, times.size * keys.size).reshape(times.size, keys.size)
+        sums = np.bincount(cell, values, times.size * keys.size)
+        return np.asarray(sums, float).reshape(times.size, keys.size)
 
     weight = rows["time_weight" if by_place else "weight"]
     total = weighting @ by_block(weight)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, fields
 from datetime import datetime
 from fnmatch import fnmatchcase
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from strandline.common.errors import StrandlineError, unknown
@@ -77,7 +78,7 @@ class StoredRun:
     def over_steps(self) -> bool:
         return self.is_forecast or self.kind == "observations"
 
-    @property
+    @cached_property
     def setting(self) -> str:
         """The options that change a number. Unlike the protocol, it is one for all variables."""
         counted = {option.name for option in fields(Options) if option.metadata["protocol"]}
