@@ -14,8 +14,9 @@ from strandline.catalog.calendars import Ints
 from strandline.catalog.io.tables.dates import looks_like_date
 from strandline.catalog.io.tables.heading import HEAD_LINES, WHITESPACE, cells_of, find_heading
 from strandline.catalog.io.tables.numbers import BLANKS, marks_shown, parse_numbers, readings
-from strandline.catalog.io.tables.roles import split_heading
+from strandline.catalog.io.tables.roles import NAMES, split_heading, squeezed
 from strandline.catalog.io.tables.table import TEXT, Column, Table, Texts
+from strandline.catalog.io.tables.zones import zone_named
 from strandline.catalog.settings import Settings, choice
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
@@ -50,7 +51,10 @@ class TextTable(Table):
         # pandas is three times as fast if it need not look for a space before a quote.
         self._is_spaced = self._is_small or any(' "' in line for line in head)
         # Up to three rows with no number may stand under the header. The first may hold units.
-        self._unit_rows = list(itertools.takewhile(_has_no_number, sample[:3]))
+        for row in sample[:3]:
+            if not _has_no_number(row) or _is_listed_station(heading.cells, row):
+                break
+            self._unit_rows.append(row)
         del sample[: len(self._unit_rows)]
         self.is_empty = not sample
         self.columns = self._describe(sample)
@@ -192,6 +196,19 @@ class TextTable(Table):
             raise StrandlineError(
                 f"{self.path} cannot be read as --set encoding={encoding}."
             ) from error
+
+
+def _is_listed_station(headings: list[str], row: list[str]) -> bool:
+    """With no time, rows such as 'DK-Fou,1' are stations, unless a word stands for a position."""
+    names = [squeezed(split_heading(heading)[0]) for heading in headings]
+    timed = {name for role in ("time", "start", "year") for name in NAMES[role]}
+    if timed & set(names):
+        return False
+    cells = dict(zip(names, row, strict=False))
+    has_id = any(cells.get(name, "").lower() not in ("", "-") for name in NAMES["station"])
+    numeric = (*NAMES["lat"], *NAMES["utc_offset"], *NAMES["drainage_area"])
+    said = [cells[name] for name in numeric if cells.get(name, "").lower() not in BLANKS]
+    return has_id and all(cell == "1" or zone_named(cell) for cell in said)
 
 
 def _has_no_number(cells: list[str]) -> bool:

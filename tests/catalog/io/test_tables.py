@@ -337,6 +337,21 @@ def test_a_station_list(tmp_path):
     assert not looks_like_station_list(path)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,utc_offset\nA,1\nB,1\n",
+        "id,utc_offset\nA,1\nB,-6\n",
+        "id,igbp\nA,ENF\nB,GRA\n",
+        "id,timezone\nA,Europe/Berlin\nB,EST\n",
+        "id,lat,lon\ntext,deg,deg\nA,1,1\nB,2,2\n",
+    ],
+)
+def test_a_stations_row_is_not_taken_for_units(tmp_path, text):
+    (tmp_path / "sites.csv").write_text(text)
+    assert read_station_list(tmp_path / "sites.csv").ids == ("A", "B")
+
+
 def test_a_mangled_table_is_read_or_refused_and_never_crashes(tmp_path):
     choose, forms = random.Random(0), [text for text in SAVED.values() if isinstance(text, str)]
     pieces = [*',;\t"\n -:/.#()0\0²', "nan", "1e999", "time", "2001", "99:99", "depth", "value"]
