@@ -69,7 +69,7 @@ def _array(field: Field) -> xr.DataArray:
     coords: dict[str, Any] = {"start": _dates(np.array(starts), calendar)}
     step = "lead" if field.is_forecast else "time"
     coords[step] = times.astype("timedelta64[s]") if field.is_forecast else _dates(times, calendar)
-    if field.depths is not None:
+    if field.depths is not None and not field.local_depths:
         coords["depth"] = "depth", field.depths, {"units": "m", "positive": "down"}
     place: tuple[str, ...] = ("station",) if isinstance(space, Stations) else ("cell",)
     if isinstance(space, Grid):
@@ -86,7 +86,16 @@ def _array(field: Field) -> xr.DataArray:
         "depth": field.depths is None,
     }
     array = xr.DataArray(data, coords, dims, attrs=_attributes(field))
-    return array.isel({dim: 0 for dim, is_absent in absent.items() if is_absent}, drop=True)
+    array = array.isel({dim: 0 for dim, is_absent in absent.items() if is_absent}, drop=True)
+    if field.local_depths:
+        array = array.rename(depth="level")
+        down = {"units": "m", "positive": "down"}
+        array.coords[f"depth_{field.variable.id}"] = (
+            array.dims,
+            _array(field.local_depths).data,
+            down,
+        )
+    return array
 
 
 def _of_start(field: Field, issued: int, times: Ints, member: int) -> da.Array:

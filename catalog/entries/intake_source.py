@@ -6,6 +6,7 @@ from typing import Any
 
 from strandline.catalog.dataset import Dataset
 from strandline.catalog.entries.files import is_url
+from strandline.catalog.ocean.fields import facts_of
 
 MOST_LISTED = 50
 # What a glob, a template or a chained URL would take for syntax.
@@ -41,6 +42,9 @@ def _needs_no_help(dataset: Dataset) -> bool:
     if dataset.kind == "observations" or options.calendar or options.year_offset:
         return False
     if options.coordinates or "missing" in options.settings:
+        return False
+    streams = (stream for plan in index.variables.values() for stream in index.plans[plan])
+    if options.time_origin or any(facts_of(index, stream) for stream in streams):
         return False
     if len(files) == 1:
         return True

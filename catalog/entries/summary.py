@@ -10,6 +10,7 @@ from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.intervals import Step, describe_step
 from strandline.catalog.fields.plans import PartPlan, StreamPlan
 from strandline.catalog.layers import parse_layer
+from strandline.catalog.ocean.fields import facts_of
 
 
 def variable_rows(dataset: Dataset) -> list[dict[str, Any]]:
@@ -30,6 +31,9 @@ def variable_rows(dataset: Dataset) -> list[dict[str, Any]]:
             elif stream.levels:
                 depths = stream.levels.depths
                 places += f", {_count(len(depths), 'level')} from {depths[0]:g} to {depths[-1]:g} m"
+            facts = facts_of(index, stream)
+            places += " at a typical place" * ("depths" in facts)
+            places += "".join(f"; {key.replace('_', ' ')}: {fact}" for key, fact in facts.items())
             row = id_, recipe.variable.unit, recipe.describe(), places, times
             rows.append(
                 dict(zip(("variable", "unit", "source", "places", "times"), row, strict=True))

@@ -65,3 +65,12 @@ def find_angle(grid: ModelGrid, variable: RawVariable, dims: Sequence[str]) -> F
         is_degrees = text(angle.variable, "units").lower().startswith("deg")
         return np.radians(angle.read(dims)) if is_degrees else angle.read(dims)
     return None
+
+
+def angle_of_projection(crs: str, lat: Floats, lon: Floats) -> Floats | None:
+    """As `find_angle`, for a mesh whose x and y are those of a map."""
+    import pyproj
+
+    if not pyproj.CRS(crs).is_projected:
+        return None
+    return -np.radians(pyproj.Proj(crs).get_factors(lon, lat).meridian_convergence)

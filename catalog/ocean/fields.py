@@ -83,27 +83,37 @@ def on_its_grid(builder: FieldBuilder, stream: StreamPlan, field: Field) -> Fiel
     if not block.sea:
         return field
     settled, own = StreamSea.load(pool, stream.sea), Sea.load(pool, block.sea)
-    sea, details = settled.turning.sea if settled.turning else own, dict(field.details)
-    if mask := sea.mask or own.mask:
-        details["land_mask"] = mask.source
-    depths = None
+    sea, depths = settled.turning.sea if settled.turning else own, None
     if settled.depths_from:
         lender = same_stream(builder.index, settled.depths_from, stream)
         assert lender
-        lent = builder.as_stored(settled.depths_from, lender)
-        parts = local_depths(builder, lender, lent).parts
+        parts = local_depths(builder, lender, builder.as_stored(settled.depths_from, lender)).parts
         depths = _read_by(field, [AtTimes.of(parts, p.time, p.issued) for p in field.parts])
-        details["depths"] = f"those of {settled.depths_from}"
-    elif settled.has_local_depths and own.vertical:
-        depths, details["depths"] = local_depths(builder, stream, field), own.vertical.source
+    elif settled.has_local_depths:
+        depths = local_depths(builder, stream, field)
     if settled.turning:
         field = _turned(builder, stream, field, settled.turning)
-        details["currents"] = "turned from the grid's axes to east and north"
     if depths:
-        depths = replace(depths, variable=DEPTH, details={})
+        depths = replace(depths, variable=DEPTH, details={}, valid_range=None)
         field = _stamped_with(field, depths)
     floor = _floor(sea, stream.places, stream.levels, pool)
+    details = {**field.details, **facts_of(builder.index, stream)}
     return replace(field, local_depths=depths, floor=floor, details=details)
+
+
+def facts_of(index: Index, stream: StreamPlan) -> dict[str, str]:
+    """What is done to a stream's values, for the user. It is empty for a plain field."""
+    settled = StreamSea.load(index.pool, stream.sea)
+    sea, facts = Sea.load(index.pool, first_block(index, stream).sea), {}
+    if mask := (settled.turning and settled.turning.sea.mask) or sea.mask:
+        facts["land_mask"] = mask.source
+    if settled.depths_from:
+        facts["depths"] = f"those of {settled.depths_from}"
+    elif settled.has_local_depths and sea.vertical:
+        facts["depths"] = sea.vertical.source
+    if settled.turning:
+        facts["currents"] = "turned east and north"
+    return facts
 
 
 def _read_by(field: Field, readers: list[Any]) -> Field:
@@ -240,7 +250,7 @@ def _turned(builder: FieldBuilder, stream: StreamPlan, field: Field, turning: Tu
             components.append(Component(read, read.stamp, *geometry))  # type: ignore[arg-type]
         return TurnedCurrent(components, centres, order, mask, turning.is_periodic, fingerprint)
 
-    return _read_by(field, [*map(reader, field.parts)])
+    return replace(_read_by(field, [*map(reader, field.parts)]), valid_range=None)
 
 
 def _picked_level(builder: FieldBuilder, stream: StreamPlan, field: Field) -> int:

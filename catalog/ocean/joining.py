@@ -43,7 +43,10 @@ def join_sea(builder: FieldBuilder) -> None:
         for stream in index.plans[plan]
         if first_block(index, stream).sea
     ]
-    mask_zeros(builder, streams)
+    for id_, reason in mask_zeros(builder, streams).items():
+        del index.variables[id_]
+        index.skipped[id_] = reason
+    streams = [one for one in streams if one[0] in index.variables]
     for id_, stream in streams:
         if not stream.sea and _sea(index, stream).vertical:
             _settle_depths(builder, id_, stream)
@@ -118,8 +121,9 @@ def _at_centres(
     places = stream.places
     if places.kind == "stations":
         raise Unusable(no_known_axes(id_))
-    if len(places.dims) == 1:
-        return stream  # a mesh has no axes but those of its coordinates
+    is_mesh = len(places.dims) == 1
+    if is_mesh and not sea.angle:
+        return stream  # its x and y are longitude and latitude
     partner = same_stream(index, COMPONENTS[1 - side], stream)
     if partner and not _are_partners(index, stream, partner, COMPONENTS[1 - side]):
         partner = None
@@ -137,13 +141,15 @@ def _at_centres(
         own = sea if sea.centres else Sea()
         wet = lent.mask if fits and not (own.wet and own.wet.level_dim) else own.wet
         sea = Sea(wet=wet, floor=own.floor or lent.floor, angle=own.angle, vertical=sea.vertical)
+    elif sea.centres and sea.centres.shape != centres.shape:
+        raise Unusable("its positions do not lie on the faces of the grid's cells.")
     angle = _angle(index, sea, centres, offsets[0])
     if partner is None and np.nanmax(np.abs(angle)) > _ALIGNED:
         raise Unusable(
             "it runs along the model's grid, and turning it east and north takes the other "
             "component too, at the same times and levels. Add the files that hold it."
         )
-    periodic = is_periodic(positions_of(centres, pool))
+    periodic = not is_mesh and is_periodic(positions_of(centres, pool))
     turning = Turning(replace(sea, angle=pool.pack(angle), vertical=None), offsets, periodic)
     settled, levels = replace(StreamSea.load(pool, stream.sea), turning=turning), stream.levels
     for other_id, other in on_centres if any(offsets[side] or ()) else ():
@@ -169,6 +175,7 @@ def _count(stream: StreamPlan) -> int:
 
 def _are_partners(index: Index, stream: StreamPlan, other: StreamPlan, other_id: str) -> bool:
     is_alike = _count(stream) == _count(other) and stream.members == other.members
+    is_alike &= len(stream.places.dims) == 2 or stream.places.shape == other.places.shape
     return is_alike and other_id in _sea(index, other).along_grid
 
 
@@ -178,7 +185,9 @@ def _centres(
     """Where the components meet, and how far each lies from there."""
     pool, present = index.pool, [stream.places for stream in pair if stream]
     positions = [stream and positions_of(stream.places, pool) for stream in pair]
-    is_together = present[1:] and same_places(present[0], present[1], pool)
+    is_together = len(present[0].dims) == 1 or (
+        present[1:] and same_places(present[0], present[1], pool)
+    )
     for centres in () if is_together else filter(None, candidates):
         at = positions_of(centres, pool)
         offsets = [own and offset_from(at, own) for own in positions]

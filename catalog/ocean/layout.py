@@ -17,7 +17,7 @@ from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io import open_raw
 from strandline.catalog.io.raw import RawFile, RawVariable
-from strandline.catalog.ocean.directions import find_angle, runs_along_grid
+from strandline.catalog.ocean.directions import angle_of_projection, find_angle, runs_along_grid
 from strandline.catalog.ocean.grid_files import is_named_as_grid
 from strandline.catalog.ocean.masks import find_floor, find_wet, find_wetting
 from strandline.catalog.ocean.model_grid import NEMO_GRID_NAMES, ModelGrid, Source, belonging
@@ -44,6 +44,7 @@ _OF_THE_GRID = re.compile(
     r"(wetdry_)?mask_(rho|u|v|psi)|wet(_\w+)?|dryFlag\w+|KM[TU]|angle|ANGLET?|h|pm|pn|Cs_\w+|"
     r"e3[tuvw]|nv|nbe|sigl(ay|ev)"
 )
+_TOP_TENTH = -0.1  # of a coordinate that runs from -1 at the floor to 0
 _INPUT = re.compile(r"(^|[_.])(rst|ini|clm|bry|frc|blk)[_.\d]")  # of a ROMS or CROCO run
 
 
@@ -181,6 +182,9 @@ class Layout:
         wet = find_wet(grid, self.variable, places.dims, level_dim, nominal, marine=self.marine)
         floor = find_floor(grid, places.dims)
         angle = find_angle(grid, self.variable, places.dims) if along_grid else None
+        if along_grid and len(places.dims) == 1 and self.options.crs:
+            lat, lon = (pool.unpack(places.arrays[axis]) for axis in ("lat", "lon"))
+            angle = angle_of_projection(self.options.crs, lat, lon)
         sea = replace(
             sea,
             wet=wet,
@@ -204,7 +208,8 @@ class Layout:
         try:
             vertical, from_bottom = finder.find() or (None, False)
         except Unusable:
-            if count > 1:
+            position = self.grid.named(dim)
+            if count > 1 or (position and position.read([dim])[0] < _TOP_TENTH):
                 raise
             return None, None  # a lone level that was picked out, as is done for the surface
         is_parametric = bool(vertical and vertical.constants)

@@ -31,7 +31,8 @@ LEVEL_COUNTS = {
     "KMU": ("", 0),
 }
 _FROM_BOTTOM = ("bottom_index_node", "node_bottom_index")  # SCHISM's first wet level, from 1
-_FLOORS = ("deptho", "depth_ocean", "bottomDepth", "bathy_metry", "HT", "h")
+_FLOORS = ("deptho", "depth_ocean", "bottomDepth", "bathy_metry", "zbar_n_bottom", "zbar_e_bottom")
+_FLOORS_ALONG = {("h", "xi_rho"), ("h", "node"), ("HT", "nlon"), ("depth", "nSCHISM_hgrid_node")}
 
 
 def find_wet(
@@ -154,10 +155,11 @@ def find_floor(grid: ModelGrid, dims: Sequence[str]) -> Floats | None:
     """The depth of the water at rest along `dims`, in metres."""
 
     def is_floor(variable: RawVariable) -> bool:
-        is_schism = variable.name == "depth" and "SCHISM" in dims[0]
-        is_named = variable.name in (*_FLOORS, "zbar_n_bottom", "zbar_e_bottom") or is_schism
-        is_flat = set(dims) <= set(variable.dims) and _level_dim(variable, dims) is None
-        return is_flat and (is_named or "sea_floor_depth" in text(variable, "standard_name"))
+        said = f"{text(variable, 'standard_name')} {text(variable, 'long_name').lower()}"
+        is_usual = (variable.name, dims[-1]) in _FLOORS_ALONG or variable.name in _FLOORS
+        sizes = zip(variable.dims, variable.shape, strict=True)
+        is_flat = {dim for dim, size in sizes if size > 1 or dim in dims} == set(dims)
+        return is_flat and bool(is_usual or re.search("sea_floor_depth|^ bathymetry", said))
 
     if found := next(grid.search(is_floor), None):
         sign = -1 if found.name.startswith("zbar") else 1

@@ -1,13 +1,14 @@
 """Find the land of a model that has no mask, and stores zeros there."""
 
-from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from strandline.catalog.entries.files import is_url
+from strandline.catalog.entries.index import Index
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.fields import FieldBuilder
 from strandline.catalog.fields.plans import StreamPlan
@@ -17,6 +18,7 @@ from strandline.catalog.ocean.masks import ALL_LEVELS
 from strandline.catalog.ocean.records import Sea, Wet
 from strandline.catalog.ocean.staggering import Plane
 from strandline.catalog.records import Block
+from strandline.catalog.settings import listed
 from strandline.common.errors import StrandlineError
 
 _SALT, _HEAT = ("salinity", "sea_surface_salinity"), ("temperature", "sea_surface_temperature")
@@ -27,45 +29,63 @@ WITNESSES = (
 )  # fmt: skip
 _FEWEST_ZEROS = 4
 _GAP = 5.0  # of salinity or temperature, which sea water does not leave between zero and the rest
+_NEAR = 0.5
 _SPIKE = 20  # times as many zeros as there are of any other value
 
 Stream = tuple[str, StreamPlan]
 
 
-def mask_zeros(builder: FieldBuilder, streams: list[Stream]) -> None:
-    """Give the land that one variable shows to all the streams on its grid that lack a mask."""
-    index, pool = builder.index, builder.index.pool
-    waiting = [one for one in streams if _lacks_mask(builder, one[1])]
-    witnesses = [one for id_ in WITNESSES for one in waiting if one[0] == id_]
-    for id_, stream in witnesses:
+def mask_zeros(builder: FieldBuilder, streams: list[Stream]) -> dict[str, str]:
+    """Give the land that one variable shows to all the streams on its grid that lack a mask.
+
+    Returns the variables whose zeros may be land or water, each with what to tell the user.
+    """
+    trusted, pool = listed(builder.entry.options.settings, "as_is"), builder.index.pool
+    waiting = [one for one in streams if one[0] not in trusted and _lacks_mask(builder, one[1])]
+    in_doubt = {}
+    for id_, stream in [one for id_ in WITNESSES for one in waiting if one[0] == id_]:
+        if not any(own is stream and name == id_ for name, own in waiting):
+            continue
         alike = [
-            other
-            for other in waiting
-            if same_places(stream.places, other[1].places, pool)
-            and _count(other[1]) in (0, _count(stream))
+            one
+            for one in waiting
+            if same_places(stream.places, one[1].places, pool)
+            and _count(one[1]) in (0, _count(stream))
         ]
-        if not any(other is stream for _, other in alike):
-            continue
-        others = [one for one in alike if one[0] in _HEAT and _count(one[1]) == _count(stream)]
-        bounds = None
-        with suppress(StrandlineError):  # which whoever reads the variable will meet
-            bounds = _wet_levels(
-                builder, id_, stream, others[0] if others and id_ in _SALT else None
+        heat = (one for one in alike if one[0] in _HEAT and _count(one[1]) == _count(stream))
+        witnesses = [(id_, stream), *islice(heat, id_ in _SALT)]
+        try:
+            bounds = _wet_levels(builder, witnesses)
+        except _LandOrWater:
+            path = builder.index.records[stream.parts[0].tracks[0][0].file].stat.path
+            in_doubt[id_] = (
+                f"{path}: {id_} is exactly 0 in a block of cells, which may be land. Add the "
+                f"model's mask, or give --set missing=0. If they are water, give --set as_is={id_}."
             )
-        if bounds is None and id_ not in (*_SALT, *_HEAT):
             continue
-        waiting = [one for one in waiting if not any(one is other for other in alike)]
-        if bounds is None:
+        except StrandlineError:  # which whoever reads the variable will meet
             continue
-        runs = {r[:2] for _, s in alike for p in s.parts for track in p.tracks for r in track}
-        made: dict[str, str] = {}  # most files of a run are alike
-        for block in (index.records[file].blocks[number] for file, number in runs):
-            key = repr((block.sea, block.places, block.levels))
-            if key not in made:
-                sea = Sea.load(pool, block.sea)
-                zeros = _as_mask(bounds, f"the zeros of {id_}", block, sea.wet, pool)
-                made[key] = replace(sea, zeros=zeros).keep(pool)
-            block.sea = made[key]
+        if bounds is not None:
+            _apply(builder.index, bounds, f"the zeros of {id_}", [own for _, own in alike])
+        if bounds is not None or id_ in (*_SALT, *_HEAT):
+            waiting = [one for one in waiting if not any(one is other for other in alike)]
+    return in_doubt
+
+
+class _LandOrWater(Exception):
+    """Zeros may be water where other values come near them from one side, as under lake ice."""
+
+
+def _apply(index: Index, bounds: NDArray[np.int16], source: str, streams: list[StreamPlan]) -> None:
+    runs = {run[:2] for s in streams for part in s.parts for track in part.tracks for run in track}
+    made: dict[str, str] = {}  # most files of a run are alike
+    for block in (index.records[file].blocks[number] for file, number in runs):
+        key = repr((block.sea, block.places, block.levels))
+        if key not in made:
+            sea = Sea.load(index.pool, block.sea)
+            zeros = _as_mask(bounds, source, block, sea.wet, index.pool)
+            made[key] = replace(sea, zeros=zeros).keep(index.pool)
+        block.sea = made[key]
 
 
 def _count(stream: StreamPlan) -> int:
@@ -79,42 +99,53 @@ def _lacks_mask(builder: FieldBuilder, stream: StreamPlan) -> bool:
     is_local = not is_url(index.records[stream.parts[0].tracks[0][0].file].stat.path)
     if stream.places.kind == "stations" or not is_local or (sea.centres and sea.wet):
         return False
+    if sea.wet and sea.wet.source.startswith("bottom_level"):
+        return True  # NEMO closes edges that its domain_cfg leaves open
     follows_floor = sea.vertical and not sea.vertical.has_nominal_depths
     return not (sea.wet and (sea.wet.level_dim or not stream.levels or follows_floor))
 
 
-def _plane(builder: FieldBuilder, id_: str, stream: StreamPlan, level: int) -> NDArray[Any]:
-    """At the last step, since a run may start from rest."""
-    run = stream.parts[-1].tracks[0][-1]
+def _plane(builder: FieldBuilder, witness: Stream, level: int, end: int) -> NDArray[Any]:
+    """At the first step or, with an `end` of -1, at the last."""
+    id_, stream = witness
+    run = stream.parts[end].tracks[0][end]
     piece = builder.piece(run, builder.recipe(run.file, id_))
-    last = builder.index.pool.unpack(run.positions)[-1:]
-    return piece.read(last, np.array([level]) if stream.levels else None, None, 0).ravel()
+    step = builder.index.pool.unpack(run.positions)[[end]]
+    return piece.read(step, np.array([level]) if stream.levels else None, None, 0).ravel()
 
 
-def _wet_levels(
-    builder: FieldBuilder, id_: str, stream: StreamPlan, temperature: Stream | None
-) -> NDArray[np.int16] | None:
-    """[2, point], from the top down. None if the zeros, should there be any, may be water."""
+def _wet_levels(builder: FieldBuilder, witnesses: list[Stream]) -> NDArray[np.int16] | None:
+    """[2, point], from the top down. None if there are no zeros, or they are water.
+
+    Land is zero at both ends of the run, and in a second witness: a river is fresh, but not also at
+    exactly 0 degrees.
+    """
+    (id_, stream), is_tracer = witnesses[0], witnesses[0][0] in (*_SALT, *_HEAT)
     count = max(_count(stream), 1)
-    sample = np.concatenate([_plane(builder, id_, stream, level) for level in {0, count - 1}])
-    if not _are_land(sample, has_gap_rule=id_ in (*_SALT, *_HEAT)):
+    sample = np.concatenate([_plane(builder, (id_, stream), at, -1) for at in {0, count - 1}])
+    if not _are_land(sample, is_tracer=is_tracer):
         return None
-    bounds, is_found = np.zeros((2, sample.size // min(count, 2)), np.int16), False
+    bounds = np.zeros((2, sample.size // min(count, 2)), np.int16)
+    zeros = 0
     for level in range(count):
-        is_dry = _plane(builder, id_, stream, level) == 0
-        if temperature:  # a river is fresh, but not also at exactly 0 degrees
-            is_dry &= ~(np.abs(_plane(builder, *temperature, level)) > 0)
+        is_dry = _plane(builder, witnesses[0], level, -1) == 0
+        for witness, end in [(witnesses[0], 0), *((other, -1) for other in witnesses[1:])]:
+            is_dry &= ~(np.abs(_plane(builder, witness, level, end)) > 0)
         bounds[0][~is_dry & (bounds[1] == 0)] = level
         bounds[1][~is_dry] = level + 1
-        is_found |= is_dry.any()
-    return bounds if is_found else None
+        zeros += np.count_nonzero(is_dry)
+    if zeros < _FEWEST_ZEROS:
+        return None
+    if is_tracer and not witnesses[1:] and 0 < np.nanmin(sample[sample != 0]) < _NEAR:
+        raise _LandOrWater
+    return bounds
 
 
-def _are_land(values: NDArray[Any], *, has_gap_rule: bool) -> bool:
+def _are_land(values: NDArray[Any], *, is_tracer: bool) -> bool:
     zeros = np.count_nonzero(values == 0)
     if zeros < _FEWEST_ZEROS or not (rest := values[np.abs(values) > 0]).size:
         return False
-    if has_gap_rule and np.abs(rest).min() > _GAP:
+    if is_tracer and np.abs(rest).min() > _GAP:
         return True
     counts = np.unique(rest, return_counts=True)[1]
     return counts.size > _SPIKE and zeros > _SPIKE * np.quantile(counts, 0.99)
@@ -131,5 +162,6 @@ def _as_mask(
     by_row = Plane.of(block.places, pool).by_row(np.stack([first, stop]).astype(np.float32))
     in_file = np.nan_to_num(by_row).astype(np.int16)
     if own:  # whose land was read as blank, and so not as zero
-        in_file, source = in_file * (pool.unpack(own.levels)[1] > 0), f"{own.source} and {source}"
+        (first, stop), source = pool.unpack(own.levels), f"{own.source} and {source}"
+        in_file = np.stack([np.maximum(first, in_file[0]), np.minimum(stop, in_file[1])])
     return Wet(source, block.places.dims, pool.pack(in_file), levels.dim if levels else None)

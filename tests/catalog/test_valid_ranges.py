@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from strandline.catalog.registry.plausible import beyond_valid_range, check_plausible
-from tests.support.files import field_of, grid, save, series
+from support.files import field_of, grid, save, series
 
 STORED = [20, 44, -999, 1e20, 5000]
 RANGE = {"units": "degC", "valid_min": -10.0, "valid_max": 40.0}

@@ -5,7 +5,7 @@ import pandas as pd
 import pyproj
 import xarray as xr
 
-from tests.support.files import EAST, NORTH
+from support.files import EAST, NORTH
 
 ROWS, COLUMNS, LEVELS = 12, 14, 8
 SPACING = 4000.0  # metres
@@ -115,3 +115,11 @@ def nemo(depths=(5.0, 15.0, 30.0)):
         }
     )
     return files, water
+
+
+def triangles(seed):
+    """Nodes, and the triangles of an L-shaped bay."""
+    row, column = np.mgrid[:5, :5] + np.random.default_rng(seed).uniform(-0.25, 0.25, (2, 5, 5))
+    first = np.array([5 * r + c for r in range(4) for c in range(4) if r < 2 or c < 2])[:, None]
+    lat, lon, _ = place(row.ravel(), column.ravel())
+    return lat, lon, np.concatenate([np.add(first, [0, 1, 6]), np.add(first, [0, 5, 6])])

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.files import save
+from support.files import save
 
 
 @pytest.fixture

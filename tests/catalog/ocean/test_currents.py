@@ -3,11 +3,13 @@
 import pickle
 
 import numpy as np
+import pyproj
 import pytest
 import xarray as xr
 
-from tests.support import native
-from tests.support.files import EAST, NORTH, values
+from strandline import StrandlineError
+from support import native
+from support.files import EAST, NORTH, values
 
 IDS = "eastward_velocity", "northward_velocity"
 ROW, COLUMN = np.mgrid[: native.ROWS, : native.COLUMNS]
@@ -115,3 +117,38 @@ def test_components_at_one_place_are_only_turned(ingested, layout):
     data = data.transpose("time", "x", "y") if layout == "columns first" else data
     data = data.isel(y=slice(None, None, -1)) if layout == "rows run south" else data
     np.testing.assert_allclose(currents(ingested({"a.nc": data})), 1, atol=1e-3)
+
+
+def test_a_projected_mesh_is_turned_by_the_convergence_of_the_meridians(ingested):
+    lat, lon, nodes = native.triangles(0)
+    x, y = pyproj.Proj("EPSG:3413")(lon, lat)  # whose y axis runs north along 45 degrees west
+    along, dims = np.exp(1j * np.radians(lon + 45)) * np.ones((2, 1)), ("time", "node")
+    topology = {"node_coordinates": "x y", "face_node_connectivity": "faces"}
+    variables = {"x": ("node", x, {"units": "m"}), "y": ("node", y), "mesh": ((), 0, topology)}
+    variables |= {"horizontalVelX": (dims, along.real), "horizontalVelY": (dims, along.imag)}
+    variables["faces"] = ("face", "three"), nodes + 1
+    files = {"a.nc": xr.Dataset(variables, {"time": native.TIMES})}
+    with pytest.raises(StrandlineError, match="--crs"):
+        ingested(files)
+    np.testing.assert_allclose(currents(ingested(files, crs="EPSG:3413")), 1, atol=1e-6)
+
+
+def test_pop_is_turned_on_its_own_points(ingested):
+    lat, lon, angle = native.place(ROW + 0.5, COLUMN + 0.5)
+    plane, along = ("nlat", "nlon"), 100 * np.exp(-1j * angle) * np.ones((2, 1, 1, 1))
+    said = {"units": "centimeter/s", "coordinates": "ULONG ULAT z_t time"}
+    variables = {
+        "UVEL": (("time", "z_t", *plane), along.real, said),
+        "VVEL": (("time", "z_t", *plane), along.imag, said),
+        "ULAT": (plane, lat, NORTH), "ULONG": (plane, lon, EAST),
+        "TLAT": (plane, LAT.reshape(lat.shape), NORTH),
+        "TLONG": (plane, LON.reshape(lat.shape), EAST),
+        "ANGLE": (plane, angle), "ANGLET": (plane, 0 * angle),
+        "KMU": (plane, (ROW > 0) * 1), "KMT": (plane, ROW * 0 + 1),
+    }  # fmt: skip
+    axes = {"time": native.TIMES, "z_t": ("z_t", [500.0], native.DOWN | {"units": "centimeters"})}
+    field = ingested({"a.nc": xr.Dataset(variables, axes)})
+    np.testing.assert_allclose(
+        currents(field)[0, 0], np.where(ROW > 0, 1, np.nan).ravel(), atol=1e-9
+    )
+    np.testing.assert_allclose(field(IDS[0]).space.lat, lat.ravel())

@@ -5,9 +5,8 @@ import pytest
 import xarray as xr
 
 from strandline import StrandlineError
-from tests.catalog.ocean.test_geometry import triangles
-from tests.support import native
-from tests.support.files import EAST, NORTH, on_grid, values
+from support import native
+from support.files import EAST, NORTH, on_grid, values
 
 CELSIUS, METRES = {"units": "degC"}, {"units": "m"}
 S, C, ETA, H, HC, A, B = -0.75, -0.5, 2.0, 100.0, 10.0, 5.0, 0.4
@@ -98,7 +97,7 @@ def test_nemos_terrain_following_levels_come_from_its_mesh(ingested):
 
 
 def test_schism_has_a_file_for_each_variable(ingested):
-    lat, lon, nodes = triangles(0)
+    lat, lon, nodes = native.triangles(0)
     node, dims = "nSCHISM_hgrid_node", ("time", "nSCHISM_hgrid_node", "nSCHISM_vgrid_layers")
     topology = {"node_coordinates": "SCHISM_hgrid_node_x SCHISM_hgrid_node_y"}
     topology["face_node_connectivity"] = "SCHISM_hgrid_face_nodes"
@@ -128,3 +127,10 @@ def test_schism_has_a_file_for_each_variable(ingested):
         values(field.local_depths)[0, :, :2].T, [[0, 5, np.nan], [0, 5, 10]]
     )
     assert values(field.local_depths, levels=np.array([2]))[0, 0, 1] == 10
+
+
+def test_hycoms_layers_are_numbered(ingested):
+    data = layers([4, 6, 0, 0], ([1, 2, 3, 4], {"units": "layer", "positive": "down", "axis": "Z"}))
+    data = data.rename(zl="Layer", thetao="layer_temperature", thkcello="layer_thickness")
+    depths = values(ingested({"a.nc": data})("temperature").local_depths)
+    np.testing.assert_array_equal(depths[0, :, 0], [2, 7, np.nan, np.nan])

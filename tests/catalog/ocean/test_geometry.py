@@ -6,8 +6,8 @@ import xarray as xr
 
 from strandline import StrandlineError
 from strandline.catalog.space import unit_vectors
-from tests.support import native
-from tests.support.files import EAST, NORTH, intervals, values
+from support import native
+from support.files import EAST, NORTH, intervals, values
 
 SST = "sea_surface_temperature"
 CELSIUS = {"units": "degC"}
@@ -69,14 +69,6 @@ def test_nominal_axes_give_way_to_the_static_file_or_stop(ingested):
     assert np.isnan(values(field)[0, 0]).tolist() == [True] + [False] * 5
 
 
-def triangles(seed):
-    """Nodes, and the triangles of an L-shaped bay."""
-    row, column = np.mgrid[:5, :5] + np.random.default_rng(seed).uniform(-0.25, 0.25, (2, 5, 5))
-    first = np.array([5 * r + c for r in range(4) for c in range(4) if r < 2 or c < 2])[:, None]
-    lat, lon, _ = native.place(row.ravel(), column.ravel())
-    return lat, lon, np.concatenate([np.add(first, [0, 1, 6]), np.add(first, [0, 5, 6])])
-
-
 def areas(space):
     corners = unit_vectors(space.corner_lat, space.corner_lon)
     spokes = corners - corners[:, :1]
@@ -84,7 +76,7 @@ def areas(space):
 
 
 def fvcom(seed=0):
-    lat, lon, nodes = triangles(seed)
+    lat, lon, nodes = native.triangles(seed)
     shares = {"standard_name": "ocean_sigma/general_coordinate", "positive": "up"}
     shares["formula_terms"] = "sigma: siglay eta: zeta depth: h"
     return xr.Dataset(
@@ -119,7 +111,7 @@ def test_the_depth_of_an_element_is_that_of_its_three_nodes(ingested):
 
 
 def test_a_ugrid_mesh_is_found_in_a_file_of_its_own(ingested):
-    lat, lon, nodes = triangles(0)
+    lat, lon, nodes = native.triangles(0)
     topology = {"cf_role": "mesh_topology", "node_coordinates": "x y"}
     topology["face_node_connectivity"] = "corners"
     mesh = {"x": ("n", lon), "y": ("n", lat), "mesh": ((), 0, topology)}
@@ -131,7 +123,7 @@ def test_a_ugrid_mesh_is_found_in_a_file_of_its_own(ingested):
 
 
 def test_mpas_has_radians_dates_as_text_and_a_count_of_wet_levels(ingested):
-    lat, lon, nodes = triangles(0)
+    lat, lon, nodes = native.triangles(0)
     mesh = {
         "latVertex": ("nVertices", np.radians(lat)),
         "lonVertex": ("nVertices", np.radians(lon)),
@@ -169,3 +161,20 @@ def test_times_with_no_origin_take_the_one_given(ingested, steps):
     assert intervals(field)[-1][0] == f"2001-02-03 0{6 + steps[-1]}:00"
     with pytest.raises(StrandlineError, match="already counts"):
         ingested({"his.nc": native.roms()}, time_origin="2001-02-03")
+
+
+def test_fesom_counts_interfaces_and_keeps_its_currents_rotated(ingested):
+    lat, lon, nodes = native.triangles(0)
+    mesh = {"lat": ("nod2", lat, NORTH), "lon": ("nod2", lon, EAST)}
+    mesh |= {"elements": (("n3", "elem"), nodes.T + 1), "nlevels_nod2D": ("nod2", [2] + [3] * 24)}
+    ends = {"units": "seconds since 1948-01-01 0:0:0"}
+    axes = {"time": ("time", [85500.0, 171900], ends), "nz1": ("nz1", [2.5, 7.5], native.DOWN)}
+    held = {"temp": (("time", "nz1", "nod2"), np.ones((2, 2, 25)), {"units": "C"})}
+    held["u"] = ("time", "nz1", "elem"), np.ones((2, 2, 24)), native.SPEED
+    output = xr.Dataset(held, axes, {"FESOM_model": "FESOM2"})
+    field = ingested({"fesom.mesh.diag.nc": xr.Dataset(mesh), "out.fesom.1948.nc": output})
+    assert intervals(field("temperature"))[0] == ("1948-01-01", "1948-01-02")
+    np.testing.assert_array_equal(values(field("temperature"))[0, :, 0], [1, np.nan])
+    assert "vec_autorotate" in field.skipped["eastward_velocity"]
+    field = ingested({"out.fesom.1948.nc": output.assign_attrs(FESOM_autorotate_back_to_geo=1)})
+    assert field("eastward_velocity").space.size == 24

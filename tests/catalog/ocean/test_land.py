@@ -5,8 +5,8 @@ import pytest
 import xarray as xr
 
 from strandline import StrandlineError
-from tests.support import native
-from tests.support.files import on_grid, values
+from support import native
+from support.files import field_of, on_grid, save, values
 
 CELSIUS, SALT = {"units": "degC"}, {"units": "1e-3"}
 
@@ -145,3 +145,23 @@ def test_a_runs_own_inputs_are_not_its_output(ingested):
     field = ingested(files | {"roms_ini.nc": start.assign(temp=start.temp + 1)})("temperature")
     assert field.details["land_mask"] == "mask_rho of roms_grd.nc"
     assert np.nanmax(values(field)) < 14
+
+
+def test_zeros_that_may_be_ice_are_the_users_to_judge(ingested):
+    planes = np.random.default_rng(0).uniform(0.01, 4, (2, 30, 30))
+    planes[:, :3] = 0
+    data = on_grid({"tos": (("time", "lat", "lon"), planes, CELSIUS)}, *[np.arange(30.0)] * 2)
+    with pytest.raises(StrandlineError, match=r"--set missing=0.*as_is=sea_surface_temperature"):
+        ingested({"a.nc": data.assign_coords(time=native.TIMES)})
+    for settings, count in (({"missing": "0"}, 810), ({"as_is": "sea_surface_temperature"}, 900)):
+        assert has_value(ingested({}, settings=settings)("sea_surface_temperature")).sum() == count
+    data["tos"][0] += 1  # so that it froze in between
+    field = ingested({"a.nc": data.assign_coords(time=native.TIMES)})("sea_surface_temperature")
+    assert np.isfinite(values(field)).all()
+
+
+@pytest.mark.parametrize("keywords", [{"format": "NETCDF3_64BIT"}, {"zarr_format": 2}])
+def test_other_formats_are_masked_alike(workspace, tmp_path, keywords):
+    path = tmp_path / ("his.nc" if "format" in keywords else "his.zarr")
+    field = field_of(workspace, save(native.roms(), path, **keywords), "sea_surface_height")
+    assert has_value(field).sum() == 12 * 14 - 3 * 4
