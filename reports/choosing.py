@@ -10,7 +10,7 @@ from strandline.reports.detail import Budget
 from strandline.reports.figure import Figure
 from strandline.reports.rows import groups
 from strandline.reports.scope import Scope
-from strandline.reports.selections import Selection, selections
+from strandline.reports.selections import Selection, models_in, selections
 from strandline.reports.source import Source
 from strandline.warehouse.regions.region_sets import WHOLE
 
@@ -87,6 +87,8 @@ def _first(
 ) -> tuple[Selection, set[str]]:
     """The first that is wanted, and the selectors that had other values."""
     varied = set()
+    if "model" in wanted and "model" not in figure.by:
+        found = _with_model(figure, found, wanted["model"])
     for name in sorted(figure.by, key=lambda name: name not in wanted):
         options = list(dict.fromkeys(one.key[name] for one in found))
         value = wanted.get(name, options[0])
@@ -95,8 +97,16 @@ def _first(
         varied |= {name} if options[1:] else set()
         found = [one for one in found if one.key[name] == value]
     if figure.repeat and figure.repeat in wanted:
-        by_name = {name: rows for (name,), rows in groups(found[0].rows, [figure.repeat])}
-        if (name := wanted[figure.repeat]) not in by_name:
-            raise unknown(f"{figure.name} figure for the {figure.repeat}", name, by_name)
-        return found[0]._replace(parts=[by_name[name]]), varied
+        names = [name for (name,), _ in groups(found[0].rows, [figure.repeat])]
+        if wanted[figure.repeat] not in names:
+            raise unknown(
+                f"{figure.name} figure for the {figure.repeat}", wanted[figure.repeat], names
+            )
     return found[0], varied
+
+
+def _with_model(figure: Figure, found: Sequence[Selection], model: str) -> list[Selection]:
+    models = [models_in(one.rows) or [] for one in found]
+    if kept := [one for one, own in zip(found, models, strict=True) if model in own]:
+        return kept
+    raise unknown(f"{figure.name} figure for the model", model, set().union(*models))

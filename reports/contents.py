@@ -9,8 +9,18 @@ from typing import Any
 
 from strandline.common.errors import StrandlineError, unknown
 from strandline.metrics import all_metrics
-from strandline.reports.wording import REGION_SETS, SEASONS, metric_unit, with_unit, written_unit
+from strandline.reports.wording import (
+    REGION_SETS,
+    SEASONS,
+    STATISTICS,
+    in_words,
+    layer_in_words,
+    metric_unit,
+    with_unit,
+    written_unit,
+)
 from strandline.warehouse.comparison.runs import Shelf
+from strandline.warehouse.comparison.sample import FindStale
 from strandline.warehouse.storage.store import Warehouse
 
 MOST_MODELS = 12
@@ -32,12 +42,14 @@ LATEST_RUNS = """
 SKIPPED = (
     "SELECT run_id, list(coalesce(station, layer, reason)) AS names FROM exclusions GROUP BY 1"
 )
+FINDINGS = "SELECT run_id, list(concat_ws(' ', message, remedy)) AS texts FROM findings GROUP BY 1"
 
 
 class Contents:
     """The latest runs of the chosen models (names or globs) and variables; by default, of all.
 
     `compare` names two models in place of `models`: the first is held against the second.
+    `find_stale` names the runs whose model has changed since, which get no rank or verdict.
     """
 
     def __init__(
@@ -46,7 +58,9 @@ class Contents:
         models: Sequence[str],
         variables: Sequence[str],
         compare: Sequence[str],
+        find_stale: FindStale,
     ) -> None:
+        self.find_stale = find_stale
         if compare and (models or len(compare) != 2):
             raise StrandlineError("--compare takes two models, and goes without --model.")
         runs = warehouse.rows(LATEST_RUNS)
@@ -64,8 +78,10 @@ class Contents:
             self.models = self._newest(proper)
         self.runs = [run for run in runs if run["model_label"] in self.models]
         skipped = {row["run_id"]: row["names"] for row in warehouse.rows(SKIPPED)}
+        findings = {row["run_id"]: row["texts"] for row in warehouse.rows(FINDINGS)}
         for run in self.runs:
-            run["written_unit"] = written_unit(run["unit"])
+            run["findings"] = findings.get(run["run_id"], [])
+            run["written_unit"] = written_unit(run["unit"], run["variable"])
             run["skipped"], run["title"] = skipped.get(run["run_id"]), _title(run)
         _label_references(self.runs)
         self.runs.sort(key=self._position)
@@ -76,11 +92,13 @@ class Contents:
                 f"which {' and '.join(compare)} are not."
             )
         self.is_comparison = bool(compare)
+        self.is_invented = any((run["tags"] or {}).get("data") == "invented" for run in self.runs)
         self.options = _options(self.models if named else [], variables, self.is_comparison)
         self.variables = {run["variable"]: run["title"] for run in self.runs}
         self._units = {
             (run["variable"], run["reference_label"]): run["written_unit"] for run in self.runs
         }
+        self.layer_titles = _layer_titles(self.runs)
         layers = sorted({tuple(layer) for run in self.runs for layer in run["layers"] or ()})
         self._order = {
             "variable": list(self.variables),
@@ -121,18 +139,27 @@ class Contents:
         natural = [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
         return known.index(value) if value in known else len(known), natural
 
-    def titles(self) -> dict[str, Mapping[str, str]]:
-        """What each selector calls its values."""
-        return {
+    def titles(self, key: Mapping[str, str]) -> dict[str, str]:
+        """A selection's values in a reader's words."""
+        return {name: self._title_of(name, value, key) for name, value in key.items()}
+
+    def _title_of(self, selector: str, value: str, key: Mapping[str, str]) -> str:
+        if selector == "layer":
+            case = key.get("variable", ""), key.get("reference", ""), value
+            return self.layer_titles.get(case, value)
+        if selector == "metric" and value in all_metrics():
+            return all_metrics()[value].title
+        if selector == "statistic":
+            return STATISTICS.get(value, in_words(value))
+        known: Mapping[str, Mapping[str, str]] = {
             "variable": self.variables,
-            "metric": {metric.id: metric.title for metric in all_metrics().values()}
-            | {"abs_bias": "Size of the bias"},
-            "model": {"": "All models"},
-            "lead_day": {"": "None (simulations)"},
+            "metric": {"abs_bias": "Size of the bias"},
+            "lead_day": {"": "Simulations"},
             "season": SEASONS,
             "region_set": REGION_SETS,
             "region": {"global": "Whole domain"},
         }
+        return known.get(selector, {}).get(value, value)
 
     def facts(self, key: Mapping[str, str]) -> dict[str, Any]:
         """The titles, unit and bounds that follow from a selection."""
@@ -147,8 +174,20 @@ class Contents:
 
 
 def _title(run: Mapping[str, Any]) -> str:
-    title = run["title"] or run["variable"].replace("_", " ")
-    return title[:1].upper() + title[1:]
+    return in_words(run["title"] or run["variable"])
+
+
+def _layer_titles(runs: Sequence[Mapping[str, Any]]) -> dict[tuple[str, str, str], str]:
+    """By variable, reference and label: the true depths of the layers whose labels hide them."""
+    depths, bounds = defaultdict(list), {}
+    for run in runs:
+        bins = json.loads(run["options"] or "{}").get("conventions", {}).get("bins", {})
+        for depth, label in run["layers"] or ():
+            key = run["variable"], run["reference_label"], label
+            depths[key].append(depth)
+            bounds[key] = bins.get(run["variable"], {}).get(label)
+    titles = {key: layer_in_words(key[2], depths[key], bounds[key]) for key in depths}
+    return {key: title for key, title in titles.items() if title != key[2]}
 
 
 def _options(models: Sequence[str], variables: Sequence[str], is_comparison: bool) -> list[str]:

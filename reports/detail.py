@@ -11,7 +11,7 @@ from strandline.warehouse.aggregate import metrics_of
 Runs = Sequence[Mapping[str, Any]]
 
 # All at --detail 1.
-PLACE_VALUES = 20_000_000  # places times metrics, shared equally by the variables
+PLACE_VALUES = 12_000_000  # places times metrics, shared equally by the variables
 MOST_PLACES = 10_000_000  # of one variable; above it, not even one metric is mapped
 DERIVED_SHARE = 1 / 4
 MOST_DERIVED = 3
@@ -28,6 +28,7 @@ class Detail:
     region_sets: list[str]
     seasons: list[str]
     station_pages: int
+    with_means: bool  # whether the model's and the reference's means are mapped
     cuts: list[str] = field(compare=False)  # what was left out, in words
 
 
@@ -54,7 +55,9 @@ class Budget:
         mapped = wanted[: int(max(fitting, places <= MOST_PLACES * factor))]
         derived = mapped[: int(min(fitting * DERIVED_SHARE, MOST_DERIVED * factor))]
         stations = int(STATION_PAGES * factor)
-        cuts = []
+        with_means, cuts = fitting >= 2, []
+        if not with_means:
+            cuts.append("maps of the means are left out")
         if len(mapped) < len(wanted):
             cuts.append(f"cells are mapped for {', '.join(mapped) or 'no metric'}")
         if wanted and not derived:
@@ -62,7 +65,8 @@ class Budget:
         if any(run["kind"] == "stations" and run["places"] > stations for run in runs):
             cuts.append(f"the {stations} stations with the most pairs have a page")
         sets, seasons, cut = self._slices(all(run["is_forecast"] for run in runs), bool(derived))
-        return Detail(wanted, mapped, derived, sets, seasons, stations, cuts + cut * bool(wanted))
+        cuts += cut * bool(wanted)
+        return Detail(wanted, mapped, derived, sets, seasons, stations, with_means, cuts)
 
     def _wanted(self, runs: Runs) -> list[str]:
         asked = dict.fromkeys(metric for run in runs for metric in run["extra_metrics"] or ())

@@ -4,11 +4,14 @@ import inspect
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
 from strandline.reports.style import Style
+
+if TYPE_CHECKING:
+    from strandline.reports.charts.maps.image import CellImage
 
 OVERVIEW, COMPARISON, VARIABLE, STATION, METHOD = (
     "Overview", "Comparison", "Variable", "Station", "Method",
@@ -25,6 +28,8 @@ class Panel:
     name: str | None  # its value of the figure's `repeat`
     data: dict[str, pa.Table | list[Any]]  # "rows" holds the query's rows
     facts: dict[str, Any] = field(default_factory=dict)
+    heading: str | None = None  # in place of its name
+    image: "CellImage | None" = None  # of a map of cells
 
     @property
     def rows(self) -> pa.Table:
@@ -38,7 +43,8 @@ class Figure:
     Each column in `by` becomes a selector, and the chart shows the rows of one selection. With
     `repeat`, it is drawn once for each value of that column. `prepare` may change a selection's
     panels first. A page or section appears when one of its figures has rows, and stands where
-    its figure of the lowest `order` puts it.
+    its figure of the lowest `order` puts it. A column named as a selector with "_title" gives the
+    words for that selector's value.
     """
 
     name: str

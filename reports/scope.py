@@ -1,10 +1,12 @@
 """What a query looks at: some runs, and the values of its placeholders."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from textwrap import dedent
 from typing import Any
 
 from strandline.reports.detail import Budget, Detail, Runs
+from strandline.warehouse.regions.membership import in_regions
 from strandline.warehouse.sql_text import identifier, literal, literals
 
 PLACES_AT_ONCE = 500_000
@@ -18,13 +20,16 @@ class Scope:
     detail: Detail
     models: Sequence[str]
     pairs: Sequence[tuple[str, str]]
+    layer_titles: Mapping[tuple[str, str, str], str]
 
     @classmethod
     def of(cls, budget: Budget, variable: str | None = None) -> "Scope":
         """One variable's runs, or all."""
         contents = budget.contents
         runs = [run for run in contents.runs if variable in (None, run["variable"])]
-        return cls(runs, budget.detail(runs), contents.models, contents.pairs)
+        return cls(
+            runs, budget.detail(runs), contents.models, contents.pairs, contents.layer_titles
+        )
 
     @property
     def variables(self) -> list[str]:
@@ -32,13 +37,23 @@ class Scope:
 
     def left_out(self) -> set[str]:
         """The placeholders of costly figures that stand for nothing here."""
-        lists = {"few_metrics": self.detail.derived, "region_sets": self.detail.region_sets}
-        return {name for name, values in lists.items() if not values}
+        detail = self.detail
+        kept = {
+            "few_metrics": detail.derived,
+            "region_sets": detail.region_sets,
+            "with_means": detail.with_means,
+        }
+        return {name for name, values in kept.items() if not values}
 
     def placeholders(self) -> Mapping[str, str]:
         detail = self.detail
         named = ([*(run[name] for name in NAMED), at] for at, run in enumerate(self.runs))
+        layers = (
+            [*key, title] for key, title in self.layer_titles.items() if key[0] in self.variables
+        )
         return {
+            "layer_titles": _table(layers, 4),
+            "regions_of_stations": dedent(in_regions("stations", "stations", "place")).strip(),
             "runs": _listed(run["run_id"] for run in self.runs),
             "named_runs": _table(named, len(NAMED) + 1),
             "models": _listed(self.models),
@@ -52,6 +67,7 @@ class Scope:
             "few_metrics": _listed(detail.derived),
             "region_sets": _listed(detail.region_sets),
             "seasons": _listed(detail.seasons),
+            "with_means": str(detail.with_means),
             "rounding": str(ROUNDING),
             "station_pages": str(detail.station_pages),
         }
@@ -65,7 +81,7 @@ def batches(budget: Budget) -> list[Scope]:
         for index, other in enumerate(waiting):
             runs = [*other.runs, *scope.runs]
             if other.detail == scope.detail and _size(budget, runs) <= PLACES_AT_ONCE:
-                waiting[index] = Scope(runs, scope.detail, scope.models, scope.pairs)
+                waiting[index] = replace(scope, runs=runs)
                 break
         else:
             waiting.append(scope)

@@ -1,9 +1,11 @@
 """The headings that several built-in figures stand under. A figure may name any other."""
 
+IN_BRIEF = "In brief"
 BEST = "Which model is best?"
 BASELINES = "Does it beat a simple baseline?"
 REFERENCES = "How far do the references agree?"
 REAL = "Is the difference real?"
+DIFFER = "Where do they differ?"
 ACROSS = "Strengths and weaknesses"
 HOW_GOOD = "How good is each model?"
 BY_LEAD = "How does the error grow?"

@@ -27,6 +27,19 @@ class Selection(NamedTuple):
         ).combine_chunks()
 
 
+def titles_of(key: Mapping[str, str], rows: pa.Table, contents: Contents) -> dict[str, str]:
+    """A selection's values in words."""
+    own = {name: f"{name}_title" for name in key if f"{name}_title" in rows.column_names}
+    return contents.titles(key) | {name: rows[own[name]][0].as_py() or "" for name in own}
+
+
+def models_in(rows: pa.Table) -> list[str] | None:
+    """None if the rows are not by model."""
+    return (
+        pc.unique(rows["model"]).drop_null().to_pylist() if "model" in rows.column_names else None
+    )
+
+
 def selections(figure: Figure, tables: Iterable[pa.Table], contents: Contents) -> list[Selection]:
     """In the order in which the selectors offer them."""
     parts, count = defaultdict(list), 0
@@ -52,15 +65,14 @@ def panels(figure: Figure, selection: Selection, contents: Contents, style: Styl
     rows, repeat = selection.rows.drop_columns(list(figure.by)), figure.repeat
     if repeat:
         made = [Panel(name, {"rows": group}) for (name,), group in groups(rows, [repeat])]
-        made.sort(key=lambda panel: contents.sort_key(repeat, panel.name or ""))
+        made.sort(key=lambda panel: contents.sort_key(repeat, panel.name or "", figure.prefer))
     else:
         made = [Panel(None, {"rows": rows})]
     for panel in made:
         first = panel.rows.slice(0, 1)
         panel.facts = {**selection.key, **contents.facts(selection.key)}
         panel.facts |= {name: plain(first[name])[0] for name in first.column_names}
-        if "model" in first.column_names and repeat != "model":
-            present = pc.unique(panel.rows["model"]).to_pylist()
+        if repeat != "model" and (present := models_in(panel.rows)):
             panel.facts["models"] = [model for model in contents.models if model in present]
             panel.facts["models_and_reference"] = [*panel.facts["models"], REFERENCE]
     if figure.prepare:

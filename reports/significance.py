@@ -1,36 +1,51 @@
-"""The leaderboard and the scorecards, as relations that a figure's query can read."""
+"""What `leaderboard` and `compare` print, as relations that a figure's query can read."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import Any
 
 import pyarrow as pa
 
 from strandline.reports.contents import Contents
 from strandline.warehouse.comparison.leaderboard import rank_models
 from strandline.warehouse.comparison.runs import Selection
-from strandline.warehouse.comparison.scorecard import compare
-from strandline.warehouse.comparison.tables import BOARD, CARD
+from strandline.warehouse.comparison.scorecard import Scorecard, compare
+from strandline.warehouse.comparison.sources import change_sources
+from strandline.warehouse.comparison.tables import BOARD, CARD, SOURCES
 from strandline.warehouse.storage.store import Warehouse
 from strandline.warehouse.tabular import typed_table
 
 
 def computed_relations(
     warehouse: Warehouse, contents: Contents
-) -> dict[str, Callable[[], pa.Table | None]]:
+) -> dict[str, Callable[[], pa.Table]]:
     def in_view(models: Sequence[str]) -> Selection:
-        """The overall rank and the verdicts depend on which variables take part."""
+        """The overall rank depends on which variables take part."""
         return Selection([run["variable"] for run in contents.runs if run["model_label"] in models])
 
     def board(family: Sequence[str]) -> pa.Table:
-        rows = rank_models(warehouse, family, selection=in_view(family))
+        rows = rank_models(
+            warehouse, family, selection=in_view(family), find_stale=contents.find_stale
+        )
         return _with(typed_table(rows, BOARD), family=", ".join(family))
 
-    def card(pair: tuple[str, str]) -> pa.Table:
-        rows = compare(warehouse, *pair, selection=in_view(pair)).rows
-        return _with(typed_table(rows, CARD), first=pair[0], second=pair[1])
+    @cache
+    def card(pair: tuple[str, str]) -> Scorecard:
+        return compare(warehouse, *pair, selection=in_view(pair), find_stale=contents.find_stale)
+
+    def verdicts(pair: tuple[str, str]) -> pa.Table:
+        return _with(typed_table(card(pair).rows, CARD), first=pair[0], second=pair[1])
+
+    def sources(pair: tuple[str, str]) -> pa.Table:
+        rows = change_sources(card(pair), "latitude")
+        return _with(typed_table(rows, SOURCES), first=pair[0], second=pair[1])
 
     return {
-        "ranking": lambda: _stacked(map(board, _families(contents))),
-        "verdicts": lambda: _stacked(map(card, contents.pairs)),
+        "ranking": lambda: _stacked(map(board, _families(contents)), BOARD, "family"),
+        "verdicts": lambda: _stacked(map(verdicts, contents.pairs), CARD, "first", "second"),
+        "sources_of_change": lambda: _stacked(
+            map(sources, contents.pairs), SOURCES, "first", "second"
+        ),
     }
 
 
@@ -52,6 +67,6 @@ def _with(table: pa.Table, **constants: str) -> pa.Table:
     return table
 
 
-def _stacked(tables: Iterable[pa.Table]) -> pa.Table | None:
-    listed = list(tables)
-    return pa.concat_tables(listed) if listed else None
+def _stacked(tables: Iterable[pa.Table], columns: Sequence[Any], *added: str) -> pa.Table:
+    empty = _with(typed_table([], columns), **dict.fromkeys(added, ""))
+    return pa.concat_tables([empty, *tables])

@@ -1,17 +1,21 @@
 """One figure for one selection, as an Altair chart and as a file."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from string import ascii_lowercase
 from textwrap import wrap
 from typing import Any
 
 import altair as alt
+import pyarrow as pa
+import pyarrow.compute as pc
 from altair.utils.schemapi import debug_mode
 
 from strandline.reports.contents import Contents
-from strandline.reports.figure import Figure, Panel
+from strandline.reports.figure import REFERENCE, Figure, Panel
 from strandline.reports.rows import records
-from strandline.reports.selections import Selection, panels
+from strandline.reports.selections import Selection, panels, titles_of
 from strandline.reports.style import Style
 from strandline.reports.view import View
 
@@ -29,14 +33,32 @@ class Drawing:
     selection: Selection
     contents: Contents
     style: Style
+    only: Mapping[str, str]  # the one model, or the one panel, to keep
+
+    @cached_property
+    def rows(self) -> pa.Table:
+        return _kept(self.selection.rows, self.only)
 
     @cached_property
     def panels(self) -> list[Panel]:
-        return panels(self.figure, self.selection, self.contents, self.style)
+        """All are prepared before some are dropped, so that the scales are those of the whole."""
+        kept, model = [], self.only.get("model")
+        for panel in panels(self.figure, self.selection, self.contents, self.style):
+            if self.only.get(self.figure.repeat or "", panel.name) != panel.name:
+                continue
+            if model and "models" in panel.facts and "rows" in panel.data:
+                if model not in panel.facts["models"]:
+                    continue
+                panel.data["rows"] = _kept(panel.rows, {"model": model})
+                panel.facts |= {"models": [model], "models_and_reference": [model, REFERENCE]}
+            if panel.image:
+                panel.data["image"] = panel.image.painted()
+            kept.append(panel)
+        return kept
 
     def notes(self) -> list[str]:
         """What the report prints under the chart."""
-        rows = self.selection.rows
+        rows = self.rows
         found = rows["note"].unique().to_pylist() if "note" in rows.column_names else []
         return [text for text in found if text][:MOST_NOTES]
 
@@ -47,7 +69,8 @@ class Drawing:
 
     def columns(self, room: float | None) -> int:
         narrowest = (self.least_plot or NARROW_PLOT) + AXIS_ROOM
-        return 1 if room and room < 2 * narrowest else min(len(self.panels), 2)
+        wanted = min(len(self.panels), self.panels[0].facts.get("panels_across", 2))
+        return max(1, min(wanted, int(room // narrowest))) if room else wanted
 
     def chart(self, room: float | None, width: float | None, height: float | None) -> Any:
         """In pixels: the whole picture's width, and the size of each panel's plot."""
@@ -65,7 +88,11 @@ class Drawing:
         charts = [self._panel(*own, width, height) for own in zip(views, self.panels, strict=True)]
         if not self.figure.repeat:
             return charts[0]
-        return alt.concat(*charts, columns=self.columns(room)).resolve_scale(color="shared")
+        joined = alt.concat(*charts, columns=self.columns(room))
+        scales = {
+            str([panel.facts.get("ends"), panel.facts.get("models")]) for panel in self.panels
+        }
+        return joined.resolve_scale(color="shared" if len(scales) == 1 else "independent")
 
     def _titled(self, whole: Any, room: float | None) -> Any:
         letters = max(10, int((room or DEFAULT_WIDTH) / (LETTER * self.style.font_size)))
@@ -79,26 +106,46 @@ class Drawing:
     def _panel(self, view: View, panel: Panel, width: float | None, height: float | None) -> Any:
         aspect = panel.facts.get("aspect")
         if width is None:
-            width = max(panel.facts.get("least_width") or 0, DEFAULT_WIDTH)
+            usual = DEFAULT_WIDTH * 2 / max(self.columns(None), 2)
+            width = max(panel.facts.get("least_width") or 0, usual)
             width = min(width, TALLEST / aspect) if aspect else width
         if aspect:
             width = min(width, height / aspect) if height else width
             height = width * aspect
-        panel.facts["span"] = width + AXIS_ROOM
+        panel.facts |= {"plot_width": width, "span": width + AXIS_ROOM}
         assert self.figure.chart is not None
         chart = self.figure.chart(view)
         if isinstance(chart, alt.Chart | alt.LayerChart):
             chart = chart.properties(width=width, **({"height": height} if height else {}))
         if panel.name is not None:
-            size = self.style.font_size
-            chart = chart.properties(title=alt.Title(panel.name, fontSize=size, frame="group"))
+            letters = int(panel.facts["span"] / (1.2 * LETTER * self.style.font_size))
+            lines = wrap(self._heading(panel), max(letters, 10))
+            title = alt.Title(lines, fontSize=self.style.font_size, frame="group")
+            chart = chart.properties(title=title)
         return chart
 
+    def _heading(self, panel: Panel) -> str:
+        """Several panels have letters, by which a paper's text refers to them."""
+        heading, place = (
+            panel.heading or str(panel.name),
+            [p.name for p in self.panels].index(panel.name),
+        )
+        lettered = 1 < len(self.panels) <= len(ascii_lowercase)
+        return f"({ascii_lowercase[place]}) {heading}" if lettered else heading
+
     def _subtitle(self) -> str:
-        titles, parts = self.contents.titles(), []
-        for name, value in self.selection.key.items():
-            if value and name in ("reference", "station", "layer", "lead_day"):
-                parts.append(f"{name.replace('_', ' ')} {value}")
-            elif value and not name.endswith("_id"):
-                parts.append(titles.get(name, {}).get(value, value))
-        return ", ".join(parts)
+        parts = []
+        for name, title in titles_of(
+            self.selection.key, self.selection.rows, self.contents
+        ).items():
+            named = name in ("reference", "station", "layer", "lead_day")
+            if self.selection.key[name]:
+                parts.append(f"{name.replace('_', ' ')} {title}" if named else title)
+        return ", ".join([*parts, *["invented data"] * self.contents.is_invented])
+
+
+def _kept(rows: pa.Table, only: Mapping[str, str]) -> pa.Table:
+    """A row that names no model, such as a guide's, stays."""
+    for name, value in only.items():
+        rows = rows.filter(pc.equal(rows[name].cast(pa.string()), value).fill_null(name == "model"))
+    return rows

@@ -32,14 +32,13 @@ def relations() -> dict[str, str]:
 
 
 class Source:
-    """`computed` holds the relations that come from statistical tests rather than from SQL.
-    One that gives None has nothing to say, and the figures that read it have no rows."""
+    """`computed` holds the relations that come from statistical tests rather than from SQL."""
 
     def __init__(
         self,
         warehouse: Warehouse,
         figures: Iterable[Figure],
-        computed: Mapping[str, Callable[[], pa.Table | None]],
+        computed: Mapping[str, Callable[[], pa.Table]],
     ) -> None:
         named = {name for figure in figures for name in _names(whole_query(figure, {}))}
         self._warehouse, self._computed = warehouse, {k: cache(v) for k, v in computed.items()}
@@ -63,14 +62,16 @@ class Source:
         found = self._connection.execute("SELECT DISTINCT region_set FROM regions").fetchall()
         return [*(name for (name,) in found), WHOLE]
 
+    def computed_for(self, figure: Figure) -> dict[str, pa.Table]:
+        names = _names(whole_query(figure, {}))
+        return {name: compute() for name, compute in self._computed.items() if name in names}
+
     def rows(self, figure: Figure, scope: Scope) -> Iterator[pa.Table]:
         """In parts, of which none is empty. Read them all before the next query."""
         names = _names(whole_query(figure, {}))
         if names & scope.left_out():  # DuckDB would compute it all, and then keep none
             return
-        for name in names & self._computed.keys():
-            if (table := self._computed[name]()) is None:
-                return
+        for name, table in self.computed_for(figure).items():
             self._connection.register(name, table)
         try:
             if scope is not self._scope:

@@ -1,7 +1,6 @@
 """What the API calls: a report or one figure, from a workspace's warehouse."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from strandline.common.errors import StrandlineError, unknown
@@ -28,20 +27,19 @@ def write_report(
     path: Path,
     metrics: Sequence[str],
     detail: float,
+    categories: Mapping[str, str],
 ) -> None:
     if path.suffix.lower() not in (".html", ".htm"):
         raise StrandlineError(f"Cannot write {path}: end the report's name in .html.")
     if not 0 < detail <= UNLIMITED:
         raise StrandlineError("--detail is a positive number, such as 4.")
-    for metric in set(metrics) - all_metrics().keys():
-        raise unknown("metric", metric, all_metrics())
     figures = list(all_figures(workspace).values())
     source = Source(warehouse, figures, computed_relations(warehouse, contents))
-    page = Page(source, replace(_budget(source, contents), metrics=metrics, factor=detail), figures)
+    page = Page(source, _budget(source, contents, metrics, detail), figures)
     page.gather()
     if not page.has_figures:
         raise StrandlineError("There is no run to show. Run `strandline evaluate MODEL`.")
-    page.write(path)
+    page.write(path, ["strandline", "--workspace", str(workspace)], categories)
     for text in dict.fromkeys(entry["text"] for entry in page.notes):
         note(text)
 
@@ -52,6 +50,7 @@ def drawing(
     contents: Contents,
     name: str,
     select: Mapping[str, object],
+    metrics: Sequence[str],
     style: Style,
 ) -> Drawing:
     figures = all_figures(workspace)
@@ -59,17 +58,20 @@ def drawing(
         raise unknown("figure", name, figures)
     figure = figures[name]
     wanted = {key: "" if value is None else str(value) for key, value in select.items()}
-    for selector in wanted.keys() - set(figure.selectors):
+    for selector in wanted.keys() - {*figure.selectors, "model"}:
         raise unknown(f"{name} selector", selector, figure.selectors)
     source = Source(warehouse, [figure], computed_relations(warehouse, contents))
-    budget = replace(_budget(source, contents), factor=UNLIMITED)
-    drawn = Drawing(figure, choose(figure, source, budget, wanted), contents, style)
+    budget = _budget(source, contents, metrics, UNLIMITED)
+    only = {name: value for name, value in wanted.items() if name not in figure.by}
+    drawn = Drawing(figure, choose(figure, source, budget, wanted), contents, style, only)
     for text in (*contents.notes, *drawn.notes()):
         note(text)
     return drawn
 
 
-def _budget(source: Source, contents: Contents) -> Budget:
+def _budget(source: Source, contents: Contents, metrics: Sequence[str], factor: float) -> Budget:
+    for metric in set(metrics) - all_metrics().keys():
+        raise unknown("metric", metric, all_metrics())
     places = source.places([run["run_id"] for run in contents.runs])
     sets = sorted(source.region_sets(), key=lambda name: contents.sort_key("region_set", name))
-    return Budget(contents, places, sets)
+    return Budget(contents, places, sets, metrics=metrics, factor=factor)

@@ -7,7 +7,7 @@ from typing import Any
 
 from PIL import ImageColor
 
-from strandline.common.errors import StrandlineError
+from strandline.common.errors import StrandlineError, unknown
 
 # All are safe for the common kinds of colour blindness. docs/figures.md credits them.
 # fmt: off
@@ -21,10 +21,13 @@ RAMPS = {
     "blues": ("#f7fbff", "#c6dbef", "#6baed6", "#2171b5", "#08306b"),
     "heat": ("#ffffcc", "#fed976", "#fd8d3c", "#e31a1c", "#800026"),
     "blue-red": ("#2166ac", "#67a9cf", "#d1e5f0", "#ffffff", "#fddbc7", "#ef8a62", "#b2182b"),
+    "red-blue": ("#b2182b", "#ef8a62", "#fddbc7", "#ffffff", "#d1e5f0", "#67a9cf", "#2166ac"),
+    "brown-teal": ("#8c510a", "#d8b365", "#f6e8c3", "#ffffff", "#c7eae5", "#5ab4ac", "#01665e"),
     "orange-purple": ("#b35806", "#f1a340", "#fee0b6", "#ffffff", "#d8daeb", "#998ec3", "#542788"),
 }
 # fmt: on
 INK, FAINT, NO_DATA = "#222222", "#d4d4d4", "#d0d3d6"
+PROJECTIONS = ("lon-lat", "robinson", "north-polar", "south-polar")
 LONGEST_LABEL = 20  # of an axis, in font sizes
 
 
@@ -38,12 +41,15 @@ class Style:
     colours: str | Sequence[str] | None = None
     font: str | None = None
     font_size: float = 12
+    projection: str | None = None
 
     def __post_init__(self) -> None:
         if self.limits and not -math.inf < self.limits[0] < self.limits[1] < math.inf:
             raise StrandlineError("--limits takes two numbers, the lower one first.")
         if not 1 <= self.font_size <= 200:
             raise StrandlineError("--font-size is from 1 to 200 pixels.")
+        if self.projection not in (None, *PROJECTIONS):
+            raise unknown("projection", str(self.projection), PROJECTIONS)
         self.palette(())
 
     def palette(self, default: Sequence[str]) -> list[str]:
@@ -99,4 +105,4 @@ def number(value: str, digits: int = 4, trim: bool = True) -> str:
 def round_step(reach: float, most: int) -> float:
     """The finest round step that divides `reach` into at most `most` parts."""
     power = 10 ** math.floor(math.log10(reach / most))
-    return float(next(power * m for m in (1, 2, 2.5, 5, 10) if reach / (power * m) <= most))
+    return float(next(power * m for m in (1, 2, 5, 10) if reach / (power * m) <= most))

@@ -64,14 +64,17 @@ class View:
     def model_colour(self, legend: bool = True, reference: bool = False) -> alt.Color:
         """The column `model` as a colour that is the same in every figure.
 
-        With `reference`, the value `REFERENCE` in that column is black.
+        With `reference`, the value `REFERENCE` in that column is black, and the legend
+        gives the reference's name.
         """
         extra = {REFERENCE: INK} if reference else {}
         colours = list(islice(cycle(self.style.palette(MODEL_COLOURS)), len(self.models)))
+        name = f"({self.expr('reference')} || '{REFERENCE}')"
         longest = max(map(len, [*self.models, *extra]), default=0) * 0.6 * self.style.font_size + 32
         key = alt.Legend(
             values=self.ref("models_and_reference" if reference else "models"),
             columns=alt.ExprRef(f"max(1, floor(({self.expr('span')} - 60) / {longest}))"),
+            labelExpr=f"datum.value == '{REFERENCE}' ? {name} : datum.label",
             labelLimit=280,
             symbolOpacity=1,
         )
@@ -97,3 +100,4 @@ def with_tooltip(chart: alt.Chart, **lines: str) -> alt.Chart:
 # The axis of rows that are named in two lines, such as a variable above its reference.
 ITEMS = alt.Axis(labelExpr="split(datum.label, '\\n')", labelOffset=-5, domain=False, ticks=False)
 PAIRS = "isValid(datum.n) ? format(datum.n, ',') : '–'"
+HOW_MADE: dict[str, Any] = {"How": "datum.recipe"}  # a tooltip's line, from shown_scores

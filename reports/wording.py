@@ -15,12 +15,19 @@ REGION_SETS = {
     "igbp": "Land cover (IGBP)", "pft": "Plant functional type", "koppen": "Köppen climate",
     "latitude": "Latitude band", "basin": "Ocean basin", "global": "Whole domain",
 }  # fmt: skip
+CATEGORIES = {"forcing": "Weather", "crop": "Crops", "urban": "Cities", "": "Other"}
+STATISTICS = {
+    "s": "Mann-Kendall S", "z": "Mann-Kendall z", "tau": "Kendall's tau", "p": "p-value",
+    "sen_slope": "Sen's slope", "r": "Correlation", "r2": "R²", "f": "F", "min": "Minimum",
+    "max": "Maximum", "p_bonferroni": "p-value, Bonferroni", "p_two_way": "p-value, two-way",
+}  # fmt: skip
 PLACES = {"grid": "cells", "stations": "stations"}
 
 
-def written_unit(unit: str | None) -> str:
-    """'W m-2' as 'W m⁻²'. A plain number has none."""
-    unit = {"1": "", "1e-3": "10⁻³", "degC": "°C"}.get(unit or "", unit or "")
+def written_unit(unit: str | None, variable: str = "") -> str:
+    """'W m-2' as 'W m⁻²'. A plain number has none, and CF's 1e-3 must not read as a factor."""
+    thousandths = "psu" if "salinity" in variable else "‰"
+    unit = {"1": "", "1e-3": thousandths, "degC": "°C"}.get(unit or "", unit or "")
     return re.sub(
         r"(?<=[A-Za-z])(?<!\d[eE])-?\d(?![\w.])",
         lambda power: power[0].translate(SUPERSCRIPT),
@@ -35,6 +42,26 @@ def metric_unit(kind: str, unit: str) -> str:
 
 def with_unit(title: str, unit: str) -> str:
     return f"{title} ({unit})" if unit else title
+
+
+def in_words(name: str) -> str:
+    return name[:1].upper() + name[1:].replace("_", " ")
+
+
+def layer_in_words(label: str, depths: Sequence[float], bounds: object = None) -> str:
+    """A suite's label need not be the depth that was scored: its "500m" may lie at 541 m.
+
+    `bounds` is what the suite says of a bin: [top, bottom].
+    """
+    if isinstance(bounds, list):
+        true = f"{span(bounds, '{:g}')} m"
+        return (
+            label if label in ("surface", "{:g}-{:g}m".format(*bounds)) else f"{true} (“{label}”)"
+        )
+    named = re.fullmatch(r"([\d.]+) ?m", label)
+    if named and any(abs(depth - float(named[1])) > 0.01 * float(named[1]) for depth in depths):
+        return f"{span(depths, '{:.3g}' if max(depths) < 100 else '{:.0f}')} m (“{label}”)"
+    return label
 
 
 def span(values: Sequence[Any], form: str = "{}") -> str:
@@ -78,5 +105,5 @@ def sample_in_words(runs: Sequence[Row]) -> str:
     parts.append(f"{span([run['pairs'] for run in runs], '{:,}')} pairs")
     parts += _left_out(runs)
     if len({run["sample_id"] for run in runs}) > 1:
-        parts.append("the models' samples differ: only the leaderboard and scorecard rank them")
+        parts.append("the models' samples differ: see each figure's note")
     return " · ".join(parts)

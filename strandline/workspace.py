@@ -701,6 +701,8 @@ class Workspace:
         colours: str | Sequence[str] | None = None,
         font: str | None = None,
         font_size: float = 12,
+        projection: str | None = None,
+        metrics: str | Sequence[str] = (),
     ) -> alt.TopLevelMixin | None:
         """One figure as an Altair chart; None for a table.
 
@@ -712,7 +714,7 @@ class Workspace:
             Sets its selectors, which `figures` lists.
         width, height
             Pixels, or text such as "89mm".
-        dpi, title, limits, colours, font, font_size
+        dpi, title, limits, colours, font, font_size, projection, metrics
             As in `strandline figure`.
 
         Examples
@@ -722,7 +724,7 @@ class Workspace:
         return reporting.figure(
             self._stores, name, output, select=select, models=models, variables=variables,
             compare=compare, width=width, height=height, dpi=dpi, title=title, limits=limits,
-            colours=colours, font=font, font_size=font_size,
+            colours=colours, font=font, font_size=font_size, projection=projection, metrics=metrics,
         )  # fmt: skip
 
     def figures(self) -> Table:

@@ -8,7 +8,7 @@ from strandline import Workspace
 from strandline.cli import main
 from strandline.warehouse.storage.store import Warehouse
 
-pytest_plugins = ["support.demo"]
+pytest_plugins = ["support.demo", "support.browser"]
 
 SHARED = Path(__file__).parents[2] / "shared"
 

@@ -35,12 +35,13 @@ class ColourScale:
             centre = best
         low, high = _bulk(values)
         if centre is not None:
-            reach = _round_range(0, _visible(max(abs(low - centre), abs(high - centre)), centre))[1]
+            reach = _visible(max(abs(low - centre), abs(high - centre)), centre)
+            reach = _round_range(0, reach, 8)[1]
             low, high, ramp = centre - reach, centre + reach, facts.get("ramp") or "blue-red"
         else:
             if best is not None and best == highest and high > 0:
                 low = max(low, -1)  # efficiencies have no floor, and all below it is just bad
-            low, high = _round_range(low, low + _visible(high - low, low))
+            low, high = _round_range(low, low + _visible(high - low, low), 5)
             ramp = facts.get("ramp") or ("heat" if best == lowest == 0 else "viridis")
         low, high = style.limits or (low, high)
         clipped = (bool((values < low).any()), bool((values > high).any()))
@@ -54,7 +55,7 @@ class ColourScale:
 
     def levels(self, values: NDArray[np.float64]) -> NDArray[np.uint8]:
         """Indexes into `rgb(LEVELS)`; `LEVELS` itself where there is no value."""
-        share = np.clip((values - self.low) / (self.high - self.low), 0, 1)
+        share = np.clip((values - self.low) / (self.high - self.low), 0, 1).round(9)
         return np.where(np.isfinite(values), np.rint(share * (LEVELS - 1)), LEVELS).astype(np.uint8)
 
     def facts(self) -> dict[str, Any]:
@@ -62,10 +63,11 @@ class ColourScale:
             "ends": [self.low, self.high],
             "stops": ["#" + bytes(colour).hex() for colour in self.rgb(STOPS)],
             "clipped": list(self.clipped),
+            "legend_ticks": _round_ticks(self.low, self.high),
         }
 
 
-def colour(view: View, column: str, title: str | None) -> alt.Color:
+def colour(view: View, column: str, title: str | list[str] | None) -> alt.Color:
     """The encoding and legend of a panel that holds a `ColourScale`'s facts."""
     ends, stops, clipped = view.expr("ends"), view.expr("stops"), view.expr("clipped")
 
@@ -85,7 +87,7 @@ def colour(view: View, column: str, title: str | None) -> alt.Color:
         gradientThickness=10,
         gradientStrokeColor="#999",
         gradientStrokeWidth=0.5,
-        values=alt.ExprRef(f"[{ends}[0], ({ends}[0] + {ends}[1]) / 2, {ends}[1]]"),
+        values=view.ref("legend_ticks"),
         labelExpr=f"(datum.value <= {ends}[0] && {clipped}[0] ? '≤ ' : "
         f"datum.value >= {ends}[1] && {clipped}[1] ? '≥ ' : '') + {number('datum.value', 6)}",
     )
@@ -109,8 +111,19 @@ def _visible(extent: float, around: float) -> float:
     return extent if extent > 1e-9 * abs(around) else abs(around) or 1
 
 
-def _round_range(low: float, high: float) -> tuple[float, float]:
-    step = round_step(high - low, 10)
+def _round_ticks(low: float, high: float) -> list[float]:
+    """Both ends, and between them equal steps that are round, if there are any."""
+    for parts in (4, 2) if low == -high else (4, 5, 3, 2):
+        step = (high - low) / parts
+        digit = round(step / 10 ** np.floor(np.log10(step)), 6)
+        if digit in (1, 2, 4, 5, 10) or (parts == 2 and (digit % 1 == 0 or low == -high)):
+            inner = (low + step * index for index in range(1, parts))
+            return [low, *(tick if abs(tick) > 1e-9 * step else 0.0 for tick in inner), high]
+    return [low, high]
+
+
+def _round_range(low: float, high: float, most: int) -> tuple[float, float]:
+    step = round_step(high - low, most)
     return float(f"{np.floor(low / step) * step:.12g}"), float(
         f"{np.ceil(high / step) * step:.12g}"
     )

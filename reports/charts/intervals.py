@@ -8,7 +8,8 @@ from strandline.reports.style import number
 from strandline.reports.view import PAIRS, View, layers, with_tooltip
 
 INTERVAL = f"isValid(datum.low) ? {number('datum.low')} + ' to ' + {number('datum.high')} : 'none'"
-RANKED = "(datum.rank ? datum.rank + '. ' : '') + datum.model"
+NAMED = "datum.model + (datum.is_baseline ? ' (baseline)' : '')"
+RANKED = f"(datum.rank ? datum.rank + '. ' : '') + {NAMED}"
 
 
 def unranked(base: alt.Chart) -> alt.Chart:

@@ -16,14 +16,14 @@ DATE = "replace(utcFormat(datum.time, '%Y-%m-%d %H:%M'), ' 00:00', '')"
 MONTH = "utcFormat(utc(2001, {} - 1, 1), '%b')"
 
 
-def break_at_gaps(along: str) -> Callable[[list[Panel], Style], None]:
+def break_at_gaps(along: str, value: str = "model_value") -> Callable[[list[Panel], Style], None]:
     """Number each unbroken `stretch` of a model's rows, so that no line spans a missing step."""
-    return lambda panels, _: _number_stretches(panels, along)
+    return lambda panels, _: _number_stretches(panels, along, value)
 
 
-def _number_stretches(panels: list[Panel], along: str) -> None:
+def _number_stretches(panels: list[Panel], along: str, value: str) -> None:
     for panel in panels:
-        rows = panel.rows.filter(panel.rows["model_value"].is_valid())
+        rows = panel.rows.filter(panel.rows[value].is_valid())
         model = np.array(rows["model"].to_pylist())
         waits = np.diff(np.array(plain(rows[along]), float))
         within = model[1:] == model[:-1]

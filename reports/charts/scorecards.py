@@ -4,15 +4,22 @@ from typing import Any
 
 import altair as alt
 
-from strandline.reports.charts.intervals import INTERVAL
 from strandline.reports.style import INK, number
 from strandline.reports.view import ITEMS, PAIRS, View, layers, with_tooltip
 
-PERCENT = "format(datum.change, abs(datum.change) < 10 ? '+.1f' : '+,.0f')"
+BETTER_INK, WORSE_INK = "#2166ac", "#b2182b"
+
+
+def percent(column: str) -> str:
+    return f"format(datum.{column}, abs(datum.{column}) < 10 ? '+.1f' : '+,.0f')"
+
+
 TOOLTIP: dict[str, Any] = {
     "First": f"{number('datum.a')} + ' ' + (datum.value_unit || '')",
     "Second": f"{number('datum.b')} + ' ' + (datum.value_unit || '')",
-    "Interval": INTERVAL,
+    "Change": f"isValid(datum.change) ? {percent('change')} + '%' : '–'",
+    "Interval": f"isValid(datum.low) ? {percent('low')} + '% to ' + {percent('high')} + '%' : '–'",
+    "Detectable": "isValid(datum.detectable) ? format(datum.detectable, '.2~r') + '%' : '–'",
     "Verdict": "datum.verdict + (datum.note ? ': ' + datum.note : '')",
 }
 
@@ -25,12 +32,12 @@ def scorecard_chart(view: View) -> alt.LayerChart:
     base = with_tooltip(
         view.chart().encode(alt.Y("item:N", sort=None, title=None, axis=ITEMS)),
         Row="datum.item",
-        Change=f"isValid(datum.change) ? {PERCENT} + '%' : '–'",
         **TOOLTIP,
         Pairs=PAIRS,
     )
     ink = alt.ExprRef(
-        "datum.verdict == 'better' ? '#2166ac' : datum.verdict == 'worse' ? '#b2182b' : '#666666'"
+        f"datum.verdict == 'better' ? '{BETTER_INK}' : "
+        f"datum.verdict == 'worse' ? '{WORSE_INK}' : '#666666'"
     )
     zero = view.chart().transform_aggregate(count="count()").transform_calculate(zero="0")
     verdicts = base.mark_text(align="left", dx=6, color=ink, lineBreak="\n").transform_calculate(

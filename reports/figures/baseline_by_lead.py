@@ -1,5 +1,6 @@
 import altair as alt
 
+from strandline.reports.charts.leads import lead_axis
 from strandline.reports.figure import VARIABLE, figure
 from strandline.reports.sections import BY_LEAD
 from strandline.reports.style import INK, number
@@ -18,14 +19,8 @@ from strandline.reports.view import PAIRS, View, layers, with_tooltip
 def chart(view: View) -> alt.LayerChart:
     """One minus the forecast's error over the baseline's. Below the dashed line, the baseline is
     the better forecast."""
-    x = alt.X(
-        "lead_day:Q",
-        title="Lead day",
-        axis=alt.Axis(tickMinStep=1, tickCount=10, grid=False),
-        scale=alt.Scale(zero=False, nice=False, padding=8),
-    )
     y = alt.Y("value:Q", title="Skill (1 is perfect)", scale=view.scale(zero=True))
-    base = view.chart().encode(x, y, color=view.model_colour())
+    base = view.chart().encode(lead_axis(), y, color=view.model_colour())
     dots = with_tooltip(
         base.mark_circle(size=40, opacity=1, clip=True),
         Model="datum.model",

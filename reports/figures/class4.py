@@ -3,7 +3,7 @@ import altair as alt
 from strandline.reports.charts.heat_table import CELL, heat_table, prepare_heat
 from strandline.reports.figure import VARIABLE, figure
 from strandline.reports.sections import BY_LEAD
-from strandline.reports.view import View
+from strandline.reports.view import HOW_MADE, View
 
 
 @figure(
@@ -26,4 +26,5 @@ def chart(view: View) -> alt.LayerChart:
         title="Lead day",
         text=f"{CELL} + '\\n' + format(datum.n, datum.n < 1e5 ? ',' : '.3s')",
         Without_a_forecast="format(datum.missing, ',')",
+        **HOW_MADE,
     )

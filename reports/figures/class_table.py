@@ -15,7 +15,8 @@ from strandline.reports.view import View
     prepare=prepare_heat("model"),
 )
 def chart(view: View) -> alt.LayerChart:
-    """The headline value within each class or region."""
+    """The value within each class or region. For a forecast it comes from the error maps, whose
+    cells hold all starts, so it is no mean over starts."""
     return heat_table(
         view,
         "model",

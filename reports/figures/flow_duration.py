@@ -10,6 +10,13 @@ from strandline.reports.view import View
     "Flow duration", page=STATION, section=WHEN, order=830, by=("variable", "reference", "station")
 )
 def chart(view: View) -> alt.LayerChart:
-    """The flow that is exceeded for a share of the time, on a square-root scale."""
+    """The flow that is exceeded for a share of the time, on a logarithmic scale. Steps
+    with no flow have no place on it."""
     x = alt.X("exceeded:Q", title=f"Time exceeded{view.text('of_means')} (%)")
-    return paired_lines(view, x, "datum.exceeded + '%'", type="sqrt")
+    lines = paired_lines(view, x, "datum.exceeded + '%'", type="log")
+    return lines.transform_calculate(
+        **{
+            side: f"datum.{side} > 0 ? datum.{side} : null"
+            for side in ("model_value", "reference_value")
+        }
+    )

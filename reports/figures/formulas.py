@@ -8,6 +8,5 @@ chart = beside(
     section=HOW,
     order=2010,
     wide=True,
-    caption="s is the model, o the reference, e = s − o, μ a weighted mean and σ a deviation. "
-    "The headline is how a metric is summed up over cells or stations.",
+    caption="s is the model, o the reference, e = s − o, μ a weighted mean and σ a deviation.",
 )

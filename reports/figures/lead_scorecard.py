@@ -1,7 +1,7 @@
 import altair as alt
 
-from strandline.reports.charts.heat_table import heat_table, prepare_heat
-from strandline.reports.charts.scorecards import PERCENT, TOOLTIP
+from strandline.reports.charts.heat_table import VALUE_AND_UNIT, heat_table, prepare_heat
+from strandline.reports.charts.scorecards import TOOLTIP, percent
 from strandline.reports.figure import COMPARISON, figure
 from strandline.reports.sections import REAL
 from strandline.reports.view import View
@@ -20,7 +20,13 @@ def chart(view: View) -> alt.LayerChart:
     """The first system's error against the second's, the baseline, in percent: blue is better. A
     star marks a change that a paired test over the starts finds real."""
     star = "(datum.verdict == 'better' || datum.verdict == 'worse' ? '*' : '')"
-    text = f"isValid(datum.change) ? {PERCENT} + {star} : '–'"
+    text = f"isValid(datum.change) ? {percent('change')} + {star} : '–'"
     return heat_table(
-        view, "day", "Change of the error (%)", text=text, title="Lead day", **TOOLTIP
+        view,
+        "day",
+        "← first is better (change, %) worse →",
+        text=text,
+        title="Lead day",
+        Value=f"{VALUE_AND_UNIT} + ' (first minus second)'",
+        **TOOLTIP,
     )

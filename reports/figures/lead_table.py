@@ -3,7 +3,7 @@ import altair as alt
 from strandline.reports.charts.heat_table import heat_table, prepare_heat
 from strandline.reports.figure import VARIABLE, figure
 from strandline.reports.sections import BY_LEAD
-from strandline.reports.view import View
+from strandline.reports.view import HOW_MADE, View
 
 
 @figure(
@@ -17,5 +17,5 @@ from strandline.reports.view import View
     prepare=prepare_heat("day", cell=42),
 )
 def chart(view: View) -> alt.LayerChart:
-    """The mean over the forecast starts."""
-    return heat_table(view, "day", view.text("label"), step=2, title="Lead day")
+    """The numbers of the curves above, for every depth."""
+    return heat_table(view, "day", view.text("label"), step=2, title="Lead day", **HOW_MADE)

@@ -1,5 +1,4 @@
-SELECT variable, reference, metric, model, coalesce(layer, 'all') AS item, lead_day AS day,
-    value, value_unit, n, value AS shade
-FROM shown_scores WHERE lead_day IS NOT NULL AND kind <> 'observations'
-    AND metric IN ('rmse', 'bias', 'mae', 'separation_km')
+SELECT variable, reference, metric, model, coalesce(layer_title, 'all') AS item, lead_day AS day,
+    value, value_unit, n, value AS shade, recipe, note
+FROM shown_errors WHERE lead_day IS NOT NULL AND kind <> 'observations'
 ORDER BY depth, lead_day

@@ -1,7 +1,7 @@
 import altair as alt
 
 from strandline.reports.charts.heat_table import VALUE_AND_UNIT
-from strandline.reports.charts.intervals import INTERVAL
+from strandline.reports.charts.intervals import INTERVAL, NAMED
 from strandline.reports.figure import figure
 from strandline.reports.sections import BEST
 from strandline.reports.view import ITEMS, PAIRS, View, layers, with_tooltip
@@ -28,7 +28,7 @@ def chart(view: View) -> alt.LayerChart:
             alt.YOffset("model:N", sort=view.models),
             color=view.model_colour(),
         ),
-        Model="datum.model",
+        Model=NAMED,
         Rank="datum.rank",
         Value=VALUE_AND_UNIT,
         Interval=INTERVAL,

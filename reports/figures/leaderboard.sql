@@ -1,6 +1,6 @@
 -- Each error as a percentage of the smallest in its row.
-SELECT lead_day, title || chr(10) || concat_ws(', ', layer, reference) AS item, variable, reference,
-    model, rank, value, low, high, n, lost,
+SELECT lead_day, title || chr(10) || concat_ws(', ', layer_title, reference) AS item, variable, reference,
+    model, rank, value, low, high, n, lost, is_baseline,
     CASE WHEN metric = 'rmse' THEN written_unit ELSE 'km' END AS value_unit,
     100 / nullif(min(value) OVER (PARTITION BY variable, reference, layer, lead_day), 0) AS factor
 FROM shown_ranks WHERE rank IS NOT NULL

@@ -3,7 +3,7 @@ import altair as alt
 from strandline.reports.charts.heat_table import STANDING, STANDING_LEGEND, heat_table, prepare_heat
 from strandline.reports.figure import OF_RUN, VARIABLE, figure
 from strandline.reports.sections import HOW_GOOD
-from strandline.reports.view import View
+from strandline.reports.view import HOW_MADE, View
 
 
 @figure(
@@ -15,6 +15,5 @@ from strandline.reports.view import View
     prepare=prepare_heat("model", **STANDING),
 )
 def chart(view: View) -> alt.LayerChart:
-    """Headline values: errors are pooled over all pairs, correlations and scores are means over
-    places, and efficiencies are medians. A gridded forecast has means over its starts."""
-    return heat_table(view, "model", STANDING_LEGEND, step=1.8)
+    """Headline values. Point at one, or tap it, to read how it is made."""
+    return heat_table(view, "model", STANDING_LEGEND, step=1.8, **HOW_MADE)

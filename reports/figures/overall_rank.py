@@ -9,8 +9,9 @@ from strandline.reports.view import View, layers, with_tooltip
 
 @figure("Overall rank", section=BEST, order=10, by=("among",))
 def chart(view: View) -> alt.LayerChart:
-    """The relative score of the RMSE, averaged over each variable's references, then over the
-    variables. A model ties with one that scores higher but clearly beats it nowhere."""
+    """Bars give the relative score of the RMSE, averaged over each variable's references, then over
+    the variables. Ranks go by clear wins less clear losses, and a model ties with one that clearly
+    beats it nowhere."""
     base = with_tooltip(
         view.chart()
         .transform_calculate(entry=RANKED)

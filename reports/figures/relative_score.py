@@ -3,7 +3,7 @@ import altair as alt
 from strandline.reports.charts.heat_table import STANDING, STANDING_LEGEND, heat_table, prepare_heat
 from strandline.reports.figure import figure
 from strandline.reports.sections import BEST
-from strandline.reports.view import View
+from strandline.reports.view import HOW_MADE, View
 
 
 @figure(
@@ -17,4 +17,4 @@ from strandline.reports.view import View
 def chart(view: View) -> alt.LayerChart:
     """Any metric, in each variable's own unit. The colour is the relative score among the models
     that share a sample; a grey cell has no rival that differs."""
-    return heat_table(view, "model", STANDING_LEGEND)
+    return heat_table(view, "model", STANDING_LEGEND, **HOW_MADE)

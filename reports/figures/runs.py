@@ -6,7 +6,7 @@ chart = beside(
     "Runs",
     page=METHOD,
     section=HOW,
-    order=2000,
+    order=2020,
     wide=True,
     caption="A protocol is a hash of the options that change a number, and a sample is a hash of "
     "the pairs scored. The command show lists a run's input files.",

@@ -16,7 +16,7 @@ def prepare(panels: list[Panel], style: Style) -> None:
             "counts": [1, max(most, 2)],
             "in_unit": f" ({unit})" if unit else "",
             "aspect": 1,
-            "most_width": 380,
+            "most_width": 350,
             "least_plot": 100,
         }
 
@@ -33,7 +33,7 @@ def prepare(panels: list[Panel], style: Style) -> None:
 def chart(view: View) -> alt.LayerChart:
     """How many values fall in each box: pairs at stations, and the cells' time means on a grid."""
     scale, ends = alt.Scale(domain=view.ref("ends"), nice=False, zero=False), view.expr("ends")
-    x = alt.X("reference_from:Q", scale=scale, title="Reference" + view.text("in_unit"))
+    x = alt.X("reference_from:Q", scale=scale, title=view.text("reference") + view.text("in_unit"))
     y = alt.Y("model_from:Q", scale=scale, title="Model" + view.text("in_unit"))
     shades = alt.Scale(
         type="log", domain=view.ref("counts"), range=view.style.palette(RAMPS["viridis"])

@@ -3,7 +3,7 @@ import altair as alt
 from strandline.reports.charts.heat_table import heat_table, prepare_heat
 from strandline.reports.figure import figure
 from strandline.reports.sections import BEST
-from strandline.reports.view import View
+from strandline.reports.view import HOW_MADE, View
 
 
 @figure(
@@ -16,4 +16,6 @@ from strandline.reports.view import View
 )
 def chart(view: View) -> alt.LayerChart:
     """A bounded score for each variable, reference and model. Click a cell for its page."""
-    return heat_table(view, "model", view.text("label"), text="format(datum.value, '.2f')")
+    return heat_table(
+        view, "model", view.text("label"), text="format(datum.value, '.2f')", **HOW_MADE
+    )

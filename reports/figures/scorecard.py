@@ -16,5 +16,6 @@ from strandline.reports.view import View
 )
 def chart(view: View) -> alt.LayerChart:
     """The first model's metric against the second's, with the 95% interval of a paired test. The
-    verdict speaks of the first, with the false discovery rate controlled over the card."""
+    verdict speaks of the first, with the false discovery rate controlled over all the errors of
+    these two models."""
     return scorecard_chart(view)

@@ -1,4 +1,4 @@
-SELECT sliced.region, metric, shown.title || chr(10) || concat_ws(', ', layer, shown.reference) AS item,
+SELECT sliced.region, metric, shown.title || chr(10) || concat_ws(', ', layer_title, shown.reference) AS item,
     shown.variable, shown.reference, shown.model, season, value, n,
     CASE metrics.unit WHEN 'variable' THEN written_unit WHEN 'percent' THEN '%' END AS value_unit,
     season IN ('MAM', 'SON') AS is_right, season IN ('JJA', 'SON') AS is_lower,
@@ -7,7 +7,8 @@ SELECT sliced.region, metric, shown.title || chr(10) || concat_ws(', ', layer, s
             / stddev_pop(abs(value - best)) OVER line
     END AS shade
 FROM sliced_scores sliced JOIN shown USING (run_id) JOIN metrics USING (metric)
-WHERE run_id IN ($runs) AND metric IN ($few_metrics) AND value IS NOT NULL
+LEFT JOIN shown_layers ON shown_layers.run_id = shown.run_id AND layer_scored = layer
+WHERE sliced.run_id IN ($runs) AND metric IN ($few_metrics) AND value IS NOT NULL
     AND region_set IN ($region_sets) AND region_set IN ('global', 'latitude')
     AND season IN ('DJF', 'MAM', 'JJA', 'SON')
 WINDOW line AS (

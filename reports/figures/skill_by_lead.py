@@ -1,11 +1,11 @@
+from strandline.reports.charts.leads import lead_curves
 from strandline.reports.figure import VARIABLE, beside
-from strandline.reports.figures import lead_error
 from strandline.reports.sections import BY_LEAD
 
 chart = beside(
     __file__,
     "Further scores by lead day",
-    lead_error.chart.chart,
+    lead_curves,
     caption="Anomalies are about the reference's mean for that time of year in its other years.",
     page=VARIABLE,
     section=BY_LEAD,

@@ -1,5 +1,6 @@
 import altair as alt
 
+from strandline.reports.charts.leads import lead_axis
 from strandline.reports.figure import VARIABLE, figure
 from strandline.reports.sections import ENSEMBLE
 from strandline.reports.view import PAIRS, View, layers, with_tooltip
@@ -16,11 +17,10 @@ def chart(view: View) -> alt.LayerChart:
     """The spread (dashed) of a large, calibrated ensemble matches the RMSE of its mean (solid).
     One whose spread lies well below is too sure of itself."""
     base = view.chart().encode(
-        alt.X("lead_day:Q", title="Lead day", axis=alt.Axis(tickMinStep=1, format="d", grid=False),
-              scale=alt.Scale(zero=False, nice=False, padding=8)),
+        lead_axis(),
         alt.Y("value:Q", title=view.text("quantity"), scale=view.scale(zero=True)),
         color=view.model_colour(),
-    )  # fmt: skip
+    )
     dots = with_tooltip(
         base.mark_circle(size=30, opacity=1, clip=True),
         Model="datum.model",

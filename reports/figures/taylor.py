@@ -15,7 +15,7 @@ DISTANCE_INK = "#4d8a6a"
 def prepare(panels: list[Panel], style: Style) -> None:
     for panel in panels:
         reach = max(1.5, 1.1 * numbers(panel.rows, "sd_ratio").max())
-        step = round_step(style.limits[1] if style.limits else reach, 6)
+        step = round_step(style.limits[1] if style.limits else reach, 8)
         reach = style.limits[1] if style.limits else step * np.ceil(reach / step)
         both_sides = bool((numbers(panel.rows, "correlation") < 0).any())
         around = np.linspace(0, np.pi if both_sides else np.pi / 2, 61)

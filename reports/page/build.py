@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+import pyarrow as pa
 from altair.utils.schemapi import debug_mode
 
 from strandline.common.atomic import staged
@@ -18,16 +19,29 @@ from strandline.common.version import VERSION
 from strandline.reports.detail import Budget
 from strandline.reports.figure import COMPARISON, OVERVIEW, VARIABLE, Figure
 from strandline.reports.page.packing import Blobs
+from strandline.reports.page.queries import written_out
 from strandline.reports.scope import Scope, batches
-from strandline.reports.selections import Selection, panels, selections
+from strandline.reports.selections import Selection, models_in, panels, selections, titles_of
 from strandline.reports.source import Source, whole_query
 from strandline.reports.style import Style
 from strandline.reports.view import View
-from strandline.reports.wording import runs_in_words, sample_in_words
+from strandline.reports.wording import CATEGORIES, in_words, runs_in_words, sample_in_words
 
 DATA_BYTES = 44_000_000  # at --detail 1; with Vega and the queries, the page stays under 50 MB
-SCRIPTS = ("data", "state", "elements", "charts", "cards", "pages", "main")
-PAGE_FACTS = {"aspect", "least_width", "most_width", "models"}
+SCRIPTS = (
+    "data",
+    "state",
+    "elements",
+    "tables",
+    "charts",
+    "reading",
+    "maps",
+    "sharing",
+    "cards",
+    "pages",
+    "main",
+)
+PAGE_FACTS = {"aspect", "least_width", "most_width", "models", "panels_across", "unit"}
 MORE = "For more, raise --detail, narrow with --model and --variable, or use `strandline figure`."
 
 
@@ -37,6 +51,7 @@ class Page:
         self._contents, self._style, self._blobs = budget.contents, Style(), Blobs()
         self._shares_left = 1 + len(self._contents.variables)
         self._entries: dict[str, dict[str, Any]] = {}
+        self._computed: dict[str, str] = {}
         self._used_facts: dict[str, set[str]] = {}
         self.notes: list[dict[str, Any]] = [
             {"variable": None, "text": text} for text in self._contents.notes
@@ -107,12 +122,21 @@ class Page:
     def _pack(self, figure: Figure, selection: Selection) -> dict[str, Any]:
         if figure.name not in self._entries:
             self._describe(figure)
-        used = self._used_facts[figure.name]
+        used, rows = self._used_facts[figure.name], selection.rows
+        selection = selection._replace(parts=[rows])
+        self._entries[figure.name]["times"] = [
+            f.name for f in rows.schema if pa.types.is_temporal(f.type)
+        ]
+        titles = titles_of(selection.key, rows, self._contents)
         return {
             "key": selection.key,
+            "titles": {name: text for name, text in titles.items() if text != selection.key[name]},
+            "models": models_in(rows),
             "panels": [
                 {
                     "name": panel.name,
+                    "heading": panel.heading or panel.name,
+                    "image": panel.image and self._blobs.pack_image(panel.image),
                     "facts": {name: value for name, value in panel.facts.items() if name in used},
                     "data": [[name, self._blobs.pack(data)] for name, data in panel.data.items()],
                 }
@@ -127,10 +151,14 @@ class Page:
         spec = spec and spec | {"config": self._style.config()}
         shown = ("name", "title", "caption", "page", "section", "by", "repeat", "wide")
         self._entries[figure.name] = {name: getattr(figure, name) for name in shown}
-        self._entries[figure.name] |= {"spec": spec, "parts": []}
+        computed = self._source.computed_for(figure)
+        for name in computed.keys() - self._computed.keys():
+            self._computed[name] = self._blobs.add(written_out(computed[name]))
+        self._entries[figure.name] |= {"spec": spec, "parts": [], "computed": list(computed)}
         self._used_facts[figure.name] = view.used_facts | PAGE_FACTS
 
-    def write(self, path: Path) -> None:
+    def write(self, path: Path, program: Sequence[str], categories: Mapping[str, str]) -> None:
+        """`program` starts each printed command, and `categories` group the variables."""
         contents = self._contents
         figures = [self._entries[f.name] for f in self._figures if f.name in self._entries]
         order = [None, *contents.variables]
@@ -142,12 +170,18 @@ class Page:
             "figures": figures,
             "opensOn": COMPARISON if contents.is_comparison else OVERVIEW,
             "models": contents.models,
-            "variables": [variable for variable in contents.variables if variable in with_page],
-            "titles": [[name, list(titles.items())] for name, titles in contents.titles().items()],
+            "variables": [
+                {"id": name, "title": title, "group": _group(categories.get(name, ""))}
+                for name, title in contents.variables.items()
+                if name in with_page
+            ],
+            "invented": contents.is_invented,
+            "computed": self._computed,
+            "program": list(program),
             "samples": [_sample(list(runs)) for _, runs in samples],
             "summary": runs_in_words(contents.runs),
             "notes": self.notes,
-            "options": contents.options,
+            "options": [*contents.options, *(f"--metric={name}" for name in self._budget.metrics)],
         }
         vega = gzip.decompress((files(__package__) / "vega.js.gz").read_bytes()).decode()
         template = jinja2.Template(_read("page.html"), autoescape=True)
@@ -167,11 +201,17 @@ def _read(name: str) -> str:
     return (files(__package__) / name).read_text(encoding="utf-8")
 
 
+def _group(category: str) -> str:
+    return CATEGORIES.get(category, in_words(category))
+
+
 def _sample(runs: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     return {
         "variable": runs[0]["variable"],
         "reference": runs[0]["reference_label"],
         "kind": runs[0]["kind"],
+        "models": [run["model_label"] for run in runs],
+        "findings": list(dict.fromkeys(text for run in runs for text in run["findings"])),
         "text": sample_in_words(runs),
     }
 

@@ -1,39 +1,88 @@
-// A figure's card: its own selectors, its panels, its caption and its query.
+// A figure's card: its own selectors, its panels, its caption, and ways to take it along.
 
-function shellWord(word) {
-  return /^[\w@=.,:/+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`;
-}
+const MOST_NOTES = 3;
+const PANEL = 520; // pixels, of two panels across
+const openQueries = new Set();
 
-function commandOf(figure, key) {
-  const chosen = Object.entries(key).filter(([, value]) => value);
-  const options = [...index.options, ...chosen.flatMap(([name, value]) => ["--select", `${name}=${value}`])];
-  const file = `${figure.name}.${figure.spec ? "pdf" : "csv"}`;
-  return ["strandline", "figure", figure.name, ...options, "-o", file].map(shellWord).join(" ");
+// What a card shows: one selection, by its own choices among those that the page's have left.
+function plan({ figure, selections }, wanted, pageKeys, model) {
+  const choices = [];
+  for (const name of figure.by.filter((name) => !pageKeys.includes(name))) {
+    const asked = name === "model" && model ? model : (wanted.get(`${figure.name}.${name}`) ?? (name === "model" ? null : wanted.get(name)));
+    const chosen = choice(selections, name, asked);
+    selections = selections.filter(({ key }) => key[name] === chosen.value);
+    choices.push(chosen);
+  }
+  const [selection] = selections;
+  const key = { ...selection.key, ...(model && selection.models && { model }) };
+  const hasModel = ({ name, facts }) => (figure.repeat === "model" ? name === model : (facts.models?.includes(model) ?? true));
+  return { figure, key, choices, panels: model ? selection.panels.filter(hasModel) : selection.panels };
 }
 
 // Returns the card, and the function that draws it once it has a width.
-function card({ figure, selections }, wanted, pageKeys, follow) {
-  const { selection, choices } = choose(selections, figure.by, wanted);
-  const own = choices.filter(({ name }) => !pageKeys.includes(name));
-  const model = wanted.get("model");
-  const single = figure.repeat === "model" && selection.panels.filter(({ name }) => name === model);
-  const panels = single?.length ? single : selection.panels;
-  const hosts = panels.map(({ name }) => element("div", { className: "panel" }, name && element("h4", {}, name)));
+function card({ figure, key, choices, panels }, page) {
+  const hosts = panels.map(({ heading }) => element("div", { className: "panel" }, heading && element("h4", {}, heading)));
   const grid = element("div", { className: "panels" }, ...hosts);
-  if (figure.repeat) grid.style.setProperty("--panel", `${Math.min(520, panels[0].facts.most_width ?? 520)}px`);
-  const command = commandOf(figure, selection.key);
-  const query = element("pre", {});
-  const part = figure.parts.find((part) => [null, selection.key.variable].includes(part.variable));
-  const ontoggle = async () => (query.textContent = await blob(part.query));
+  const { panels_across = 2, most_width = PANEL } = panels[0].facts;
+  if (figure.repeat) grid.style.setProperty("--panel", `${Math.min((2 * PANEL) / panels_across - 12, most_width)}px`);
+  const controls = element("div", { className: "selectors" }, ...choices.map((own) => selector(own, figure.name)));
+  const saving = [
+    figure.spec && button("Save figure", () => save(`${figure.name}.svg`, "image/svg+xml", pictureOf(grid))),
+    button("Save data", async () => save(`${figure.name}.csv`, "text/csv", await dataOf(figure, key, panels))),
+  ];
   const node = element(
     "figure",
-    { id: `figure-${figure.name}`, className: figure.wide || hosts.length > 1 ? "wide" : "" },
+    { id: `figure-${figure.name}` },
     element("h3", {}, figure.title),
-    element("div", { className: "selectors" }, ...own.map(selector)),
+    controls,
+    ...replacements(choices),
     grid,
     element("figcaption", {}, figure.caption),
-    element("details", { ontoggle }, element("summary", {}, "Query and command"), element("pre", {}, command), query),
+    element("footer", {}, element("div", { className: "selectors" }, ...saving), queryAndCommand(figure, key)),
   );
-  const onclick = (datum) => follow({ ...selection.key, ...datum });
-  return { node, draw: () => panels.map((panel, i) => drawPanel(hosts[i], figure, panel, model, onclick)) };
+  const linkOf = (datum) => linkOfMark(page, { ...key, ...datum });
+  const charts = [];
+
+  async function draw() {
+    const notes = new Set();
+    for (const [at, panel] of panels.entries()) {
+      const data = await unpackPanel(panel, key.model);
+      if (!figure.spec) {
+        drawTable(hosts[at], data.datasets.rows, linkOf);
+        continue;
+      }
+      charts.push(await drawChart(hosts[at], figure, data));
+      makeReadable(charts.at(-1), [figure.title, panel.heading].filter(Boolean).join(", "), linkOf);
+      for (const row of data.datasets.rows ?? []) if (row.note) notes.add(row.note);
+    }
+    grid.after(...[...notes].slice(0, MOST_NOTES).map((text) => note(text)));
+    if (charts[0]?.facts.plane) controls.append(element("span", { className: "zoom" }, ...makeZoomable(charts)));
+  }
+
+  return { node, draw, charts };
+}
+
+function queryAndCommand(figure, key) {
+  const query = element("pre", { className: "query" });
+  const details = element(
+    "details",
+    { open: openQueries.has(figure.name) },
+    element("summary", {}, "Query and command"),
+    element("pre", { className: "command" }, commandOf(figure, key)),
+    query,
+  );
+  details.ontoggle = async () => {
+    openQueries[details.open ? "add" : "delete"](figure.name);
+    query.textContent ||= await queryOf(figure, key);
+  };
+  return details;
+}
+
+// Each card spans as many of the grid's thin rows as it is tall, so that short ones leave no holes.
+const ROW = 4;
+const packing = new ResizeObserver((entries) => packCards(entries.map(({ target }) => target)));
+
+function packCards(nodes) {
+  const spans = nodes.map((node) => Math.ceil((node.offsetHeight + 14) / ROW));
+  nodes.forEach((node, at) => (node.style.gridRowEnd = `span ${spans[at]}`));
 }

@@ -3,13 +3,25 @@
 const index = JSON.parse(document.getElementById("index").textContent);
 const unpacked = new Map();
 
+function inflated(id) {
+  const bytes = Uint8Array.from(atob(document.getElementById(id).textContent), (c) => c.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")));
+}
+
 function blob(id) {
-  if (!unpacked.has(id)) {
-    const bytes = Uint8Array.from(atob(document.getElementById(id).textContent), (c) => c.charCodeAt(0));
-    const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-    unpacked.set(id, new Response(text).json());
-  }
+  if (!unpacked.has(id)) unpacked.set(id, inflated(id).json());
   return unpacked.get(id);
+}
+
+// Numbers of four bytes, which are stored with all their first bytes first, and so on.
+async function words(id, Type) {
+  const planes = new Uint8Array(await inflated(id).arrayBuffer());
+  const bytes = new Uint8Array(planes.length);
+  const count = planes.length / 4;
+  for (let byte = 0; byte < 4; byte++) {
+    for (let word = 0; word < count; word++) bytes[4 * word + byte] = planes[byte * count + word];
+  }
+  return new Type(bytes.buffer);
 }
 
 // Packed data is a blob's id, or pairs of a column's name and its values or their blob's id.
@@ -19,6 +31,19 @@ async function unpackRows(packed) {
   return (columns[0] ?? []).map((_, row) => Object.fromEntries(packed.map(([name], i) => [name, columns[i][row]])));
 }
 
-function lookUp(pairs, key) {
-  return pairs.find(([name]) => name === key)?.[1];
+// A panel's data and facts, for one model if the reader has chosen one.
+async function unpackPanel(panel, model) {
+  const datasets = {};
+  for (const [name, packed] of panel.data) datasets[name] = await unpackRows(packed);
+  const facts = { ...panel.facts };
+  if (model && datasets.rows) datasets.rows = datasets.rows.filter((row) => (row.model ?? model) === model);
+  if (model && facts.models) {
+    facts.models_and_reference = facts.models_and_reference?.filter((name) => name === model || !facts.models.includes(name));
+    facts.models = [model];
+  }
+  return { datasets, facts, image: panel.image && (await unpackImage(panel.image)) };
+}
+
+function variableOf(id) {
+  return index.variables.find((variable) => variable.id === id);
 }

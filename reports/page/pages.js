@@ -1,30 +1,63 @@
-// Which figures a view shows, and the selectors that they share.
+// Which figures a page shows, the selectors that they share, and the ways to other pages.
 
 const VARIABLE = "Variable";
 const STATION = "Station";
-const SHARED_KEYS = new Map([[VARIABLE, ["variable", "reference"]], [STATION, ["variable", "reference", "station"]]]);
+const LEVELS = ["layer", "lead_day"];
+const PAGE_KEYS = new Map([
+  [VARIABLE, ["variable", "reference", ...LEVELS]],
+  [STATION, ["variable", "reference", "station", ...LEVELS]],
+  ["Comparison", ["comparison"]],
+]);
+const PAGES = [...new Set(index.figures.map((figure) => figure.page))];
 
+// `variable` is undefined for a page that is not about one.
 async function figuresOf(page, variable) {
   const shown = [];
   for (const figure of index.figures.filter((figure) => figure.page === page)) {
-    const parts = figure.parts.filter((part) => !SHARED_KEYS.has(page) || [null, variable].includes(part.variable));
+    const parts = figure.parts.filter((part) => !variable || [null, variable].includes(part.variable));
     const lists = await Promise.all(parts.map((part) => blob(part.selections)));
     shown.push({ figure, selections: lists.flat() });
   }
-  return shown;
+  return shown.filter(({ selections }) => selections.length);
 }
 
-// A figure that has nothing for a shared choice is hidden, never shown for another choice.
+// Keep the selections that fit. A figure with none is never shown for another choice: it goes to `lacking`.
+function keep(shown, fits) {
+  const kept = shown.map((entry) => ({ ...entry, selections: entry.selections.filter(fits) }));
+  return { kept: kept.filter(({ selections }) => selections.length), lacking: shown.filter((_, at) => !kept[at].selections.length) };
+}
+
+// Apply the page's choices. `absent` has a note for each section whose figures lack a layer, lead day or model.
 function narrow(shown, keys, wanted) {
-  const choices = [];
-  for (const name of keys) {
-    const having = shown.filter(({ figure }) => figure.by.includes(name)).flatMap(({ selections }) => selections);
-    const [choice] = choose(having, [name], wanted).choices;
-    choices.push(choice);
-    const fits = ({ key }) => (key[name] ?? choice.value) === choice.value;
-    shown = shown.map((entry) => ({ ...entry, selections: entry.selections.filter(fits) }));
+  const [choices, absent] = [[], []];
+  const selectionsBy = (entries, name) => entries.filter(({ figure }) => figure.by.includes(name)).flatMap(({ selections }) => selections);
+
+  function apply(chosen, fits, offered) {
+    const { kept, lacking } = keep(shown, fits);
+    shown = kept;
+    choices.push(chosen);
+    for (const [section, entries] of offered ? Map.groupBy(lacking, ({ figure }) => figure.section) : []) {
+      const names = entries.map(({ figure }) => `“${figure.title}”`).join(", ");
+      const links = offered(entries).flatMap(({ value, title }, at) => [at ? ", " : " ", element("a", { href: link({ [chosen.name]: value }) }, title)]);
+      const text = `For ${labelOf(chosen.name).toLowerCase()} ${chosen.title}, this report lacks ${names}. See:`;
+      absent.push({ section, node: note(text, ...links, ".") });
+    }
   }
-  return { shown: shown.filter(({ selections }) => selections.length), choices };
+
+  for (const name of keys) {
+    const chosen = choice(selectionsBy(shown, name), name, wanted.get(name));
+    const offered = LEVELS.includes(name) && ((entries) => choice(selectionsBy(entries, name), name).options);
+    apply(chosen, ({ key }) => (key[name] ?? chosen.value) === chosen.value, offered);
+  }
+  const present = new Set(shown.flatMap(({ selections }) => selections.flatMap(({ models }) => models ?? [])));
+  const all = { value: "", title: "All models" };
+  const options = [all, ...index.models.filter((name) => present.has(name)).map((name) => ({ value: name, title: name }))];
+  const model = options.find(({ value }) => value === wanted.get("model")) ?? all;
+  if (present.size) {
+    const fits = ({ models }) => !model.value || (models?.includes(model.value) ?? true);
+    apply({ name: "model", options, ...model, wanted: wanted.get("model") }, fits, () => [all]);
+  }
+  return { shown, choices, absent };
 }
 
 function hasPage(page, variable) {
@@ -33,19 +66,22 @@ function hasPage(page, variable) {
 
 function navigation(page, variable) {
   const entry = (text, to, current) =>
-    element("a", { href: link({ station: null, ...to }), ariaCurrent: current ? "page" : null }, text);
-  return [...new Set(index.figures.map((figure) => figure.page))].flatMap((name) => {
-    if (name === STATION) return [];
-    if (name !== VARIABLE) return [entry(name, { page: name }, name === page)];
-    return index.variables.map((id) =>
-      entry(titleOf("variable", id), { page: name, variable: id }, SHARED_KEYS.has(page) && id === variable),
-    );
-  });
+    element("a", { id: `to-${to.variable ?? to.page}`, href: linkToPage(to), ariaCurrent: current ? "page" : null }, text);
+  const groups = [...Map.groupBy(index.variables, ({ group }) => group)].sort(([a], [b]) => a.localeCompare(b));
+  return [
+    ...PAGES.filter((name) => name !== STATION && name !== VARIABLE).map((name) => entry(name, { page: name }, name === page)),
+    ...groups.flatMap(([group, members]) => [
+      element("h2", {}, group),
+      ...members.map(({ id, title }) => entry(title, { page: VARIABLE, variable: id }, id === variable)),
+    ]),
+  ];
 }
 
-// A click on a station opens its page; in the overview, a click on a variable opens that.
-function follow(page, { variable, reference, station }) {
-  if (!index.variables.includes(variable)) return;
-  if (station && hasPage(STATION, variable)) location.hash = link({ page: STATION, variable, reference, station });
-  else if (page === index.figures[0].page) location.hash = link({ page: VARIABLE, variable, reference: reference ?? null });
+// A station leads to its page. In the overview, a variable leads to its own.
+function linkOfMark(page, { variable, reference, station, layer, lead_day }) {
+  if (!variableOf(variable) || page === STATION) return;
+  if (station && hasPage(STATION, variable)) {
+    return linkToPage({ page: STATION, variable, reference, station, layer: layer || null, lead_day: lead_day || null });
+  }
+  if (page === PAGES[0]) return linkToPage({ page: VARIABLE, variable, reference, lead_day: lead_day || null });
 }

@@ -1,6 +1,6 @@
--- `ranking` is not a view: it is what `strandline leaderboard` prints.
-SELECT shown.*, layer, shown_layers.depth, lead_day, metric, rank, value, low, high, n, lost, note,
-    reversal
+-- Their ranks, from `ranking`: what `strandline leaderboard` prints.
+SELECT shown.*, layer, layer_title, layer_depth AS depth, lead_day, metric, rank, value, low, high, n, lost, note,
+    reversal, is_baseline
 FROM ranking JOIN shown ON shown.model = concat_ws('@', ranking.model, nullif(version, ''))
     AND (shown.variable, reference_name, shown.reference_version, shown.protocol)
         = (ranking.variable, ranking.reference, ranking.reference_version, ranking.protocol)

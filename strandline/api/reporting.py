@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,11 +30,16 @@ def report(
     detail: float = 1,
 ) -> Path:
     """Write one offline HTML file, by default report.html in the workspace. Returns its path."""
+    from strandline.catalog.registry import Registry
     from strandline.reports.studio import write_report
 
     path = output_path(stores, output).absolute() if output else stores.path / "report.html"
     contents = _contents(stores, models, variables, compare)
-    write_report(stores.warehouse, stores.path, contents, path, one_or_many(metrics), detail)
+    known = Registry(stores.path).definitions()
+    categories = {one.variable.id: one.category for one in known}
+    write_report(
+        stores.warehouse, stores.path, contents, path, one_or_many(metrics), detail, categories
+    )
     return path
 
 
@@ -54,6 +60,8 @@ def figure(
     colours: str | Sequence[str] | None = None,
     font: str | None = None,
     font_size: float = 12,
+    projection: str | None = None,
+    metrics: str | Sequence[str] = (),
 ) -> alt.TopLevelMixin | None:
     """One figure as an Altair chart; None for a table."""
     from strandline.reports.export import fit, pixels, save
@@ -61,13 +69,15 @@ def figure(
     from strandline.reports.style import Style
 
     size = pixels(width, "--width"), pixels(height, "--height")
-    style = Style(title, limits, colours, font, font_size)
+    style = Style(title, limits, colours, font, font_size, projection)
     contents = _contents(stores, models, variables, compare)
-    drawn = drawing(stores.warehouse, stores.path, contents, name, select or {}, style)
+    drawn = drawing(
+        stores.warehouse, stores.path, contents, name, select or {}, one_or_many(metrics), style
+    )
     chart = fit(drawn, *size) if drawn.figure.chart else None
     if output:
         output_path(stores, Path(output).with_suffix(".csv"))  # its data go beside it
-        save(chart, drawn.selection.rows, output_path(stores, output), *size, dpi)
+        save(chart, drawn.rows, output_path(stores, output), *size, dpi)
     return chart
 
 
@@ -87,10 +97,12 @@ def _contents(
     variables: str | Sequence[str],
     compare: Sequence[str] | None,
 ) -> Contents:
+    from strandline.api.staleness import stale_runs
     from strandline.reports.contents import Contents
 
     named, pair = (
         [newest_version(stores, name) for name in one_or_many(names)]
         for names in (models, compare or ())
     )
-    return Contents(stores.warehouse, named, one_or_many(variables), pair)
+    find_stale = partial(stale_runs, stores.catalog, stores.warehouse)
+    return Contents(stores.warehouse, named, one_or_many(variables), pair, find_stale)

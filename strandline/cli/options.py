@@ -92,6 +92,8 @@ def machine_options(function: Callable[..., Any]) -> Callable[..., Any]:
 def shown_options(function: Callable[..., Any]) -> Callable[..., Any]:
     """What a report or figure shows."""
     for option in (
+        click.option("--metric", "metrics", multiple=True, metavar="ID",
+                     help="A metric to show, in place of the usual ones.", shell_complete=METRICS),
         click.option("--variable", "variables", multiple=True, metavar="ID",
                      help="A variable to show.", shell_complete=VARIABLES),
         click.option("--model", "models", multiple=True, metavar="NAME|GLOB",

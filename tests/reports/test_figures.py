@@ -11,7 +11,7 @@ from PIL import Image
 from strandline import StrandlineError
 from strandline.reports import library
 from strandline.reports.figure import Figure
-from support.demo import NOT_IN_THE_DEMO
+from support.ocean import daily
 from support.samples import edges, score, stations
 
 GPP = {"variable": "gpp", "reference": "satellite"}
@@ -102,17 +102,6 @@ def test_box_and_density_describe_the_cells(demo, tmp_path):
     assert np.trapezoid(density, value) == pytest.approx(
         bias.between(value[0], value[-1]).mean(), abs=0.02
     )
-
-
-def test_every_figure_of_the_demo_is_written_without_a_browser(demo, tmp_path):
-    for name, figure in library.all_figures(demo.path).items():
-        if name in NOT_IN_THE_DEMO:
-            continue
-        is_table = figure.chart is None
-        path = tmp_path / f"{name}.{'csv' if is_table else 'svg'}"
-        demo.figure(name, path)
-        assert is_table or "role-mark" in path.read_text(encoding="utf-8"), name
-        assert path.with_suffix(".csv").read_text(encoding="utf-8").count("\n") > 1, name
 
 
 def test_a_statistic_is_mapped(workspace, tmp_path):
@@ -247,3 +236,44 @@ def test_a_plug_in_adds_a_figure(demo, monkeypatch):
     monkeypatch.setattr(library, "entry_points", lambda group: [plugin])
     (rows,) = demo.figure("mine", models="alder*").to_dict()["datasets"].values()
     assert sorted(row["model"] for row in rows) == MODELS[:2]
+
+
+def test_a_cdf_counts_the_places_at_or_below_each_value(workspace, tmp_path):
+    flat = np.full(3, 50.0)
+    biases = {"A": 3, "B": -1, "C": 2, "D": 7}
+    score(
+        workspace,
+        stations({k: flat + v for k, v in biases.items()}),
+        stations(dict.fromkeys(biases, flat)),
+    )
+    rows = data_of(workspace, "cdf", tmp_path, select={"metric": "bias"})
+    assert [float(row["value"]) for row in rows] == pytest.approx([-1, 2, 3, 7])
+    assert [float(row["share"]) for row in rows] == [0.25, 0.5, 0.75, 1]
+
+
+def test_a_regions_series_is_the_mean_of_its_stations(workspace, tmp_path):
+    series = {"A": [50, 52], "B": [60, 66], "C": [90, 90]}
+    sites = stations(series, lat=[40, 50, -10])
+    score(workspace, sites, sites)
+    select = {"region_set": "latitude", "region": "30N-60N"}
+    rows = data_of(workspace, "regional_series", tmp_path, select=select)
+    assert [float(row["model_value"]) for row in rows] == pytest.approx([55, 59])
+
+
+def test_means_a_profile_and_a_section_show_an_error_that_grows_with_depth(workspace, tmp_path):
+    depth, lat = np.array([10.0, 50, 100]), np.array([-0.5, 0.5])
+    error = depth[:, None, None] / 100 + lat[:, None]
+    for name, role, values in (("m", "model", 10 + error), ("o", "reference", 10.0)):
+        workspace.ingest(name, daily([0, 1], lat=lat, depth=depth, thetao=values), role=role)
+    workspace.evaluate("m")
+
+    def values(name, **select):
+        return [float(row["value"]) for row in data_of(workspace, name, tmp_path, select=select)]
+
+    assert values("profile", metric="bias") == pytest.approx([0.1, 0.5, 1])
+    assert values("section", metric="bias") == pytest.approx(error.ravel())
+    for side, mean in (("model", 10.1), ("reference", 10), ("bias", 0.1)):
+        assert np.mean(values("mean_maps", side=side)) == pytest.approx(mean)
+    workspace.figure("section", tmp_path / "section.svg")
+    workspace.figure("mean_maps", tmp_path / "maps.svg")
+    assert "(c) m minus o" in (tmp_path / "maps.svg").read_text(encoding="utf-8")

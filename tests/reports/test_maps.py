@@ -7,6 +7,7 @@ import pytest
 from PIL import Image, ImageColor
 
 from strandline.reports.charts.colour_scale import ColourScale
+from strandline.reports.charts.maps.frames import frame_for
 from strandline.reports.charts.maps.raster import Cells, cell_of_pixel
 from strandline.reports.style import NO_DATA, Style
 from support.samples import grid, score
@@ -53,6 +54,24 @@ def test_a_rotated_grid_is_drawn_without_holes():
     inner = (i < 19) & (j < 19)
     assert (cell_at(index, box, lat[inner] + 0.7, lon[inner] + 0.1) >= 0).all()
     assert index[0, 0] == -1
+
+
+@pytest.mark.parametrize(
+    ("projection", "pole"), [("north-polar", 90), ("south-polar", -90), ("robinson", 0)]
+)
+def test_a_projected_image_shows_each_cell_where_it_lies(projection, pole):
+    world = cells(np.arange(-85, 90, 10), np.arange(-175, 180, 10), 10, 10)
+    index, box = cell_of_pixel(world)
+    frame = frame_for(box, projection, around_stations=False)
+    moved, plane = frame.pixels(index, box)
+    shown = np.flatnonzero(abs(world.lat - pole) < (45 if pole else 90))
+    x, y = frame.place(world.lon[shown], world.lat[shown])
+    if pole:  # a stereographic radius is 2 tan(colatitude / 2)
+        assert np.hypot(x, y) == pytest.approx(
+            2 * np.tan(np.radians(abs(pole - world.lat[shown])) / 2)
+        )
+    assert np.array_equal(cell_at(moved, plane, y, x), shown)
+    assert moved[0, 0] == -1
 
 
 def test_an_outlier_does_not_flatten_the_colours():

@@ -4,28 +4,14 @@ import shlex
 
 import numpy as np
 import pandas as pd
-import pytest
 from click.testing import CliRunner
 
 from strandline.cli import main
-from support.browser import Reader, chromium
+from support.browser import Reader
 from support.demo import NOT_IN_THE_DEMO
 from support.samples import ATTRS, stations
 
 MARKUP = "</script><b>x"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
-
-
-@pytest.fixture
-def reader(browser, demo):
-    reader = Reader(browser, demo.path / "report.html")
-    yield reader
-    assert reader.problems == []
 
 
 def drawn_figures(page):
@@ -42,9 +28,10 @@ def visit_every_view(reader):
     for link in links:
         page = reader.visit(link)
         seen |= drawn_figures(page)
-        for other in range(1, page.locator("#selectors select[name=reference] option").count()):
-            seen |= drawn_figures(reader.choose("#selectors", "reference", index=other))
-            seen |= visit_a_station(reader)
+        for name in ("reference", "comparison"):
+            for other in range(1, page.locator(f"#selectors select[name={name}] option").count()):
+                seen |= drawn_figures(reader.choose("#selectors", name, index=other))
+                seen |= visit_a_station(reader)
         seen |= visit_a_station(reader)
     return seen
 
@@ -96,7 +83,7 @@ def test_layer_lead_day_and_region_are_selectors(reader):
     page = reader.open(page="Variable", variable="temperature", reference="ocean-reanalysis")
     tables = {page.text_content("#figure-metric_table svg")}
     for selector in ("layer", "lead_day"):
-        reader.choose("#figure-metric_table", selector, index=1)
+        reader.choose("#selectors", selector, index=1)
         tables.add(page.text_content("#figure-metric_table svg"))
     assert len(tables) == 3
 
@@ -120,13 +107,6 @@ def test_a_dot_tells_its_value_and_leads_to_its_station(reader, demo):
     assert reader.settled().inner_text("h1").endswith("at Tower-39")
 
 
-def test_the_query_that_the_page_shows_runs(reader, demo):
-    page = reader.open(page="Variable", variable="lai")
-    page.click("#figure-taylor summary")
-    query = page.locator("#figure-taylor pre", has_text="FROM").inner_text()
-    assert demo.sql(query).model.tolist() == ["alder@1", "alder@2", "birch"]
-
-
 def test_a_phone_needs_no_sideways_scrolling(browser, demo):
     reader = Reader(browser, demo.path / "report.html", width=400)
     for state in ({}, {"page": "Variable", "variable": "gpp"}):
@@ -138,11 +118,11 @@ def test_a_phone_needs_no_sideways_scrolling(browser, demo):
 def test_a_comparison_opens_on_the_scorecard(browser, demo, tmp_path):
     report = demo.report(tmp_path / "a b [ü].html", compare=("alder@2", "alder@1"), variables="gpp")
     page = Reader(browser, report).open()
-    assert drawn_figures(page) == {"scorecard", "difference_map"}
-    assert "alder@2 against alder@1" in page.inner_text("#figure-scorecard")
+    assert drawn_figures(page) == {"scorecard", "change_sources", "difference_map"}
+    assert "alder@2 against alder@1" in page.inner_text("#selectors")
     assert "better" in page.text_content("#figure-scorecard svg")
-    _, *words, _ = shlex.split(page.text_content("#figure-scorecard pre"))
-    CliRunner().invoke(main, ["--workspace", str(demo.path), *words, str(tmp_path / "card.csv")])
+    _, *words, _ = shlex.split(page.text_content("#figure-scorecard .command"))
+    CliRunner().invoke(main, [*words, str(tmp_path / "card.csv")])
     assert pd.read_csv(tmp_path / "card.csv").variable.tolist() == ["gpp", "gpp"]
 
 

@@ -101,7 +101,7 @@ def test_a_map_fills_one_column_of_a_paper(demo):
 
 
 @pytest.mark.parametrize(
-    ("unit", "written"), [("W m-2", "W m⁻²"), ("1e-3", "10⁻³"), ("1e-6 kg m-2", "1e-6 kg m⁻²")]
+    ("unit", "written"), [("W m-2", "W m⁻²"), ("1e-3", "‰"), ("1e-6 kg m-2", "1e-6 kg m⁻²")]
 )
 def test_units_are_written_with_powers(unit, written):
     assert written_unit(unit) == written

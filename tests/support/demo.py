@@ -6,7 +6,9 @@ from click.testing import CliRunner
 from strandline import Workspace
 from strandline.cli import main
 
-NOT_IN_THE_DEMO = {"daily_cycle", "station_daily_cycle", "flow_duration", "statistic"}  # figures
+NOT_IN_THE_DEMO = {
+    "daily_cycle", "station_daily_cycle", "flow_duration", "statistic", "section", "findings",
+}  # fmt: skip
 
 
 @pytest.fixture(scope="session")

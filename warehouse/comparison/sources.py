@@ -66,4 +66,5 @@ def _of_sample(card: Scorecard, sample: Sample, region_set: str) -> Iterator[Row
         of_set = region_set if split == "region" else None
         for layer, *values in found.fetchall():
             row = (a.variable, a.reference, layer, a.protocol, split, of_set, *values)
+            row += (a.reference_version,)
             yield dict(zip((column.name for column in SOURCES), row, strict=True))

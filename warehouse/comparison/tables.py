@@ -64,6 +64,7 @@ SOURCES = (
     column("share_of_sample", DOUBLE, "Its share of the sample's weight"),
     column("rmse_a", DOUBLE, "The first model's pooled rmse there"),
     column("rmse_b", DOUBLE, "The second model's"),
+    *_stored("reference_version"),
 )
 COMPARISON = (
     column("comparison_id", VARCHAR, "A hash of the runs and metrics that were compared"),

@@ -31,6 +31,9 @@ from strandline.workspace import Workspace
 @click.option("--colours", metavar="RAMP|LIST", help="A ramp's name, or colours with commas.")
 @click.option("--font", metavar="FAMILY", help="An installed font.")
 @click.option("--font-size", type=float, metavar="PIXELS", help="[default: 12, which is 9 pt]")
+@click.option(
+    "--projection", metavar="NAME", help="Of a map: lon-lat, robinson, north-polar or south-polar."
+)
 @format_option
 @with_workspace
 def command(

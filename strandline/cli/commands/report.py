@@ -2,7 +2,6 @@ from typing import Any
 
 import click
 
-from strandline.cli.completion import METRICS
 from strandline.cli.hints import suggest
 from strandline.cli.options import shown_options, with_workspace
 from strandline.workspace import Workspace
@@ -14,14 +13,6 @@ from strandline.workspace import Workspace
     help="Where to write it.  [default: report.html in the workspace]",
 )  # fmt: skip
 @shown_options
-@click.option(
-    "--metric",
-    "metrics",
-    multiple=True,
-    metavar="ID",
-    help="A metric to map.",
-    shell_complete=METRICS,
-)
 @click.option("--detail", default=1.0, metavar="FACTOR", help="Multiply the limits on its size.")
 @with_workspace
 def command(workspace: Workspace, **options: Any) -> None:

@@ -1,0 +1,124 @@
+"""What the report says about its numbers is true."""
+
+import csv
+import json
+import re
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from strandline.reports.wording import layer_in_words, written_unit
+from support.ocean import daily, forecast, per_step
+from support.samples import score, stations, tower
+from support.stored_runs import make_run, noisy, truth
+
+
+@pytest.fixture
+def table(tmp_path):
+    def read(workspace, name, **options):
+        workspace.figure(name, tmp_path / "data.csv", **options)
+        with (tmp_path / "data.csv").open(encoding="utf-8", newline="") as file:
+            return list(csv.DictReader(file))
+
+    return read
+
+
+def test_a_forecast_is_said_to_lose_only_on_the_days_that_it_does(workspace, table):
+    """The sea rises by 1 a day, so persistence is off by N on lead day N."""
+    starts, days = np.array([1, 2]), np.arange(8)
+    heights = per_step(np.add.outer(starts, np.arange(5)) + np.array([0.5, 9, 0.5, 0.5, 0.5])) / 10
+    workspace.ingest("analysis", daily(days, zos=per_step(days) / 10), role="reference")
+    workspace.ingest("system", forecast(starts, 5, zos=heights), role="model")
+    workspace.evaluate("system", baselines="persistence")
+    assert table(workspace, "baseline_findings")[0]["finding"] == (
+        "Loses to persistence on lead day 2. Beats persistence on lead days 1, 3 to 5."
+    )
+    assert {row["role"] for row in table(workspace, "runs")} == {"model", "baseline"}
+    for name in ("relative_score", "lead_overview"):  # what an overview of forecasts opens on
+        assert float(table(workspace, name)[0]["value"]) == pytest.approx(0.05)
+    errors = table(workspace, "start_error", select={"lead_day": 2})
+    assert [float(row["value"]) for row in errors] == pytest.approx([0.9, 0.9])
+
+
+def test_with_unequal_starts_the_curve_and_the_table_share_a_sample(workspace, table):
+    """Only `long` has the last start, which is hard. On the others, it is the better."""
+    workspace.ingest("analysis", daily(np.arange(42), zos=0.0), role="reference")
+    for name, errors in {"long": [0.1] * 39 + [5], "short": [0.2] * 39}.items():
+        starts = np.arange(len(errors))
+        heights = per_step(np.array(errors)[:, None])
+        workspace.ingest(name, forecast(starts, 2, zos=heights), role="model")
+    workspace.evaluate("long", "short")
+    for name in ("lead_error", "lead_table"):
+        rows = table(workspace, name)
+        found = {row["model"]: float(row["value"]) for row in rows}
+        assert found == pytest.approx({"long": 0.1, "short": 0.2})
+        assert "the sample that they share" in rows[0]["note"]
+    assert "its model's own" in table(workspace, "metric_table")[0]["note"]
+
+
+def test_each_number_has_its_own_recipe(demo, table):
+    def recipe(variable, reference, metric):
+        rows = table(demo, "metric_table", select={"variable": variable, "reference": reference})
+        return next(row["recipe"] for row in rows if row["metric"] == metric)
+
+    gridded = recipe("salinity", "ocean-reanalysis", "rmse")
+    assert "cosine of latitude" in gridded and gridded.endswith("mean over the starts.")
+    assert recipe("salinity", "ocean-observations", "rmse").endswith("observations count equally.")
+    assert "median over the stations" in recipe("gpp", "towers", "kge")
+
+
+@pytest.mark.parametrize(
+    ("label", "depth", "bounds", "words"),
+    [
+        ("500m", 541.09, None, "541 m (“500m”)"),
+        ("100m", 100, None, "100m"),
+        ("0-5m", 3, [1, 5], "1 to 5 m (“0-5m”)"),
+        ("0-5m", 2.5, [0, 5], "0-5m"),
+    ],
+)
+def test_a_layer_tells_its_true_depth(label, depth, bounds, words):
+    assert layer_in_words(label, [depth], bounds) == words
+
+
+def test_salinity_has_no_factor_for_a_unit():
+    assert written_unit("1e-3", "sea_surface_salinity") == "psu"
+
+
+def test_blue_is_better_whichever_way_a_metric_runs(demo):
+    def lowest_colour(metric):
+        chart = demo.figure(
+            "difference_map", models="alder*", variables="lai", select={"metric": metric}
+        )
+        return re.search(r'\[\\"(#\w{6})', json.dumps(chart.to_dict()["layer"]))[1]
+
+    blue, red, brown = "#2166ac", "#b2182b", "#8c510a"
+    assert list(map(lowest_colour, ("rmse", "r", "bias"))) == [blue, red, brown]
+
+
+def test_findings_come_first(workspace, table):
+    reference = truth(24, 4)
+    run = make_run("m", noisy(reference, 1, 1), reference)
+    run.tables["findings"] = pa.table({"kind": ["sign"], "message": ["Odd."], "remedy": ["Flip."]})
+    workspace._warehouse.commit(run)
+    assert workspace.figures().name[0] == "findings"
+    assert [(row["message"], row["remedy"]) for row in table(workspace, "findings")] == [
+        ("Odd.", "Flip.")
+    ]
+    assert "m has findings about the inputs" in table(workspace, "summary")[-1]["sentence"]
+
+
+def test_the_summary_names_the_best_the_change_and_the_suspect(demo, table):
+    said = {row["topic"]: row["sentence"] for row in table(demo, "summary", models="alder*")}
+    assert said["Best"].startswith("alder@2 ranks first")
+    assert "clearly higher in 0" in said["Changed"]
+    assert "higher RMSE than climatology" in said["Suspect"]
+
+
+def test_a_statistic_has_its_unit_and_period(workspace):
+    score(workspace, tower(50 + np.arange(24.0)), stations({"A": 50 + np.arange(24.0)}))
+    workspace.analyse("mann_kendall", "model")
+    text = workspace.figure("statistic", select={"statistic": "sen_slope"}).to_json(
+        ensure_ascii=False
+    )
+    assert "Sen's slope (W m⁻² per month)" in text and "2001-01-01 to 2002-12-31" in text
