@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from strandline.catalog.cf.lookup import Unusable, metres_in, read_bounds, read_floats, text
+from strandline.catalog.cf.sample_depths import is_depth as is_sample_depth
 from strandline.catalog.cf.stations import is_station_dim
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.ingest_options import IngestOptions
@@ -57,7 +58,10 @@ def find_levels(
 
 def lone_depths(raw: RawFile, variable: RawVariable, unit: str | None) -> list[float]:
     """In metres: that of a level that was picked out, or those of the stations' sensors."""
-    for coordinate in filter(None, map(raw.variables.get, text(variable, "coordinates").split())):
+    names = text(variable, "coordinates").split()
+    # Tools often drop a scalar from that list, and keep the scalar.
+    names += [v.name for v in raw.variables.values() if not v.dims and is_sample_depth(v)]
+    for coordinate in filter(None, map(raw.variables.get, names)):
         metres = metres_in(unit or text(coordinate, "units") or "m")
         is_depth = coordinate.dtype != "str" and _DEPTH.fullmatch(coordinate.name.lower())
         if metres and is_depth and all(is_station_dim(raw, dim) for dim in coordinate.dims):

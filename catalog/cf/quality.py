@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from strandline.catalog.cf.doubts import with_doubt
 from strandline.catalog.cf.flags import WORST_KEPT, Code, Grade, Scale, scale_of
-from strandline.catalog.cf.lookup import text
+from strandline.catalog.cf.lookup import Unusable, text
 from strandline.catalog.io.base import Header, LazyHeader
 from strandline.catalog.io.raw import Index, RawFile, RawVariable
 from strandline.catalog.settings import Settings, choice, listed
@@ -60,7 +60,7 @@ class Screened(LazyHeader):
             codes = self._codes(name, flag, index)
             grades = flag.scale.grades(codes)
             if stop := self._unknown_codes(name, flag, codes, grades, values):
-                raise StrandlineError(f"{self.path}: {stop}")
+                raise Unusable(f"{self.path}: {stop}")
             np.copyto(values, np.nan, where=grades > flag.worst_kept)
         return values
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -54,8 +54,6 @@ def _zone_named(name: str, is_tower: bool, year: Callable[[], int]) -> Zone:
         seasons = [datetime(max(year(), 1900), month, 1, tzinfo=ZoneInfo(name)) for month in (1, 7)]
     except (ZoneInfoNotFoundError, ValueError, OSError):
         return Zone(True)
-    offsets = {
-        offset.total_seconds() / 3600 for one in seasons if (offset := one.utcoffset()) is not None
-    }
+    offsets = {(one.utcoffset() or timedelta()) / timedelta(hours=1) for one in seasons}
     # Where summer time is kept, the zone's name does not say whether the stamps follow it.
     return Zone(True, min(offsets) if is_tower or len(offsets) == 1 else None)

@@ -222,7 +222,11 @@ def _check_complete(index: Index, entry: Entry) -> None:
         )
         if any(is_table(record.stat.path) for record in index.records) and not index.skipped:
             advice += " If each column is a station, give --set layout=wide --variable ID=value."
-        raise StrandlineError("\n".join([advice, *[*dict.fromkeys(index.skipped.values())][:10]]))
+        reasons = [*dict.fromkeys(index.skipped.values())][:10]
+        # Where a reason has its own mend, the general advice would mislead.
+        if any("--" in reason for reason in reasons):
+            advice = f"No variable of {where} can be used.{holds}"
+        raise StrandlineError("\n".join([advice, *reasons]))
 
 
 def _check_options_apply(index: Index, entry: Entry) -> None:

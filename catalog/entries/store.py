@@ -117,6 +117,15 @@ class Catalog:
                 dataset.index.save(self._index_path(entry))
         return dataset
 
+    def as_it_is_now(self, entry: Entry) -> Entry:
+        """With the variables of files that came since its ingest. Faults are left for `open`."""
+        with suppress(StrandlineError, OSError):
+            ingested = self._entry_path(entry).stat().st_mtime_ns
+            if not all(0 < file.changed_ns < ingested for file in self.snapshot(entry).files):
+                now = self.open(entry).variables
+                return replace(entry, variables=tuple(dict.fromkeys((*entry.variables, *now))))
+        return entry
+
     def save(self, dataset: Dataset, *, with_index: bool = True) -> None:
         from strandline.catalog.entries.intake_source import intake_source
 

@@ -103,9 +103,9 @@ def name_stations(
         of_site = {} if id_ in listed else listed.get(facts.get("site", ""), {})
         given = listed.get(id_) or {name: of_site[name] for name in of_site if name != "depth"}
         facts |= given | ({} if lists_win else facts)
-    for (file, number), ids in directory.ids.items():
+    for (file, number), held in directory.ids.items():
         if (offset := records[file].blocks[number].clock.utc_offset) is not None:
-            for id_ in ids:
+            for id_ in held:
                 directory.facts[id_].setdefault("utc_offset", offset)
     return directory
 

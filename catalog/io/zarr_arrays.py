@@ -44,7 +44,7 @@ class ZarrArray:
         self._folder, self._array, self.key = folder, array, array.path
         self._is_version_2 = array.metadata.zarr_format == 2
         self._dtype, self._chunk = array.dtype, array.chunks
-        self._order = array.order if self._is_version_2 else "C"
+        self._order: Any = array.order if self._is_version_2 else "C"
         attrs, dtype, fill = dict(array.attrs), array.dtype, array.fill_value
         dims = attrs.pop("_ARRAY_DIMENSIONS", None) or getattr(
             array.metadata, "dimension_names", ()

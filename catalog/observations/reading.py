@@ -48,7 +48,8 @@ _MOST_RECENT = 12
 _lock = threading.Lock()
 
 
-class _File(NamedTuple):
+@dataclass(frozen=True)
+class _File:
     stat: FileStat
     settings: tuple[tuple[str, str], ...]
     superseded: frozenset[str]  # Argo cycles of which another file has a better version
@@ -200,10 +201,8 @@ class _Reader:
         return [block for block in self.blocks if block.first < end and block.last >= start]
 
     def _rows(self, block: _Block, start: int, end: int) -> ObservationRows:
-        points, settings = (
-            self.files.open_with(block.file.stat, block.file),
-            dict(block.file.settings),
-        )
+        points = self.files.open_with(block.file.stat, block.file)
+        settings = dict(block.file.settings)
         located = _located(points, block.rows, self.memory)
         where = located.where
         found = valid_samples(points, block.rows, block.recipe, where, settings)

@@ -25,7 +25,7 @@ _MOST_URBAN = 0.01  # of a cell, beyond which it has no value
 
 
 def gridded_vectors(file: RawFile) -> dict[str, Made]:
-    variables, made = file.variables, {}
+    variables, made = file.variables, dict[str, Made]()
     lat, lon = variables.get("lat"), variables.get("lon")
     for dim, prefix in _PREFIXES.items():
         if not (
@@ -68,7 +68,7 @@ def _cell_means(
         return of_each.reshape(-1, cell.size) @ membership
 
     values, shares = file.read(tiles.name, leading), of_tiles("wtgcell")
-    counts, is_urban = np.isfinite(values) & (shares > 0), np.False_
+    counts, is_urban = np.isfinite(values) & (shares > 0), np.zeros(1, bool)
     if prefix + "active" in file.variables:
         counts &= of_tiles("active") != 0
     for ending in (end for end in ("itype_lunit", "ityplunit") if prefix + end in file.variables):

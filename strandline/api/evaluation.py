@@ -72,6 +72,7 @@ def evaluate(
         raise StrandlineError("Name a model to evaluate. `strandline list` shows them.")
 
     entries = {name: stores.catalog.resolve(name) for name in (*models, *against)}
+    entries = {name: stores.catalog.as_it_is_now(entry) for name, entry in entries.items()}
     for name, entry in entries.items():
         if name != entry.label:
             note(f"{name} is {entry.label}")

@@ -6,7 +6,18 @@ import shlex
 import numpy as np
 import pytest
 
-from support.files import grid, intervals, save, series, tower, values
+from support.files import (
+    WATTS,
+    everywhere,
+    grid,
+    intervals,
+    on_grid,
+    save,
+    series,
+    timed,
+    tower,
+    values,
+)
 
 DAYS = [0.5, 1.5], [[0, 1], [1, 2]]
 MONTHS = [0, 31], [[0, 31], [31, 59]]
@@ -37,6 +48,15 @@ PEAK = named(
 )
 UNEVEN = named("le", "W m-2", [10, 30], **UPWARD)
 UNEVEN["le"].values *= [[1, 2], [2, 2]]
+
+LEVELS = timed(
+    on_grid(
+        {"so": (("time", "depth", "lat", "lon"), everywhere([[7, 8]]), {"units": "1e-3"})},
+        depth=[5.0, 50],
+    ),
+    [15],
+    [[0, 31]],
+)
 
 # The files, which of the message's options to give, what only the user knows, and the result.
 CASES = {
@@ -70,6 +90,37 @@ CASES = {
         series,
         [1, 2, 3, 4],
     ),
+    "means with no bounds": (
+        grid([1, 2], [1, 2], attrs=WATTS | {"cell_methods": "time: mean"}, **HOURS),
+        [0],
+        {"start": "end"},
+        first_time,
+        "2001-06-01",
+    ),
+    "a lone mean": (
+        grid([1], [40], attrs=WATTS | {"cell_methods": "time: mean"}),
+        [0],
+        {"hour": "month"},
+        first_time,
+        "2001-02-01",
+    ),
+    "an unknown calendar": (
+        grid([1, 2], [59, 60], calendar="none"),
+        [0],
+        {"standard": "360_day"},
+        first_time,
+        "2001-02-30",
+    ),
+    "files that differ": ([grid([1, 2], [0, 1]), grid([5, 6], [1, 2])], [0], {}, series, [1, 5, 6]),
+    "a summed rate": (
+        named("pr", "mm/day", [31, 84], MONTHS, cell_methods="time: sum"),
+        [0],
+        {"precipitation=UNIT": "precipitation=mm/step"},
+        series,
+        [1, 3],
+    ),
+    "levels with no unit": (LEVELS, [0], {"m": "cm"}, lambda field: field.depths, [0.05, 0.5]),
+    "another dimension": (LEVELS.rename(depth="band"), [0], {}, series, [7]),
     "a fill": (named("swh", "m", [2, 99]), [0], {}, mean, 2),
     "a converted fill": (named("discharge", "m3 s-1", [2, -28316.818]), [0], {}, mean, 2),
     "a real -999": (named("discharge", "m3 s-1", [1, -999]), [1], {}, mean, -499),

@@ -194,3 +194,15 @@ def test_a_file_of_a_series_that_cannot_give_the_variable_is_no_silent_gap(works
     save(grid([3, 4], MIDDLES[2:]).expand_dims(band=2), tmp_path / "run" / "out_0002.nc")
     with pytest.raises(StrandlineError, match=r"out_0002\.nc.*band"):
         field_of(workspace, tmp_path / "run")
+
+
+def test_a_variable_that_a_folder_gains_is_scored(workspace, tmp_path):
+    month = [15], [[0, 31]]
+    save(grid([3], *month), tmp_path / "run" / "hfls.nc")
+    workspace.ingest("model", tmp_path / "run", role="model")
+    truth = grid([1], *month).assign(hfss=lambda data: data["hfls"])
+    workspace.ingest("truth", truth, role="reference")
+    save(grid([5], *month, name="hfss"), tmp_path / "run" / "hfss.nc")
+    workspace.evaluate("model")
+    biases = workspace.sql("select variable, value from scores where metric = 'bias'").to_numpy()
+    assert dict(biases) == pytest.approx({"latent_heat": 2, "sensible_heat": 4})

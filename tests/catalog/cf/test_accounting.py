@@ -272,3 +272,8 @@ def test_plumber2_s_flux_and_met_files_are_read_together(workspace, shared, tmp_
         assert (measured.size, measured.mean()) == (count, pytest.approx(mean))
         assert intervals(heat, site)[0][0] == first
         assert intervals(light, site)[0] == intervals(heat, site)[0]
+
+
+def test_a_scalar_depth_counts_though_no_variable_lists_it(workspace):
+    data = grid([9, 9], *DAYS, name="thetao", attrs={"units": "degC"})
+    assert field_of(workspace, data.assign(depth=((), 100.0, {"units": "m"}))).depths == [100]
