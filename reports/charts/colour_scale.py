@@ -41,7 +41,10 @@ class ColourScale:
         else:
             if best is not None and best == highest and high > 0:
                 low = max(low, -1)  # efficiencies have no floor, and all below it is just bad
-            low, high = _round_range(low, low + _visible(high - low, low), 5)
+            high = low + _visible(high - low, low)
+            if lowest is not None and highest is not None and high > highest + 1e-9:
+                low, high = lowest, highest  # all values are equal, so they give no range
+            low, high = _round_range(low, high, 5)
             ramp = facts.get("ramp") or ("heat" if best == lowest == 0 else "viridis")
         low, high = style.limits or (low, high)
         clipped = (bool((values < low).any()), bool((values > high).any()))

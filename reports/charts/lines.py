@@ -1,7 +1,6 @@
 """Lines of the models and the reference. Rows have `model`, `model_value`, `reference_value`."""
 
 from collections.abc import Callable
-from typing import Any
 
 import altair as alt
 import numpy as np
@@ -51,13 +50,18 @@ def hour_axis(view: View) -> alt.X:
 
 
 def paired_lines(
-    view: View, x: alt.X, where: str, *, counted: bool = True, **scale: Any
+    view: View, x: alt.X, where: str, *, counted: bool = True, log: bool = False
 ) -> alt.LayerChart:
     """`where` is the expression that names a row's place along `x`."""
     base = view.chart().encode(x)
 
     def y(column: str) -> alt.Y:
-        return alt.Y(f"{column}:Q", title=view.text("quantity"), scale=view.scale(**scale))
+        linear = alt.Y(f"{column}:Q", title=view.text("quantity"), scale=view.scale())
+        if not log:
+            return linear
+        ticks = [float(f"{digit}e{power}") for power in range(-9, 10) for digit in (1, 2, 5)]
+        axis = view.axis(ticks, grid=True, labelOverlap="greedy")
+        return linear.scale(view.scale(type="log", nice=False, padding=8)).axis(axis)
 
     models = base.encode(y("model_value"), color=view.model_colour(reference=True))
     reference = base.mark_line(color=INK, strokeWidth=1.6, clip=True).encode(

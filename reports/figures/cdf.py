@@ -27,8 +27,8 @@ def prepare(panels: list[Panel], style: Style) -> None:
     prepare=prepare,
 )
 def chart(view: View) -> alt.LayerChart:
-    """The share of cells or stations, unweighted, whose value is at most this. A curve that enters
-    above 0, or leaves below 100%, has places beyond the axis."""
+    """The share of cells or stations, unweighted, whose value is at most this. The axis leaves out
+    the farthest values, so a curve may run off it."""
     scale = alt.Scale(domain=view.ref("ends"), zero=False, nice=not view.style.limits)
     percent = alt.Axis(labelExpr="format(datum.value, '.0%')")
     base = view.chart().encode(

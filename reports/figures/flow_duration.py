@@ -13,7 +13,7 @@ def chart(view: View) -> alt.LayerChart:
     """The flow that is exceeded for a share of the time, on a logarithmic scale. Steps
     with no flow have no place on it."""
     x = alt.X("exceeded:Q", title=f"Time exceeded{view.text('of_means')} (%)")
-    lines = paired_lines(view, x, "datum.exceeded + '%'", type="log")
+    lines = paired_lines(view, x, "datum.exceeded + '%'", log=True)
     return lines.transform_calculate(
         **{
             side: f"datum.{side} > 0 ? datum.{side} : null"

@@ -12,7 +12,7 @@ def prepare(panels: list[Panel], style: Style) -> None:
         panel.facts["panels_across"] = 4
 
 
-@figure("Errors by lead day", section=BEST, order=22, repeat="item", prepare=prepare, wide=True)
+@figure("Errors by lead day", section=BEST, order=9, repeat="item", prepare=prepare, wide=True)
 def chart(view: View) -> alt.LayerChart:
     """Each forecast's top layer, with the 95% interval over the starts. Dots are links."""
     return lead_curves(view, height=120)

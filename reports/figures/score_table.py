@@ -17,5 +17,9 @@ from strandline.reports.view import HOW_MADE, View
 def chart(view: View) -> alt.LayerChart:
     """A bounded score for each variable, reference and model. Click a cell for its page."""
     return heat_table(
-        view, "model", view.text("label"), text="format(datum.value, '.2f')", **HOW_MADE
+        view,
+        "model",
+        view.text("label"),
+        text="format(datum.value, datum.value > 0.99 ? '.4f' : '.2f')",
+        **HOW_MADE,
     )

@@ -31,13 +31,16 @@ def chart(view: View) -> alt.LayerChart:
     near the top, and grey has no value."""
     axis = alt.Axis(labelExpr=north_south("datum.value"), grid=False)
     x = alt.X("south:Q", title=None, axis=axis, scale=alt.Scale(zero=False, nice=False))
-    down = alt.Scale(type="sqrt", reverse=True, nice=False)
+    down = alt.Scale(type="sqrt", reverse=True, nice=False, zero=False)
     y = alt.Y(
         "top:Q", title="Depth (m)", scale=down, axis=alt.Axis(grid=False, labelOverlap="greedy")
     )
+    # Neighbours overlap a little, or a seam would show between them.
     shade = colour(view, "value", view.text("label"))
     cells = with_tooltip(
-        view.chart().mark_rect().encode(x, y, x2="north:Q", y2="bottom:Q", color=shade),
+        view.chart()
+        .mark_rect(x2Offset=0.6, y2Offset=0.6)
+        .encode(x, y, x2="north:Q", y2="bottom:Q", color=shade),
         Latitude=north_south("datum.lat"),
         Depth="format(datum.depth, ',.4~r') + ' m'",
         Value=view.reading(),

@@ -62,7 +62,11 @@ def _in_box(frame: LonLat, points: Floats) -> Floats:
 def _drawn(frame: LonLat, lines: list[Floats]) -> list[Any]:
     """The parts that are in view, without the islets and bends that no one could see."""
     west, east, south, north = frame.extent
-    visible = [line for line in lines if np.ptp(line, axis=0).max() > (east - west) / 350]
+    visible = [
+        line
+        for line in lines
+        if np.ptp(line, axis=0).max() > (east - west) / 350 or (line[0] != line[-1]).any()
+    ]
     turned = [line + np.array([turn, 0]) for turn in (-360, 0, 360) for line in visible]
     inside = shapely.clip_by_rect(shapely.MultiLineString(turned), west, south, east, north)
     placed = shapely.transform(shapely.get_parts(inside), lambda points: _in_box(frame, points))
@@ -77,7 +81,7 @@ def _grid_lines(frame: Projected) -> tuple[list[Floats], list[dict[str, Any]]]:
     meridians = np.arange(-120, 181, 60) - 1e-6
     lines = [np.linspace([-180, lat], [180, lat], 181) for lat in parallels]
     lines += [np.linspace([lon, south], [lon, north], 91) for lon in meridians]
-    side = 150 if frame.pole else -172
+    side = 150 if frame.pole else -158
     named = [(side, lat, f"{abs(lat):g}°{'N' * (lat > 0)}{'S' * (lat < 0)}") for lat in parallels]
     if frame.pole:
         rim = frame.edge()[1][0]

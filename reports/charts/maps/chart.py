@@ -48,7 +48,10 @@ def map_chart(view: View, legend: str | list[str] | None = None) -> alt.LayerCha
         strokeWidth=alt.ExprRef("datum.properties.width"),
         strokeDash=alt.ExprRef("[3, datum.properties.dash]"),
     )
-    labels = view.chart("labels").mark_text(fontSize=view.style.font_size - 3, clip=True)
+    has_room = alt.ExprRef(f"{view.expr('plot_width')} > {20 * view.style.font_size} ? 1 : 0")
+    labels = view.chart("labels").mark_text(
+        fontSize=view.style.font_size - 3, opacity=has_room, clip=True
+    )
     stations = with_tooltip(
         view.chart("stations")
         .mark_circle(opacity=1, stroke=INK, strokeWidth=0.6, cursor="pointer", clip=True)

@@ -22,8 +22,8 @@ def prepare_maps(panels: list[Panel], style: Style) -> None:
     The panels share one colour scale and one frame.
     """
     rows = pa.concat_tables(panel.rows for panel in panels)
-    scale = ColourScale.fit(numbers(rows, "value"), panels[0].facts, style)
     frame = frame_for(extent_of(_cells(rows)), style.projection, _has_stations(rows))
+    scale = ColourScale.fit(numbers(rows, "value")[_in_view(rows, frame)], panels[0].facts, style)
     plane, has_axes = frame.plane, not isinstance(frame, Projected)
     for panel in panels:
         panel.facts |= scale.facts() | {
@@ -67,6 +67,11 @@ def _cells(rows: pa.Table) -> Cells:
     return Cells(lat, lon, height, width) if (height * width > 0).all() else sized(lat, lon)
 
 
+def _in_view(rows: pa.Table, frame: LonLat) -> NDArray[np.bool_]:
+    lat = numbers(rows, "lat")
+    return (lat >= frame.extent.south) & (lat <= frame.extent.north)
+
+
 def _dots(rows: pa.Table, frame: LonLat) -> pa.Table:
     lat, extent = numbers(rows, "lat"), frame.extent
     x, y = frame.place(extent.unwrap(numbers(rows, "lon")), lat)
@@ -74,7 +79,7 @@ def _dots(rows: pa.Table, frame: LonLat) -> pa.Table:
         [n for n in ("station", "lat", "lon", "n", "value") if n in rows.column_names]
     )
     dots = dots.append_column("x", pa.array(x)).append_column("y", pa.array(y))
-    return dots.filter((lat >= extent.south) & (lat <= extent.north))
+    return dots.filter(_in_view(rows, frame))
 
 
 def _image(rows: pa.Table, scale: ColourScale, frame: LonLat) -> CellImage:
