@@ -81,8 +81,8 @@ class Decoding:
     def valid_range(self) -> Range | None:
         """Of the values, with the slack that packing needs."""
         scale, offset = self.packing or (1, 0)
-        ends = self.stored_range and [end * scale + offset for end in self.stored_range]
-        if not (ends := ends or self.value_range):
+        ends = [end * scale + offset for end in self.stored_range or ()] or self.value_range
+        if not ends:
             return None
         slack = abs(scale) / 2 if self.packing else 0
         return min(ends) - slack, max(ends) + slack
@@ -127,7 +127,9 @@ def _are_fills(stored: NDArray[Any]) -> NDArray[np.bool_]:
         limits = np.iinfo(stored.dtype)
         return np.isin(stored, codes) | (stored <= limits.min + 1) | (stored >= limits.max - 1)
     with np.errstate(over="ignore"):
-        return np.isin(stored.astype(np.float32), np.float32(codes)) | (np.abs(stored) > HUGE)
+        return np.isin(stored.astype(np.float32), np.array(codes, np.float32)) | (
+            np.abs(stored) > HUGE
+        )
 
 
 def _looked_up(table: NDArray[Any], keys: NDArray[Any]) -> NDArray[Any]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from strandline.catalog.calendars import Ints
-from strandline.catalog.field import Part, Reader, Slab
+from strandline.catalog.field import Part, Slab
 from strandline.catalog.ocean.land import LandMask
 from strandline.catalog.ocean.staggering import Plane
 from strandline.catalog.space import Floats
@@ -46,15 +47,42 @@ class AtTimes:
         return digest(self.part.stamp and self.part.stamp(own[own >= 0]), own.tolist())
 
 
+class Face(NamedTuple):
+    """One side of every cell. Each member has a table by row, and one by column."""
+
+    at: list[Ints]  # the component's row and column; -1 if it has none
+    beyond: list[Ints]  # the file's row and column of the cell on the other side
+
+
+def faces_of(
+    centres: Plane, component: Plane, offset: Sequence[float], *, is_periodic: bool
+) -> list[Face]:
+    """The two faces on which a component lies, `offset` past the centres with its indexes."""
+    faces = [Face([], []), Face([], [])]
+    for axis, size in enumerate(centres.shape):
+        own, is_across = centres.along(axis), offset[axis] % 1 != 0
+        wraps = is_periodic and axis == 1
+        for side, face in zip((-is_across, +is_across), faces, strict=True):
+            stored = own + round(side / 2 - offset[axis])
+            at = component.in_field(axis, stored)
+            face.at.append(np.where(wraps & (at < 0), component.in_field(axis, stored % size), at))
+            face.beyond.append((own + side) % size if wraps else (own + side).clip(0, size - 1))
+        # At the edge of the domain a cell has one face, which then stands for both.
+        for face, other in (faces, faces[::-1]):
+            is_edge = face.at[axis] < 0
+            face.at[axis][is_edge] = other.at[axis][is_edge]
+            face.beyond[axis][is_edge] = other.beyond[axis][is_edge]
+    return faces
+
+
 @dataclass(frozen=True, eq=False)
 class Component:
     """The current along one of the grid's axes."""
 
-    read: Reader
-    stamp: Callable[[Ints], str]
-    plane: Plane
-    offset: Sequence[float]  # from the centre with the same indexes, in rows and columns
+    read: AtTimes
     share: Floats  # [point]: the cosine or sine by which it counts
+    faces: Sequence[Face]  # none if it lies at the centres
+    plane: Plane
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,70 +93,59 @@ class TurnedCurrent:
     centres: Plane
     level_order: Ints
     mask: LandMask | None
-    is_periodic: bool
+    mask_is_whole: (
+        bool  # else it lacks the sea floor, and a blank face of a wet cell is taken for it
+    )
     fingerprint: str
 
     def __call__(
         self, steps: Ints, levels: Ints | None = None, points: Ints | None = None, member: int = 0
     ) -> Slab:
-        chosen = np.arange(np.prod(self.centres.sizes)) if points is None else np.asarray(points)
-        at = self.centres.in_file(chosen)
+        cells = np.arange(self.centres.size) if points is None else np.asarray(points)
+        at = np.unravel_index(cells, self.centres.sizes)
         in_file = self.level_order if levels is None else self.level_order[levels]
-        total: Any = 0
+        total: Any = None
         for component in self.components:
-            if any(component.offset):
-                values = self._between_faces(component, at, in_file, steps, levels, member)
+            read = partial(component.read, steps, levels, member=member)
+            if component.faces:
+                values = self._between_faces(component, read, at, in_file)
             else:
-                values = _converted(component.read(steps, levels, points, member))
-            values *= component.share[chosen]
-            total += values
+                values = _converted(read(points))
+            values *= component.share[cells].astype(values.dtype)
+            total = values if total is None else np.add(total, values, out=total)
         if self.mask:
-            np.copyto(total, np.nan, where=~self.mask.is_wet(in_file, *at))
+            stored = (self.centres.along(axis)[index] for axis, index in enumerate(at))
+            np.copyto(total, np.nan, where=~self.mask.is_wet(in_file, *stored))
         return Slab(total, np.ones(len(steps)))
 
     def stamp(self, steps: Ints) -> str:
-        return digest(self.fingerprint, [component.stamp(steps) for component in self.components])
+        return digest(self.fingerprint, [one.read.stamp(steps) for one in self.components])
 
     def _between_faces(
-        self, component: Component, at: tuple[Ints, ...], in_file: Ints,
-        steps: Ints, levels: Ints | None, member: int,
+        self, component: Component, read: Callable[[Ints | None], Slab], at: tuple[Ints, ...],
+        in_file: Ints,
     ) -> NDArray[Any]:  # fmt: skip
-        axis = int(component.offset[1] % 1 != 0)
-        faces, neighbours = [], []
-        for side in (-1, 1):
-            towards = np.eye(2)[axis] * side
-            face = self._moved(at, towards / 2 - component.offset, component.plane)
-            faces.append(component.plane.points_at(*face))
-            neighbours.append(self._moved(at, towards, self.centres))
-        # At the edge of the domain a cell has one face, which then stands for both.
-        for side in (0, 1):
-            is_edge = faces[side] < 0
-            faces[side] = np.where(is_edge, faces[1 - side], faces[side])
-            neighbours[side] = np.where(is_edge, neighbours[1 - side], neighbours[side])
-        is_needed = np.zeros(np.prod(component.plane.sizes) + 1, bool)
-        is_needed[faces[0]] = is_needed[faces[1]] = True
-        needed, place = np.flatnonzero(is_needed[:-1]), is_needed.cumsum() - 1
-        is_all = needed.size in (0, is_needed.size - 1)
-        stored = _converted(component.read(steps, levels, None if is_all else needed, member))
-        one, other = (stored.take(place[face], axis=2, mode="clip") for face in faces)
-        if self.mask:
-            for values, beyond in zip((one, other), neighbours, strict=True):
-                within = (i.clip(0, n - 1) for i, n in zip(beyond, self.centres.shape, strict=True))
-                np.copyto(values, 0, where=~self.mask.is_wet(in_file, *within))
-        else:  # the blank face of a cell that has water is its coast
+        (row, column), size, width = at, component.plane.size, component.plane.sizes[1]
+        faces = [face.at[0][row] * width + face.at[1][column] for face in component.faces]
+        if 4 * row.size < size and row.size:
+            needed = np.union1d(*faces).clip(0, size - 1)
+            needed = needed[np.diff(needed, prepend=-1) > 0]
+            stored, faces = _converted(read(needed)), [needed.searchsorted(one) for one in faces]
+        else:
+            stored = _converted(read(None))
+        one, other = (stored.take(face, axis=2, mode="clip") for face in faces)
+        if not self.mask_is_whole:
             has_one, has_other = ~np.isnan(one), ~np.isnan(other)
             one[has_other & ~has_one] = other[has_one & ~has_other] = 0
+        for values, face in zip((one, other), component.faces, strict=True):
+            if self.mask:
+                is_open = self.mask.is_wet(in_file, face.beyond[0][row], face.beyond[1][column])
+                np.copyto(values, 0, where=~is_open)
         one += other
-        one *= np.where(faces[0] < 0, np.nan, 0.5)
+        one /= 2
+        rows, columns = component.faces[0].at
+        one[..., (rows < 0)[row] | (columns < 0)[column]] = np.nan
         return one
-
-    def _moved(self, at: tuple[Ints, ...], by: Floats, plane: Plane) -> Ints:
-        moved = np.stack(at) + np.rint(by).astype(np.int64)[:, None]
-        if self.is_periodic:
-            period, columns = self.centres.shape[1], moved[1]
-            is_outside = plane.points_at(moved[0].clip(0, plane.shape[0] - 1), columns) < 0
-            moved[1] = np.where(is_outside, columns % period, columns)
-        return moved
 
 
 def _converted(slab: Slab) -> NDArray[Any]:

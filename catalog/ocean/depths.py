@@ -68,7 +68,7 @@ class DepthPiece:
 
     def _surface(self, positions: Ints, points: Ints | None, member: int) -> Floats:
         if self.surface is None:
-            return np.zeros((1, 1, np.prod(self.plane.sizes) if points is None else points.size))
+            return np.zeros((1, 1, self.plane.size if points is None else points.size))
         if self.nodes is None:
             heights = self.surface.read(positions, None, points, member)
         else:

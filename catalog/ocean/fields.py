@@ -13,7 +13,7 @@ from strandline.catalog.field import Field, Part
 from strandline.catalog.fields.piece import VariableInFile
 from strandline.catalog.fields.plans import PartPlan, StepsInFile, StreamPlan
 from strandline.catalog.fields.reader import PartReader, StepsAcrossFiles
-from strandline.catalog.ocean.currents import AtTimes, Component, TurnedCurrent
+from strandline.catalog.ocean.currents import AtTimes, Component, TurnedCurrent, faces_of
 from strandline.catalog.ocean.depths import DepthPiece
 from strandline.catalog.ocean.directions import COMPONENTS
 from strandline.catalog.ocean.land import LandMask
@@ -40,6 +40,14 @@ def first_block(index: Index, stream: StreamPlan) -> Block:
     return index.records[run.file].blocks[run.block]
 
 
+def sea_of(index: Index, stream: StreamPlan) -> Sea:
+    return Sea.load(index.pool, first_block(index, stream).sea)
+
+
+def level_count(stream: StreamPlan) -> int:
+    return len(stream.levels.depths) if stream.levels else 0
+
+
 def masked(
     piece: VariableInFile, record: FileRecord, block: Block, pool: ArrayPool
 ) -> VariableInFile:
@@ -50,7 +58,7 @@ def masked(
     def mask() -> LandMask | None:
         wet = sea.zeros if sea.centres else sea.mask
         wet = wet if is_turned else _with_positions(wet, block, pool)
-        return wet and LandMask.of(wet, pool)
+        return LandMask.of(wet, pool) if wet else None
 
     piece = replace(
         piece, mask=pool.once(["mask", block.sea, block.places.arrays, is_turned], mask)
@@ -104,7 +112,7 @@ def on_its_grid(builder: FieldBuilder, stream: StreamPlan, field: Field) -> Fiel
 def facts_of(index: Index, stream: StreamPlan) -> dict[str, str]:
     """What is done to a stream's values, for the user. It is empty for a plain field."""
     settled = StreamSea.load(index.pool, stream.sea)
-    sea, facts = Sea.load(index.pool, first_block(index, stream).sea), {}
+    sea, facts = sea_of(index, stream), {}
     if mask := (settled.turning and settled.turning.sea.mask) or sea.mask:
         facts["land_mask"] = mask.source
     if settled.depths_from:
@@ -227,28 +235,31 @@ def _turned(builder: FieldBuilder, stream: StreamPlan, field: Field, turning: Tu
         cosine, sine = np.cos(pool.unpack(key)), np.sin(pool.unpack(key))
         return (cosine, -sine) if is_east else (sine, cosine)
 
-    sides = []
+    centres, sides = Plane.of(stream.places, pool), []
     by_axis = zip(COMPONENTS, turning.offsets, pool.once([key, is_east], shares), strict=True)
     for id_, offset, share in by_axis:
         own = stream if id_ == field.variable.id else same_stream(index, id_, stream)
-        if offset is not None and own and (own is stream or (np.abs(share) > 1e-6).any()):
-            unit = field.variable.unit
-            stored = field if own is stream else builder.as_stored(id_, own, unit)
-            plane = Plane.of(first_block(index, own).places, pool)
-            sides.append((stored.parts, plane, offset, share))
-    levels = stream.levels
+        if offset and own and (own is stream or (np.abs(share) > 1e-6).any()):
+            stored = field if own is stream else builder.as_stored(id_, own, field.variable.unit)
+            plane, faces = Plane.of(first_block(index, own).places, pool), []
+            if any(offset):
+                faces = faces_of(centres, plane, offset, is_periodic=turning.is_periodic)
+            sides.append((stored.parts, share, faces, plane))
+    levels, mask = stream.levels, LandMask.of(sea.mask, pool) if sea.mask else None
     order = (
         pool.unpack(levels.order) if levels else np.array([_picked_level(builder, stream, field)])
     )
-    mask = sea.mask and LandMask.of(sea.mask, pool)
-    centres, fingerprint = Plane.of(stream.places, pool), digest(asdict(turning), is_east)
+    vertical = sea_of(index, stream).vertical
+    follows_floor = vertical and not vertical.has_nominal_depths
+    is_whole = bool(mask and (mask.level_dim or follows_floor or not levels))
+    fingerprint = digest(asdict(turning), is_east)
 
     def reader(part: Part) -> TurnedCurrent:
-        components = []
-        for parts, *geometry in sides:
-            read = AtTimes.of(parts, part.time, part.issued)
-            components.append(Component(read, read.stamp, *geometry))  # type: ignore[arg-type]
-        return TurnedCurrent(components, centres, order, mask, turning.is_periodic, fingerprint)
+        components = [
+            Component(AtTimes.of(parts, part.time, part.issued), share, faces, plane)
+            for parts, share, faces, plane in sides
+        ]
+        return TurnedCurrent(components, centres, order, mask, is_whole, fingerprint)
 
     return replace(_read_by(field, [*map(reader, field.parts)]), valid_range=None)
 

@@ -30,8 +30,8 @@ def grid_files(files: Sequence[FileStat], coordinates: Sequence[FileStat]) -> li
     for folder in {os.path.dirname(path) for path in arrays if not is_url(path)}:  # noqa: PTH120
         with suppress(OSError):  # a folder may let a file be read, but not be listed
             for name in filter(_SURE_NAME.fullmatch, os.listdir(folder)):  # noqa: PTH208
-                if not name.startswith(".") and (path := Path(folder, name)).is_file():
-                    found.setdefault(str(path), stat_of(path))
+                if not name.startswith(".") and (file := Path(folder, name)).is_file():
+                    found.setdefault(str(file), stat_of(file))
     by_folder: dict[PurePath, dict[str, FileStat]] = {}
     for path in sorted(found):
         kinds = by_folder.setdefault(PurePath(path).parent, {})

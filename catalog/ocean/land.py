@@ -29,7 +29,7 @@ class LandMask:
 
     def is_wet(self, levels: Ints, *indexes: Ints) -> NDArray[np.bool_]:
         """[level, point], by the file's indexes. One row stands for all where they are alike."""
-        first, stop = self.levels[(slice(None), *indexes)]
+        first, stop = (bound[indexes] for bound in self.levels)
         level = levels[:, None] if self.level_dim else np.zeros((1, 1), np.int16)
         return (level >= first) & (level < stop)
 

@@ -1,6 +1,7 @@
 """True positions for output that has none, or only nominal ones."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -90,7 +91,7 @@ def with_true_positions(
         nodes = grid.once(mesh.x, "key", lambda: grid.pool.pack(mesh.x.read([mesh.node_dim])))
         key = ["cells", nodes, dim, sizes[dim]]
         return WithPositions(
-            raw, [dim], grid.pool.once(key, lambda: cells_of(grid, mesh, dim, crs))
+            raw, [dim], grid.pool.once(key, partial(cells_of, grid, mesh, dim, crs))
         )
     plane = [dim for dim in sizes if own and any(dim in axis.dims for axis in own)]
     plane = plane or [*sizes][-2:]

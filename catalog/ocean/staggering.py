@@ -1,5 +1,6 @@
 """The geometry of rows and columns: where one grid lies within another, and which way it runs."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,18 +31,25 @@ class Plane:
         pairs = zip(self.shape, self.orders, strict=True)
         return tuple(size if order is None else order.size for size, order in pairs)
 
+    @property
+    def size(self) -> int:
+        return math.prod(self.sizes)
+
     def in_file(self, points: Ints) -> tuple[Ints, ...]:
         pairs = zip(np.unravel_index(points, self.sizes), self.orders, strict=True)
         return tuple(index if order is None else order[index] for index, order in pairs)
 
-    def points_at(self, rows: Ints, columns: Ints) -> Ints:
-        """-1 outside the file, and at a column that was cut."""
-        found = []
-        for index, size, order in zip((rows, columns), self.shape, self.orders, strict=True):
-            place = np.full(size + 1, -1)
-            place[slice(size) if order is None else order] = np.arange(self.sizes[len(found)])
-            found.append(place[np.where((index >= 0) & (index < size), index, size)])
-        return np.where((found[0] < 0) | (found[1] < 0), -1, found[0] * self.sizes[1] + found[1])
+    def along(self, axis: int) -> Ints:
+        """The file's index of each of the field's rows, or of its columns."""
+        order = self.orders[axis]
+        return np.arange(self.shape[axis]) if order is None else order
+
+    def in_field(self, axis: int, indexes: Ints) -> Ints:
+        """The reverse: -1 outside the file, and at a column that was cut."""
+        size = self.shape[axis]
+        place = np.full(size + 1, -1)
+        place[self.along(axis)] = np.arange(self.sizes[axis])
+        return place[np.where((indexes >= 0) & (indexes < size), indexes, size)]
 
     def by_point(self, values: Floats) -> Floats:
         """From the file's [..., row, column] to [..., point]."""
@@ -51,9 +59,13 @@ class Plane:
 
     def by_row(self, values: Floats) -> Floats:
         """From [..., point] to the file's [..., row, column], with NaN in columns that were cut."""
-        whole = np.full((*values.shape[:-1], *self.shape), np.nan, values.dtype)
-        whole[(..., *self.in_file(np.arange(values.shape[-1])))] = values
-        return whole
+        whole = values
+        if any(order is not None for order in self.orders):
+            whole = np.full((*values.shape[:-1], math.prod(self.shape)), np.nan, values.dtype)
+            whole[..., np.ravel_multi_index(self.in_file(np.arange(self.size)), self.shape)] = (
+                values
+            )
+        return whole.reshape(*values.shape[:-1], *self.shape)
 
 
 def positions_of(places: Places, pool: ArrayPool) -> Positions:

@@ -63,9 +63,9 @@ class JoinedTiles:
                 np.array(numbers_of(tile.attrs, f"DOMAIN_{key}")[::-1])
                 for key in ("position_first", "halo_size_start", "halo_size_end")
             )
-            end = values.shape[-2:] - after
-            inner = values[(..., *map(slice, before, end))]
-            whole[(..., *map(slice, first - 1 + before, first - 1 + end))] = inner
+            inner = values[..., before[0] : -after[0] or None, before[1] : -after[1] or None]
+            (row, column), (rows, columns) = first - 1 + before, inner.shape[-2:]
+            whole[..., row : row + rows, column : column + columns] = inner
         assert whole is not None
         return whole
 

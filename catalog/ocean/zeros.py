@@ -13,7 +13,7 @@ from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.fields import FieldBuilder
 from strandline.catalog.fields.plans import StreamPlan
 from strandline.catalog.fields.same_grid import same_places
-from strandline.catalog.ocean.fields import first_block
+from strandline.catalog.ocean.fields import level_count, sea_of
 from strandline.catalog.ocean.masks import ALL_LEVELS
 from strandline.catalog.ocean.records import Sea, Wet
 from strandline.catalog.ocean.staggering import Plane
@@ -50,9 +50,11 @@ def mask_zeros(builder: FieldBuilder, streams: list[Stream]) -> dict[str, str]:
             one
             for one in waiting
             if same_places(stream.places, one[1].places, pool)
-            and _count(one[1]) in (0, _count(stream))
+            and level_count(one[1]) in (0, level_count(stream))
         ]
-        heat = (one for one in alike if one[0] in _HEAT and _count(one[1]) == _count(stream))
+        heat = (
+            one for one in alike if one[0] in _HEAT and level_count(one[1]) == level_count(stream)
+        )
         witnesses = [(id_, stream), *islice(heat, id_ in _SALT)]
         try:
             bounds = _wet_levels(builder, witnesses)
@@ -88,14 +90,10 @@ def _apply(index: Index, bounds: NDArray[np.int16], source: str, streams: list[S
         block.sea = made[key]
 
 
-def _count(stream: StreamPlan) -> int:
-    return len(stream.levels.depths) if stream.levels else 0
-
-
 def _lacks_mask(builder: FieldBuilder, stream: StreamPlan) -> bool:
     """A mask of the surface alone leaves the levels below the floor."""
     index = builder.index
-    sea = Sea.load(index.pool, first_block(index, stream).sea)
+    sea = sea_of(index, stream)
     is_local = not is_url(index.records[stream.parts[0].tracks[0][0].file].stat.path)
     if stream.places.kind == "stations" or not is_local or (sea.centres and sea.wet):
         return False
@@ -121,7 +119,7 @@ def _wet_levels(builder: FieldBuilder, witnesses: list[Stream]) -> NDArray[np.in
     exactly 0 degrees.
     """
     (id_, stream), is_tracer = witnesses[0], witnesses[0][0] in (*_SALT, *_HEAT)
-    count = max(_count(stream), 1)
+    count = max(level_count(stream), 1)
     sample = np.concatenate([_plane(builder, (id_, stream), at, -1) for at in {0, count - 1}])
     if not _are_land(sample, is_tracer=is_tracer):
         return None
@@ -133,7 +131,7 @@ def _wet_levels(builder: FieldBuilder, witnesses: list[Stream]) -> NDArray[np.in
             is_dry &= ~(np.abs(_plane(builder, witness, level, end)) > 0)
         bounds[0][~is_dry & (bounds[1] == 0)] = level
         bounds[1][~is_dry] = level + 1
-        zeros += np.count_nonzero(is_dry)
+        zeros += int(is_dry.sum())
     if zeros < _FEWEST_ZEROS:
         return None
     if is_tracer and not witnesses[1:] and 0 < np.nanmin(sample[sample != 0]) < _NEAR:
@@ -148,7 +146,7 @@ def _are_land(values: NDArray[Any], *, is_tracer: bool) -> bool:
     if is_tracer and np.abs(rest).min() > _GAP:
         return True
     counts = np.unique(rest, return_counts=True)[1]
-    return counts.size > _SPIKE and zeros > _SPIKE * np.quantile(counts, 0.99)
+    return bool(counts.size > _SPIKE and zeros > _SPIKE * np.quantile(counts, 0.99))
 
 
 def _as_mask(
