@@ -153,6 +153,7 @@ class FileRecord:
     relatives: list[FileStat] = field(default_factory=list)
     holders: dict[str, int] = field(default_factory=dict)
     weights: dict[str, Places] = field(default_factory=dict)  # by name, in a file with no dates
+    is_grid: bool = False  # an ocean model's mesh or mask file, which serves the others
     engine: str | None = None  # with which xarray opens the file as it is
 
     @classmethod

@@ -74,7 +74,7 @@ class Inspector:
         weights = PlaceFinder(raw, self.pool, self.options.crs).weights()
         record = self._record(raw, stat, matches, [name for name in unknown if name not in weights])
         unknown = [name for name in unknown if name not in terms_of(record.blocks, self.pool)]
-        record.weights, record.engine = weights, _engine(raw)
+        record.weights, record.engine, record.is_grid = weights, _engine(raw), is_input
         record.family = family_of(stat.path, whole.variables.keys() - no_data)
         if in_use is None and not isinstance(whole, Platform):
             self._headers.learn(raw.variables, _unused_fields(raw, record.blocks, unknown))

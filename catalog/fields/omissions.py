@@ -47,7 +47,7 @@ def _files_without_values(index: Index) -> Iterator[str]:
         held = {id_ for block in record.blocks for id_ in block.variables}
         for id_ in reasons.keys() & index.variables.keys() - held:
             stopped[id_].append((name, reasons[id_]))
-        if not (held or reasons or record.weights or record.stat.path in used):
+        if not (held or reasons or record.weights or record.is_grid or record.stat.path in used):
             silent.append(name)
     if silent:
         yield f"No values from {_some(silent, 'file')}, with no step or no recognised variable."

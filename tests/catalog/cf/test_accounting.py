@@ -242,6 +242,16 @@ def test_clm_s_tiles_are_averaged_by_their_shares(workspace, tmp_path):
     assert series(field_of(workspace, path.parent, "latent_heat")) == [7]
 
 
+def test_clm_s_soil_columns_leave_out_lakes_and_follow_changing_shares(workspace):
+    about = {"ixy": [2, 2, 2], "jxy": [1, 1, 1], "itype_lunit": [1, 2, 5]}
+    data = on_grid({f"cols1d_{name}": ("column", one) for name, one in about.items()})
+    data["cols1d_wtgcell"] = ("time", "column"), [[0.25, 0.25, 0.5], [0.1, 0.4, 0.5]]
+    data["soil"] = ("time", "levsoi", "column"), [[[10, 20, 90], [30, 40, 90]]] * 2, {"units": "K"}
+    data = timed(data.assign_coords(levsoi=("levsoi", [0.1, 0.5], {"units": "m"})), *DAYS)
+    field = field_of(workspace, data, variables={"soil": "soil"})
+    assert values(field)[:, :, 1] == pytest.approx(np.array([[15, 35], [18, 38]]))
+
+
 @pytest.mark.parametrize(("role", "flows"), [("model", [1, 3]), ("reference", [2, 4])])
 def test_mhm_names_its_gauges_in_its_variables(workspace, role, flows):
     names = ["Qsim_0398", "Qobs_0398", "Qsim_0411", "Qobs_0411"]
