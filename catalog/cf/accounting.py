@@ -39,7 +39,7 @@ def other_quantity(raw: RawFile, recipe: Recipe, definition: Definition) -> str 
             return (
                 f"{variable.name} is {finding}, so it is not taken as {definition.id}. Give it an "
                 f"id of its own with --variable '{definition.id}_{suffix}={source}', or say that "
-                f"it is {definition.id} all the same with --variable '{definition.id}={source}'."
+                f"it is {definition.id} all the same with --set as_is={definition.id}."
             )
     return None
 

@@ -37,6 +37,7 @@ from strandline.catalog.registry.formula import quoted
 from strandline.catalog.registry.matching import Matches, match_variables
 from strandline.catalog.registry.recipe import Recipe
 from strandline.catalog.seawater.kinds import with_kinds
+from strandline.catalog.settings import listed
 from strandline.catalog.sources.mhm import flow_for
 from strandline.catalog.sources.oceansites import Platform, as_plain_cf
 from strandline.catalog.sources.towers import file_settings
@@ -160,9 +161,11 @@ class Inspector:
         return record
 
     def _other_quantity(self, raw: RawFile, recipe: Recipe, profile: str | None) -> str | None:
-        """The user's own word stands, on the command line or in a profile."""
+        """The user's own formula or profile stands. A bare name may hide a maximum from them."""
         definition = self.registry.contents.definitions.get(recipe.variable.id)
-        if definition is None or definition.id in self.options.variables:
+        if definition is None or definition.id in listed(self.options.settings, "as_is"):
+            return None
+        if definition.id in self.options.variables and not recipe.native:
             return None
         is_own = profile and self.registry.profile(profile).is_own and profile in recipe.found_by
         return None if is_own else other_quantity(raw, recipe, definition)

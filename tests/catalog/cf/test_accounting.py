@@ -89,6 +89,11 @@ def test_a_mean_is_a_mean_however_it_is_worded(workspace, data):
     assert series(field_of(workspace, data, "wind_speed")) == [4, 6]
 
 
+def test_to_name_a_maximum_does_not_make_it_a_mean(workspace):
+    with pytest.raises(StrandlineError, match="w is not a mean"):
+        field_of(workspace, wind("time: maximum"), variables={"wind_speed": "w"})
+
+
 def test_a_maximum_is_read_as_the_variable_that_is_one(workspace):
     data = grid([300, 301], *DAYS, name="t", attrs=KELVIN | {"cell_methods": "time:maximum"})
     assert series(field_of(workspace, data, "max_air_temperature")) == [300, 301]
