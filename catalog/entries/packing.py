@@ -24,6 +24,7 @@ class ArrayPool:
         self.objects = dict(objects)
         self._stored = stored if stored is not None else {}
         self._arrays: dict[str, NDArray[Any]] = {}
+        self._by_sample: dict[object, str] = {}
         self._rulers: dict[tuple[int, int], Ints] = {}
         self._results: dict[str, Any] = {}
         self._lock = threading.RLock()
@@ -33,8 +34,13 @@ class ArrayPool:
             stride = int(array[1] - array[0]) if array.size > 1 else 1
             if stride > 0 and (array[1:] - array[:-1] == stride).all():
                 return [int(array[0]), stride, array.size]
-        key = "@" + digest(array.tobytes(), array.dtype.str, array.shape)
-        self._arrays.setdefault(key, array)
+        # Each file of a run repeats its grid, and to compare is much quicker than to hash.
+        sample = array.dtype.str, array.shape, array.flat[:: array.size // 16 + 1].tobytes()
+        key = self._by_sample.get(sample)
+        if key is None or not _are_same(array, self._arrays[key]):
+            key = "@" + digest(array.tobytes(), array.dtype.str, array.shape)
+            self._arrays.setdefault(key, array)
+            self._by_sample[sample] = key
         return key
 
     def unpack(self, packed: Packed) -> NDArray[Any]:
@@ -86,3 +92,7 @@ class ArrayPool:
             ruler.flags.writeable = False
         offset = (first - int(ruler[0])) // stride
         return ruler[offset : offset + count]
+
+
+def _are_same(one: NDArray[Any], other: NDArray[Any]) -> bool:
+    return one is other or one.tobytes() == other.tobytes()

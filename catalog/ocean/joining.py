@@ -17,7 +17,8 @@ from strandline.catalog.ocean.staggering import (
 from strandline.catalog.ocean.zeros import mask_zeros
 from strandline.catalog.space import Floats
 
-_SAMPLE = 8_000_000  # values from which typical depths are taken
+# Typical depths are those of about this many columns, from a band with that many values.
+_COLUMNS, _SAMPLE = 5000, 8_000_000
 
 
 def join_sea(builder: FieldBuilder) -> None:
@@ -63,7 +64,7 @@ def _settle_depths(builder: FieldBuilder, id_: str, stream: StreamPlan) -> None:
     field = local_depths(builder, stream, builder.as_stored(id_, stream))
     size = Plane.of(sea.centres or stream.places, index.pool).size
     count = min(size, _SAMPLE // len(levels.depths))
-    points = np.arange(count) + (size - count) // 2
+    points = np.arange(0, count, count // _COLUMNS * 2 + 1) + (size - count) // 2
     depths = field.parts[0].read(np.array([0]), None, points).values[0]
     if not sea.vertical.has_nominal_depths:
         stream.levels = replace(levels, depths=_typical(depths).tolist())
