@@ -17,7 +17,7 @@ from strandline.catalog.ocean.records import Sea, StreamSea, Turning
 from strandline.catalog.ocean.staggering import (
     Plane,
     angle_of,
-    is_periodic,
+    columns_around,
     offset_from,
     positions_of,
     shifted,
@@ -59,7 +59,9 @@ def at_centres(index: Index, id_: str, stream: StreamPlan, others: list[Stream])
             "component too, at the same times and levels. Add the files that hold it."
         )
     sea = replace(sea, angle=pool.pack(angle), vertical=None)
-    turning = Turning(sea, offsets, not is_mesh and is_periodic(positions_of(centres, pool)))
+    turning = Turning(
+        sea, offsets, None if is_mesh else columns_around(positions_of(centres, pool))
+    )
     settled = replace(StreamSea.load(pool, stream.sea), turning=turning)
     return replace(stream, places=centres, sea=settled.keep(pool))
 

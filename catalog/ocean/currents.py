@@ -55,18 +55,22 @@ class Face(NamedTuple):
 
 
 def faces_of(
-    centres: Plane, component: Plane, offset: Sequence[float], *, is_periodic: bool
+    centres: Plane, component: Plane, offset: Sequence[float], around: Sequence[int] | None
 ) -> list[Face]:
     """The two faces on which a component lies, `offset` past the centres with its indexes."""
     faces = [Face([], []), Face([], [])]
     for axis, size in enumerate(centres.shape):
         own, is_across = centres.along(axis), offset[axis] % 1 != 0
-        wraps = is_periodic and axis == 1
         for side, face in zip((-is_across, +is_across), faces, strict=True):
-            stored = own + round(side / 2 - offset[axis])
+            stored, beyond = own + round(side / 2 - offset[axis]), own + side
             at = component.in_field(axis, stored)
-            face.at.append(np.where(wraps & (at < 0), component.in_field(axis, stored % size), at))
-            face.beyond.append((own + side) % size if wraps else (own + side).clip(0, size - 1))
+            if around and axis == 1:  # a halo may be unfilled, so its original is read
+                first, count = around
+                stored, beyond = (first + (index - first) % count for index in (stored, beyond))
+                original = component.in_field(axis, stored)
+                at = np.where(original < 0, at, original)
+            face.at.append(at)
+            face.beyond.append(beyond.clip(0, size - 1))
         # At the edge of the domain a cell has one face, which then stands for both.
         for face, other in (faces, faces[::-1]):
             is_edge = face.at[axis] < 0

@@ -243,7 +243,7 @@ def _turned(builder: FieldBuilder, stream: StreamPlan, field: Field, turning: Tu
             stored = field if own is stream else builder.as_stored(id_, own, field.variable.unit)
             plane, faces = Plane.of(first_block(index, own).places, pool), []
             if any(offset):
-                faces = faces_of(centres, plane, offset, is_periodic=turning.is_periodic)
+                faces = faces_of(centres, plane, offset, turning.around)
             sides.append((stored.parts, share, faces, plane))
     levels, mask = stream.levels, LandMask.of(sea.mask, pool) if sea.mask else None
     order = (

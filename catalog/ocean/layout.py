@@ -36,7 +36,7 @@ from strandline.catalog.registry.recipe import Recipe
 from strandline.common.errors import StrandlineError
 
 _GRID_NAMES = NEMO_GRID_NAMES | {
-    "mask_rho", "lat_rho", "geolat", "geolat_t", "KMT", "nv", "verticesOnCell", "face_nodes",
+    "mask_rho", "lat_rho", "geolat", "geolat_t", "KMT", "siglay", "verticesOnCell", "face_nodes",
     "SCHISM_hgrid", "face_node_connectivity",
 }  # fmt: skip
 _FOLLOWING_DIM = re.compile(r"s_rho|s_w|sigla?[ye]v?|sigma|nVertLevels|zl|Layer|nSCHISM_vgrid\w*")

@@ -80,7 +80,7 @@ class Turning:
 
     sea: Sea  # with the centres, their angle and their mask
     offsets: list[list[float] | None]  # of each component from its centre, in rows and columns
-    is_periodic: bool = False  # the first column follows the last
+    around: list[int] | None = None  # the first and the count of columns that circle the globe
 
 
 @dataclass(frozen=True)

@@ -111,25 +111,35 @@ def offset_from(centres: Positions, others: Positions) -> tuple[float, float] | 
 
 
 def shifted(positions: Positions, axis: int, offset: float, size: int) -> Positions:
-    """`size` points that lie `offset` past these along an axis, which is continued at its ends."""
-    wanted = np.arange(size) + offset
-    before = np.floor(wanted).astype(np.int64).clip(0, max(positions[0].shape[axis] - 2, 0))
-    one, other = (
-        [values.take(index, axis, mode="clip") for values in positions]
-        for index in (before, before + 1)
-    )
-    share = np.expand_dims(wanted - before, (1 - axis, 2))
-    lat, lon = degrees_of(unit_vectors(*one) * (1 - share) + unit_vectors(*other) * share)
-    return np.where(one[0] == other[0], one[0], lat), lon  # a parallel is no great circle
+    """`size` points that lie `offset` past these along an axis, continued where it ends."""
+    wanted, last = np.arange(size) + offset, max(positions[0].shape[axis] - 2, 0)
+
+    def on_line_from(before: Floats) -> Floats:
+        first = before.astype(np.int64).clip(0, last)
+        one, other = (
+            [values.take(index, axis, mode="clip") for values in positions]
+            for index in (first, first + 1)
+        )
+        share = np.expand_dims(wanted - first, (1 - axis, 2))
+        lat, lon = degrees_of(unit_vectors(*one) * (1 - share) + unit_vectors(*other) * share)
+        is_parallel = np.abs(one[0] - other[0]) < 1e-9  # which is no great circle
+        return np.stack([np.where(is_parallel, one[0], lat), lon])
+
+    found = on_line_from(np.floor(wanted))
+    if np.isnan(found).any():  # beside a blank, a point goes by the one with its index
+        found = np.where(np.isnan(found), on_line_from(np.arange(size) - (offset > 0)), found)
+    return found[0], found[1]
 
 
-def is_periodic(positions: Positions) -> bool:
-    """Whether the first column lies next to the last, with no halo between them."""
-    if positions[0].shape[1] < 4:
-        return False
-    ends = unit_vectors(*(axis[:, [-2, -1, 0]] for axis in positions))
+def columns_around(positions: Positions) -> list[int] | None:
+    """The first and the count of the columns that close around the globe, within any halo."""
+    placed = np.flatnonzero(np.isfinite(positions[0]).any(axis=0))
+    if placed.size < 4:
+        return None
+    ends = unit_vectors(*(axis[:, placed[[-2, -1, 0]]] for axis in positions))
     step, seam = np.linalg.norm(np.diff(ends, axis=1), axis=-1).T
-    return bool((np.abs(seam - step) < 0.3 * step).sum() > np.isfinite(seam + step).sum() / 2)
+    closes = (np.abs(seam - step) < 0.3 * step).sum() > np.isfinite(seam + step).sum() / 2
+    return [int(placed[0]), int(np.ptp(placed)) + 1] if closes else None
 
 
 def angle_of(positions: Positions, x_axis: int) -> Floats:

@@ -23,6 +23,20 @@ profiles:
       attributes: {title: daily mean fields from Global Ocean Physics*}
     time: {label: within, step: day}
 
+  OISST:
+    title: NOAA's daily Optimum Interpolation SST
+    role: reference
+    source: NOAA National Centers for Environmental Information
+    checked: Files of version 2
+    tried: true
+    recognise:
+      attributes: {title: Daily-OI-V2*}
+    time: {kind: mean, label: within, step: day}
+    wrong_attributes: {ice: {units: percent}}
+    variables:
+      sea_surface_temperature: sst
+      sea_ice_fraction: {from: ice, unit: "1"}
+
   NEMO:
     source: The field definitions of the NEMO ocean engine
     checked: Output of NEMO 3.6, 4.0, 4.2 and 5.0
@@ -189,14 +203,14 @@ profiles:
     recognise:
       attributes: {FESOM_model: FESOM2}
     time: {kind: mean, label: within}  # stamped at the last model step of each mean
-    wrong_attributes: {a_ice: {units: "1"}}  # older releases say %
+    wrong_attributes: {a_ice: {units: "%"}}  # in older releases
     variables:
       temperature: {from: temp, variant: potential}
       salinity: salt
       sea_surface_height: ssh
       sea_surface_temperature: sst
       sea_surface_salinity: sss
-      sea_ice_fraction: a_ice
+      sea_ice_fraction: {from: a_ice, unit: "1"}
       eastward_velocity:
         - from: u
           skip: &rotated "It runs along the axes of the rotated mesh, whose pole the file does not

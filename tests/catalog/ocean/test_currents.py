@@ -152,3 +152,17 @@ def test_pop_is_turned_on_its_own_points(ingested):
         currents(field)[0, 0], np.where(ROW > 0, 1, np.nan).ravel(), atol=1e-9
     )
     np.testing.assert_allclose(field(IDS[0]).space.lat, lat.ravel())
+
+
+def test_the_seam_of_a_global_grid_is_crossed_without_its_halo(ingested):
+    column, row = np.meshgrid(np.arange(-1.0, 13), np.arange(4.0))
+    files = {}
+    for name, axis, across, down in (("uo", "x", 0.5, 0), ("vo", "y", 0, 0.5)):
+        lon, lat = 30 * (column + across) + 1e-3 * row, 5 * (row + down)
+        stored = np.where((column < 0) | (column > 11), np.nan, column / 10 * (name == "uo"))
+        said = native.SPEED | {"standard_name": f"sea_water_{axis}_velocity"}
+        places = {"lat": (("j", "i"), lat, NORTH), "lon": (("j", "i"), lon % 360, EAST)}
+        variables = {name: (("time", "j", "i"), [stored] * 2, said)}
+        files[f"{name}_day.nc"] = xr.Dataset(variables, {"time": native.TIMES, **places})
+    east = values(ingested(files)(IDS[0]))[0, 0].reshape(4, 14)[1]
+    assert east[np.isfinite(east)] == pytest.approx([0.55, *np.arange(0.05, 1.1, 0.1)], abs=1e-4)

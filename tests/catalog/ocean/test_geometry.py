@@ -171,10 +171,12 @@ def test_fesom_counts_interfaces_and_keeps_its_currents_rotated(ingested):
     axes = {"time": ("time", [85500.0, 171900], ends), "nz1": ("nz1", [2.5, 7.5], native.DOWN)}
     held = {"temp": (("time", "nz1", "nod2"), np.ones((2, 2, 25)), {"units": "C"})}
     held["u"] = ("time", "nz1", "elem"), np.ones((2, 2, 24)), native.SPEED
+    held["a_ice"] = ("time", "nod2"), np.full((2, 25), 0.4), {"units": "%"}
     output = xr.Dataset(held, axes, {"FESOM_model": "FESOM2"})
     field = ingested({"fesom.mesh.diag.nc": xr.Dataset(mesh), "out.fesom.1948.nc": output})
     assert intervals(field("temperature"))[0] == ("1948-01-01", "1948-01-02")
     np.testing.assert_array_equal(values(field("temperature"))[0, :, 0], [1, np.nan])
+    assert values(field("sea_ice_fraction")).max() == 0.4
     assert "vec_autorotate" in field.skipped["eastward_velocity"]
     field = ingested({"out.fesom.1948.nc": output.assign_attrs(FESOM_autorotate_back_to_geo=1)})
     assert field("eastward_velocity").space.size == 24

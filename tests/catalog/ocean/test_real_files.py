@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 import xarray as xr
 
-from support.files import values
+from strandline.catalog.space import unit_vectors
+from strandline.evaluator.matching.space.polygons import polygon_areas
+from support import native
+from support.files import save, values
 
 IDS = "eastward_velocity", "northward_velocity"
 
@@ -89,3 +92,19 @@ def test_currents_on_a_polar_stereographic_grid(workspace, raw):
     expected = (data.u + 1j * data.v) * np.exp(1j * np.radians(58 - data.longitude))
     found = currents(workspace, path).ravel()
     np.testing.assert_allclose(found, expected.values.ravel(), atol=2e-3)
+
+
+def test_the_cells_of_an_mpas_mesh_have_its_own_areas(workspace, raw, tmp_path):
+    path = next((raw / "mpas").glob("*.nc"))
+    mesh = xr.open_dataset(path)
+    sst = {"sst": (("time", "nCells"), [20 * np.cos(mesh.latCell)] * 2, {"units": "degC"})}
+    output = save(xr.Dataset(sst, {"time": native.TIMES}), tmp_path / "out.nc")
+    space = field_of(workspace, output, "sea_surface_temperature", coordinates=path).space
+    np.testing.assert_allclose(space.lat, np.degrees(mesh.latCell))
+    areas = polygon_areas(unit_vectors(space.corner_lat, space.corner_lon))
+    np.testing.assert_allclose(np.abs(areas), mesh.areaCell, rtol=1e-6)
+
+
+def test_oissts_ice_is_a_fraction_whatever_its_label(workspace, raw):
+    ice = values(field_of(workspace, raw / "oisst" / "reduced.nc", "sea_ice_fraction"))
+    assert np.nanmax(ice) == pytest.approx(1)
