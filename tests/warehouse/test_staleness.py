@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from strandline import StrandlineError, Workspace
+from support.ocean import dates, forecast, gridded
 from support.samples import grid, tower
 
 
@@ -243,3 +244,19 @@ def test_a_replaced_region_makes_its_runs_stale(workspace, tmp_path):
     assert "changed" not in note_of(workspace)
     add(20)
     assert "The region mine:here has changed" in note_of(workspace)
+
+
+def test_a_changed_or_later_mask_makes_its_runs_stale(workspace, tmp_path):
+    mask = saved(gridded(ocean_mask=1), tmp_path / "mask.nc")
+    workspace.ingest("sea@1", mask, role="static")
+    workspace.ingest("obs", gridded({"time": dates(range(3))}, zos=0), role="reference")
+    for error, name in enumerate("ab", 1):
+        workspace.ingest(name, forecast([0], 2, zos=error), role="model")
+    masked = {"conventions": {"mask": "sea"}}
+    workspace.evaluate("a", "b", **masked)
+    assert "Evaluate" not in note_of(workspace)
+    saved(gridded(ocean_mask=[1, 0]), mask)
+    assert "sea@1, such as mask.nc, have changed" in note_of(workspace)
+    workspace.evaluate("a", "b", **masked)
+    workspace.ingest("sea@2", gridded(ocean_mask=1), role="static")
+    assert "sea@2 would now be used" in note_of(workspace)
