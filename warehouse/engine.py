@@ -60,27 +60,26 @@ def open_database(path: Path | None = None) -> duckdb.DuckDBPyConnection:
 
 @contextmanager
 def interruptible() -> Iterator[None]:
-    """DuckDB turns Ctrl-C into an error of its own, which callers would take for a fault."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    pressed, handler = threading.Event(), signal.getsignal(signal.SIGINT)
+    """DuckDB swallows what a signal's handler raises, as on Ctrl-C, and gives its own error."""
+    is_main = threading.current_thread() is threading.main_thread()
+    handlers = {n: h for n in (signal.SIGINT, signal.SIGTERM) if callable(h := signal.getsignal(n))}
+    received: list[int] = []
 
     def noting(number: int, frame: FrameType | None) -> None:
-        pressed.set()
-        raise KeyboardInterrupt
+        received.append(number)
+        handlers[signal.Signals(number)](number, frame)
 
-    if is_default := handler is signal.default_int_handler:
-        signal.signal(signal.SIGINT, noting)
+    for number in handlers if is_main else ():
+        signal.signal(number, noting)
     try:
         yield
     except (RuntimeError, duckdb.Error) as error:
-        if pressed.is_set():
+        if received:
             raise KeyboardInterrupt from error
         raise
     finally:
-        if is_default:
-            signal.signal(signal.SIGINT, handler)
+        for number in handlers if is_main else ():
+            signal.signal(number, handlers[number])
 
 
 @contextmanager

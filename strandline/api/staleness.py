@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import PurePath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from strandline.api.input_files import Difference, Header, InputFiles
 from strandline.api.provenance import ingest_options_of, stored_ingest_options
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 NEEDED = (
     "run_id", "model", "version", "reference", "reference_version", "variable", "created_at",
     "details", "options", "region", "model_digest", "reference_digest", "registry_digest",
-    "region_digest", "statics", "readings",
+    "region_digest", "statics", "readings", "protocol", "sample_id",
 )  # fmt: skip
 
 
@@ -53,6 +53,8 @@ class Staleness:
         self.grown: set[str] = set()  # the labels of datasets that have only gained files
         self._registry = self.catalog.own_registry_digest()
         self._differences: dict[object, Difference] = {}
+        self._newest: dict[object, list[dict[str, Any]]] = {}
+        self._statics: dict[object, list[str]] = {}
         self._region_digest = cache(self._find_region_digest)
 
     def reasons(self, runs: Sequence[Header]) -> dict[str, str]:
@@ -102,6 +104,8 @@ class Staleness:
                     yield f"The registry reads {entry.label} in another way {since}. {again}."
             elif self.files.successor(entry, run, difference):
                 continue
+            elif role == "reference" and self._gives_the_same_sample(run, entry):
+                continue
             elif difference.lacks_some:
                 name = PurePath(difference.unread[0].path).name
                 yield (
@@ -117,6 +121,16 @@ class Staleness:
         ):  # fmt: skip
             yield f"The region {run['region']} has changed since {model} was scored. {again}."
 
+    def _gives_the_same_sample(self, run: Header, reference: Entry) -> bool:
+        """Whether a later run found the same values in the new files, as after a fresh download."""
+        alike = ("reference", "reference_version", "variable", "protocol", "sample_id")
+        if (key := tuple(run[name] for name in alike)) not in self._newest:
+            wanted = dict(zip(alike, key, strict=True))
+            self._newest[key] = self.files.warehouse.headers(NEEDED, **wanted)[-1:]
+        return any(
+            not any(self._difference(later, "reference", reference)) for later in self._newest[key]
+        )
+
     def _is_read_otherwise(self, run: Header, entry: Entry) -> bool:
         """Most edits of the registry concern other datasets, so the files are inspected to see."""
         before = (run["readings"] or {}).get(entry.label)
@@ -131,15 +145,20 @@ class Staleness:
         """Such as a later version of the run's mask."""
         used = dict(self._datasets(run))
         has_statics = any(entry.role == "static" for entry in self.files.entries.values())
-        if has_statics and run["statics"] is not None and used.keys() >= {"model", "reference"}:
+        if not has_statics or run["statics"] is None or {"model", "reference"} - used.keys():
+            return []
+        model, reference = used["model"], used["reference"]
+        key = model.kind, model.variables, reference.label, run["variable"], run["options"]
+        if key not in self._statics:
             from strandline.api.planning import Planner
             from strandline.config.options import Options
 
-            with suppress(StrandlineError):
+            self._statics[key] = []
+            with suppress(StrandlineError):  # one that it needs is gone
                 planner = Planner(self.catalog, Options.parse(json.loads(run["options"])))
-                statics = planner.statics(used["model"], used["reference"], run["variable"])
-                return [e.label for e in statics.values() if e.label not in run["statics"]]
-        return []
+                statics = planner.statics(model, reference, run["variable"])
+                self._statics[key] = [entry.label for entry in statics.values()]
+        return [label for label in self._statics[key] if label not in run["statics"]]
 
     def _find_region_digest(self, region: str) -> str | None:
         from strandline.warehouse.regions.lookup import find_region

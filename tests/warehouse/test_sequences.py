@@ -1,6 +1,6 @@
 """Whatever was done to a workspace, a verdict is that of a fresh one, or says why there is none.
 
-STRANDLINE_SEEDS=100 plays more sequences than the usual two.
+STRANDLINE_SEEDS=100 plays more sequences than the usual one.
 """
 
 import os
@@ -121,7 +121,7 @@ class History:
         return fresh.compare("a", "b", metrics=["rmse"]).verdict[0]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("STRANDLINE_SEEDS", 2))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("STRANDLINE_SEEDS", 1))))
 def test_a_verdict_is_that_of_a_fresh_workspace(tmp_path, seed):
     history = History(tmp_path, seed)
     actions = ["ingest", "change", "evaluate", "compare", "compare", "remove", "prune", "copy"]

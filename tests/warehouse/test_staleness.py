@@ -144,6 +144,17 @@ def test_a_replaced_reference_makes_its_runs_stale_unless_it_is_a_new_version(wo
     assert found.reference_version.tolist() == ["2", "1"]
 
 
+def test_a_reference_that_was_only_downloaded_again_is_cleared_by_a_later_run(workspace, tmp_path):
+    workspace.ingest("obs", saved(field(0), tmp_path / "obs.nc"), role="reference")
+    for name, error in (("a", 1), ("b", 5)):
+        workspace.ingest(name, field(error), role="model")
+    workspace.evaluate("a", "b")
+    for change, is_stale in ((0, False), (1, True)):
+        saved(field(change), tmp_path / "obs.nc")
+        workspace.evaluate("b")
+        assert ("have changed" in note_of(workspace)) == is_stale
+
+
 @pytest.mark.parametrize("was_scored", [True, False])
 @pytest.mark.parametrize("second", ["m.nc", "another.nc"])
 def test_a_version_is_never_scored_from_the_files_of_the_next(

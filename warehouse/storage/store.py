@@ -123,9 +123,8 @@ class Warehouse:
 
         `columns` are those to give, by default all.
         """
-        query = sa.select(*map(sa.column, columns) if columns else [sa.text("*")]).select_from(
-            sa.table("runs")
-        )
+        chosen = [sa.literal_column(name) for name in columns or ["*"]]
+        query: sa.Select[Any] = sa.select(*chosen).select_from(sa.table("runs"))
         for name, value in wanted.items():
             values = list(value) if isinstance(value, list | tuple | set) else [value]
             listed = sa.func.unnest(sa.bindparam(name, values))
