@@ -19,7 +19,7 @@ from strandline.reports.wording import (
     with_unit,
     written_unit,
 )
-from strandline.warehouse.comparison.runs import Shelf
+from strandline.warehouse.comparison.runs import RunIndex
 from strandline.warehouse.comparison.sample import FindStale
 from strandline.warehouse.storage.store import Warehouse
 
@@ -73,7 +73,9 @@ class Contents:
         proper = [run for run in runs if "role" not in (run["details"] or {})]
         if named := models or compare[::-1]:
             present = {run["model_label"] for run in runs}
-            self.models = [label for label in Shelf(warehouse).matching(named) if label in present]
+            self.models = [
+                label for label in RunIndex(warehouse).matching(named) if label in present
+            ]
         else:
             self.models = self._newest(proper)
         self.runs = [run for run in runs if run["model_label"] in self.models]

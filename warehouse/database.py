@@ -7,7 +7,7 @@ import duckdb
 
 from strandline.common.schema import TABLES
 from strandline.metrics import all_metrics
-from strandline.warehouse.engine import drafted, open_database, write_empty
+from strandline.warehouse.connections import drafted, open_database, write_empty
 from strandline.warehouse.sql_text import identifier, literal, read_every_run, words
 from strandline.warehouse.storage.layout import Layout
 from strandline.warehouse.views import View, all_views

@@ -154,10 +154,12 @@ def _add(stores: Stores, entry: Entry, replace: bool) -> None:
 
 def _inspect_and_save(stores: Stores, entry: Entry) -> None:
     from strandline.catalog.entries.summary import summary_lines
+    from strandline.warehouse.storage.layout import Layout
 
     dataset, is_new = stores.catalog.inspect(entry)
     lines = summary_lines(dataset)
-    stores.warehouse.create()
+    if not Layout(stores.path).is_complete():
+        stores.warehouse.create()
     stores.catalog.save(dataset, with_index=is_new)
     note("\n".join(lines))
 

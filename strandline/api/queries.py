@@ -147,8 +147,8 @@ def _latest_runs(
     against: Sequence[str] = (),
     protocols: Sequence[str] = (),
 ) -> list[StoredRun]:
-    from strandline.warehouse.comparison.runs import Selection, Shelf
+    from strandline.warehouse.comparison.runs import RunIndex, Selection
 
-    shelf = Shelf(stores.warehouse)
-    labels = shelf.matching(newest_version(stores, m) for m in models) if models else shelf.by_label
-    return Selection(variables, against, protocols).of(shelf.runs(labels))
+    index = RunIndex(stores.warehouse)
+    labels = index.matching(newest_version(stores, m) for m in models) if models else index.by_label
+    return Selection(variables, against, protocols).of(index.runs(labels))

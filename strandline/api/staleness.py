@@ -102,9 +102,9 @@ class Staleness:
             if not difference.unread:
                 if not difference.lacks_some and self._is_read_otherwise(run, entry):
                     yield f"The registry reads {entry.label} in another way {since}. {again}."
-            elif self.files.successor(entry, run, difference):
-                continue
-            elif role == "reference" and self._gives_the_same_sample(run, entry):
+            elif self.files.successor(entry, run, difference) or (
+                role == "reference" and self._gives_the_same_sample(run, entry)
+            ):
                 continue
             elif difference.lacks_some:
                 name = PurePath(difference.unread[0].path).name

@@ -129,7 +129,7 @@ def test_spill_folders_of_killed_processes_go_after_a_day(tmp_path):
         folder.mkdir()
     for folder in (old, other):
         os.utime(folder, (0, 0))
-    code = "from strandline.warehouse.engine import open_database; open_database()"
+    code = "from strandline.warehouse.connections import open_database; open_database()"
     subprocess.run(
         [sys.executable, "-c", code], env=os.environ | {"TMPDIR": str(tmp_path)}, check=True
     )

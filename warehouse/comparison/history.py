@@ -8,7 +8,7 @@ import numpy as np
 from strandline.common.errors import StrandlineError
 from strandline.common.notes import note
 from strandline.warehouse.comparison.estimates import compared_name
-from strandline.warehouse.comparison.runs import Row, Selection, Shelf, by_case, metrics_named
+from strandline.warehouse.comparison.runs import Row, RunIndex, Selection, by_case, metrics_named
 from strandline.warehouse.comparison.sample import Sampler
 from strandline.warehouse.comparison.scorecard import pair_rows
 from strandline.warehouse.comparison.sums import Sums
@@ -34,7 +34,7 @@ def history(
     test_all: bool = False,
 ) -> list[Row]:
     """Each version's own score, and its paired difference from the version before."""
-    shelf = Shelf(warehouse)
+    shelf = RunIndex(warehouse)
     if "@" in model:
         raise StrandlineError(f"A history covers all versions. Ask for {model.partition('@')[0]}.")
     every_run = shelf.runs(shelf.versions(model))

@@ -21,8 +21,8 @@ from strandline.warehouse.comparison.ranking import BLANK, OVERALL, Contest, ove
 from strandline.warehouse.comparison.reversals import mark_reversals
 from strandline.warehouse.comparison.runs import (
     Row,
+    RunIndex,
     Selection,
-    Shelf,
     StoredRun,
     by_case,
     metrics_named,
@@ -68,7 +68,7 @@ def rank_models(
         raise StrandlineError(
             f"{chosen.id} cannot be split by period. Give --metric one of {', '.join(OF_MEANS)}."
         )
-    shelf = Shelf(warehouse)
+    shelf = RunIndex(warehouse)
     labels = shelf.matching(patterns or ["*"])
     runs = (selection or Selection()).of(shelf.runs(labels))
     variables = {run.variable for run in runs}

@@ -109,7 +109,7 @@ def _names(run: StoredRun, kind: str) -> set[str]:
     return {name, f"{name}@{run.reference_version}"} if kind == "reference" else {name}
 
 
-class Shelf:
+class RunIndex:
     """The runs that a comparison can draw on: the latest, and those on a common sample."""
 
     def __init__(self, warehouse: Warehouse) -> None:

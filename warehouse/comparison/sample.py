@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from strandline.common.errors import StrandlineError
-from strandline.warehouse.comparison.runs import Shelf, StoredRun
+from strandline.warehouse.comparison.runs import RunIndex, StoredRun
 from strandline.warehouse.comparison.sums import Columns, Floats, Level, Sums, on_common_keys
 from strandline.warehouse.sql_text import literals
 
@@ -49,7 +49,7 @@ class Sample:
 class Sampler:
     """Without `rescore`, only common samples that are already stored can be used."""
 
-    shelf: Shelf
+    shelf: RunIndex
     sums: Sums
     rescore: Rescore | None = None
     stale: Mapping[StoredRun, str] = field(default_factory=dict)  # why each is not compared

@@ -21,8 +21,8 @@ from strandline.warehouse.comparison.estimates import (
 from strandline.warehouse.comparison.inference import ALPHA, FEWEST_STEPS, TOO_SHORT
 from strandline.warehouse.comparison.runs import (
     Row,
+    RunIndex,
     Selection,
-    Shelf,
     StoredRun,
     by_case,
     metrics_named,
@@ -70,7 +70,7 @@ def compare(
     find_stale: FindStale = lambda _: {},
 ) -> Scorecard:
     """With the defaults, from stored sums alone."""
-    shelf = Shelf(warehouse)
+    shelf = RunIndex(warehouse)
     a, b = shelf.label(a), shelf.label(b)
     if a == b:
         raise StrandlineError(f"Both names stand for {a}. Give each a version, as NAME@VERSION.")

@@ -18,7 +18,7 @@ from strandline.common.columns import (
     declare,
 )
 from strandline.common.version import VERSION
-from strandline.warehouse.engine import write_empty
+from strandline.warehouse.connections import write_empty
 from strandline.warehouse.sql_text import read_files
 
 if TYPE_CHECKING:

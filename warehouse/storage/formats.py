@@ -13,7 +13,7 @@ from strandline.common.errors import StrandlineError
 from strandline.common.notes import note
 from strandline.migrations import FORMAT, upgrading
 from strandline.warehouse import database
-from strandline.warehouse.engine import SPILL
+from strandline.warehouse.connections import SPILL
 from strandline.warehouse.storage.layout import Layout
 
 warn = logging.getLogger("strandline").warning

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError
 from strandline.common.schema import TABLES
-from strandline.warehouse.engine import drafted, open_database
+from strandline.warehouse.connections import drafted, open_database
 from strandline.warehouse.sql_text import literal, literals, read_files, usual_size
 from strandline.warehouse.storage.checksums import files_match
 from strandline.warehouse.storage.layout import Layout

@@ -75,6 +75,11 @@ class Layout:
             )
         return stored
 
+    def is_complete(self) -> bool:
+        """Whether there is nothing to create or upgrade. Asking loads no database library."""
+        has_files = self.format_file.exists() and self.database.exists()
+        return has_files and self.stored_format() == FORMAT
+
     def record_format(self, number: int) -> None:
         with staged(self.format_file, durable=True) as draft:
             draft.write_text(f"{number}\n", encoding="utf-8")

@@ -18,7 +18,7 @@ from strandline.common.machine import default_workers
 from strandline.common.schema import TABLES, Run
 from strandline.migrations import FORMAT
 from strandline.warehouse import database
-from strandline.warehouse.engine import interruptible, open_database
+from strandline.warehouse.connections import interruptible, open_database
 from strandline.warehouse.guard import refuse_writing
 from strandline.warehouse.regions.region_sets import finish_adding
 from strandline.warehouse.sql_text import (

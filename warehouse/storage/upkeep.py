@@ -13,7 +13,7 @@ from strandline.common.atomic import discard, staged
 from strandline.common.errors import StrandlineError, unknown
 from strandline.common.names import one_or_many
 from strandline.warehouse import database
-from strandline.warehouse.engine import clear_abandoned
+from strandline.warehouse.connections import clear_abandoned
 from strandline.warehouse.storage.checksums import (
     BEFORE_PRUNING,
     PER_CELL,

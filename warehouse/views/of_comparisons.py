@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from strandline.warehouse.comparison.tables import SAVED
-from strandline.warehouse.engine import write_empty
+from strandline.warehouse.connections import write_empty
 from strandline.warehouse.sql_text import read_parquet
 from strandline.warehouse.views import View
 
