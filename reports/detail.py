@@ -28,6 +28,7 @@ class Detail:
     region_sets: list[str]
     seasons: list[str]
     station_pages: int
+    with_sources: bool  # whether a comparison says what carries the change
     with_means: bool  # whether the model's and the reference's means are mapped
     cuts: list[str] = field(compare=False)  # what was left out, in words
 
@@ -66,7 +67,11 @@ class Budget:
             cuts.append(f"the {stations} stations with the most pairs have a page")
         sets, seasons, cut = self._slices(all(run["is_forecast"] for run in runs), bool(derived))
         cuts += cut * bool(wanted)
-        return Detail(wanted, mapped, derived, sets, seasons, stations, with_means, cuts)
+        is_small = self.places_of(self.contents.runs) <= PLACES_FOR_ONE_SET * factor
+        with_sources = is_small or len(self.contents.pairs) <= 1
+        return Detail(
+            wanted, mapped, derived, sets, seasons, stations, with_sources, with_means, cuts
+        )
 
     def _wanted(self, runs: Runs) -> list[str]:
         asked = dict.fromkeys(metric for run in runs for metric in run["extra_metrics"] or ())

@@ -42,6 +42,7 @@ class Scope:
             "few_metrics": detail.derived,
             "region_sets": detail.region_sets,
             "with_means": detail.with_means,
+            "with_sources": detail.with_sources,
         }
         return {name for name, values in kept.items() if not values}
 
@@ -68,6 +69,7 @@ class Scope:
             "region_sets": _listed(detail.region_sets),
             "seasons": _listed(detail.seasons),
             "with_means": str(detail.with_means),
+            "with_sources": str(detail.with_sources),
             "rounding": str(ROUNDING),
             "station_pages": str(detail.station_pages),
         }

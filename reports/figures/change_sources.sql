@@ -4,6 +4,7 @@ SELECT first || ' against ' || second AS comparison, shown.variable, shown.refer
 FROM sources_of_change s JOIN shown ON shown.model = first
     AND (shown.variable, reference_name, shown.reference_version, shown.protocol)
         = (s.variable, s.reference, s.reference_version, s.protocol)
+WHERE $with_sources
 QUALIFY row_number() OVER (
     PARTITION BY comparison, run_id, layer, split ORDER BY share_of_change DESC, part
 ) <= 5

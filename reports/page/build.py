@@ -112,6 +112,8 @@ class Page:
                 }
             )
         notes = list(scope.detail.cuts) if variable else []
+        if not (variable or scope.detail.with_sources):
+            notes.append("only a report with --compare says what carries a change")
         if cut := [name for name in offered if len(packed.get(name, ())) < len(offered[name])]:
             titles = ", ".join(f"“{by_name[name].title}”" for name in cut)
             notes.append(f"some selections of {titles} are left out")
