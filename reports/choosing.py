@@ -10,12 +10,14 @@ from strandline.reports.detail import Budget
 from strandline.reports.figure import Figure
 from strandline.reports.rows import groups
 from strandline.reports.scope import Scope
-from strandline.reports.selections import Selection, models_in, selections
-from strandline.reports.source import Source
+from strandline.reports.selections import SelectedRows, models_in, selections
+from strandline.reports.source import QueryRunner
 from strandline.warehouse.regions.region_sets import WHOLE
 
 
-def choose(figure: Figure, source: Source, budget: Budget, wanted: Mapping[str, str]) -> Selection:
+def choose(
+    figure: Figure, source: QueryRunner, budget: Budget, wanted: Mapping[str, str]
+) -> SelectedRows:
     """A selector that is not given takes its first value, and says so."""
     for scope, unexplored, is_guess in _scopes(figure, budget, wanted):
         if not (found := selections(figure, source.rows(figure, scope), budget.contents)):
@@ -83,8 +85,8 @@ def _within(whole: Scope, budget: Budget, only: Mapping[str, list[str]]) -> Scop
 
 
 def _first(
-    figure: Figure, found: Sequence[Selection], wanted: Mapping[str, str]
-) -> tuple[Selection, set[str]]:
+    figure: Figure, found: Sequence[SelectedRows], wanted: Mapping[str, str]
+) -> tuple[SelectedRows, set[str]]:
     """The first that is wanted, and the selectors that had other values."""
     varied = set()
     if "model" in wanted and "model" not in figure.by:
@@ -105,7 +107,7 @@ def _first(
     return found[0], varied
 
 
-def _with_model(figure: Figure, found: Sequence[Selection], model: str) -> list[Selection]:
+def _with_model(figure: Figure, found: Sequence[SelectedRows], model: str) -> list[SelectedRows]:
     models = [models_in(one.rows) or [] for one in found]
     if kept := [one for one, own in zip(found, models, strict=True) if model in own]:
         return kept

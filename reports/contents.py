@@ -45,7 +45,7 @@ SKIPPED = (
 FINDINGS = "SELECT run_id, list(concat_ws(' ', message, remedy)) AS texts FROM findings GROUP BY 1"
 
 
-class Contents:
+class ReportContents:
     """The latest runs of the chosen models (names or globs) and variables; by default, of all.
 
     `compare` names two models in place of `models`: the first is held against the second.

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from strandline.reports.contents import FIRST_METRICS, Contents
+from strandline.reports.contents import FIRST_METRICS, ReportContents
 from strandline.reports.wording import SEASONS
 from strandline.warehouse.aggregate import metrics_of
 
@@ -38,7 +38,7 @@ class Budget:
     """`places` counts each run's stored cells or stations. `metrics`, `region_sets` and `seasons`
     are all that is wanted; no `metrics` stands for the usual ones and those asked of `evaluate`."""
 
-    contents: Contents
+    contents: ReportContents
     places: Mapping[str, int]
     region_sets: Sequence[str]
     seasons: Sequence[str] = tuple(SEASONS)

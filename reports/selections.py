@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from strandline.reports.contents import Contents
+from strandline.reports.contents import ReportContents
 from strandline.reports.figure import REFERENCE, Figure, Panel
 from strandline.reports.rows import groups, plain
 from strandline.reports.style import Style
@@ -15,7 +15,7 @@ from strandline.reports.style import Style
 LONG = 100_000  # rows of a figure, from which they wait compressed
 
 
-class Selection(NamedTuple):
+class SelectedRows(NamedTuple):
     key: Mapping[str, str]
     parts: Sequence[pa.Table | pa.Buffer]
 
@@ -27,7 +27,7 @@ class Selection(NamedTuple):
         ).combine_chunks()
 
 
-def titles_of(key: Mapping[str, str], rows: pa.Table, contents: Contents) -> dict[str, str]:
+def titles_of(key: Mapping[str, str], rows: pa.Table, contents: ReportContents) -> dict[str, str]:
     """A selection's values in words."""
     own = {name: f"{name}_title" for name in key if f"{name}_title" in rows.column_names}
     return contents.titles(key) | {name: rows[own[name]][0].as_py() or "" for name in own}
@@ -40,14 +40,18 @@ def models_in(rows: pa.Table) -> list[str] | None:
     )
 
 
-def selections(figure: Figure, tables: Iterable[pa.Table], contents: Contents) -> list[Selection]:
+def selections(
+    figure: Figure, tables: Iterable[pa.Table], contents: ReportContents
+) -> list[SelectedRows]:
     """In the order in which the selectors offer them."""
     parts, count = defaultdict(list), 0
     for table in tables:
         count += len(table)
         for key, rows in groups(table, figure.by):
             parts[key].append(_compressed(rows) if count > LONG else rows)
-    found = [Selection(dict(zip(figure.by, key, strict=True)), own) for key, own in parts.items()]
+    found = [
+        SelectedRows(dict(zip(figure.by, key, strict=True)), own) for key, own in parts.items()
+    ]
     return sorted(
         found, key=lambda one: [contents.sort_key(k, v, figure.prefer) for k, v in one.key.items()]
     )
@@ -61,7 +65,9 @@ def _compressed(rows: pa.Table) -> pa.Buffer:
     return sink.getvalue()
 
 
-def panels(figure: Figure, selection: Selection, contents: Contents, style: Style) -> list[Panel]:
+def panels(
+    figure: Figure, selection: SelectedRows, contents: ReportContents, style: Style
+) -> list[Panel]:
     rows, repeat = selection.rows.drop_columns(list(figure.by)), figure.repeat
     if repeat:
         made = [Panel(name, {"rows": group}) for (name,), group in groups(rows, [repeat])]

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from strandline.reports.contents import Contents
+from strandline.reports.contents import ReportContents
 from strandline.warehouse.comparison.leaderboard import rank_models
 from strandline.warehouse.comparison.runs import Selection
 from strandline.warehouse.comparison.scorecard import Scorecard, compare
@@ -17,7 +17,7 @@ from strandline.warehouse.tabular import typed_table
 
 
 def computed_relations(
-    warehouse: Warehouse, contents: Contents
+    warehouse: Warehouse, contents: ReportContents
 ) -> dict[str, Callable[[], pa.Table]]:
     def in_view(models: Sequence[str]) -> Selection:
         """The overall rank depends on which variables take part."""
@@ -49,7 +49,7 @@ def computed_relations(
     }
 
 
-def _families(contents: Contents) -> list[list[str]]:
+def _families(contents: ReportContents) -> list[list[str]]:
     """The groups of models that meet on some variable: land models do not rank with ocean ones."""
     family = {model: {model} for model in contents.models}
     first: dict[tuple[str, str], str] = {}

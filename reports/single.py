@@ -12,10 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from altair.utils.schemapi import debug_mode
 
-from strandline.reports.contents import Contents
+from strandline.reports.contents import ReportContents
 from strandline.reports.figure import REFERENCE, Figure, Panel
 from strandline.reports.rows import records
-from strandline.reports.selections import Selection, panels, titles_of
+from strandline.reports.selections import SelectedRows, panels, titles_of
 from strandline.reports.style import Style
 from strandline.reports.view import View
 
@@ -30,8 +30,8 @@ LETTER = 0.47  # the mean width, in font sizes
 @dataclass(frozen=True)
 class Drawing:
     figure: Figure
-    selection: Selection
-    contents: Contents
+    selection: SelectedRows
+    contents: ReportContents
     style: Style
     only: Mapping[str, str]  # the one model, or the one panel, to keep
 

@@ -31,7 +31,7 @@ def relations() -> dict[str, str]:
     }
 
 
-class Source:
+class QueryRunner:
     """`computed` holds the relations that come from statistical tests rather than from SQL."""
 
     def __init__(

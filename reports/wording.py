@@ -99,11 +99,10 @@ def sample_in_words(runs: Sequence[Row]) -> str:
         )
         parts += [f"{name}: {', '.join(values)}"] if values else []
     if first["kind"] in PLACES and not first["is_forecast"]:
-        parts.append(
-            f"{span([run['places'] for run in runs], '{:,}')} {PLACES[first['kind']]} scored"
-        )
+        places = " or ".join(dict.fromkeys(PLACES.get(run["kind"], "steps") for run in runs))
+        parts.append(f"{span([run['places'] for run in runs], '{:,}')} {places} scored")
     parts.append(f"{span([run['pairs'] for run in runs], '{:,}')} pairs")
     parts += _left_out(runs)
     if len({run["sample_id"] for run in runs}) > 1:
-        parts.append("the models' samples differ: see each figure's note")
+        parts.append("the models' samples differ: each has its own, unless a figure says otherwise")
     return " · ".join(parts)

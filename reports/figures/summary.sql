@@ -13,12 +13,13 @@ WITH best AS (
     WHERE model NOT IN (SELECT model FROM shown_overall WHERE rank IS NOT NULL) GROUP BY note
 ), changed AS (
     -- Each version of a model against an earlier one; where there is none, every pair.
-    SELECT format('{}: the error is clearly lower in {} of {} cases, and clearly higher in {}{}.', comparison,
-        count(*) FILTER (verdict = 'better'), count(*), count(*) FILTER (verdict = 'worse'),
-        coalesce(' (' || string_agg(DISTINCT title, ', ' ORDER BY title) FILTER (verdict = 'worse') || ')', '')
-    ) || coalesce(
-        ' ' || nullif(count(*) FILTER (verdict NOT IN ('better', 'worse', 'no clear change')), 0)
-            || ' could not be tested.', ''
+    SELECT count(*) FILTER (verdict IN ('better', 'worse', 'no clear change')) AS tested, concat(
+        comparison, ':',
+        CASE WHEN tested > 0 THEN format(' the error is clearly lower in {} of {} cases, and clearly higher in {}{}.',
+            count(*) FILTER (verdict = 'better'), tested, count(*) FILTER (verdict = 'worse'),
+            coalesce(' (' || string_agg(DISTINCT title, ', ' ORDER BY title) FILTER (verdict = 'worse') || ')', '')
+        ) END,
+        ' ' || nullif(count(*) - tested, 0) || ' of all ' || count(*) || ' cases could not be tested.'
     ) AS sentence, regexp_extract_all(comparison, '(?:^| against )([^@ ]+)', 1) AS names
     FROM shown_verdicts WHERE coalesce(metric, 'rmse') IN ('rmse', 'separation_km') GROUP BY comparison
     QUALIFY names[1] = names[2] OR NOT bool_or(names[1] = names[2]) OVER ()

@@ -21,8 +21,8 @@ from strandline.reports.figure import COMPARISON, OVERVIEW, VARIABLE, Figure
 from strandline.reports.page.packing import Blobs
 from strandline.reports.page.queries import written_out
 from strandline.reports.scope import Scope, batches
-from strandline.reports.selections import Selection, models_in, panels, selections, titles_of
-from strandline.reports.source import Source, whole_query
+from strandline.reports.selections import SelectedRows, models_in, panels, selections, titles_of
+from strandline.reports.source import QueryRunner, whole_query
 from strandline.reports.style import Style
 from strandline.reports.view import View
 from strandline.reports.wording import CATEGORIES, in_words, runs_in_words, sample_in_words
@@ -46,7 +46,7 @@ MORE = "For more, raise --detail, narrow with --model and --variable, or use `st
 
 
 class Page:
-    def __init__(self, source: Source, budget: Budget, figures: Sequence[Figure]) -> None:
+    def __init__(self, source: QueryRunner, budget: Budget, figures: Sequence[Figure]) -> None:
         self._source, self._budget, self._figures = source, budget, figures
         self._contents, self._style, self._blobs = budget.contents, Style(), Blobs()
         self._shares_left = 1 + len(self._contents.variables)
@@ -77,7 +77,7 @@ class Page:
                     }
                     self._keep(variable, Scope.of(self._budget, variable), own)
 
-    def _offered(self, scope: Scope, by_variable: bool) -> dict[str, list[Selection]]:
+    def _offered(self, scope: Scope, by_variable: bool) -> dict[str, list[SelectedRows]]:
         offered = {
             figure.name: selections(figure, self._source.rows(figure, scope), self._contents)
             for figure in self._figures
@@ -87,7 +87,7 @@ class Page:
         return offered
 
     def _keep(
-        self, variable: str | None, scope: Scope, offered: Mapping[str, Sequence[Selection]]
+        self, variable: str | None, scope: Scope, offered: Mapping[str, Sequence[SelectedRows]]
     ) -> None:
         """Pack each figure's first selections before any figure's later ones, while they fit."""
         free = DATA_BYTES * self._budget.factor - self._blobs.size
@@ -121,7 +121,7 @@ class Page:
             text = f"To keep this report small, {'; '.join(notes)}. {MORE}"
             self.notes.append({"variable": variable, "text": text})
 
-    def _pack(self, figure: Figure, selection: Selection) -> dict[str, Any]:
+    def _pack(self, figure: Figure, selection: SelectedRows) -> dict[str, Any]:
         if figure.name not in self._entries:
             self._describe(figure)
         used, rows = self._used_facts[figure.name], selection.rows
@@ -218,7 +218,7 @@ def _sample(runs: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     }
 
 
-def _ranks(found: Sequence[Selection]) -> list[int]:
+def _ranks(found: Sequence[SelectedRows]) -> list[int]:
     """How far down its selectors each selection lies. No reference ranks below another."""
     places: dict[str, dict[str, int]] = defaultdict(dict)
     return [

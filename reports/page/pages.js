@@ -78,8 +78,8 @@ function navigation(page, variable) {
 }
 
 // A station leads to its page. In the overview, a variable leads to its own.
-function linkOfMark(page, { variable, reference, station, layer, lead_day }) {
-  if (!variableOf(variable) || page === STATION) return;
+function linkOfMark(page, { variable, reference, station, layer, lead_day, reason }) {
+  if (!variableOf(variable) || page === STATION || reason) return; // what was left out has a reason, and no page
   if (station && hasPage(STATION, variable)) {
     return linkToPage({ page: STATION, variable, reference, station, layer: layer || null, lead_day: lead_day || null });
   }

@@ -1,6 +1,6 @@
 // A figure with no chart: a table that any heading sorts.
 
-const SHORT_TABLE = 15;
+const SHORT_TABLE = 25;
 const FIRST_ROWS = 300;
 
 // `linkOf` gives the address that a row's station leads to, if any.

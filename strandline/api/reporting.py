@@ -16,7 +16,7 @@ from strandline.common.names import one_or_many
 if TYPE_CHECKING:
     import altair as alt
 
-    from strandline.reports.contents import Contents
+    from strandline.reports.contents import ReportContents
 
 
 def report(
@@ -31,7 +31,7 @@ def report(
 ) -> Path:
     """Write one offline HTML file, by default report.html in the workspace. Returns its path."""
     from strandline.catalog.registry import Registry
-    from strandline.reports.studio import write_report
+    from strandline.reports.making import write_report
 
     path = output_path(stores, output).absolute() if output else stores.path / "report.html"
     contents = _contents(stores, models, variables, compare)
@@ -65,7 +65,7 @@ def figure(
 ) -> alt.TopLevelMixin | None:
     """One figure as an Altair chart; None for a table."""
     from strandline.reports.export import fit, pixels, save
-    from strandline.reports.studio import drawing
+    from strandline.reports.making import drawing
     from strandline.reports.style import Style
 
     size = pixels(width, "--width"), pixels(height, "--height")
@@ -96,13 +96,13 @@ def _contents(
     models: str | Sequence[str],
     variables: str | Sequence[str],
     compare: Sequence[str] | None,
-) -> Contents:
+) -> ReportContents:
     from strandline.api.staleness import stale_runs
-    from strandline.reports.contents import Contents
+    from strandline.reports.contents import ReportContents
 
     named, pair = (
         [newest_version(stores, name) for name in one_or_many(names)]
         for names in (models, compare or ())
     )
     find_stale = partial(stale_runs, stores.catalog, stores.warehouse)
-    return Contents(stores.warehouse, named, one_or_many(variables), pair, find_stale)
+    return ReportContents(stores.warehouse, named, one_or_many(variables), pair, find_stale)

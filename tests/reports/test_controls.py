@@ -134,6 +134,14 @@ def test_a_tap_reads_one_cell_of_a_zoomed_map(browser, workspace):
     page.keyboard.press("ArrowUp")
     assert reader.tooltip()["Place"] == "32.5°N, 27.5°E"
 
+    middle = plot["x"] + plot["width"] / 2, plot["y"] + plot["height"] * 0.3
+    page.mouse.move(*middle)
+    page.mouse.down()
+    page.mouse.move(middle[0] - plot["width"] / 3, middle[1], steps=3)  # by 2.5°
+    page.mouse.up()
+    page.mouse.move(*middle)
+    assert reader.tooltip()["Place"] == "31.5°N, 32.5°E"
+
     page.locator("#figure-metric_table .mark-text.role-mark text").first.tap()
     assert reader.tooltip()["Row"].startswith("Percent bias")
     assert reader.problems == []

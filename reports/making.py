@@ -7,13 +7,13 @@ from strandline.common.errors import StrandlineError, unknown
 from strandline.common.notes import note
 from strandline.metrics import all_metrics
 from strandline.reports.choosing import choose
-from strandline.reports.contents import Contents
+from strandline.reports.contents import ReportContents
 from strandline.reports.detail import Budget
 from strandline.reports.library import all_figures
 from strandline.reports.page.build import Page
 from strandline.reports.significance import computed_relations
 from strandline.reports.single import Drawing
-from strandline.reports.source import Source
+from strandline.reports.source import QueryRunner
 from strandline.reports.style import Style
 from strandline.warehouse.storage.store import Warehouse
 
@@ -23,7 +23,7 @@ UNLIMITED = 1e9  # as a level of detail
 def write_report(
     warehouse: Warehouse,
     workspace: Path,
-    contents: Contents,
+    contents: ReportContents,
     path: Path,
     metrics: Sequence[str],
     detail: float,
@@ -34,7 +34,7 @@ def write_report(
     if not 0 < detail <= UNLIMITED:
         raise StrandlineError("--detail is a positive number, such as 4.")
     figures = list(all_figures(workspace).values())
-    source = Source(warehouse, figures, computed_relations(warehouse, contents))
+    source = QueryRunner(warehouse, figures, computed_relations(warehouse, contents))
     page = Page(source, _budget(source, contents, metrics, detail), figures)
     page.gather()
     if not page.has_figures:
@@ -47,7 +47,7 @@ def write_report(
 def drawing(
     warehouse: Warehouse,
     workspace: Path,
-    contents: Contents,
+    contents: ReportContents,
     name: str,
     select: Mapping[str, object],
     metrics: Sequence[str],
@@ -60,7 +60,7 @@ def drawing(
     wanted = {key: "" if value is None else str(value) for key, value in select.items()}
     for selector in wanted.keys() - {*figure.selectors, "model"}:
         raise unknown(f"{name} selector", selector, figure.selectors)
-    source = Source(warehouse, [figure], computed_relations(warehouse, contents))
+    source = QueryRunner(warehouse, [figure], computed_relations(warehouse, contents))
     budget = _budget(source, contents, metrics, UNLIMITED)
     only = {name: value for name, value in wanted.items() if name not in figure.by}
     drawn = Drawing(figure, choose(figure, source, budget, wanted), contents, style, only)
@@ -69,7 +69,9 @@ def drawing(
     return drawn
 
 
-def _budget(source: Source, contents: Contents, metrics: Sequence[str], factor: float) -> Budget:
+def _budget(
+    source: QueryRunner, contents: ReportContents, metrics: Sequence[str], factor: float
+) -> Budget:
     for metric in set(metrics) - all_metrics().keys():
         raise unknown("metric", metric, all_metrics())
     places = source.places([run["run_id"] for run in contents.runs])
