@@ -33,7 +33,10 @@ TARGETS = {
     ("daily-grid", "OpenBench"): 30,
     ("ocean", "OceanBench"): 25,
 }
-SAME_WORK = "--metric index_agreement --time-weights equal --min-coverage 0 --min-area 0.999999"
+SAME_WORK = (
+    "--metric index_agreement --time-weights equal --min-coverage 0 --min-area 0.999999 "
+    "--convention averaging=separate"
+)
 OCEAN = {
     "challenger.zarr": "model", "reanalysis.zarr": "reference", "analysis.zarr": "reference",
     "observations.parquet": "reference", "ocean_mask.zarr": "static", "mdt.zarr": "static",

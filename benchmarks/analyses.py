@@ -16,7 +16,7 @@ from pathlib import Path
 
 from timing import Timing, print_table, python, strandline
 
-from strandline.evaluator.analyses import METHODS, Method
+from strandline.config.analyses import METHODS, Method
 from strandline.metrics.of_series import OF_SERIES
 
 DATASETS = {"model": "model", "ref_fine": "reference", "ref_coarse": "reference"}

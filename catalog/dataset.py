@@ -35,10 +35,7 @@ class Dataset:
         Salinity is practical. Temperature is of the `temperature_kind`, or the one asked for.
         """
         self._check(variable_id, moving=False)
-        fields = in_kind(self.builder, variable_id, unit, temperature_as or self.temperature_kind)
-        if any(field.local_depths for field in fields):
-            raise StrandlineError(f"The levels of {self.label} lie at other depths in each place.")
-        return fields
+        return in_kind(self.builder, variable_id, unit, temperature_as or self.temperature_kind)
 
     def observations(
         self,

@@ -11,22 +11,10 @@ from strandline.catalog.field import Field, Reader, Slab
 from strandline.catalog.space import Floats
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError
+from strandline.config.spellings import parse_depth
 
-_DEPTH = re.compile(r"(\d+\.?\d*)\s*(?:-\s*(\d+\.?\d*))?\s*(m|cm|mm)")
-_PER_METRE = {"m": 1, "cm": 100, "mm": 1000}
 # Units of what a level holds, so that levels add up.
 _AMOUNT = re.compile(r"[cm]?m|(k?g|Mg|t) ?[CN]? ?[. ]?((m|ha)(\^|\*\*)?-[12]|/ ?(m(\^|\*\*)?2|ha))")
-
-
-def parse_depth(text: str) -> tuple[float | None, float]:
-    """The top and bottom in metres of "0-10cm" or "100m". "surface" has no top."""
-    if text.lower() == "surface":
-        return None, 0.0
-    match = _DEPTH.fullmatch(text.lower().strip())
-    if not match or float(match[2] or match[1]) < float(match[1]):
-        raise StrandlineError(f"{text!r} is not a depth. Write it like surface, 100m or 0-10cm.")
-    per_metre = _PER_METRE[match[3]]
-    return float(match[1]) / per_metre, float(match[2] or match[1]) / per_metre
 
 
 def parse_layer(text: str) -> tuple[float, float]:

@@ -1,22 +1,169 @@
-"""Aligned values of a few points, as a metric's function receives them."""
+"""Matched values of a model and a reference: what a matcher gives, and a statistic takes."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, wraps
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from strandline.catalog.calendars import Ints
-from strandline.catalog.space import Floats
+from strandline.catalog.field import ObservationRows
+from strandline.catalog.space import Floats, Space
+from strandline.common.compiled import kernel
+from strandline.config.conventions import Conventions
+
+T = TypeVar("T")
+Values = NDArray[Any]  # float32 or float64, with NaN in the gaps
+Keys = NDArray[np.uint32]
+
+
+class Level(NamedTuple):
+    """The layer and lead day that some pairs belong to. Each level has scores of its own."""
+
+    layer: str | None = None
+    depth: float | None = None  # metres
+    lead_day: int | None = None
+
+
+class Times(NamedTuple):
+    """What is known of each step. Times are seconds since 1970, UTC."""
+
+    start: Ints
+    stored_as: Ints  # its row of the table "steps": its start, or its forecast's initial time
+    weight: Floats  # its length in days, or 1
+    months: Ints  # since January 1970, so `months % 12` is 0 in January
+
+
+class Places(NamedTuple):
+    """What is known of each place: a cell, a station, an observation or a particle."""
+
+    weight: Floats  # a place of weight 0 has no pairs
+    keys: Keys  # a hash of where it is; 0 where the weight is
+    space: Space | None = None  # None for places that move
+    points: Ints | None = None  # ascending indexes into the space
 
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    """Both sides as [step, point], in the variable's unit. Both are NaN where either is.
+    """A block of matched values [step, place], in the variable's unit.
 
-    The steps are consecutive: one with no data is there, as NaN.
+    A matcher yields such blocks, and every statistic is measured on them. A block may be a few
+    places with their whole series, or all places at a few steps. Moving observations come as
+    one step, with each observation as a place.
+
+    Most statistics need only `model`, `reference` and `weight`.
     """
 
-    model: Floats
-    reference: Floats
-    weight: Floats  # of each step
-    months: Ints  # of each step, since January 1970: `months % 12` is 0 in January
-    conventions: Mapping[str, Any] = field(default_factory=dict)
+    given_model: Values  # with its own gaps; of an ensemble, the mean. Never to be changed
+    given_reference: Values
+    times: Times
+    places: Places
+    level: Level = field(default_factory=Level)
+    conventions: Conventions = field(default_factory=Conventions)
+    members: Values | None = None  # [member, step, place] of an ensemble
+    # Further values [step, place] of the reference: "lower", "upper" and "climatology".
+    auxiliary: dict[str, Values] = field(default_factory=dict)
+    observations: ObservationRows | None = None  # one for each place, where they move
+    origins: Ints | None = None  # [step, place]: each value's cell, where a place gathers several
+    _results: dict[Any, Any] = field(default_factory=dict, init=False)
+
+    @property
+    def model(self) -> Floats:
+        """In float64, and NaN wherever there is no pair."""
+        return self._paired[0]
+
+    @property
+    def reference(self) -> Floats:
+        """In float64, and NaN wherever there is no pair."""
+        return self._paired[1]
+
+    @property
+    def weight(self) -> Floats:
+        """Of each step. A pair's weight is this times its place's."""
+        return self.times.weight
+
+    @property
+    def months(self) -> Ints:
+        return self.times.months
+
+    @property
+    def cells(self) -> Ints | None:
+        """For each value, its point of the common places; broadcasts to [step, place]."""
+        return self.places.points if self.origins is None else self.origins
+
+    @cached_property
+    def _paired(self) -> tuple[Floats, Floats]:
+        model, reference = map(np.ascontiguousarray, (self.given_model, self.given_reference))
+        is_double = model.dtype == reference.dtype == np.float64
+        if is_double and _same_gaps(model, reference, self.places.keys):
+            return model, reference
+        return _blanked(model, reference, self.places.keys)
+
+    @property
+    def arrays(self) -> list[Values]:
+        """All that holds values. The last two axes of each are [step, place]."""
+        members = [] if self.members is None else [self.members]
+        return [self.given_model, self.given_reference, *members, *self.auxiliary.values()]
+
+    def with_arrays(self, arrays: Sequence[Any], **changes: Any) -> Pairs:
+        """The same block with other `arrays`."""
+        model, reference, *others = arrays
+        members = None if self.members is None else others.pop(0)
+        auxiliary = dict(zip(self.auxiliary, others, strict=True))
+        return replace(
+            self, given_model=model, given_reference=reference, members=members,
+            auxiliary=auxiliary, **changes,
+        )  # fmt: skip
+
+    def at(self, chosen: Ints) -> Pairs:
+        """Some of the places, by their positions in this block."""
+        weight, keys, space, points = self.places
+        return self.with_arrays(
+            [array.take(chosen, axis=-1) for array in self.arrays],
+            places=Places(weight[chosen], keys[chosen], space, _taken(points, chosen)),
+            observations=self.observations and self.observations.taken(chosen),
+        )
+
+
+def _taken(points: Ints | None, chosen: Ints) -> Ints | None:
+    return None if points is None else points[chosen]
+
+
+def once_per_block(function: Callable[..., T]) -> Callable[..., T]:
+    """Keep the result of `function(pairs, ...)` for as long as the pairs live."""
+
+    @wraps(function)
+    def cached(pairs: Pairs, *arguments: Any) -> T:
+        key = function, *arguments
+        if key not in pairs._results:
+            pairs._results[key] = function(pairs, *arguments)
+        return pairs._results[key]
+
+    return cached
+
+
+@kernel
+def _same_gaps(model: Floats, reference: Floats, keys: Keys) -> bool:
+    for step in range(len(model)):
+        s, o, differs = model[step], reference[step], False
+        for i in range(keys.size):
+            differs |= ((s[i] == s[i]) != (o[i] == o[i])) | ((keys[i] == 0) & (o[i] == o[i]))
+        if differs:
+            return False
+    return True
+
+
+@kernel
+def _blanked(model: Values, reference: Values, keys: Keys) -> tuple[Floats, Floats]:
+    first, second = np.empty(model.shape), np.empty(model.shape)
+    for step in range(len(model)):
+        s, o, s_out, o_out = model[step], reference[step], first[step], second[step]
+        for i in range(keys.size):
+            a, b = s[i], o[i]
+            paired = (a == a) & (b == b) & (keys[i] != 0)
+            s_out[i], o_out[i] = (a if paired else np.nan), (b if paired else np.nan)
+    return first, second

@@ -4,7 +4,8 @@ They are built from buffers, because `pyarrow.array` imports pandas, which costs
 a small evaluation.
 """
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,7 +27,7 @@ def table(columns: Mapping[str, Any], only: NDArray[Any] | None = None) -> pa.Ta
     `only` holds the indexes of the rows to keep.
     """
     given = {
-        name: values if only is None else _taken(values, only)
+        name: values if only is None else taken(values, only)
         for name, values in columns.items()
         if values is not None and not (isinstance(values, Mapping) and not values)
     }
@@ -35,22 +36,84 @@ def table(columns: Mapping[str, Any], only: NDArray[Any] | None = None) -> pa.Ta
 
 
 def exclusions(
-    layers: Mapping[Any, str], stations: Mapping[str, str], of_layer: str | None = None
+    layers: Mapping[Any, str], stations: Mapping[tuple[str | None, str], str]
 ) -> dict[str, pa.Table]:
-    """The table "exclusions" of a run, if any layer or station has a reason to be left out."""
+    """The table "exclusions" of a run: why a layer, or a station of a layer, is left out."""
     columns = {
-        "layer": [*layers, *[of_layer] * len(stations)],
-        "station": [*[None] * len(layers), *stations],
+        "layer": [*layers, *(layer for layer, _ in stations)],
+        "station": [*[None] * len(layers), *(station for _, station in stations)],
         "reason": [*layers.values(), *stations.values()],
     }
     return {"exclusions": table(columns)} if layers or stations else {}
 
 
-def _taken(values: Any, rows: NDArray[Any]) -> Any:
+def columns_of(rows: pa.Table) -> dict[str, Any]:
+    """The inverse of `table`, less the columns that are all NULL."""
+    columns: dict[str, Any] = {}
+    for name, column in zip(rows.column_names, rows.columns, strict=True):
+        if pa.types.is_map(column.type):
+            maps = [dict(row or ()) for row in column.to_pylist()]
+            keys = dict.fromkeys(key for row in maps for key in row)
+            columns[name] = {key: np.array([row.get(key) for row in maps], float) for key in keys}
+        elif pa.types.is_timestamp(column.type):
+            columns[name] = column.to_numpy().astype("datetime64[s]")
+        elif pa.types.is_primitive(column.type):
+            columns[name] = column.to_numpy()
+        elif column.null_count < len(column):
+            columns[name] = column.to_pylist()
+    return columns
+
+
+def joined_columns(parts: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """The rows of each part after those of the last. What a part lacks is NULL."""
+    if not parts[1:]:
+        return dict(parts[0])
+    sizes = [max(map(_length, part.values()), default=0) for part in parts]
+    names = dict.fromkeys(name for part in parts for name in part)
+    return {name: _joined([part.get(name) for part in parts], sizes) for name in names}
+
+
+def _joined(columns: Sequence[Any], sizes: Sequence[int]) -> Any:
+    known = next(column for column in columns if column is not None)
+    if isinstance(known, Mapping):
+        keys = dict.fromkeys(key for column in columns for key in column or ())
+        return {
+            key: _joined([(column or {}).get(key) for column in columns], sizes) for key in keys
+        }
+    if isinstance(known, Labels):
+        firsts = np.cumsum([0, *(len(column.texts) for column in columns)])
+        codes = [column.codes + first for column, first in zip(columns, firsts, strict=False)]
+        return Labels([text for column in columns for text in column.texts], np.concatenate(codes))
+    both = zip(columns, sizes, strict=True)
+    if isinstance(known, list):
+        return [item for column, size in both for item in column or [None] * size]
+    return np.concatenate([np.full(size, np.nan) if own is None else own for own, size in both])
+
+
+def concatenated(pieces: Iterable[tuple[str, pa.Table]]) -> dict[str, pa.Table]:
+    """One table of each name. Text that is coded in one piece may be plain in another."""
+    by_name = defaultdict(list)
+    for name, rows in pieces:
+        by_name[name].append(rows)
+    for own in by_name.values():
+        plain = {f.name for rows in own for f in rows.schema if not pa.types.is_dictionary(f.type)}
+        own[:] = [_decoded(rows, plain) for rows in own]
+    return {n: pa.concat_tables(own, promote_options="permissive") for n, own in by_name.items()}
+
+
+def _decoded(rows: pa.Table, names: set[str]) -> pa.Table:
+    for number, column in enumerate(rows.schema):
+        if column.name in names and pa.types.is_dictionary(column.type):
+            rows = rows.set_column(number, column.name, rows[number].cast(pa.string()))
+    return rows
+
+
+def taken(values: Any, rows: NDArray[Any]) -> Any:
+    """Some rows of a column, or of a dict of columns."""
     if isinstance(values, Labels):
         return Labels(values.texts, values.codes[rows])
     if isinstance(values, Mapping):
-        return {name: _taken(column, rows) for name, column in values.items()}
+        return {name: taken(column, rows) for name, column in values.items()}
     if isinstance(values, list | tuple):
         return [values[row] for row in rows]
     return values[rows] if np.ndim(values) else values
@@ -60,7 +123,7 @@ def _length(values: Any) -> int:
     if isinstance(values, Labels):
         return len(values.codes)
     if isinstance(values, Mapping):
-        return max(_length(column) for column in values.values())
+        return max(map(_length, values.values()), default=0)
     return len(values) if isinstance(values, list | tuple) or np.ndim(values) else 0
 
 

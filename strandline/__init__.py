@@ -2,7 +2,8 @@
 
 from strandline.common.errors import EvaluationError, StrandlineError
 from strandline.common.version import VERSION as __version__
+from strandline.evaluator.transforms import Transform
 from strandline.metrics import Metric
 from strandline.workspace import Workspace
 
-__all__ = ["EvaluationError", "Metric", "StrandlineError", "Workspace", "__version__"]
+__all__ = ["EvaluationError", "Metric", "StrandlineError", "Transform", "Workspace", "__version__"]

@@ -1,7 +1,7 @@
 """Derive the rows of `scores` from a run's statistics."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from strandline.common import mapped_pages
 from strandline.common.columns import type_name
 from strandline.common.schema import TABLES
 from strandline.metrics import Metric
+from strandline.metrics.of_ensembles import OF_SPECTRA
 from strandline.warehouse.aggregate import (
     HEADLINE,
     can_pool,
@@ -48,29 +49,48 @@ def scored_table(header: Mapping[str, Any]) -> str:
 
 
 def derive_scores(
+    connection: DuckDBPyConnection, header: Mapping[str, Any], tables: Mapping[str, pa.Table]
+) -> pa.Table:
+    """The table "scores", less `run_id`. `tables` have all their columns, and hold `scored_table`.
+
+    A few metrics lie in the other table: a forecast's whole series are those of its places, and a
+    simulation's spectra are those of its steps.
+    """
+    table = scored_table(header)
+    other = "points" if table == "steps" else "steps"
+    asked = [m for m in metrics_of(other) if m.id in (header.get("extra_metrics") or ())]
+    apart = [m for m in asked if (m.compute if other == "points" else m in OF_SPECTRA)]
+    apart = apart if other in tables else []
+    found = [_derived(connection, header, table, tables, lambda metric: metric not in apart)]
+    if apart:
+        found.append(_derived(connection, header, other, tables, apart.__contains__))
+    return pa.concat_tables(found, promote_options="permissive")
+
+
+def _derived(
     connection: DuckDBPyConnection,
     header: Mapping[str, Any],
-    rows: pa.Table,
-    steps: pa.Table | None,
+    table: str,
+    tables: Mapping[str, pa.Table],
+    is_wanted: Callable[[Metric], bool],
 ) -> pa.Table:
-    """The table "scores", less `run_id`, for rows with all the columns of `scored_table`."""
-    table = scored_table(header)
+    rows, steps, is_main = tables[table], tables.get("steps"), table == scored_table(header)
     connection.register("given", rows)
     typed = ", ".join(f"{c.name}::{type_name(c)} AS {c.name}" for c in TABLES[table].c)
     blank = "" if len(rows) else "UNION ALL BY NAME SELECT 0 AS n"
-    connection.execute(f"CREATE TEMP VIEW typed AS SELECT {typed} FROM given {blank}")
+    connection.execute(f"CREATE OR REPLACE TEMP VIEW typed AS SELECT {typed} FROM given {blank}")
     extras = _map_columns(rows["extra"])
     named = {*extras, *(header.get("extra_metrics") or ())}
-    metrics = [m for m in metrics_of(table) if not is_extra(m) or m.id in named]
+    metrics = [m for m in metrics_of(table) if (not is_extra(m) or m.id in named) and is_wanted(m)]
     scores = _scores(table, metrics, _spread(connection, table, metrics, extras), header["kind"])
-    if header.get("is_forecast"):
+    if is_main and header.get("is_forecast"):
         scores += f" UNION ALL BY NAME {MISSING_OVER_ALL_LEADS}"
-    elif table == "points" and steps is not None and steps["missing"].null_count < len(steps):
+    elif is_main and table == "points" and steps and steps["missing"].null_count < len(steps):
         connection.register("given_steps", steps.select(["layer", "n", *MISSING]))
         scores += "".join(f" UNION ALL BY NAME {_missing_from_steps(name)}" for name in MISSING)
     # By way of a table, as `sql` would plan the long query twice.
     connection.execute(f"""
-        CREATE TEMP TABLE derived AS SELECT s.*, d.depth FROM ({scores}) s
+        CREATE OR REPLACE TEMP TABLE derived AS SELECT s.*, d.depth FROM ({scores}) s
         JOIN (SELECT layer, median(depth) AS depth FROM typed GROUP BY ALL) d
             ON {same(["layer"], "s", "d")}
         ORDER BY d.depth, s.layer, s.lead_day,

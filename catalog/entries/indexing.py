@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from strandline.catalog.entries.index import Index
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.cell_weights import with_weights
 from strandline.catalog.fields.fields import FieldBuilder
+from strandline.catalog.fields.fill_checks import InfiniteValuesError
 from strandline.catalog.fields.omissions import omissions
 from strandline.catalog.fields.overlaps import check_equal
 from strandline.catalog.fields.planner import Overlap, StreamPlanner
@@ -117,7 +119,8 @@ def _join_fields(builder: FieldBuilder, lists: Sequence[str], registry: Registry
             raise Unusable(f"{index.records[blocks[0][0]].stat.path}: {reason}")
         for overlap in [] if options.overlap else overlaps:
             check_equal(builder, id_, overlap)
-        check_values(builder, id_, registry)
+        with suppress(InfiniteValuesError):
+            check_values(builder, id_, registry)
 
     # Files that contradict each other stop everything: they may be of two runs.
     for id_, held in holders.items():

@@ -10,6 +10,7 @@ from strandline.catalog.cf.lookup import Unusable
 from strandline.catalog.io.decoding import HUGE, LIKELY_FILLS, SURE_FILLS, numbers_of
 from strandline.catalog.registry.recipe import Recipe
 from strandline.catalog.space import Floats
+from strandline.common.errors import StrandlineError
 
 # A fill that was converted with its data: from ft3, feet and inches, between a day and a second,
 # by powers of ten, from micromoles a second to grams of carbon a day, and between K and degC.
@@ -22,6 +23,10 @@ _FEWEST_TOTALS = 10
 _APART = 3  # times the nearest other value
 
 
+class InfiniteValuesError(StrandlineError):
+    """It stops a run, not an ingest: the steps before a blow-up can still be scored."""
+
+
 def marks_given(settings: Mapping[str, str]) -> list[float]:
     """The numbers that `--set missing=` lists. It may also list a table's words."""
     words = settings.get("missing", "").split(",")
@@ -30,7 +35,7 @@ def marks_given(settings: Mapping[str, str]) -> list[float]:
 
 def blank_marked(values: NDArray[Any], marks: Sequence[float]) -> NDArray[Any]:
     for mark in marks:  # which were typed with as few as six digits
-        values = np.where(np.abs(values - mark) <= 5e-6 * abs(mark), np.nan, values)
+        values = np.where(np.isclose(values, mark, rtol=5e-6, atol=0), np.nan, values)
     return values
 
 
@@ -41,7 +46,7 @@ def _undeclared_fill(values: NDArray[Any], recipe: Recipe | None) -> float | Non
     for extreme in (float(end.reduce(values, axis=None)) for end in (np.fmin, np.fmax)):
         if not (extreme < 0 or extreme >= 99):
             continue
-        if HUGE < abs(extreme) < np.inf:
+        if abs(extreme) > HUGE:
             return extreme
         is_sure = _is_among(extreme, SURE_FILLS, _PRECISION)
         is_plain = is_sure or _is_among(extreme, LIKELY_FILLS, _PRECISION)
@@ -85,11 +90,13 @@ def _is_among(value: float, marks: ArrayLike, precision: float) -> bool:
 
 def refuse_fill(path: str, name: str, values: NDArray[Any], recipe: Recipe) -> None:
     """Stop at a fill code that the file does not declare. It is judged in the file's own unit."""
-    if (
-        fill := _undeclared_fill(
-            values, recipe if name in (recipe.native, recipe.formula) else None
+    fill = _undeclared_fill(values, recipe if name in (recipe.native, recipe.formula) else None)
+    if fill is not None and np.isinf(fill):
+        raise InfiniteValuesError(
+            f"{path}: {name} holds infinite values, as when a model has blown up. If they only "
+            f"mark gaps, ingest it again with --set missing={fill:g}."
         )
-    ) is not None:
+    if fill is not None:
         raise Unusable(
             f"{path}: {name} holds {fill:g}, a fill value that the file does not declare. "
             f"Ingest it again with --set missing={fill:g} (several go with commas between), or "

@@ -10,6 +10,7 @@ import numpy as np
 from strandline.catalog.cf.lookup import Unusable
 from strandline.catalog.entries.index import Index
 from strandline.catalog.fields.fields import FieldBuilder
+from strandline.catalog.fields.fill_checks import InfiniteValuesError
 
 # Beyond either, reading every station would cost as much as scoring it.
 _MOST_VALUES_READ, _MOST_FILES_READ = 5_000_000, 50
@@ -83,7 +84,7 @@ def _stations_without_values(builder: FieldBuilder) -> Iterator[str]:
                 values = builder.piece(run, builder.recipe(run.file, id_)).read(
                     positions, None, None, 0
                 )
-            except Unusable:  # a fill code, at which evaluate will stop
+            except (Unusable, InfiniteValuesError):  # at which evaluate will stop
                 return
             empty -= set(stations[np.isfinite(values).any(axis=(0, 1))].tolist())
     if parts and empty:

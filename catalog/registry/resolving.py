@@ -54,7 +54,9 @@ class Resolver:
             unit = self._unit()
             if not self.definition.variable.unit:
                 own = "1" if self.registry.contents.spellings.get(unit) == "1" else unit
-                return self._recipe(self.node, Variable(self.id, self.id, own), unit)
+                recipe = self._recipe(self.node, Variable(self.id, self.id, own), unit)
+                is_ratio = self.node.kind == "/"
+                return replace(recipe, ratio_of=self._parts(recipe)) if is_ratio else recipe
             source = self._counted(self._quantity(unit))
             source = replace(source, accumulated=self.given_reset or source.accumulated)
             is_area = self.definition.share_of_cell and source.base.is_convertible("m2")

@@ -7,9 +7,9 @@ from scipy.special import fdtrc
 
 from strandline.catalog.space import Floats
 from strandline.evaluator.analyses.sample import Result, Sample, unweighted
-from strandline.evaluator.distributions import complete_series
-from strandline.evaluator.moments import ROUNDING
-from strandline.evaluator.series_metrics.tile import ratio
+from strandline.evaluator.statistics.distributions import complete_series
+from strandline.evaluator.statistics.moments import ROUNDING
+from strandline.evaluator.statistics.series_metrics.tile import ratio
 
 SMALLEST_GROUP = 2
 _DEPENDENT = 1e-8  # a column with less of its own than this repeats the others

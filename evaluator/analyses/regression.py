@@ -5,9 +5,9 @@ import numpy as np
 from strandline.catalog.space import Floats
 from strandline.evaluator.analyses.sample import Result, Sample, unweighted
 from strandline.evaluator.analyses.significance import two_sided_p
-from strandline.evaluator.distributions import complete_series
-from strandline.evaluator.moments import ROUNDING
-from strandline.evaluator.series_metrics.tile import ratio
+from strandline.evaluator.statistics.distributions import complete_series
+from strandline.evaluator.statistics.moments import ROUNDING
+from strandline.evaluator.statistics.series_metrics.tile import ratio
 
 MOST_COMPONENTS = 10
 FOLDS = 5

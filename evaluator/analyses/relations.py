@@ -7,9 +7,9 @@ import numpy as np
 from strandline.catalog.space import Floats
 from strandline.common.compiled import kernel
 from strandline.evaluator.analyses.sample import Result, Sample, unbiased, unweighted
-from strandline.evaluator.distributions import bin_counts
-from strandline.evaluator.moments import ROUNDING
-from strandline.evaluator.series_metrics.tile import ratio
+from strandline.evaluator.statistics.distributions import bin_counts
+from strandline.evaluator.statistics.moments import ROUNDING
+from strandline.evaluator.statistics.series_metrics.tile import ratio
 
 FEWEST_FOR_HAT = 3
 

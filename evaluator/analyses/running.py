@@ -14,16 +14,18 @@ from strandline.catalog.calendars import Ints
 from strandline.catalog.field import Field
 from strandline.catalog.space import Floats, Stations
 from strandline.common.errors import StrandlineError
-from strandline.config.options import Options, Resources
-from strandline.evaluator.analyses import Method, Parameters
+from strandline.common.machine import Resources
+from strandline.config.analyses import Method, Parameters
+from strandline.config.options import Options
 from strandline.evaluator.analyses.sample import Result, Sample, unweighted
 from strandline.evaluator.execution.scheduling import run_tasks
-from strandline.evaluator.frame import Frame
+from strandline.evaluator.execution.tiles import whole_series
+from strandline.evaluator.inputs import Inputs
+from strandline.evaluator.matching.common_ground import CommonGround, common_ground
+from strandline.evaluator.matching.place_columns import describe_space
 from strandline.evaluator.matching.places import RegionTest
 from strandline.evaluator.matching.space.geometry import extents, positions
 from strandline.evaluator.matching.time.steps import real_times
-from strandline.evaluator.place_columns import describe_space
-from strandline.evaluator.series import AlignedTile, aligned_tiles
 from strandline.evaluator.tables import Labels, table
 
 VALUES_IN_TASK = 100_000  # over all datasets; a regression needs many times their room
@@ -40,54 +42,56 @@ def analyse(
 ) -> tuple[dict[str, Any], Iterator[pa.Table]]:
     """The analysis's header, and its results, which are computed as they are taken."""
     names = tuple(fields)
-    tiles = aligned_tiles(list(fields.values()), options, resources, region)
+    inputs = Inputs(options, resources, region)
+    ground = common_ground(list(fields.values()), inputs, pair_first=False)
+    tiles = whole_series(ground, resources)
     first = next(tiles, None)
     if first is None:
         raise StrandlineError(
             f"No place has values of {' and '.join(names)}. "
             "Check --period, --region and --min-coverage."
         )
-    frame = first.frame
     results: Iterable[tuple[Ints, list[Result]]] = (
-        (tile.points, _of_tile(method, tile, names, parameters, resources))
-        for tile in chain([first], tiles)
+        (points, _of_tile(method, ground, series, names, parameters, resources))
+        for points, series in chain([first], tiles)
     )
     if method.across_places:
         points, parts = zip(*results, strict=True)
         complete = resolve_name(f"{__package__}.{method.module}:{method.across_places}")
         results = [(np.concatenate(points), complete(_joined(parts), parameters))]
 
-    space, bins = frame.places.space, frame.bins
-    period = real_times(np.array([bins.start[0], bins.end[-1]]), bins.calendar)
+    space, steps = ground.places.space, ground.steps
+    period = real_times(np.array([steps.start[0], steps.end[-1]]), steps.calendar)
     chosen = {name: getattr(parameters, name) for name in method.parameters} | options.changed()
     header = {
         "method": method.id,
         "datasets": ", ".join(names),
         "units": ", ".join(field.variable.unit for field in fields.values()),
         "kind": "stations" if isinstance(space, Stations) else "grid",
-        "step": bins.step.name,
+        "step": steps.step.name,
         "grid": describe_space(space),
         "period_start": period[0].astype("datetime64[s]").item(),
         "period_end": period[1].astype("datetime64[s]").item(),
         "parameters": json.dumps(chosen, sort_keys=True, ensure_ascii=False),
     }
-    tables = (_tables(frame, points, result) for points, found in results for result in found)
+    tables = (_tables(ground, points, result) for points, found in results for result in found)
     return header, chain.from_iterable(tables)
 
 
 def _of_tile(
     method: Method,
-    tile: AlignedTile,
+    ground: CommonGround,
+    series: Sequence[Floats],
     names: tuple[str, ...],
     parameters: Parameters,
     resources: Resources,
 ) -> list[Result]:
-    width = max(VALUES_IN_TASK // (len(names) * len(tile.frame.bins)), 1)
+    width = max(VALUES_IN_TASK // (len(names) * len(ground.steps)), 1)
     blocks = (
-        [values[:, first : first + width] for values in tile.values]
-        for first in range(0, tile.points.size, width)
+        [values[:, first : first + width] for values in series]
+        for first in range(0, series[0].shape[1], width)
     )
-    anomalies = [side.field.variable.aggregation == "anomaly" for side in tile.frame.sides]
+    anomalies = [side.field.variable.aggregation == "anomaly" for side in ground.sides]
     tasks = [partial(compute, method, block, names, parameters, anomalies) for block in blocks]
     return _joined(run_tasks(tasks, resources))
 
@@ -124,19 +128,19 @@ def _joined(parts: Sequence[list[Result]]) -> list[Result]:
     ]
 
 
-def _tables(frame: Frame, points: Ints, result: Result) -> Iterator[pa.Table]:
+def _tables(ground: CommonGround, points: Ints, result: Result) -> Iterator[pa.Table]:
     width = max(ROWS_IN_TABLE // result.values[0].size, 1)
     for first in range(0, points.size, width):
         some = slice(first, first + width)
-        yield _rows(frame, points[some], result._replace(values=result.values[some]))
+        yield _rows(ground, points[some], result._replace(values=result.values[some]))
 
 
-def _rows(frame: Frame, points: Ints, result: Result) -> pa.Table:
-    space, values, time = frame.places.space, result.values, None
+def _rows(ground: CommonGround, points: Ints, result: Result) -> pa.Table:
+    space, values, time = ground.places.space, result.values, None
     if values.ndim == 2:
         point, step = np.nonzero(np.isfinite(values))
         points, values = points[point], values[point, step]
-        time = frame.bins.real_start[step].astype("datetime64[s]")
+        time = ground.steps.real_start[step].astype("datetime64[s]")
     columns: dict[str, Any] = {"statistic": result.statistic, "term": result.term, "time": time}
     columns["lat"], columns["lon"] = positions(space, points)
     if isinstance(space, Stations):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from strandline.catalog.space import Floats
-from strandline.evaluator.analyses import Parameters
-from strandline.evaluator.series_metrics.tile import Summary, ratio, summarise
+from strandline.config.analyses import Parameters
+from strandline.evaluator.statistics.series_metrics.tile import Summary, ratio, summarise
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,9 +7,9 @@ from scipy.special import stdtr
 
 from strandline.catalog.space import Floats
 from strandline.common.false_discovery import q_values
-from strandline.evaluator.analyses import Parameters
+from strandline.config.analyses import Parameters
 from strandline.evaluator.analyses.sample import Result, Sample, unweighted
-from strandline.evaluator.series_metrics.tile import ratio
+from strandline.evaluator.statistics.series_metrics.tile import ratio
 
 
 def two_sided_p(t: Floats, freedom: Floats | int) -> Floats:

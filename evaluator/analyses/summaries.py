@@ -3,7 +3,7 @@
 import numpy as np
 
 from strandline.evaluator.analyses.sample import Result, Sample, sample_variance, unweighted
-from strandline.evaluator.distributions import quantile
+from strandline.evaluator.statistics.distributions import quantile
 
 
 def basic(sample: Sample) -> list[Result]:

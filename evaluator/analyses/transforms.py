@@ -6,7 +6,7 @@ from strandline.catalog.space import Floats
 from strandline.common.compiled import kernel
 from strandline.common.errors import StrandlineError
 from strandline.evaluator.analyses.sample import Result, Sample, unweighted
-from strandline.evaluator.series_metrics.tile import ratio
+from strandline.evaluator.statistics.series_metrics.tile import ratio
 
 
 def z_score(sample: Sample) -> list[Result]:

@@ -8,8 +8,8 @@ from strandline.common.compiled import kernel
 from strandline.evaluator.analyses.sample import Result, Sample
 from strandline.evaluator.analyses.significance import is_significant
 from strandline.evaluator.analyses.slopes import count_falls, median_slope
-from strandline.evaluator.distributions import complete_series, level_ties
-from strandline.evaluator.series_metrics.tile import ratio
+from strandline.evaluator.statistics.distributions import complete_series, level_ties
+from strandline.evaluator.statistics.series_metrics.tile import ratio
 
 FEWEST_STEPS = 4
 

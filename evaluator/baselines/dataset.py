@@ -9,7 +9,7 @@ from strandline.common.errors import StrandlineError
 from strandline.evaluator.baselines.forecasts import as_forecast, persistence, reaches_of
 from strandline.evaluator.baselines.memo import Memo
 from strandline.evaluator.baselines.recipes import BASELINES
-from strandline.evaluator.forecast.planning import INPUTS
+from strandline.evaluator.variables import inputs_of
 
 
 class StandInDataset(Dataset):
@@ -19,13 +19,15 @@ class StandInDataset(Dataset):
         self, entry: Entry, source: Dataset, forecasts: Sequence[Dataset], memo: Memo
     ) -> None:
         self.entry, self.label, self.kind = entry, entry.label, entry.kind
-        self.variables = source.variables
+        self.variables, self.temperature_kind = source.variables, source.temperature_kind
         self._source, self._forecasts, self._memo = source, forecasts, memo
 
-    def fields(self, variable_id: str, unit: str | None = None) -> list[Field]:
+    def fields(
+        self, variable_id: str, unit: str | None = None, *, temperature_as: str | None = None
+    ) -> list[Field]:
         """One for each of the source's streams that can give one."""
         made, errors = [], []
-        for field in self._source.fields(variable_id, unit):
+        for field in self._source.fields(variable_id, unit, temperature_as=temperature_as):
             try:
                 made.append(self._made_from(field))
             except StrandlineError as error:
@@ -57,5 +59,5 @@ class StandInDataset(Dataset):
 
 def _timing(forecast: Dataset, variable: str) -> Field:
     """The forecast's field of a variable, or else of the nearest that it has."""
-    names = (variable, *INPUTS.get(variable, ()), *forecast.variables)
+    names = (variable, *inputs_of(variable), *forecast.variables)
     return forecast.fields(next(name for name in names if name in forecast.variables))[0]

@@ -12,7 +12,7 @@ from strandline.catalog.space import Floats
 from strandline.catalog.time_axis import TimeAxis
 from strandline.common.errors import StrandlineError
 from strandline.evaluator.baselines.sources import lengths, predicted, require_dated
-from strandline.evaluator.forecast.sources import real_start
+from strandline.evaluator.matching.alignment import init_time_of
 from strandline.evaluator.matching.time.steps import span
 
 Reaches = Mapping[int, int]  # for each start, the end of its last lead; both are real dates
@@ -23,7 +23,7 @@ Origins = Callable[[TimeAxis, int, Ints], Ints]
 def reaches_of(forecasts: Sequence[Field]) -> Reaches:
     reaches: dict[int, int] = {}
     for part in (part for forecast in forecasts for part in forecast.parts):
-        start, end = real_start(part), span([part.time], "standard")[1]
+        start, end = init_time_of(part), span([part.time], "standard")[1]
         reaches[start] = max(end, reaches.get(start, end))
     return dict(sorted(reaches.items()))
 

@@ -4,8 +4,8 @@ import threading
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-from strandline.config.options import Resources
-from strandline.evaluator.execution.scratch import Scratch, Shelf
+from strandline.common.machine import Resources
+from strandline.evaluator.execution.scratch import Scratch, SpillFile
 
 T = TypeVar("T")
 
@@ -19,7 +19,7 @@ class Memo:
         self._resources = resources
         self._known: dict[Hashable, Any] = {}
         self._locks: dict[Hashable, threading.Lock] = {}
-        self.keep = Shelf(Scratch(int(resources.memory * _HELD_SHARE), resources.scratch)).keep
+        self.keep = SpillFile(Scratch(int(resources.memory * _HELD_SHARE), resources.scratch)).keep
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Memo, (self._resources,)

@@ -13,6 +13,8 @@ from strandline.common.errors import StrandlineError
 def require_dated(field: Field) -> None:
     if field.parts[0].time.kind not in ("mean", "snapshot"):
         raise StrandlineError(f"{field.dataset} has no dates: it is a climatology or a constant.")
+    if field.local_depths:
+        raise StrandlineError(f"The levels of {field.dataset} move, so they have no record.")
     if field.members > 1:
         raise StrandlineError(f"{field.dataset} has {field.members} members, not one record.")
 

@@ -25,7 +25,7 @@ from strandline.evaluator.baselines.sources import (
     require_dated,
     require_numbers,
 )
-from strandline.evaluator.matching.places import SAME_STATION
+from strandline.evaluator.matching.station_joins import SAME_STATION
 
 SAMPLED_ROWS = 300_000  # about this many train a clustered regression
 VALUES_AT_ONCE = 500_000

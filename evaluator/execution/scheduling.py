@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from dask.local import get_async
 
 from strandline.common.errors import StrandlineError
-from strandline.config.options import Resources
+from strandline.common.machine import Resources
 
 T = TypeVar("T")
 
@@ -63,10 +63,18 @@ class Cluster:
         """A future. Futures among the arguments arrive as their results."""
         return self._client.submit(function, *arguments, pure=False, retries=1)
 
+    def share(self, value: Any) -> Any:
+        """A future of a value that many jobs need, so that it travels to each worker once."""
+        return self.submit(partial(_itself, value))
+
     def results(self, futures: list[Any], resources: Resources, title: str) -> Iterator[Any]:
         """In order. It empties the list, so that the workers can drop each result."""
         results = (_result(futures.pop(0)) for _ in range(len(futures)))
         return counted(results, len(futures), title, resources)
+
+
+def _itself(value: Any) -> Any:
+    return value
 
 
 def _result(future: Any) -> Any:
@@ -88,8 +96,8 @@ def _result(future: Any) -> Any:
 
 
 @contextmanager
-def cluster_of(resources: Resources) -> Iterator[Cluster | None]:
-    if resources.scheduler is None:
+def cluster_of(resources: Resources | None) -> Iterator[Cluster | None]:
+    if resources is None or resources.scheduler is None:
         yield None
         return
     with _client(resources.scheduler) as client, warnings.catch_warnings():

@@ -1,6 +1,5 @@
 """Hold arrays in memory up to a budget, and in a file beyond it."""
 
-import math
 import tempfile
 import threading
 import weakref
@@ -22,7 +21,7 @@ _ALWAYS_IN_MEMORY = 4096  # bytes
 
 
 class Scratch:
-    """One budget of memory, shared by several shelves."""
+    """One budget of memory, shared by several spill files."""
 
     def __init__(self, budget: int, folder: Path | None) -> None:
         self.free, self.folder = budget, folder
@@ -42,7 +41,7 @@ class Scratch:
             self.free += size
 
 
-class Shelf:
+class SpillFile:
     """Arrays or tables that are dropped together. Its file has no name, so no kill leaves it."""
 
     def __init__(self, scratch: Scratch) -> None:
@@ -95,26 +94,6 @@ class Shelf:
     def _whole(self) -> pa.Buffer:
         assert self._file
         return pa.py_buffer(map_whole(self._file))
-
-
-class MappedFile:
-    """The arrays of a file that no longer changes. What the budget has room for stays mapped."""
-
-    def __init__(self, path: Path, scratch: Scratch) -> None:
-        self._file, self._lock = path.open("rb"), threading.Lock()
-        weakref.finalize(self, self._file.close)
-        self.size = self._file.seek(0, 2)
-        with scratch.lock:
-            held = min(self.size, max(scratch.free, _ALWAYS_IN_MEMORY))
-            scratch.take(held, self)
-        self._held = _map(self._file, 0, np.uint8, (held,))
-
-    def array(self, offset: int, dtype: DTypeLike, shape: tuple[int, ...]) -> NDArray[Any]:
-        end = offset + math.prod(shape) * np.dtype(dtype).itemsize
-        if end <= self._held.size:
-            return self._held[offset:end].view(dtype).reshape(shape)
-        with self._lock:
-            return _map(self._file, offset, dtype, shape)
 
 
 def _map(file: IO[bytes], offset: int, dtype: Any, shape: tuple[int, ...]) -> NDArray[Any]:

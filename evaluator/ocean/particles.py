@@ -18,7 +18,7 @@ _TOGETHER = 16  # particles that take each stage in turn, so that the processor 
 Current = tuple[NDArray[Any], NDArray[Any]]  # eastward and northward, in m/s
 
 
-class Particles(NamedTuple):
+class Positions(NamedTuple):
     lat: Floats  # NaN once off the grid
     lon: Floats
     afloat: NDArray[np.bool_]
@@ -32,14 +32,14 @@ def draw(candidates: Ints, lat: Floats, count: int, seed: int) -> Ints:
 
 
 def advance_one_day(
-    particles: Particles,
+    particles: Positions,
     grid: Grid,
     today: Current,
     tomorrow: Current,
     metres_per_degree: float,
     *,
     keep_last: bool = False,
-) -> Particles:
+) -> Positions:
     """Runge-Kutta steps of an hour, bilinear in space and linear in time; a blank is at rest.
 
     A particle that leaves the grid ends. With `keep_last`, it is reported once more where it was.
@@ -52,17 +52,17 @@ def advance_one_day(
     _advance(lat, lon, hours, rows, around, grid.lon.size, u0, v0, u1, v1, 3600 / metres_per_degree)
     afloat = hours == HOURS
     reported = hours > 0 if keep_last else afloat
-    return Particles(np.where(reported, lat, np.nan), np.where(reported, lon, np.nan), afloat)
+    return Positions(np.where(reported, lat, np.nan), np.where(reported, lon, np.nan), afloat)
 
 
-def great_circle_km(a: Particles, b: Particles) -> Floats:
+def great_circle_km(a: Positions, b: Positions) -> Floats:
     north, east = np.radians(a.lat - b.lat), np.radians(a.lon - b.lon)
     across = np.cos(np.radians(a.lat)) * np.cos(np.radians(b.lat)) * np.sin(east / 2) ** 2
     haversine = np.minimum(np.sin(north / 2) ** 2 + across, 1)
     return 2 * EARTH_RADIUS / 1000 * np.arcsin(np.sqrt(haversine))
 
 
-def flat_degrees(a: Particles, reference: Particles) -> Floats:
+def flat_degrees(a: Positions, reference: Positions) -> Floats:
     """The distance on a plane that touches the globe at the reference's particle."""
     east = wrap_longitude(a.lon - reference.lon) * np.cos(np.radians(reference.lat))
     return np.hypot(a.lat - reference.lat, east)

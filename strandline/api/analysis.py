@@ -27,8 +27,8 @@ def run_analysis(
     """Store a statistic for each place, and return a summary over places."""
     from strandline.api.analysis_inputs import open_inputs, split_options
     from strandline.common.machine import resources_for
+    from strandline.config.analyses import find_method
     from strandline.config.suites import Suite, load_suite
-    from strandline.evaluator.analyses import find_method
     from strandline.evaluator.analyses.running import analyse
     from strandline.warehouse.storage import analyses
 

@@ -1,6 +1,7 @@
 """Turn the arguments of an analysis into options and fields."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from strandline.api.input_files import InputFiles
@@ -9,9 +10,9 @@ from strandline.catalog.entries.entry import Entry
 from strandline.catalog.field import Field
 from strandline.common.errors import StrandlineError, unknown
 from strandline.common.notes import note
+from strandline.config.analyses import ALIGNING_OPTIONS, Method, Parameters
 from strandline.config.options import Options
-from strandline.evaluator.analyses import ALIGNING_OPTIONS, Method, Parameters
-from strandline.evaluator.layers import at_layer, choose_layers
+from strandline.evaluator.matching.depth import at_layer, choose_layers
 from strandline.evaluator.matching.time.streams import choose_streams
 
 
@@ -49,7 +50,9 @@ def open_inputs(
             raise StrandlineError(f"{label} is named twice.")
         files.require_own(entry)
         streams[label] = catalog.open(entry).fields(wanted, options.units.get(wanted))
-    fields = choose_streams(list(streams.values()), options.step)
+    fields = choose_streams(
+        list(streams.values()), replace(options, conventions={"averaging": "separate"})
+    )
     for field in fields:
         if field.is_forecast or field.members > 1:
             raise StrandlineError(f"{field.dataset} is a forecast or an ensemble, not one series.")
@@ -61,7 +64,7 @@ def open_inputs(
     note(
         f"{method.id} of {', '.join(streams)}{f' at {layers[0].label}' if layers[0].label else ''}"
     )
-    return dict(zip(streams, map(at_layer, fields, layers[0].blends), strict=True))
+    return dict(zip(streams, map(at_layer, fields, layers[0].cuts), strict=True))
 
 
 def _only_variable(entries: Sequence[Entry]) -> str:

@@ -157,7 +157,7 @@ def _selection(
 
 
 def _periods(select: str | None, test: str | None) -> list[tuple[int, int]]:
-    from strandline.evaluator.matching.time.steps import parse_period
+    from strandline.evaluator.matching.time.steps import period_in
 
     if select is None or test is None:
         raise StrandlineError(
@@ -166,7 +166,7 @@ def _periods(select: str | None, test: str | None) -> list[tuple[int, int]]:
     periods = []
     for flag, text in (("--select", select), ("--test", test)):
         try:
-            periods.append(parse_period(text, "standard"))
+            periods.append(period_in("standard", text))
         except StrandlineError as error:
             raise StrandlineError(str(error).replace("--period", flag)) from error
     if max(start for start, _ in periods) < min(end for _, end in periods):

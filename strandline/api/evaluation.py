@@ -46,9 +46,10 @@ def evaluate(
     from strandline.api.yardsticks import Yardsticks
     from strandline.common.machine import resources_for
     from strandline.common.notes import note
-    from strandline.config.options import flag_of
+    from strandline.config.options import Options, flag_of, parse_option, respelled
 
-    given = {name: value for name, value in given.items() if value is not None}
+    given = {name: parse_option(name, value) for name, value in respelled(given).items()}
+    own = set(given) - {"conventions"} | set(given.get("conventions", ()))
     words, baselines = option_words(given), one_or_many(baselines)
     typed = [(name, v) for name in BY_VARIABLE for v in given.get(name, ())]
     models, against, variables = map(one_or_many, (models, against, variables))
@@ -66,7 +67,7 @@ def evaluate(
         given = _overridden(loaded.options, given)
         machine |= {k: v for k, v in loaded.resources.items() if machine.get(k) is None}
         force = machine.pop("force", False) or force
-    options, asked = _checked_options(given), baseline_names(baselines)
+    options, asked = Options.parse(given), baseline_names(baselines)
     resources = resources_for(**machine, scratch=stores.path / "cache")
     if not models:
         raise StrandlineError("Name a model to evaluate. `strandline list` shows them.")
@@ -89,7 +90,8 @@ def evaluate(
         for job in planner.jobs(model, references, list(variables), strict=strict)
     ]
     runner = Runner(planner, stores.warehouse, resources, region and region[1], words, force)
-    results = runner.run(jobs)
+    results = runner.run(jobs, own)
+    planner.failures += _without_pairs(stores, results, strict=strict)
     if asked:
         results += Yardsticks(runner, results).baselines(asked)
     if reference_floor:
@@ -98,6 +100,27 @@ def evaluate(
         datasets = (*against, *models)
         planner.failures += run_analyses(stores, loaded.analyses, datasets, variables, given)
     return Summary(_headlines(stores, results), list(dict.fromkeys(planner.failures)))
+
+
+def _without_pairs(stores: Stores, results: Sequence[Result], *, strict: bool) -> list[str]:
+    """Such a run is stored, so that it supersedes the model's last one, but it is a failure.
+
+    A suite names all its variables for any region, so there a lack of observations is only noted.
+    """
+    from strandline.common.notes import note
+
+    runs = stores.warehouse.headers(run_id=[result.run_id for result in results]) if results else []
+    empty = {run["run_id"] for run in runs if run["step"] and not run["period_start"]}
+    for result in results:
+        if not strict and result.run_id in empty and result.job.reference.kind == "observations":
+            empty.remove(result.run_id)
+            note(f"{result.job}: no observation lies in this region and period.")
+    return [
+        f"{result.job}: there are no pairs, as no step has values of both sides that cover enough "
+        "of it. Check the view `exclusions`, --period, --min-coverage and --min-area."
+        for result in results
+        if result.run_id in empty
+    ]
 
 
 def _headlines(stores: Stores, results: Sequence[Result]) -> list[dict[str, Any]]:
@@ -140,22 +163,3 @@ def _overridden(suite: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str,
         if isinstance(value, Mapping) and name in suite
     }
     return {**suite, **given, **merged}
-
-
-def _checked_options(given: Mapping[str, Any]) -> Any:
-    from strandline.config.options import Options
-    from strandline.evaluator.forecast.conventions import Conventions
-    from strandline.metrics import requested
-
-    options = Options.parse(given)
-    requested(options.metrics)
-    if options.region != "global" and ":" not in options.region:
-        from strandline.evaluator.regions import parse_region
-
-        parse_region(options.region)
-    rules = Conventions.parse(options.conventions)
-    for depth in set(options.depths).difference(rules.levels, *rules.bins.values()):
-        from strandline.catalog.layers import parse_depth
-
-        parse_depth(depth)
-    return options

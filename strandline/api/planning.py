@@ -11,15 +11,13 @@ from strandline.api.stand_ins import behind, identity
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError, unknown
 from strandline.config.options import Options
-from strandline.evaluator.forecast.planning import extra_variables, scored_here, static_entries
+from strandline.evaluator.variables import shared_variables, static_entries
 
 if TYPE_CHECKING:
     from strandline.catalog.entries.entry import Entry
     from strandline.catalog.entries.files import Snapshot
     from strandline.catalog.entries.index import Index
     from strandline.catalog.entries.store import Catalog
-
-DRAINAGE_AREA = "drainage_area"
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,12 +109,7 @@ class Planner:
     def _shared(
         self, model: Entry, reference: Entry, wanted: Sequence[str], strict: bool
     ) -> list[str]:
-        offered = dict.fromkeys(set(model.variables) & set(reference.variables), True)
-        if DRAINAGE_AREA in offered:
-            offered[DRAINAGE_AREA] = False
-        offered |= extra_variables(
-            model.variables, reference.variables, model.kind, reference.kind, self.options
-        )
+        offered = shared_variables(model, reference, self.options.rules)
         if not wanted:
             return sorted(variable for variable, by_default in offered.items() if by_default)
         # A suite's variable that a forecast lacks is recorded as left out.
@@ -125,12 +118,7 @@ class Planner:
 
     def statics(self, model: Entry, reference: Entry, variable: str) -> dict[str, Entry]:
         statics = self.catalog.entries(role="static")
-        if scored_here(model.kind, reference.kind):
-            return static_entries(statics, variable, self.options)
-        if reference.kind != "stations" or DRAINAGE_AREA in model.variables:
-            return {}
-        maps = {entry.name: entry for entry in statics if DRAINAGE_AREA in entry.variables}
-        return {f"{DRAINAGE_AREA} {name}": entry for name, entry in maps.items()}
+        return static_entries(statics, model, reference, variable, self.options.rules)
 
 
 def _nothing_shared(model: Entry, references: Sequence[Entry], wanted: Sequence[str]) -> str:

@@ -13,7 +13,6 @@ from strandline.api.input_files import Header
 from strandline.api.planning import Job, Planner
 from strandline.api.stand_ins import StandIn, behind
 from strandline.catalog.entries.entry import Entry
-from strandline.catalog.registry import Registry
 from strandline.common.schema import Run
 from strandline.common.version import VERSION
 from strandline.config.options import Options, flag_of
@@ -49,7 +48,6 @@ def with_provenance(run: Run, job: Job, planner: Planner, words: list[str]) -> R
         "reference": job.reference.name,
         "reference_version": job.reference.version,
         "variable": job.variable,
-        "mass_of": Registry(planner.catalog.workspace).mass_of(job.variable),
         "protocol": job.protocol,
         "fingerprint": job.fingerprint,
         "reference_digest": job.reference_digest,

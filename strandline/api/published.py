@@ -13,8 +13,8 @@ from strandline.api.datasets import ingest
 from strandline.api.stores import Stores
 from strandline.common.errors import StrandlineError, unknown
 from strandline.common.notes import note
+from strandline.compat.oceanbench import PUBLISHED_TAG
 from strandline.config.suites import load_suite
-from strandline.evaluator.forecast.planning import PUBLISHED_TAG
 
 
 @cache

@@ -62,7 +62,7 @@ def export_table(
 
     runs = _latest_runs(stores, models, variables, against, protocols)
     if layout is not None:
-        from strandline.compat.oceanbench_table import oceanbench_table
+        from strandline.compat.oceanbench.table import oceanbench_table
 
         if layout != "oceanbench":
             raise unknown("layout", layout, ["oceanbench"])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -14,8 +14,8 @@ from strandline.api.provenance import extra_metrics, option_words, with_provenan
 from strandline.api.staleness import Staleness
 from strandline.api.stand_ins import behind
 from strandline.common.errors import StrandlineError
+from strandline.common.machine import Resources
 from strandline.common.notes import note
-from strandline.config.options import Resources
 from strandline.metrics import all_metrics
 
 if TYPE_CHECKING:
@@ -43,11 +43,14 @@ class Runner:
     region: RegionTest | None
     words: list[str]  # the options as typed
     force: bool = False
-    # What the scorer has opened or learned, such as a climatology's sums, serves its next jobs too.
-    known: dict[Any, Any] = field(default_factory=dict)
+    scorers: dict[tuple[str, ...], Any] = field(default_factory=dict)  # by the metrics asked for
 
-    def run(self, jobs: Sequence[Job]) -> list[Result]:
-        """A result for each job, in order, but for those whose fault joins the planner's."""
+    def run(self, jobs: Sequence[Job], typed: Collection[str] = ()) -> list[Result]:
+        """A result for each job, in order, but for those whose fault joins the planner's.
+
+        `typed` names the options and conventions that the user gave. One that no job can use is
+        refused.
+        """
         earlier = self._earlier_runs(jobs) if jobs else {}
         wanted = set(extra_metrics(self.planner.options))
         at_hand = {
@@ -76,7 +79,9 @@ class Runner:
             had = set(earlier[job]["extra_metrics"] or ()) if is_same else set()
             stale.setdefault(tuple(sorted((had - wanted) & all_metrics().keys())), []).append(job)
         for kept, some in stale.items():
-            results |= self._with_metrics(kept)._score(some, partial(self._tables_of, earlier))
+            results |= self._with_metrics(kept)._score(
+                some, partial(self._tables_of, earlier), typed if len(some) == len(jobs) else ()
+            )
         return [results[job] for job in jobs if job in results]
 
     @cached_property
@@ -121,17 +126,20 @@ class Runner:
     def _tables_of(self, earlier: dict[Job, Header], job: Job) -> Callable[[str], pa.Table] | None:
         return partial(self.warehouse.table, earlier[job]["run_id"]) if job in earlier else None
 
-    def _score(self, jobs: Sequence[Job], previous: Any) -> dict[Job, Result]:
+    def _score(
+        self, jobs: Sequence[Job], previous: Any, typed: Collection[str]
+    ) -> dict[Job, Result]:
         from strandline.api.scoring import Scorer
 
         planner = self.planner
-        scorer = Scorer(planner, self.resources, self.region, previous, self.force, self.known)
+        if (metrics := planner.options.metrics) not in self.scorers:
+            self.scorers[metrics] = Scorer(planner, self.resources, self.region)
         commits: list[tuple[Job, str, Future[str]]] = []
         writing: list[Future[str]] = []
         room = 1
         # Runs are written while the next is measured: small ones side by side, a large one alone.
         with ThreadPoolExecutor(self.resources.workers) as writer:
-            for job, outcome in scorer.score(jobs):
+            for job, outcome in self.scorers[metrics].score(jobs, previous, typed, self.force):
                 if isinstance(outcome, StrandlineError):
                     planner.failures.append(f"{job}: {outcome}")
                     continue

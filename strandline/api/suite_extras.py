@@ -10,8 +10,8 @@ from strandline.api.stores import Stores
 from strandline.common.atomic import staged
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError
+from strandline.config.analyses import ALIGNING_OPTIONS
 from strandline.config.suites.companions import ListedAnalysis, ListedSet
-from strandline.evaluator.analyses import ALIGNING_OPTIONS
 
 
 def add_region_sets(stores: Stores, sets: Sequence[ListedSet]) -> None:

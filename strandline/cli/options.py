@@ -9,6 +9,7 @@ import click
 
 from strandline.cli.completion import METRICS, MODELS, VARIABLES
 from strandline.config.options import Options, default_of, flag_of
+from strandline.config.typed import choices_of
 from strandline.workspace import Workspace
 
 OUTPUT_OPTIONS = ("output", "markdown", "junit")  # none may name an input
@@ -61,13 +62,13 @@ def evaluation_options(*names: str) -> Callable[[Callable[..., Any]], Callable[.
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         for declared in reversed(fields(Options)):
             if declared.name in names or not names:
-                function = _option_for(declared.name, declared.metadata)(function)
+                function = _option_for(declared.name, declared.type, declared.metadata)(function)
         return function
 
     return decorate
 
 
-def _option_for(name: str, declared: Mapping[str, Any]) -> Callable[..., Any]:
+def _option_for(name: str, kind: Any, declared: Mapping[str, Any]) -> Callable[..., Any]:
     default = default_of(name)
     settings: dict[str, Any] = {"help": declared["help"], "metavar": declared.get("metavar")}
     if name == "metrics":
@@ -77,7 +78,7 @@ def _option_for(name: str, declared: Mapping[str, Any]) -> Callable[..., Any]:
     elif isinstance(default, tuple):
         settings |= {"multiple": True, "callback": lambda _, __, items: items or None}
     else:
-        choices = declared.get("choices")
+        choices = choices_of(kind)
         settings["type"] = click.Choice(choices, case_sensitive=False) if choices else type(default)
         settings["help"] += f"  [default: {default}]"
     return click.option(flag_of(name), name, **settings)

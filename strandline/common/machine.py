@@ -3,10 +3,10 @@
 import os
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 from strandline.common.errors import StrandlineError
-from strandline.config.options import Resources
 
 MAX_DEFAULT_WORKERS = 8  # of a shared login node; a batch job gets all that it was given
 DEFAULT_MEMORY = 2_000_000_000
@@ -14,6 +14,21 @@ MIN_MEMORY = 100_000_000
 _MEMORY_SHARE = 0.8  # of a container's or job's limit
 _CGROUPS = Path("/sys/fs/cgroup")
 _PREFIXES = {"k": 1, "m": 2, "g": 3, "t": 4}
+
+
+@dataclass(frozen=True)
+class Resources:
+    """Where and with how much an evaluation runs. None of it changes a number."""
+
+    workers: int
+    memory: int  # bytes, for the whole process
+    scheduler: str | None = None
+    progress: bool = False
+    scratch: Path | None = None  # a folder for what does not fit in memory; None: the system's
+
+    def on_worker(self) -> "Resources":
+        """For one job on a cluster, whose scheduler gives each thread a job of its own."""
+        return Resources(1, self.memory) if self.scheduler else self
 
 
 def resources_for(

@@ -47,5 +47,5 @@ def requested(ids: Iterable[str]) -> list[Metric]:
     return [
         m
         for m in metrics.values()
-        if (m.id in wanted and (m.compute or m.by_name)) or ("all" in wanted and m.compute)
+        if (m.id in wanted and m.by_name) or ({m.id, "all"} & wanted and (m.compute or m.per_pair))
     ]

@@ -1,5 +1,6 @@
 """What a metric's one declaration holds."""
 
+import re
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from pkgutil import resolve_name
@@ -20,6 +21,10 @@ class Metric:
     each point, NaN where undefined. `pairs.model` and `pairs.reference` are [step, point], with NaN
     in the gaps; `pairs.weight` has each step's weight, and `pairs.months` its month since 1970.
 
+    `per_pair` also runs only on request, and works for every kind of run. It takes `pairs` and
+    gives a value for each pair, whose weighted mean is the metric. It may instead give a dict of
+    such terms, whose means `sql` combines as `extra['NAME']`.
+
     `best` is a perfect model's value, which ranking needs. `lowest` and `highest` bound the range.
     `aggregation` picks the headline among the columns of `scores`. `unit` says whether the value is
     in the variable's unit, its square, percent or none. `by_name` is for built-in metrics only.
@@ -31,6 +36,7 @@ class Metric:
     _: KW_ONLY
     sql: str | None = None
     compute: Callable[..., Any] | str | None = None
+    per_pair: Callable[..., Any] | None = None
     by_name: bool = False  # the evaluator itself measures it when it is named, but not for "all"
     best: float | None = None
     lowest: float | None = None
@@ -38,6 +44,12 @@ class Metric:
     aggregation: Literal["pooled", "mean", "median"] = "median"
     unit: Literal["variable", "squared", "percent", "none"] = "none"
     source: str = ""
+
+    def __post_init__(self) -> None:
+        if self.per_pair:  # its terms pool, so the metric does
+            object.__setattr__(self, "aggregation", "pooled")
+            sql = self.sql and re.sub(r"extra\['(\w+)'\]", r"map_extract(extra, '\1')[1]", self.sql)
+            object.__setattr__(self, "sql", sql)
 
     def function(self) -> Callable[..., Any]:
         if self.compute is None:

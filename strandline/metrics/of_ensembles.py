@@ -30,9 +30,10 @@ event = partial(pooled, highest=1, source=JOLLIFFE)
 resolution = partial(Metric, aggregation="mean", lowest=0, by_name=True)
 
 # fmt: off
+CRPS = error("crps", "CRPS", "μ(Σ|x−o|/m − ΣΣ|x−x′|/(2m²)) over m members x", by_name=True,
+             source="Hersbach (2000), Weather Forecast. 15")
 OF_MEMBERS = (
-    error("crps", "CRPS", "μ(Σ|x−o|/m − ΣΣ|x−x′|/(2m²)) over m members x", by_name=True,
-          source="Hersbach (2000), Weather Forecast. 15"),
+    CRPS,
     error("crps_fair", "Fair CRPS", "crps with 2m(m−1) for 2m²", by_name=True, source=FERRO),
     pooled("spread", "Ensemble spread", "√μ(variance of the members, ddof 1)", unit="variable",
            sql=f"sqrt({term('member_variance')})", by_name=True, source=FORTIN),

@@ -13,7 +13,7 @@ P = "p = |s−μo| + |o−μo|"
 
 def computed(module: str, id: str, title: str, formula: str, **rest: Any) -> Metric:
     """A metric whose function, named like it, lies in a module of `series_metrics`."""
-    function = f"strandline.evaluator.series_metrics.{module}:{id}"
+    function = f"strandline.evaluator.statistics.series_metrics.{module}:{id}"
     return Metric(id, title, formula, compute=function, **rest)
 
 
@@ -71,6 +71,3 @@ OF_SERIES = (
     fidelity("mfm", "Model fidelity metric", "1 − √μ((1 − part)²) over its three parts; n ≥ 3"),
 )
 # fmt: on
-
-# The conventions that these metrics take, and how many numbers each holds.
-METRIC_PARAMETERS = {"valindex_tolerance": 1, "wnse_weights": 12, "wsnse_weights": 4}

@@ -67,7 +67,7 @@ def test_a_current_configuration_imports_and_lists_what_it_leaves(setup, workspa
     assert [row["item"] for row in rows if row["status"] == "not carried over"] == [
         "metric NoSuchMetric", "IGBP_groupby: True", "statistics: ANOVA",
     ]  # fmt: skip
-    assert load_suite("demo", workspace.path).options["metrics"] == ["rmse", "index_agreement"]
+    assert load_suite("demo", workspace.path).options["metrics"] == ("rmse", "index_agreement")
     assert workspace.evaluate(suite="demo").bias.tolist() == pytest.approx([4])
     assert "--replace" in cli("import", setup / "openbench.yaml", exit_code=2).stderr
     cli("import", setup / "openbench.yaml", "--replace")

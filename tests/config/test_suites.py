@@ -42,7 +42,7 @@ force: yes
 }
 EXPECTED = Suite(
     "s", ("colm@1.10", "2.10"), ("towers",), ("latent_heat",),
-    {"period": "2001/2010", "min_coverage": 0.5, "region": "-10,35,30,60", "metrics": ["kge"],
+    {"period": "2001/2010", "min_coverage": 0.5, "region": "-10,35,30,60", "metrics": ("kge",),
      "units": {"latent_heat": "mm day-1"}},
     {"latent_heat": 2}, {"force": True},
 )  # fmt: skip

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from support.samples import edges, rows_of, score, tower
+from support.samples import edges, no_pairs, rows_of, score, scores_of, tower
 
 NAN = np.nan
 
@@ -13,9 +13,13 @@ def test_only_pairs_count(workspace):
     assert found == pytest.approx([3, -0.666667, 1.414214, 0.817057], abs=1e-6)
 
 
-def test_no_pairs_leave_every_metric_undefined(workspace):
-    scores = score(workspace, tower([1, NAN]), tower([NAN, 2]), "value")
-    assert scores.pop("n") == 0
+def test_a_run_with_no_pairs_fails_each_time_and_leaves_every_metric_undefined(workspace):
+    with no_pairs():
+        score(workspace, tower([1, NAN]), tower([NAN, 2]))
+    with no_pairs():
+        workspace.evaluate("model")
+    scores = scores_of(workspace, rows_of(workspace, "FROM runs")[0]["run_id"], "value")
+    assert [scores.pop(name) for name in ("n", "missing", "missing_fraction")] == [0, 1, 1]
     assert set(scores.values()) == {None}
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from strandline import StrandlineError, Workspace
-from strandline.config.options import Resources
+from strandline.common.machine import Resources
 from strandline.evaluator.execution import scheduling
 from support.samples import close_to, edges, grid, rows_of, score, tower
 

@@ -47,6 +47,7 @@ def test_every_metric_matches_its_golden_value(workload, tmp_path, name):
     workspace.evaluate(
         "model", variables=case["variable"], step=case["step"], metrics="all",
         time_weights="equal", min_coverage=0, min_area=0.999999,
+        conventions={"averaging": "separate"},
         grid="model" if name == "grid" else None,
     )  # fmt: skip
 

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from strandline import Workspace
-from strandline.evaluator import align, measure, windows
-from strandline.evaluator.execution import scratch
+from strandline.evaluator.execution import align, scratch, tiles
 from strandline.warehouse.storage import writing
 from support.samples import close_to, edges, grid, rows_of, score, stations
 
@@ -64,11 +63,11 @@ def test_slabs_tiles_windows_and_spilling_change_nothing(
     daily_model().to_netcdf(path, encoding={"flux": {"zlib": True, "chunksizes": chunks}})
     monkeypatch.setattr(align, "SLAB_VALUES", 216 * 11)
     monkeypatch.setattr(align, "_READING_SHARE", 1e-4)
-    monkeypatch.setattr(measure, "TILE_POINTS", 23)
+    monkeypatch.setattr(tiles, "TILE_POINTS", 23)
     monkeypatch.setattr(scratch, "_ALWAYS_IN_MEMORY", 0)
     monkeypatch.setattr(writing, "ROW_GROUP", 50)
-    monkeypatch.setattr(windows, "_HELD_SHARE", 0)
-    monkeypatch.setattr(windows, "_WINDOW_BUDGETS", 2e-6 if reference == "monthly" else 2e-4)
+    monkeypatch.setattr(tiles, "_HELD_SHARE", 0)
+    monkeypatch.setattr(tiles, "_WINDOW_BUDGETS", 2e-6 if reference == "monthly" else 2e-4)
     cut_up = Workspace(tmp_path / "cut up")
     score(cut_up, path, REFERENCES[reference], workers=2, memory="2GB", **options)
     assert_same_results(workspace, cut_up)

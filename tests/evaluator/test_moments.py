@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from strandline.evaluator import moments
+from strandline.evaluator.statistics import moments
 
 
 def naive(s, o, w):
@@ -55,7 +55,7 @@ def test_months_merge_into_the_whole_series():
     unpaired = ~np.isfinite(model + reference)
     model[unpaired] = reference[unpaired] = np.nan
     weight = np.linspace(28, 31, 40)
-    monthly = moments.by_month(model, reference, weight, np.arange(5, 45), 0)
+    monthly = moments.by_month(model, reference, weight, np.arange(5, 45))
     columns = moments.base_columns(moments.merge(*monthly))
     for point in (0, 255, 256, 299):
         for name, value in naive(model[:, point], reference[:, point], weight).items():

@@ -13,9 +13,10 @@ from strandline.api.running import Runner
 from strandline.catalog.entries import files as sources
 from strandline.catalog.io import open_files
 from strandline.catalog.space import Mesh
+from strandline.common.machine import Resources
 from strandline.config import options
-from strandline.evaluator import align, aligned_cache, atlas
-from strandline.evaluator.execution import scheduling
+from strandline.evaluator.execution import align, aligned_cache, scheduling
+from strandline.evaluator.matching import regridders
 from support.samples import edges, grid, rows_of, score, scores_of, tower
 
 
@@ -114,45 +115,44 @@ def test_a_second_model_reuses_the_aligned_reference(workspace, tmp_path, monkey
     assert score(workspace, model, path)["bias"] == pytest.approx(-29)
     (kept,) = (workspace.path / "cache" / "aligned").iterdir()
 
-    aligned, original = [], align._tap
-    monkeypatch.setattr(align, "_tap", lambda *a: aligned.append(a[0]) or original(*a))
+    aligned, original = [], align.reading_tasks
+    monkeypatch.setattr(align, "reading_tasks", lambda *a: aligned.extend(a[0]) or original(*a))
     workspace.ingest("second", model, role="model")
     assert workspace.evaluate("second").bias[0] == pytest.approx(-29)
     assert [side.field.dataset for side in aligned] == ["second"]
 
     whole = kept.read_bytes()
-    for damaged in (whole[:-9], b"", whole[:-40] + bytes(32) + whole[-8:]):
+    for damaged in (whole[:-9], b"", whole.replace(np.float64(15).tobytes(), bytes(8))):
+        assert damaged != whole
         kept.write_bytes(damaged)
         workspace.ingest(f"second@{len(damaged)}", model, role="model")
         assert workspace.evaluate("second").bias[0] == pytest.approx(-29)
-        assert kept.read_bytes() == whole
+        assert 15 in np.load(kept)["values"]
     grid(np.ones((59, 2, 2)), [0, 1], [0, 1], days).to_netcdf(path)
     assert workspace.evaluate("second").bias[0] == pytest.approx(-1)
 
 
-@pytest.mark.parametrize("options", [{}, {"grid": "model"}, {"memory": "100MB"}])
-def test_a_reference_that_is_only_read_or_refined_is_reused(workspace, monkeypatch, options):
-    reference = grid(np.array([[[1.0, 2], [3, np.nan]]] * 2), [0.5, 2.5], [0.5, 2.5])
-    model = grid(np.full((2, 4, 4), 10.0), range(4), range(4))
-    assert score(workspace, model, reference, weights="none", **options)["bias"] == pytest.approx(8)
-    aligned, original = [], align._tap
-    monkeypatch.setattr(align, "_tap", lambda *a: aligned.append(a[0]) or original(*a))
-    workspace.ingest("second", model, role="model")
-    assert workspace.evaluate("second", weights="none", **options).bias[0] == pytest.approx(8)
-    assert [side.field.dataset for side in aligned] == ["second"]
+def test_a_reference_that_aligning_does_not_shrink_is_not_copied(workspace):
+    assert score(workspace, tower([2, 3, 4]), tower([1, 2, 3]))["bias"] == pytest.approx(1)
+    assert not list((workspace.path / "cache").glob("aligned/*"))
+
+
+def monthly_against_daily(workspace):
+    return score(workspace, tower([2, 2]), tower(np.ones(59), edges("2001-01-01", 59, "D")))
 
 
 def test_a_cache_that_cannot_be_written_is_no_fault(workspace, monkeypatch):
-    def full(*_):
+    def full(*_, **__):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(aligned_cache._Recorder, "add", full)
-    assert score(workspace, tower([2, 3, 4]), tower([1, 2, 3]))["bias"] == pytest.approx(1)
+    monthly_against_daily(workspace)
+    monkeypatch.setattr(np, "savez", full)
+    assert workspace.evaluate("model", force=True).bias[0] == pytest.approx(1)
     assert not list((workspace.path / "cache" / "aligned").iterdir())
 
 
 def test_the_cache_drops_what_was_unused_for_longest(workspace, monkeypatch):
-    score(workspace, tower([2, 3, 4]), tower([1, 2, 3]))
+    monthly_against_daily(workspace)
     (first,) = (workspace.path / "cache" / "aligned").iterdir()
     os.utime(first, (0, 0))
     monkeypatch.setattr(aligned_cache, "MAX_TOTAL_BYTES", first.stat().st_size)
@@ -162,8 +162,8 @@ def test_the_cache_drops_what_was_unused_for_longest(workspace, monkeypatch):
 
 
 def test_equal_grids_share_one_map_and_a_meshs_map_is_kept(workspace, monkeypatch):
-    made, original = [], atlas.space_map
-    monkeypatch.setattr(atlas, "space_map", lambda *a: made.append(type(a[0])) or original(*a))
+    made, original = [], regridders.space_map
+    monkeypatch.setattr(regridders, "space_map", lambda *a: made.append(type(a[0])) or original(*a))
     model = grid(np.full((2, 4, 4), 10.0), range(4), range(4))
     lon, lat = np.meshgrid(model.lon, model.lat)
     model = model.rename(lat="y", lon="x").drop_vars(["y", "x"])
@@ -186,15 +186,15 @@ def test_an_interrupt_keeps_finished_runs_and_leaves_no_scratch(workspace, monke
     workspace.ingest("model", tower([2, 3, 4]), role="model")
     workspace.ingest("other", tower([2, 3, 4]), role="model")
     workspace.ingest("towers", tower([1, 2, 3]), role="reference")
-    original = align._tap
+    original = align._targets
 
     def interrupted_at(dataset):
-        def tap(side, *rest):
-            if side.field.dataset == dataset:
+        def targets(uses, *rest):
+            if uses[0][0].field.dataset == dataset:
                 raise KeyboardInterrupt
-            return original(side, *rest)
+            return original(uses, *rest)
 
-        monkeypatch.setattr(align, "_tap", tap)
+        monkeypatch.setattr(align, "_targets", targets)
         with pytest.raises(KeyboardInterrupt):
             workspace.evaluate("model", "other")
         assert not list(workspace.path.rglob("*.tmp"))
@@ -220,5 +220,5 @@ def test_an_interrupt_does_not_wait_for_a_long_task():
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        scheduling.run_tasks([long, interrupt], options.Resources(2, 1))
+        scheduling.run_tasks([long, interrupt], Resources(2, 1))
     assert stopped.is_set()

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from strandline import StrandlineError
-from support.samples import grid, rows_of, score, stations
+from support.samples import grid, no_pairs, rows_of, score, stations
 
 NAN = np.nan
 HEAVY = 4 * 0.366025 / (0.5 + 4 * 0.366025)  # the share of 30-60 N, where the reference is 4, not 1
@@ -55,7 +55,8 @@ def test_regridding_averages_what_is_valid(workspace):
     scores = score(workspace, fine, coarse)
     assert (scores["n"], scores["bias"]) == (1, pytest.approx(2))
     assert score(workspace, fine, coarse, min_area=0.75)["n"] == 1
-    assert score(workspace, fine, coarse, min_area=0.76)["n"] == 0
+    with no_pairs():
+        score(workspace, fine, coarse, min_area=0.76)
 
 
 def test_bilinear_crosses_the_seam_of_a_global_grid_only(workspace):
@@ -96,7 +97,7 @@ def test_cells_weigh_by_area_or_mass_or_equally(workspace, weights, bias, rmse):
 
 
 def test_stations_join_by_id_then_by_position(workspace):
-    model = stations({"a": [1, 1], "near": [2, 2], "far": [3, 3]}, [80, 10.005, 20.02], [0, 0, 0])
+    model = stations({"a": [1, 1], "near": [2, 2], "far": [3, 3]}, [0.5, 10.005, 20.02], [0, 0, 0])
     towers = stations({"a": [0, 0], "b": [0, 0], "c": [0, 0]}, [0, 10, 20], [0, 0, 0])
     score(workspace, model, towers)
     scored = rows_of(workspace, "SELECT station, bias FROM station_metrics ORDER BY 1")

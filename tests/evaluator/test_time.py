@@ -3,7 +3,7 @@ import pytest
 import xarray as xr
 
 from strandline import StrandlineError
-from support.samples import ATTRS, edges, grid, rows_of, score, stations, tower
+from support.samples import ATTRS, edges, grid, no_pairs, rows_of, score, stations, tower
 
 NAN = np.nan
 
@@ -66,7 +66,8 @@ def test_a_mean_needs_its_coverage(workspace):
     year = tower([5], edges("2001-01-01", 1, "YS"))
     model = tower([5] * 12).isel(time=[0, *range(2, 12)])
     assert score(workspace, model, year)["n"] == 1
-    assert score(workspace, model, year, min_coverage=1)["n"] == 0
+    with no_pairs():
+        score(workspace, model, year, min_coverage=1)
 
 
 def test_days_average_into_months_over_valid_samples(workspace):
@@ -177,7 +178,7 @@ def test_a_climatology_of_totals_survives_a_record_that_begins_mid_month(workspa
     }
     for role, data in sides.items():
         workspace.ingest(role, data, role=role, variables={"wet_days": "flux"})
-    workspace.evaluate("model", climatology="month")
+    workspace.evaluate("model", climatology="month", min_coverage=0.5)  # one whole January of two
     january = rows_of(
         workspace, "SELECT model_value, reference_value FROM station_series ORDER BY time"
     )[0]

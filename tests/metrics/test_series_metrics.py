@@ -7,7 +7,8 @@ from scipy import stats
 from sklearn.metrics import cohen_kappa_score, r2_score
 
 from strandline.common.errors import StrandlineError
-from strandline.evaluator.pairs import Pairs
+from strandline.config.conventions import Conventions, changed_conventions
+from strandline.evaluator.pairs import Pairs, Places, Times
 from strandline.metrics import all_metrics
 from strandline.metrics.of_series import OF_SERIES
 
@@ -19,7 +20,13 @@ def pairs_of(model, reference, weight=None, **conventions):
     gaps = np.isnan(model + reference)
     model[gaps] = reference[gaps] = NAN
     weight = np.ones(len(model)) if weight is None else np.array(weight, float)
-    return Pairs(model, reference, weight, np.arange(len(model)), conventions=conventions)
+    steps, places = np.arange(len(model)), model.shape[1]
+    times, rules = (
+        Times(steps, steps, weight, steps),
+        Conventions(**changed_conventions(conventions)),
+    )
+    everywhere = Places(np.ones(places), np.ones(places, np.uint32))
+    return Pairs(model, reference, times, everywhere, conventions=rules)
 
 
 def measure(metric, *arguments, **keywords):
@@ -173,7 +180,7 @@ def test_a_tolerance_widens_what_matches():
 
 @pytest.mark.parametrize("given", ["1,2", "a", "-1", "nan", {"a": 1}])
 def test_a_bad_parameter_is_named(given):
-    with pytest.raises(StrandlineError, match="valindex_tolerance takes one number"):
+    with pytest.raises(StrandlineError, match="valindex_tolerance cannot be"):
         measure("valindex", [1], [1], valindex_tolerance=given)
 
 

@@ -6,7 +6,7 @@ import vl_convert
 import xarray as xr
 
 from strandline import StrandlineError
-from strandline.evaluator import station_tables
+from strandline.evaluator.statistics import station_series
 from strandline.reports.wording import written_unit
 from support.samples import ATTRS, LAT, LON, edges, score, stations, tower, with_time
 
@@ -70,7 +70,7 @@ def test_a_cycle_does_not_span_missing_months(workspace):
 
 
 def test_a_coarsened_record_says_so(workspace, monkeypatch):
-    monkeypatch.setattr(station_tables, "MAX_SERIES_ROWS", 10)
+    monkeypatch.setattr(station_series, "MAX_SERIES_ROWS", 10)
     flow, time = 10.0 + np.arange(90) % 7, edges("2001-01-01", 90, "D")
     for name, role in (("m", "model"), ("o", "reference")):
         gauge = stations({"A": flow}, time=time, attrs={"units": "m3 s-1"})

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 import xarray as xr
 
+from strandline import EvaluationError
+
 VARIABLE = "latent_heat"
 ATTRS = {"standard_name": "surface_upward_latent_heat_flux", "units": "W m-2"}
 LAT, LON = {"units": "degrees_north"}, {"units": "degrees_east"}
@@ -59,6 +61,11 @@ def score(workspace, model, reference, column="pooled", **options):
     workspace.ingest("model", model, role="model", replace=True)
     workspace.ingest("reference", reference, role="reference", replace=True)
     return scores_of(workspace, workspace.evaluate("model", **options).run_id[0], column)
+
+
+def no_pairs():
+    """Expect a run that fails for having no pairs."""
+    return pytest.raises(EvaluationError, match="there are no pairs")
 
 
 def scores_of(workspace, run_id, column="pooled"):

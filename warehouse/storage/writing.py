@@ -16,7 +16,6 @@ from strandline.common import mapped_pages
 from strandline.common.atomic import staged
 from strandline.common.columns import type_name
 from strandline.common.schema import TABLES, Run
-from strandline.migrations.packed_keys import unpacking_queries
 from strandline.warehouse.scoring import derive_scores, scored_table
 from strandline.warehouse.storage.arrow_types import arrow_schema
 from strandline.warehouse.storage.checksums import checksum, write_checksums
@@ -36,7 +35,6 @@ def write_run(connection: DuckDBPyConnection, layout: Layout, run: Run) -> str:
     header = _header_table(connection, {**run.header, "run_id": run_id, "created_at": created_at})
     identity = header["run_id"].combine_chunks()
     tables = {name: _complete(name, table, identity) for name, table in run.tables.items()}
-    tables = _unpacked(connection, run.header, tables, identity) | tables
     scored = scored_table(run.header)
     rows = (
         tables[scored] if scored in tables else _complete(scored, header.select([])[:0], identity)
@@ -45,25 +43,11 @@ def write_run(connection: DuckDBPyConnection, layout: Layout, run: Run) -> str:
         draft.mkdir()
         with ThreadPoolExecutor(1) as helper:
             stored = helper.submit(_write_tables, {"run": header, **tables}, draft)
-            derived = derive_scores(connection, run.header, rows, tables.get("steps"))
+            derived = derive_scores(connection, run.header, tables | {scored: rows})
             scores = _complete("scores", derived, identity)
             checksums = _write_tables({"scores": scores}, draft) | stored.result()
         write_checksums(draft / CHECKSUMS, checksums)
     return run_id
-
-
-def _unpacked(
-    connection: DuckDBPyConnection,
-    header: Mapping[str, Any],
-    tables: Mapping[str, pa.Table],
-    run_id: pa.Array,
-) -> dict[str, pa.Table]:
-    """Spectra and histograms, where the evaluator gives them as keys of `extra`."""
-    held = {name: name for name in ("steps", "points") if name in tables}
-    queries = {n: q for n, q in unpacking_queries(header, held).items() if n not in tables}
-    for name in held if queries else ():
-        connection.register(name, tables[name])
-    return {n: _complete(n, connection.sql(q).to_arrow_table(), run_id) for n, q in queries.items()}
 
 
 def _write_tables(tables: Mapping[str, pa.Table], folder: Path) -> dict[str, str]:

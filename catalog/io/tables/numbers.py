@@ -55,7 +55,7 @@ def parse_numbers(table: Table, column: Column, cells: Texts, mark: str) -> Floa
     if values is None:
         values = _spelled_numbers(table, column, cells, mark, BLANKS | given)
     sentinels = [*SENTINELS, *(ways["point"] for ways in map(readings, given) if "point" in ways)]
-    values[np.isin(values, sentinels) | np.isinf(values)] = np.nan
+    values[np.isin(values, sentinels)] = np.nan
     return values
 
 
@@ -78,7 +78,10 @@ def _spelled_numbers(
         mark = own.pop()
     values = np.full(len(spellings), np.nan)
     for code, cell in enumerate(spellings):
-        if cell.lower() in blanks or cell.lower().lstrip("+-") in ("inf", "infinity", "nan"):
+        if cell.lower() in blanks:
+            continue
+        if cell.lower().lstrip("+-") in ("inf", "infinity", "nan"):
+            values[code] = float(cell)
             continue
         ways = readings(cell)
         if len(set(ways.values())) == 1 and (mark in ways or not is_given):

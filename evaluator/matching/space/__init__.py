@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from strandline.catalog.calendars import Ints
 from strandline.catalog.space import Floats, Grid, Mesh
 from strandline.common.errors import StrandlineError
@@ -17,8 +15,9 @@ __all__ = ["SpaceMap", "containing_cells", "space_map"]
 def space_map(source: Grid | Mesh, target: Grid | Mesh, method: str, min_area: float) -> SpaceMap:
     """By "conservative", "bilinear", "nearest" or "most_common". Equal grids are untouched."""
     if same_points(source, target):
-        every = np.arange(target.size)
-        return SpaceMap(target.size, every, every)
+        return SpaceMap.identity(target.size)
+    if twins := regular.same_lattice(source, target):
+        return twins
     if method == "nearest":
         return SpaceMap.picking(containing_cells(source, *positions(target)))
     if method == "bilinear":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -28,7 +28,8 @@ class AreaMap(SpaceMap):
                 "Add a file of the cells' areas."
             )
         before = np.where(before > 0, before, np.nan)
-        return cls(**vars(shares), source_areas=before, target_areas=after)
+        own = {declared.name: getattr(shares, declared.name) for declared in fields(shares)}
+        return cls(**own, source_areas=before, target_areas=after)
 
     def reading(self, points: Ints) -> AreaMap:
         sources = np.searchsorted(points, self.sources)

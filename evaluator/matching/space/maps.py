@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,6 +49,12 @@ class SpaceMap:
     weights: Floats | None = None  # of each entry in the mean
     min_share: float = 0.0
     most_common: bool = False
+    keeps_cells: bool = False  # whether each target is the very cell that it draws on
+
+    @classmethod
+    def identity(cls, size: int) -> SpaceMap:
+        every = np.arange(size)
+        return cls(size, every, every, keeps_cells=True)
 
     @classmethod
     def picking(cls, source_of_target: Ints) -> SpaceMap:
@@ -57,13 +64,20 @@ class SpaceMap:
 
     @classmethod
     def blending(cls, matrix: Any, min_share: float, source_weight: Floats | None) -> SpaceMap:
-        """From a scipy matrix [target, source] of shares."""
+        """From a scipy matrix [target, source] of shares.
+
+        With each source's land fraction as its weight, the shares are of the target's land.
+        """
         rows = matrix.tocsr()
         rows.eliminate_zeros()
         targets = np.flatnonzero(np.diff(rows.indptr))
         starts = np.append(rows.indptr[targets], rows.nnz).astype(np.int64)
         sources, shares = rows.indices.astype(np.int64), rows.data
-        weights = shares if source_weight is None else shares * source_weight[sources]
+        weights = shares
+        if source_weight is not None and targets.size:
+            weights = shares * np.nan_to_num(source_weight[sources])
+            covered, land = (np.add.reduceat(own, starts[:-1]) for own in (shares, weights))
+            shares = weights * np.repeat(covered / np.where(land > 0, land, 1), np.diff(starts))
         return cls(rows.shape[0], targets, sources, starts, shares, weights, min_share)
 
     @property
@@ -83,6 +97,23 @@ class SpaceMap:
             shares=self.shares[entries],
             weights=self.weights[entries],
         )
+
+    def unreached(self) -> Ints:
+        """The targets that draw on nothing."""
+        lacking = np.ones(self.size, bool)
+        lacking[self.targets] = False
+        return np.flatnonzero(lacking)
+
+    def only_from(self, usable: NDArray[np.bool_]) -> SpaceMap:
+        """As if the other source points had no values."""
+        kept = usable[self.sources]
+        if kept.all():
+            return self
+        if self.starts is None or self.shares is None or self.weights is None:
+            return self.rows(np.flatnonzero(kept))
+        shares = np.add.reduceat(self.shares * kept, self.starts[:-1])
+        enough = np.flatnonzero((shares > 0) & (shares >= self.min_share - SHARE_SLACK))
+        return replace(self, shares=self.shares * kept, weights=self.weights * kept).rows(enough)
 
     def reading(self, points: Ints) -> SpaceMap:
         """The same map for values that hold only these ascending source points."""
@@ -108,8 +139,15 @@ class SpaceMap:
         combine(values, rows, *entries, self.min_share - SHARE_SLACK, blended)
         return Compact(self.targets[rows], columns, blended)
 
+    @cached_property
+    def _is_slice(self) -> bool:
+        is_whole = self.keeps_cells and self.targets.size == self.size
+        return is_whole and _is_counting(self.sources - self.sources[0])
+
     def apply(self, values: Values) -> Values:
         """Map [step, source] to [step, target], NaN where there is no value."""
+        if self._is_slice:
+            return values[:, self.sources[0] : self.sources[-1] + 1]
         targets, columns, compact = self.compact(values)
         whole = np.full((len(values), self.size), np.nan, compact.dtype)
         whole[:, targets] = compact[:, columns] if columns.size else compact

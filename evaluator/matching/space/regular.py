@@ -1,13 +1,17 @@
 """Overlaps, containing cells and interpolation on a grid of rows and columns."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from strandline.catalog.calendars import Ints
-from strandline.catalog.space import Floats, Grid
+from strandline.catalog.space import Floats, Grid, Space, wrap_longitude
 from strandline.evaluator.matching.space.geometry import SAME_DEGREES
 from strandline.evaluator.matching.space.maps import SHARE_SLACK, SpaceMap, ranges
+
+_PAIRED_DEGREES = 1e-4
+_LEAST_PAIRED = 0.999
 
 
 class Overlaps(NamedTuple):
@@ -24,6 +28,38 @@ class Overlaps(NamedTuple):
         sources = np.full(targets, -1)
         sources[self.target] = self.source
         return sources
+
+
+def same_lattice(source: Space, target: Space) -> SpaceMap | None:
+    """Each target cell's twin, if the source has the same spacing and nearly all of them."""
+    if not (isinstance(source, Grid) and isinstance(target, Grid)):
+        return None
+    rows = _twins(source.lat, target.lat)
+    columns = _twins(wrap_longitude(source.lon), wrap_longitude(target.lon))
+    alike = np.allclose(spacing(source), spacing(target), rtol=0.01)
+    if not alike or (rows >= 0).mean() * (columns >= 0).mean() < _LEAST_PAIRED:
+        return None
+    return picking(source, rows, columns)
+
+
+def picking(source: Grid, rows: Ints, columns: Ints) -> SpaceMap:
+    """Onto the grid of these rows and columns; -1 is none."""
+    return replace(
+        SpaceMap.picking(_cell(source, rows[:, None], columns).ravel()), keeps_cells=True
+    )
+
+
+def spacing(grid: Grid) -> tuple[float, float]:
+    """A typical cell's height and width, in degrees."""
+    return float(np.median(np.diff(grid.lat_bounds))), float(np.median(np.diff(grid.lon_bounds)))
+
+
+def _twins(source: Floats, target: Floats) -> Ints:
+    order = np.argsort(source)
+    nearest = order[
+        np.searchsorted(source[order], target - _PAIRED_DEGREES).clip(max=order.size - 1)
+    ]
+    return np.where(np.abs(source[nearest] - target) <= _PAIRED_DEGREES, nearest, -1)
 
 
 def conservative(source: Grid, target: Grid, min_area: float) -> SpaceMap:

@@ -1,6 +1,7 @@
 """Choose the steps and the period on which fields are compared."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +12,14 @@ from strandline.common.errors import StrandlineError
 from strandline.config.options import Options
 from strandline.evaluator.matching.time.steps import (
     MONTH,
-    Bins,
     Step,
+    Steps,
     coarsest_step,
-    make_bins,
+    make_steps,
     named_step,
-    own_bins,
-    parse_period,
+    own_steps,
+    period_in,
+    reach,
     span,
     step_length,
 )
@@ -31,7 +33,7 @@ class Record(NamedTuple):
     """The time axes of one field that are in use."""
 
     dataset: str
-    axes: Sequence[TimeAxis]
+    axes: tuple[TimeAxis, ...]
 
     @property
     def has_years(self) -> bool:
@@ -43,35 +45,52 @@ class Record(NamedTuple):
         return f"{self.dataset} runs from {start} to {end}"
 
 
-def common_steps(records: Sequence[Record], options: Options) -> tuple[Bins, list[Period]]:
-    """The bins, and the period that each record gives to them. The reference comes first."""
+def common_steps(records: Sequence[Record], options: Options) -> tuple[Steps, list[Period]]:
+    """The steps, and the period that each record gives to them. The reference comes first."""
     kinds = {record.axes[0].kind for record in records}
     if "constant" in kinds or options.climatology == "year":
         return _climatology(records, "year", options)
     if "climatology" in kinds or options.climatology == "month":
         return _climatology(records, "year" if options.step == "year" else "month", options)
+    steps, period = _dated_steps(records, _step(records, options), options)
+    if not len(steps):
+        raise _no_overlap(records, options)
+    return steps, [period] * len(records)
+
+
+def finest_steps(records: Sequence[Record], steps: Steps, options: Options) -> Steps | None:
+    """The finest steps that the records share, if `steps` are means of several of those."""
+    if not steps.step.length or (options.step == "coarser" and not steps.is_climatology):
+        return None
+    options = replace(options, step="coarser")
+    axes = [axis for record in (*records[1:], records[0]) for axis in record.axes]
     step = _step(records, options)
+    if not step.length and len(records[0].axes) > 1:  # each station has instants of its own
+        step = coarsest_step(axes)
+    if step.length < MONTH and {"360_day"} < {axis.calendar for axis in axes}:
+        step = named_step("month")
+    if step.length >= steps.step.length + steps.is_climatology:
+        return None
+    return _dated_steps(records, step, options)[0] or None
+
+
+def _dated_steps(records: Sequence[Record], step: Step, options: Options) -> tuple[Steps, Period]:
     calendar = _calendar(records, step)
     start, end = period = _overlap(records, calendar, options)
-    if step.length:
-        bins = make_bins(step, calendar, start, end)
-        if options.step == "coarser":
-            bins = own_bins([axis for record in records for axis in record.axes], bins) or bins
-        bins = _within(bins, options)
-    else:
-        times = np.unique(
-            np.concatenate([relabel(a.start, a.calendar, calendar) for a in records[0].axes])
-        )
+    if not step.length:
+        axes = records[0].axes
+        times = np.unique(np.concatenate([relabel(a.start, a.calendar, calendar) for a in axes]))
         times = times[(times >= start) & (times < end)]
-        bins = Bins(step, calendar, times, times)
-    if not len(bins):
-        raise _no_overlap(records, options)
-    return bins, [period] * len(records)
+        return Steps(step, calendar, times, times), period
+    steps = make_steps(step, calendar, start, end)
+    if options.step == "coarser":
+        steps = own_steps([axis for record in records for axis in record.axes], steps) or steps
+    return _within(steps, records, options), period
 
 
-def too_coarse(axis: TimeAxis, bins: Bins) -> bool:
+def too_coarse(axis: TimeAxis, steps: Steps) -> bool:
     """Whether the axis would have to be refined."""
-    return axis.kind in ("mean", "snapshot") and 0 < bins.step.length < step_length(axis)
+    return axis.kind in ("mean", "snapshot") and 0 < steps.step.length < step_length(axis)
 
 
 def _step(records: Sequence[Record], options: Options) -> Step:
@@ -93,7 +112,10 @@ def _step(records: Sequence[Record], options: Options) -> Step:
 
 
 def _calendar(records: Sequence[Record], step: Step) -> str:
-    """The reference's for months and years; for days, one that has every side's dates."""
+    """The reference's for months and years. For composites of days, that of the side with them.
+
+    For days and less, one that has every side's dates.
+    """
     owners = {axis.calendar: record.dataset for record in records for axis in record.axes}
     if len(owners) == 1 or step.length >= MONTH:
         return records[0].axes[0].calendar
@@ -102,44 +124,51 @@ def _calendar(records: Sequence[Record], step: Step) -> str:
         raise StrandlineError(
             f"The calendars {calendars} do not have the same days. Use --step month."
         )
+    for axis in (axis for record in records for axis in record.axes):
+        if axis.kind == "mean" and step_length(axis) == step.length > DAY:
+            return axis.calendar
+    if step.length > DAY:
+        return records[0].axes[0].calendar
     return "all_leap" if "all_leap" in owners else "standard"
 
 
 def _overlap(records: Sequence[Record], calendar: str, options: Options) -> Period:
-    spans = [parse_period(options.period, calendar), *(span(r.axes, calendar) for r in records)]
+    spans = [period_in(calendar, options.period), *(span(r.axes, calendar) for r in records)]
     start, end = max(start for start, _ in spans), min(end for _, end in spans)
     if start >= end:
         raise _no_overlap(records, options)
     return start, end
 
 
-def _within(bins: Bins, options: Options) -> Bins:
-    """Without the steps that reach outside the period that was asked for."""
-    start, end = parse_period(options.period, bins.calendar)
-    inside = (bins.start >= start) & (bins.end <= end)
-    return Bins(bins.step, bins.calendar, bins.start[inside], bins.end[inside])
+def _within(steps: Steps, records: Sequence[Record], options: Options) -> Steps:
+    """Without the steps that reach outside the period that was asked for, or beyond a record."""
+    start, end = period_in(steps.calendar, options.period)
+    for record in records if options.rules.averaging == "paired" else ():
+        starts, ends = zip(*(reach(axis, steps.calendar) for axis in record.axes), strict=True)
+        start, end = max(start, min(starts)), min(end, max(ends))
+    return steps[np.flatnonzero((steps.start >= start) & (steps.end <= end))]
 
 
 def _climatology(
     records: Sequence[Record], step: str, options: Options
-) -> tuple[Bins, list[Period]]:
+) -> tuple[Steps, list[Period]]:
     """Over the shared years; records that share none each give their own."""
     calendar = records[0].axes[0].calendar
     edges = month_start(calendar, np.arange(0, 13, 1 if step == "month" else 12))
-    bins = Bins(named_step(step), calendar, edges[:-1], edges[1:], is_climatology=True)
+    steps = Steps(named_step(step), calendar, edges[:-1], edges[1:], is_climatology=True)
     dated = [record for record in records if record.has_years]
     spans = [span(record.axes, calendar) for record in dated]
     if dated and max(start for start, _ in spans) < min(end for _, end in spans):
         periods = [_overlap(dated, calendar, options)] * len(records)
         if len(dated) == len(records):
-            return bins, periods
+            return steps, periods
     elif dated and options.period != "overlap":
         raise _no_overlap(dated, options)
     else:
         periods = [span(record.axes, calendar) for record in records]
     if step == "year" and options.period == "overlap":
         periods = [_whole_years(*pair, calendar) for pair in zip(records, periods, strict=True)]
-    return bins, periods
+    return steps, periods
 
 
 def _whole_years(record: Record, period: Period, calendar: str) -> Period:
@@ -164,5 +193,6 @@ def _no_overlap(records: Sequence[Record], options: Options) -> StrandlineError:
             f"No whole step is shared within --period {options.period}: {spans}. Change --period."
         )
     return StrandlineError(
-        f"No time is shared: {spans}. To compare separate periods, use --climatology month."
+        f"No time is shared that makes a whole step: {spans}. To compare separate periods, use "
+        "--climatology month."
     )

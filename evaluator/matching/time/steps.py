@@ -1,18 +1,19 @@
 """The common time steps on which fields are paired."""
 
-import re
+from __future__ import annotations
+
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from strandline.catalog.calendars import DAY, Ints, month_of, month_start, relabel
 from strandline.catalog.space import Floats
 from strandline.catalog.time_axis import TimeAxis
-from strandline.common.errors import StrandlineError
+from strandline.config.spellings import parse_period
 
 HOUR = 3600
 MONTH, YEAR = 31 * DAY, 366 * DAY  # the longest that they can be
@@ -30,7 +31,7 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Bins:
+class Steps:
     """Consecutive intervals [start, end) in one calendar, or instants (start == end)."""
 
     step: Step
@@ -42,6 +43,20 @@ class Bins:
     def __len__(self) -> int:
         return len(self.start)
 
+    def __getitem__(self, rows: range | Ints) -> Steps:
+        some = slice(rows.start, rows.stop) if isinstance(rows, range) else rows
+        return replace(self, start=self.start[some], end=self.end[some])
+
+    @property
+    def key(self) -> tuple[Any, ...]:
+        """Equal for equal steps."""
+        edges = self.start.tobytes(), self.end.tobytes()
+        return self.step, self.calendar, self.is_climatology, *edges
+
+    @property
+    def description(self) -> str:
+        return f"{self.step.name}ly climatology" if self.is_climatology else self.step.name
+
     @cached_property
     def months(self) -> Ints:
         """The month, since January 1970, that holds the middle of each."""
@@ -50,6 +65,15 @@ class Bins:
     @cached_property
     def real_start(self) -> Ints:
         return real_times(self.start, self.calendar)
+
+    @cached_property
+    def real_end(self) -> Ints:
+        """An instant lasts a second here."""
+        return np.maximum(real_times(self.end, self.calendar), self.real_start + 1)
+
+    def rows_within(self, start: int, end: int) -> range:
+        """Those that begin within the real dates [start, end)."""
+        return range(*np.searchsorted(self.real_start, [start, end]))
 
     def weights(self, rule: str) -> Floats:
         """Lengths in days, or 1 each."""
@@ -93,7 +117,7 @@ def coarsest_step(axes: Sequence[TimeAxis]) -> Step:
     return named_step(next((name for name, most in LENGTHS.items() if most >= length), "year"))
 
 
-def own_bins(axes: Sequence[TimeAxis], named: Bins) -> Bins | None:
+def own_steps(axes: Sequence[TimeAxis], named: Steps) -> Steps | None:
     """The coarsest means' own intervals, such as water years, where `named` would split them.
 
     Splitting smooths both sides, which flatters the model. None if those axes disagree.
@@ -113,7 +137,7 @@ def own_bins(axes: Sequence[TimeAxis], named: Bins) -> Bins | None:
     if fits.any() and fits[1:-1].all():  # a record may begin and end within a step
         return None
     edges, name = np.union1d(start, end), {MONTH: "month", YEAR: "year"}.get(length)
-    return Bins(Step(name or _name_of(length), length), named.calendar, edges[:-1], edges[1:])
+    return Steps(Step(name or _name_of(length), length), named.calendar, edges[:-1], edges[1:])
 
 
 def _name_of(length: int) -> str:
@@ -122,7 +146,7 @@ def _name_of(length: int) -> str:
     return unit if length == size else f"{length // size}{unit}"
 
 
-def make_bins(step: Step, calendar: str, start: int, end: int) -> Bins:
+def make_steps(step: Step, calendar: str, start: int, end: int) -> Steps:
     """All steps that overlap [start, end)."""
     if step.phase is not None:
         first = start - (start - step.phase) % step.length
@@ -136,7 +160,7 @@ def make_bins(step: Step, calendar: str, start: int, end: int) -> Bins:
             years = pairwise(edges)
             edges = np.concatenate([*(np.arange(a, b, 8 * DAY) for a, b in years), edges[-1:]])
     overlapping = (edges[1:] > start) & (edges[:-1] < end)
-    return Bins(step, calendar, edges[:-1][overlapping], edges[1:][overlapping])
+    return Steps(step, calendar, edges[:-1][overlapping], edges[1:][overlapping])
 
 
 def span(axes: Sequence[TimeAxis], calendar: str) -> tuple[int, int]:
@@ -148,42 +172,26 @@ def span(axes: Sequence[TimeAxis], calendar: str) -> tuple[int, int]:
     return int(min(start for start, _ in ends)), int(max(end for _, end in ends))
 
 
-_DATE = re.compile(r"(\d{1,4})(?:-(\d\d?)(?:-(\d\d?)(?:[T ](\d\d?)(?::(\d\d))?)?)?)?")
+def reach(axis: TimeAxis, calendar: str) -> tuple[int, int]:
+    """The time that a record speaks for. Snapshots speak for one step beyond either end."""
+    start, end = span([axis], calendar)
+    slack = step_length(axis) if axis.kind == "snapshot" else 0
+    return start - slack, end + slack
 
 
-def parse_period(text: str, calendar: str) -> tuple[int, int]:
-    """[start, end) of FROM/TO. Each end includes all that it names, and may be left open."""
-    start, end = -(2**62), 2**62
-    if text == "overlap":
+def period_in(calendar: str, text: str) -> tuple[int, int]:
+    """The seconds [start, end) of a `--period`. Each end includes all that it names."""
+    first, last = parse_period(text)
+    start = _interval(first, calendar)[0] if first else -(2**62)
+    return start, _interval(last, calendar)[1] if last else 2**62
+
+
+def _interval(date: tuple[int, ...], calendar: str) -> tuple[int, int]:
+    """Of a year, month, day, hour or minute. A day that the calendar lacks is empty."""
+    year, month, day, hour, minute = (*date, *(0, 1, 1, 0, 0)[len(date) :])
+    months = (year - 1970) * 12 + month - 1
+    start, end = month_start(calendar, [months, months + (1 if date[1:] else 12)]).tolist()
+    if not date[2:]:
         return start, end
-    first, slash, last = (part.strip() for part in text.partition("/"))
-    try:
-        start = _named_interval(first, calendar)[0] if first else start
-        end = _named_interval(last or first, calendar)[1] if last or not slash else end
-    except ValueError as error:
-        raise StrandlineError(
-            f"--period {text} is not a period. Write it as 2001/2010 or 2001-06-01/2002-05-31."
-        ) from error
-    if start >= end:
-        raise StrandlineError(f"--period {text} ends before it begins.")
-    return start, end
-
-
-def _named_interval(text: str, calendar: str) -> tuple[int, int]:
-    match = _DATE.fullmatch(text)
-    if not match:
-        raise ValueError(text)
-    year, month, day, hour, minute = (int(part) if part else None for part in match.groups())
-    months = ((year or 0) - 1970) * 12 + (month or 1) - 1
-    start, end = (
-        int(time) for time in month_start(calendar, [months, months + (1 if month else 12)])
-    )
-    if month == 0 or (month or 0) > 12 or day == 0 or (day or 0) > 31:
-        raise ValueError(text)
-    if (hour or 0) > 23 or (minute or 0) > 59:
-        raise ValueError(text)
-    if day is None:
-        return start, end
-    start += (day - 1) * DAY + (hour or 0) * HOUR + (minute or 0) * 60
-    length = DAY if hour is None else HOUR if minute is None else 60
-    return min(start, end), min(start + length, end)
+    start += (day - 1) * DAY + hour * HOUR + minute * 60
+    return min(start, end), min(start + (DAY, HOUR, 60)[len(date) - 3], end)

@@ -3,14 +3,35 @@
 from collections.abc import Sequence
 
 from strandline.catalog.field import Field
-from strandline.evaluator.matching.time.steps import LENGTHS, step_length
+from strandline.config.options import Options
+from strandline.evaluator.matching.time.steps import LENGTHS, span, step_length
 
 
-def choose_streams(streams: Sequence[Sequence[Field]], step: str) -> list[Field]:
-    """Of each dataset's streams, the coarsest that resolves the common step.
+def choose_streams(streams: Sequence[Sequence[Field]], options: Options) -> list[Field]:
+    """One of each dataset's streams.
 
-    By default that step is the finest that all the datasets can give.
+    Pairs are made at the finest step that all can give, unless its streams are of shorter records
+    than those which resolve `--step`.
     """
+    chosen = _resolving(streams, options.step)
+    if options.rules.averaging == "paired":
+        finest = _resolving(streams, "coarser")
+        if all(map(_covers, finest, chosen)):
+            return finest
+    return chosen
+
+
+def _covers(fine: Field, coarse: Field) -> bool:
+    if fine is coarse:
+        return True
+    (start, end), (first, last) = (
+        span([p.time for p in f.parts], "standard") for f in (fine, coarse)
+    )
+    return _length(fine) <= _length(coarse) and max(start - first, last - end) <= _length(coarse)
+
+
+def _resolving(streams: Sequence[Sequence[Field]], step: str) -> list[Field]:
+    """The coarsest streams that resolve the step: by default, the finest that all can give."""
     lengths = [[_length(field) for field in fields] for fields in streams]
     common = LENGTHS.get(step, max(min(own) for own in lengths))
     chosen = []

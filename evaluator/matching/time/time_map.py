@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from strandline.catalog.calendars import Ints, relabel
+from strandline.catalog.calendars import DAY, Ints, relabel
 from strandline.catalog.space import Floats
 from strandline.catalog.time_axis import TimeAxis
 from strandline.common.compiled import kernel
-from strandline.evaluator.matching.time.steps import Bins, make_bins, named_step
+from strandline.evaluator.matching.time.steps import MONTH, Steps, make_steps, named_step, reach
 
 # Snapshots further apart than this many of their steps have a missing one between them.
 GAP = 1.5
@@ -21,9 +21,9 @@ GAP = 1.5
 
 @dataclass(frozen=True, eq=False)
 class TimeMap:
-    """Segments [low, high) in time order, each averaged into the bin `row`.
+    """Segments [low, high) in time order, each averaged into the step `row`.
 
-    A bin has one segment, but for a climatology, where it has one each year. A segment
+    A step has one segment, but for a climatology, where it has one each year. A segment
     overlaps the samples first:stop, whose intervals are [sample_start, sample_end).
     """
 
@@ -34,12 +34,12 @@ class TimeMap:
     high: Floats
     first: Ints
     stop: Ints
-    length: Floats  # of every bin: the sum of its segments
-    years: Floats  # that make up every bin: 1, but for a climatology
-    min_coverage: float
+    length: Floats  # of every step: the sum of its segments
+    years: Floats  # that make up every step: 1, but for a climatology
+    needed: Floats  # of every step: how long its valid samples must last
 
     def rows(self, start: int, stop: int) -> TimeMap:
-        """The map of the bins start:stop only."""
+        """The map of the steps start:stop only."""
         return self._only((self.row >= start) & (self.row < stop))
 
     def beginning(self, start: int, stop: int) -> TimeMap:
@@ -52,43 +52,47 @@ class TimeMap:
 
     @cached_property
     def only_picks(self) -> bool:
-        """Whether each bin is one sample that covers it, so that values need no arithmetic."""
+        """Whether each step is one sample that covers it, so that values need no arithmetic."""
         return bool(
             (self.stop - self.first == 1).all()
             and (self.high - self.low == self.length[self.row]).all()
+            and (self.high - self.low >= self.needed[self.row]).all()
             and (self.sample_start[self.first] <= self.low).all()
             and (self.sample_end[self.first] >= self.high).all()
         )
 
     def add(
-        self, values: NDArray[Any], scale: Floats, steps: Ints, rows: Ints, sums: Floats
+        self, values: NDArray[Any], scale: Floats, samples: Ints, rows: Ints, sums: Floats
     ) -> None:
         """Add samples [step, point] to `sums` [value or duration, row, point] of these rows."""
         near = slice(
-            np.searchsorted(self.stop, steps[0], side="right"),
-            np.searchsorted(self.first, steps[-1], side="right"),
+            np.searchsorted(self.stop, samples[0], side="right"),
+            np.searchsorted(self.first, samples[-1], side="right"),
         )
         _add(
             np.ascontiguousarray(values), scale,
-            self.sample_start[steps], self.sample_end[steps],
+            self.sample_start[samples], self.sample_end[samples],
             np.searchsorted(rows, self.row[near]), self.low[near], self.high[near],
-            np.searchsorted(steps, self.first[near]), np.searchsorted(steps, self.stop[near]),
+            np.searchsorted(samples, self.first[near]), np.searchsorted(samples, self.stop[near]),
             sums,
         )  # fmt: skip
 
     def means(self, rows: Ints, sums: Floats) -> Floats:
-        """The bins' values: NaN where valid samples cover too little."""
+        """The steps' values: NaN where valid samples cover too little."""
         out = np.empty(sums.shape[1:])
         total, covered = np.ascontiguousarray(sums)
-        _means(total, covered, self.length[rows] * (self.min_coverage - 1e-9), out)
+        _means(total, covered, self.needed[rows], out)
         return out
 
+    def sample_lengths(self, samples: Ints) -> Ints:
+        return (self.sample_end[samples] - self.sample_start[samples]).clip(min=1)
+
     def mean_length(self, rows: Ints) -> Floats:
-        """The bins' lengths in seconds; in a climatology, those of one year."""
-        return self.length[rows] / self.years[rows]
+        """The steps' lengths in seconds; in a climatology, those of one year."""
+        return self.length[rows] / np.where(self.years[rows] > 0, self.years[rows], 1)
 
     def apply(self, values: NDArray[Any]) -> Floats:
-        """Map all of a part's samples [step, point] to [bin, point]."""
+        """Map all of a part's samples [step, point] to [step, point]."""
         rows, sums = np.arange(self.length.size), np.zeros((2, self.length.size, values.shape[1]))
         self.add(values, np.ones(len(values)), np.arange(len(values)), rows, sums)
         return self.means(rows, sums)
@@ -96,40 +100,60 @@ class TimeMap:
 
 def time_map(
     axis: TimeAxis,
-    bins: Bins,
+    steps: Steps,
     min_coverage: float,
     period: tuple[int, int] | None = None,
     *,
     observed: bool = False,
+    whole_steps: bool = False,
 ) -> TimeMap:
-    """How `axis` fills `bins`. A climatology is taken over `period`, in the bins' calendar.
+    """How `axis` fills `steps`. A climatology is taken over `period`, in the steps' calendar.
 
-    What was `observed` counts at its own instants only, and is never interpolated.
+    What was `observed` counts at its own instants only, and is never interpolated. With
+    `whole_steps`, a step that reaches beyond the record is left out.
     """
+    if axis.kind == "mean" and 0 < steps.step.length < MONTH:
+        axis = _by_date(axis, steps.calendar)
     start, end = _intervals(axis)
-    row, years = np.arange(len(bins)), np.ones(len(bins))
-    low, high = (relabel(edge, bins.calendar, axis.calendar) for edge in (bins.start, bins.end))
-    if bins.is_climatology and period is not None and axis.kind in ("mean", "snapshot"):
+    row, years = np.arange(len(steps)), np.ones(len(steps))
+    low, high = (relabel(edge, steps.calendar, axis.calendar) for edge in (steps.start, steps.end))
+    if steps.is_climatology and period is not None and axis.kind in ("mean", "snapshot"):
         row, low, high, years = _every_year(
-            axis, bins, relabel(period, bins.calendar, axis.calendar)
+            axis, steps, relabel(period, steps.calendar, axis.calendar)
         )
-    if bins.step.length:
+    if steps.step.length:
         lower, upper = low.astype(np.float64), high.astype(np.float64)
     else:
         lower, upper = _around_instants(axis, start, end, low)
-        exists = relabel(low, axis.calendar, bins.calendar) == bins.start
+        exists = relabel(low, axis.calendar, steps.calendar) == steps.start
         if observed and axis.kind == "snapshot":
             exists &= axis.start[np.searchsorted(axis.start, low).clip(max=len(axis) - 1)] == low
         upper, min_coverage = np.where(exists, upper, lower), 1.0
-    length = np.bincount(row, upper - lower, len(bins)).astype(np.float64)
+    length = np.bincount(row, upper - lower, len(steps)).astype(np.float64)
     first = count_below(end, np.floor(lower).astype(np.int64) + 1)
     stop = count_below(start, np.ceil(upper).astype(np.int64))
     used = (stop > first) & (upper > lower)
-    if axis.kind == "mean" and bins.step.length:  # where a record coarsens, it is not refined
+    if axis.kind == "mean" and steps.step.length:  # where a record coarsens, it is not refined
         sample = first.clip(max=len(axis) - 1)
-        used &= end[sample] - start[sample] <= GAP * bins.step.length
+        used &= end[sample] - start[sample] <= GAP * steps.step.length
+    needed = length
+    if steps.is_climatology and len(steps) > 1:  # a few days of one February are no February
+        needed = length / years.clip(1e-9, 1)
+    elif whole_steps and steps.step.length and not steps.is_climatology:
+        begins, ends = reach(axis, axis.calendar)
+        used &= (lower >= begins) & (upper <= ends)
     segments = (row[used], lower[used], upper[used], first[used], stop[used])
-    return TimeMap(start, end, *segments, length, years, min_coverage)
+    return TimeMap(start, end, *segments, length, years, needed * (min_coverage - 1e-9))
+
+
+def _by_date(axis: TimeAxis, calendar: str) -> TimeAxis:
+    """Means in another calendar. A day that it lacks is dropped, and one it adds is a gap."""
+    if axis.calendar == calendar:
+        return axis
+    start, end = (relabel(edge, axis.calendar, calendar) for edge in (axis.start, axis.end))
+    if axis.step <= DAY:
+        end = np.minimum(end, start + axis.end - axis.start)
+    return TimeAxis(start, end, calendar)
 
 
 @lru_cache(maxsize=8)
@@ -181,13 +205,15 @@ def _around_instants(axis: TimeAxis, start: Ints, end: Ints, times: Ints) -> tup
     return low, np.where(between, end[before] + since / 4, times + (since == 0))
 
 
-def _every_year(axis: TimeAxis, bins: Bins, period: Ints) -> tuple[Ints, Ints, Ints, Floats]:
+def _every_year(axis: TimeAxis, steps: Steps, period: Ints) -> tuple[Ints, Ints, Ints, Floats]:
     """The period's months with their rows in a climatology, and the years that each row spans."""
-    months = make_bins(named_step("month"), axis.calendar, period[0], max(period[1], period[0] + 1))
-    row = months.months % len(bins)
+    months = make_steps(
+        named_step("month"), axis.calendar, period[0], max(period[1], period[0] + 1)
+    )
+    row = months.months % len(steps)
     low, high = months.start.clip(min=period[0]), months.end.clip(max=period[1])
     shares = (high - low) / (months.end - months.start)
-    return row, low, high, np.bincount(row, shares, len(bins)) * len(bins) / 12
+    return row, low, high, np.bincount(row, shares, len(steps)) * len(steps) / 12
 
 
 @kernel
@@ -216,7 +242,7 @@ def _add(
             factor = duration * scale[step]
             for i in range(total.size):
                 value = values[step, i]
-                valid = abs(value) < np.inf
+                valid = value == value
                 total[i] += factor * value if valid else 0.0
                 covered[i] += duration if valid else 0.0
 

@@ -6,7 +6,7 @@ from strandline.cli.completion import DATASETS
 from strandline.cli.hints import suggest
 from strandline.cli.options import evaluation_options, machine_options, with_workspace
 from strandline.cli.output import format_option, print_table
-from strandline.evaluator.analyses import ALIGNING_OPTIONS, METHODS, Parameters
+from strandline.config.analyses import ALIGNING_OPTIONS, METHODS, Parameters
 from strandline.workspace import Workspace
 
 DEFAULTS = Parameters()

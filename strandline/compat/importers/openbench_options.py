@@ -55,7 +55,7 @@ _REASONS = {
 
 def suite_options(plan: Plan, case: Case) -> dict[str, Any]:
     project = case.project
-    options: dict[str, Any] = {}
+    options: dict[str, Any] = {"conventions": {"averaging": "separate"}}
     if years := years_of(project):
         options["period"] = f"{years[0]:04.0f}/{years[1]:04.0f}"
     step_key = "tim_res" if "tim_res" in project else "compare_tim_res"

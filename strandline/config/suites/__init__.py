@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from strandline.common.errors import StrandlineError, unknown
-from strandline.config.documents import read_document, scalar
-from strandline.config.options import Options, default_of, flag_of
+from strandline.config.documents import read_document
+from strandline.config.options import SPELLINGS, Options, default_of, parse_option
 from strandline.config.sections import Section, is_number
 from strandline.config.suites.companions import (
     ListedAnalysis,
@@ -26,11 +26,10 @@ _OWN = ("name", "description", "models", "references", "variables", "ranking_wei
 _YARDSTICKS = ("baselines", "reference_floor")
 _RESOURCES = ("force", "workers", "memory", "scheduler")
 # A key may also be spelled as on the command line.
-_SPELLINGS = {flag_of(name)[2:].replace("-", "_"): name for name in _OPTIONS} | {
+_SPELLINGS = SPELLINGS | {
     "model": "models", "against": "references", "reference": "references", "variable": "variables",
     "baseline": "baselines",
 }  # fmt: skip
-_JOINED = {"period": "/", "region": ","}  # options that may be written as a list
 
 
 @dataclass(frozen=True)
@@ -123,52 +122,13 @@ def _respelled(document: Section) -> Section:
 
 
 def _option(document: Section, key: str) -> Any:
-    default, value = default_of(key), document[key]
-    if key == "units":
-        value = {name: value.text(name) for name in document.section(key)}
-    elif isinstance(default, dict):
-        value = _plain(document.section(key))
-    elif isinstance(default, tuple):
+    value = _plain(document[key])
+    if isinstance(default_of(key), str | tuple):  # as it was written: 2001.10 is no 2001.1
         value = list(document.texts(key))
-    elif isinstance(default, bool):
-        value = document.switch(key)
-    elif isinstance(default, int | float):
-        document[key] = scalar(value) if isinstance(value, str) else value  # in quotes
-        value = document.number(key)
-    elif key in _JOINED:
-        value = _JOINED[key].join(document.texts(key))
-    else:
-        value = document.text(key)
     try:
-        Options.parse({key: value})
-        _check_meaning(key, value)
+        return parse_option(key, value)
     except StrandlineError as error:
         raise document.fault(key, error) from error
-    return value
-
-
-def _check_meaning(key: str, value: Any) -> None:
-    """Try what the evaluator would refuse later, when the line is no longer known."""
-    if key == "metrics":
-        from strandline.metrics import requested
-
-        requested(value)
-    elif key == "conventions":
-        from strandline.evaluator.forecast.conventions import Conventions
-
-        Conventions.parse(value)
-    elif key == "period":
-        from strandline.evaluator.matching.time.steps import parse_period
-
-        parse_period(value, "standard")
-    elif key == "region" and "," in value:  # a name may be the workspace's own
-        from strandline.evaluator.regions import parse_region
-
-        parse_region(value)
-    elif key == "grid":
-        is_spacing = is_number(scalar(value)) and scalar(value) > 0
-        if not is_spacing and value not in ("coarser", "model", "reference"):
-            raise StrandlineError("It must be coarser, model, reference or a number of degrees.")
 
 
 def _resource(document: Section, key: str) -> Any:

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from strandline.common.errors import unknown
+from strandline.config.analyses import ALIGNING_OPTIONS, METHODS
 from strandline.config.sections import Section, listed
-from strandline.evaluator.analyses import ALIGNING_OPTIONS, METHODS
 
 
 class ListedSet(NamedTuple):

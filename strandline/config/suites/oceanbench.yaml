@@ -44,6 +44,7 @@ conventions:
   datum_offset: 0.1148
   coastal_cell: 0.25
   beyond_levels: end_level
+  observations: as_delivered
   bins:
     sea_level_anomaly: {surface: [-1, 1]}
     temperature:

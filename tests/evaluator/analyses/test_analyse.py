@@ -7,7 +7,7 @@ import pytest
 
 from strandline import Workspace
 from strandline.common.errors import StrandlineError
-from strandline.evaluator.analyses import METHODS
+from strandline.config.analyses import METHODS
 from support.samples import grid, rows_of, stations
 
 RATES = np.array([[0.5, -1], [2, np.nan]])

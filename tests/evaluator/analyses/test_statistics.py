@@ -10,7 +10,7 @@ from sklearn.model_selection import TimeSeriesSplit, cross_val_score
 from statsmodels.formula.api import ols
 from statsmodels.stats.anova import anova_lm
 
-from strandline.evaluator.analyses import METHODS, Parameters
+from strandline.config.analyses import METHODS, Parameters
 from strandline.evaluator.analyses.running import compute
 from strandline.evaluator.analyses.significance import discoveries
 from strandline.evaluator.analyses.slopes import LONGEST_LISTED

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from strandline.common.errors import EvaluationError
-from strandline.config.options import Resources
+from strandline.common.machine import Resources
 from strandline.evaluator.baselines import climatology as module
 from strandline.evaluator.baselines.climatology import climatology
 from strandline.evaluator.baselines.memo import Memo

@@ -3,7 +3,7 @@ import pytest
 import xarray as xr
 
 from strandline.common.errors import EvaluationError
-from strandline.config.options import Resources
+from strandline.common.machine import Resources
 from strandline.evaluator.baselines.memo import Memo
 from strandline.evaluator.baselines.recipes import BASELINES
 from strandline.evaluator.baselines.towers import regression

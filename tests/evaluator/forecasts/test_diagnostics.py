@@ -6,7 +6,7 @@ from strandline.catalog.space import Grid, Mesh
 from strandline.evaluator.ocean.geostrophy import geostrophic_current
 from strandline.evaluator.ocean.mixed_layer import mixed_layer_depth
 from strandline.evaluator.ocean.particles import (
-    Particles,
+    Positions,
     advance_one_day,
     flat_degrees,
     great_circle_km,
@@ -106,7 +106,7 @@ def test_blank_neighbour_blanks_the_current_and_a_blank_centre_does_not():
 
 
 def released(lat, lon):
-    return Particles(np.array(lat, float), np.array(lon, float), np.ones(len(lat), bool))
+    return Positions(np.array(lat, float), np.array(lon, float), np.ones(len(lat), bool))
 
 
 def test_solid_body_rotation_about_a_tilted_axis_across_the_seam():

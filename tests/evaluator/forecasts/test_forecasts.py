@@ -235,7 +235,7 @@ def test_references_with_equal_centres_keep_their_own_cell_areas(workspace):
 
 
 def test_maps_that_outgrow_the_memory_are_refused(score, monkeypatch):
-    monkeypatch.setattr("strandline.evaluator.forecast.jobs._FEW_MAPS", 0)
+    monkeypatch.setattr("strandline.evaluator.execution.time_order._FEW_MAPS", 0)
     grid = {"lat": np.arange(-89.5, 90), "lon": np.arange(360)}
     model, truth = forecast([0], 40, hfls=1, **grid), daily(np.arange(40), hfls=0, **grid)
     with pytest.raises(StrandlineError, match="error maps take 663 MB"):  # 64,800 x 40 x 256 bytes

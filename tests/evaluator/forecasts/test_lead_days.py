@@ -1,7 +1,5 @@
 """Which lead day a value belongs to, in the layouts where a day can slip."""
 
-import logging
-
 import numpy as np
 import pytest
 
@@ -80,14 +78,6 @@ def test_particles_without_a_first_lead_day_are_refused(score):
     model, reference = forecast([0], 3, uo=0, vo=0), daily([1, 2], uo=0, vo=0)
     with pytest.raises(StrandlineError, match="lead days 1 and 2"):
         score(model, reference, variables="trajectory")
-
-
-def test_a_metric_of_whole_series_is_null_and_named(score, caplog, monkeypatch):
-    monkeypatch.setattr(logging.getLogger("strandline"), "propagate", True)
-    with caplog.at_level(logging.INFO, "strandline"):
-        workspace = score(forecast([0, 1], 1, hfls=[1, 2]), truth(), metrics="spearman")
-    assert "whole series are NULL for model: spearman" in caplog.text
-    assert scores(workspace, "spearman") == {1: None}
 
 
 @pytest.mark.parametrize(("hour", "date"), [(6, 0), (12, 1), (18, 1)])

@@ -98,8 +98,8 @@ def test_export_has_the_published_layout(scored):
 
 
 def test_little_memory_and_split_starts_change_no_number(tiny, workspace, monkeypatch):
-    monkeypatch.setattr("strandline.evaluator.forecast.jobs._SHELF_SHARES", (0.002, 0.002))
-    monkeypatch.setattr("strandline.evaluator.forecast.jobs._WORTH_SPLITTING", 1)
+    monkeypatch.setattr("strandline.evaluator.execution.time_order._CACHE_SHARES", (0.002, 0.002))
+    monkeypatch.setattr("strandline.evaluator.execution.time_order._WORTH_SPLITTING", 1)
     ingest_all(workspace, tiny)
     workspace.evaluate(
         "challenger", suite="oceanbench", against="analysis", variables="mixed_layer_depth",

@@ -10,7 +10,7 @@ from scores.probability import brier_score, crps_for_ensemble
 
 from strandline import StrandlineError
 from strandline.config.options import Options
-from strandline.evaluator.forecast import jobs
+from strandline.evaluator.execution import time_order
 from support.ocean import LAT, daily, forecast, observed, per_step, scores
 
 AREA = xr.DataArray(np.cos(np.radians(LAT)), {"latitude": LAT})
@@ -128,7 +128,7 @@ def test_a_single_run_has_its_mae_as_crps_only_on_request(evaluated):
     assert scores(evaluated(*pair), "crps") == {}
     workspace = evaluated(*pair, metrics="crps")
     assert scores(workspace, "crps") == {None: pytest.approx(4 / 3)}
-    assert scores(workspace, "spread") == {None: None}
+    assert scores(workspace, "spread") == {}
 
 
 def test_a_value_at_the_threshold_is_no_event_and_a_score_without_one_is_null(evaluated):
@@ -140,7 +140,7 @@ def test_a_value_at_the_threshold_is_no_event_and_a_score_without_one_is_null(ev
 
 def test_an_event_changes_only_its_own_variables_protocol():
     def protocol(variable, **events):
-        return Options(events=events).protocol(variable, {})
+        return Options.parse({"events": events}).protocol(variable, {})
 
     assert protocol("gpp", lai="above:1") == protocol("gpp")
     assert protocol("lai", lai="above:1") == protocol("lai", lai="Above: 1.0") != protocol("lai")
@@ -213,14 +213,14 @@ def test_members_in_different_units_give_the_right_mean(workspace, tmp_path):
 
 def test_an_ensemble_gets_only_the_threads_that_memory_holds(evaluated, monkeypatch):
     """Each of 5 members of 4 cells is made to take 100 MB, and a thread for all of them 500."""
-    threads, run_tasks = [], jobs.run_tasks
+    threads, run_tasks = [], time_order.run_tasks
 
     def counted(tasks, resources):
         threads.append(resources.workers)
         return run_tasks(tasks, resources)
 
-    monkeypatch.setattr(jobs, "run_tasks", counted)
-    monkeypatch.setattr("strandline.evaluator.forecast.comparison._STACKED_BYTES", 25_000_000)
+    monkeypatch.setattr(time_order, "run_tasks", counted)
+    monkeypatch.setattr("strandline.evaluator.execution.time_order._STACKED_BYTES", 25_000_000)
     pair = ensemble(lambda hfls: forecast([0], 1, hfls=hfls), range(5)), daily([0], hfls=2)
     for memory in ("1GB", "4GB"):
         evaluated(*pair, workers=4, memory=memory, force=True)

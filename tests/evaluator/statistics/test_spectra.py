@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from scipy.ndimage import gaussian_filter
 
+from strandline import StrandlineError
 from strandline.catalog.space import Grid
-from strandline.evaluator.terms.spectra import Segments
+from strandline.evaluator.statistics.spectra import Segments, Spectra
 from support.ocean import daily, forecast, scores
 
 KM = 111.195  # in a degree
@@ -29,16 +30,24 @@ def blurred(fields, km, lat, degrees):
     return np.stack(rows, axis=-2)
 
 
+def measured(segments, model, reference):
+    """The tables of all the steps together."""
+    totals = zip(*map(segments.measure, model, reference), strict=True)
+    power, variances = (np.sum(own, axis=0)[..., None] for own in totals)
+    state = {"power": power, "variances": variances, "wavelengths": segments.wavelengths[:, None]}
+    return Spectra({}).step_tables(state, np.zeros(1, int))
+
+
 def test_a_wave_has_its_variance_at_its_wavelength():
     axis = (np.arange(64) - 31.5) / 8
     y, x = np.indices((64, 64))
     wave = 3 * np.cos(2 * np.pi * (6 * y + 8 * x) / 64) + 0.5 * y  # ten waves, on a slope
     segments = Segments.of(Grid.around(axis, axis), 8 * KM)
-    found = segments.measure(wave.reshape(1, -1), 0 * wave.reshape(1, -1), True).stored()
-    power = np.array([value for name, value in found.items() if name.startswith("model_power")])
+    found = measured(segments, wave[None], 0 * wave[None])
+    power = found["spectra"]["model_power"]
     assert segments.wavelengths[power.argmax()] == pytest.approx(0.8 * KM, rel=1e-3)
     assert power.sum() / (8 * KM) == pytest.approx(4.5, rel=0.1)
-    assert found["model_variance"] == pytest.approx(4.5)
+    assert found["steps"]["extra"]["model_variance"][0] == pytest.approx(4.5)
 
 
 @pytest.mark.parametrize("south", [0, 45])
@@ -48,8 +57,8 @@ def test_the_scale_of_a_blur_is_found_at_any_latitude(south, km):
     truth = rough(np.random.default_rng(0), 2, lat.size, lon.size)
     smooth = blurred(truth, km, lat, 0.25)
     segments = Segments.of(Grid.around(lat, lon), 2000)
-    found = segments.measure(smooth.reshape(2, -1), truth.reshape(2, -1), True).stored()
-    assert found["effective_resolution_km"] == pytest.approx(km, rel=0.15)
+    found = measured(segments, smooth, truth)["steps"]["extra"]
+    assert found["effective_resolution_km"][0] == pytest.approx(km, rel=0.15)
 
 
 def test_a_blurred_forecast_is_measured_and_flagged_despite_its_rmse(workspace, tmp_path):
@@ -83,6 +92,5 @@ def test_a_grid_with_no_unbroken_segment_has_no_spectrum(evaluated):
     axes = {"lat": np.arange(16.0), "lon": np.arange(16.0)}
     truth = np.where(np.eye(16), np.nan, np.random.default_rng(0).normal(size=(16, 16)))
     pair = forecast([0], 1, hfls=truth, **axes), daily([0, 1], hfls=truth, **axes)
-    workspace = evaluated(*pair, metrics="variance_ratio")
-    assert scores(workspace, "effective_resolution_km") == {1: None}
-    assert workspace.sql("FROM spectra").empty
+    with pytest.raises(StrandlineError, match="spectra need an even grid with 16 by 16 cells"):
+        evaluated(*pair, metrics="variance_ratio")

@@ -1,0 +1,156 @@
+"""Account for every option and metric: it takes effect for a run, or has a reason not to."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from strandline.catalog.space import Stations
+from strandline.common.errors import StrandlineError
+from strandline.common.notes import note
+from strandline.config.options import Options, flag_of
+from strandline.config.spellings import NAMED_GRIDS
+from strandline.evaluator.matching.choice import uses_datum
+from strandline.evaluator.plan import Plan
+from strandline.evaluator.transforms import all_transforms
+from strandline.evaluator.variables import TRAJECTORY
+from strandline.metrics import all_metrics, expression
+from strandline.metrics.of_ensembles import ACC, OF_BOUNDS, OF_EVENTS, OF_MEMBERS, OF_SPECTRA
+
+_OF_PARTICLES = (
+    "particles", "regional_particles", "particle_seed", "distance", "km_per_degree",
+    "metres_per_degree", "last_position",
+)  # fmt: skip
+_OF_OBSERVATIONS = ("bins", "coastal_cell", "beyond_levels", "observations")
+_OF_METRICS = {"valindex_tolerance": "valindex", "wnse_weights": "wnse", "wsnse_weights": "wsnse"}
+_OF_PLACES = ("phase_shift", "_amplitude", "_iav", "spatial_r")  # columns that only cells have
+
+
+def account_for(plans: Sequence[Plan], options: Options, typed: Collection[str]) -> None:
+    """Refuse what the user `typed` if no plan can use it. Note what only some cannot use.
+
+    `typed` holds the names of options and conventions.
+    """
+    plans = [plan for plan in plans if plan.matchers]
+    asked = asked_for(options)
+    unused = [
+        {flag: why for flag, why in _unused(plan, options) if flag in asked} for plan in plans
+    ]
+    for flag in (flag for flag, name in asked.items() if name in typed and plans):
+        if all(flag in reasons for reasons in unused):
+            why = "; ".join(dict.fromkeys(reasons[flag] for reasons in unused))
+            raise StrandlineError(f"{flag} cannot apply: {why}. Leave it out.")
+    remarks = [
+        f"{flag} does not apply to {plan.request.variable} against {plan.request.reference.label}: "
+        f"{why}."
+        for plan, reasons in zip(plans, unused, strict=True)
+        for flag, why in reasons.items()
+        if not flag.startswith(("--convention", "--unit", "--event", "--gauges"))
+        and (flag != "--uncertainty" or plan.request.variable in options.uncertainty)
+    ]
+    for remark in dict.fromkeys(remarks):
+        note(remark)
+
+
+def asked_for(options: Options) -> dict[str, str]:
+    """What departs from the defaults, as it is typed, with the name of its option or convention."""
+    plain = options.changed().keys() - {"metrics", "conventions"}
+    return {
+        **{flag_of(name): name for name in sorted(plain)},
+        **{f"--convention {name}": name for name in options.conventions},
+        **{f"--metric {name.lower()}": "metrics" for name in options.metrics},
+    }
+
+
+def _unused(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
+    variable = plan.request.variable
+    yield from (
+        _unused_here(plan, options) if plan.on_fixed_places else _unused_moving(plan, options)
+    )
+    yield from ((f"--metric {name}", why) for name, why in _uncomputed(plan, options))
+    for name in ("units", "events", "uncertainty"):
+        if variable not in getattr(options, name):
+            yield flag_of(name), "the variable that it names is not scored"
+    for name, why in _unused_conventions(plan):
+        yield f"--convention {name}", why
+
+
+def _unused_here(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
+    first = plan.on_fixed_places[0]
+    has_grid = any(not isinstance(side.field.space, Stations) for side in first.ground.sides)
+    is_gauged = first.kind == "stations" and has_grid and plan.variable.aggregation == "routed"
+    if first.kind == "grid":
+        yield "--min-years", "it leaves out stations, and these are cells"
+    else:
+        if options.grid not in NAMED_GRIDS:
+            yield "--grid", "stations are scored at their own positions"
+        if is_gauged or not has_grid:
+            yield "--regrid", "each station has a series or a river cell of its own"
+    if not is_gauged:
+        yield "--gauges", "no gauge is matched to a river cell"
+    if not first.has_levels and not options.rules.levels:
+        yield "--depth", "neither side has levels"
+    if options.maps == "none" and plan.maps:
+        yield "--maps", "its scores are derived from those of each place"
+
+
+def _unused_moving(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
+    is_particles = plan.request.variable == TRAJECTORY
+    what = "particles" if is_particles else "observations that move"
+    if options.step != ("day" if is_particles else "instant"):
+        yield "--step", f"{what} are not averaged in time"
+    for flag in ("--climatology", "--min-years", "--gauges", "--uncertainty", "--maps"):
+        yield flag, f"{what} have no fixed places"
+    if options.weights == "mass":
+        yield "--weights", f"{what} have no mean in time to weigh by"
+    if options.grid not in NAMED_GRIDS:
+        yield "--grid", f"the model is read at the positions of the {what}"
+    if is_particles:
+        yield "--depth", "particles drift at the surface"
+        yield "--regrid", "each side's particles move on its own grid"
+
+
+def _uncomputed(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
+    computed = {metric for statistic in plan.statistics for metric in statistic.metrics}
+    by_steps = plan.header["is_forecast"] or not plan.on_fixed_places
+    for name in {name.lower() for name in options.metrics} - {"all"}:
+        metric = all_metrics()[name]
+        if metric in computed:
+            continue
+        if metric.compute:
+            yield name, "it needs a series at a fixed place, which nothing that moves has"
+        elif metric is ACC:
+            yield name, "it needs dated steps at fixed places, for their climatology"
+        elif metric in OF_SPECTRA:
+            yield name, "spectra need an even grid with 16 by 16 cells that have values"
+        elif metric in OF_MEMBERS:
+            yield name, f"{plan.request.model.label} is not an ensemble"
+        elif metric in OF_EVENTS:
+            yield name, "it needs --event"
+        elif metric in OF_BOUNDS:
+            yield name, "it needs --uncertainty"
+        elif name == "separation_km" and plan.request.variable != TRAJECTORY:
+            yield name, f"it is a metric of the variable {TRAJECTORY}"
+        elif by_steps and any(column in expression(name) for column in _OF_PLACES):
+            yield name, "it needs a simulation's annual cycle or mean at fixed places"
+
+
+def _unused_conventions(plan: Plan) -> Iterator[tuple[str, str]]:
+    variable, metrics = plan.request.variable, plan.header["extra_metrics"]
+    used = all_transforms()[variable].conventions if variable in all_transforms() else ()
+    is_derived = any(detail.startswith("derived in") for detail in plan.header["details"])
+    for transform in all_transforms().values():
+        for name in set(transform.conventions).difference(used if is_derived else ()):
+            yield name, f"{transform.id} is not derived"
+    if variable != TRAJECTORY:
+        yield from ((name, f"{TRAJECTORY} is not scored") for name in _OF_PARTICLES)
+    else:
+        yield "mask", "particles drift wherever there are currents"
+    if plan.header["kind"] != "observations":
+        yield from ((name, "no reference moves") for name in _OF_OBSERVATIONS)
+    if not uses_datum(plan.request):
+        yield "datum_offset", "it moves a sea level to the datum of an anomaly or a gauge"
+    if not plan.header["is_forecast"]:
+        yield "valid_times", "a simulation has no lead days"
+    if plan.header["kind"] != "grid":
+        yield "cell_weights", "stations and observations weigh alike"
+    for name, metric in (*_OF_METRICS.items(), ("segment_km", OF_SPECTRA[0].id)):
+        if metric not in metrics:
+            yield name, f"{metric} is not asked for"

@@ -1,0 +1,139 @@
+"""Take in one plan's blocks of time as they are measured."""
+
+from __future__ import annotations
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from strandline.common.errors import StrandlineError
+from strandline.common.machine import Resources
+from strandline.evaluator.execution.reuse import reuse_starts
+from strandline.evaluator.execution.scheduling import run_tasks
+from strandline.evaluator.execution.scratch import Scratch, SpillFile
+from strandline.evaluator.execution.tiles import OpenTiles, TileWork, measure_tiles, tile_width
+from strandline.evaluator.matching.fixed_places import FixedPlaces
+from strandline.evaluator.matching.matcher import Matcher
+from strandline.evaluator.matching.time.lead_days import TimeBlock
+from strandline.evaluator.pairs import Level, Pairs, Places, Times
+from strandline.evaluator.results import Accumulator, Measurer
+from strandline.evaluator.statistics import moments
+from strandline.evaluator.statistics.sums import Sums, combined
+
+if TYPE_CHECKING:
+    from strandline.evaluator.execution.time_order import Outcome
+
+
+class Collector:
+    """Merges a forecast's maps over its starts, and skips the starts that an earlier run has.
+
+    Where a statistic needs whole series, it keeps the pairs of each lead day in scratch instead,
+    and measures them at the end, tile by tile, as a simulation's are.
+    """
+
+    def __init__(self, accumulator: Accumulator, scratch: Scratch, *, only_planes: bool) -> None:
+        self.plan = plan = accumulator.plan
+        self._into, self._scratch, self._lock = accumulator, scratch, threading.Lock()
+        self.keeps_pairs = plan.needs_series and not only_planes
+        self._is_all = not (only_planes or self.keeps_pairs)
+        self.measurers = {
+            matcher: Measurer(plan.statistics, ("pairs", "planes"), plan.maps.get(matcher))
+            if self._is_all
+            else Measurer(plan.statistics, ("planes",), None)
+            for matcher in plan.matchers
+        }
+        self._pairs: dict[tuple[Matcher, Level], list[Pairs]] = defaultdict(list)
+        self._spill, self._on_disk = SpillFile(scratch), SpillFile(Scratch(0, scratch.folder))
+        self._maps: dict[Level, Sums] = {}
+        self._earlier: dict[Level, list[Sums]] = defaultdict(list)  # seasons that have passed
+        self.reused: set[int] = set()
+        self._redo_maps = False
+        if self._is_all:
+            self.reused, self._maps = reuse_starts(accumulator)
+            self._redo_maps = bool(plan.maps and not self._maps)
+        starts = {start for matcher in plan.matchers for start in matcher.starts}
+        self.todo = dict.fromkeys(starts if self._redo_maps else starts - self.reused)
+
+    @property
+    def bytes_of_maps(self) -> int:
+        total = 0
+        for matcher, own in self.plan.maps.items() if self._is_all else ():
+            days = {block.lead_day for blocks in matcher.starts.values() for block in blocks}
+            total += 8 * moments.SIZE * own.size * sum(map(own.keeps, days))
+        return total
+
+    def blocks(self, matcher: Matcher, start: int) -> list[TimeBlock]:
+        """Those to measure. Of a reused start, only the days of maps that could not be restored."""
+        blocks, own = matcher.starts.get(start, []), self.plan.maps.get(matcher)
+        if start not in self.reused:
+            return blocks
+        return [block for block in blocks if self._redo_maps and own and own.keeps(block.lead_day)]
+
+    def add(self, matcher: Matcher, start: int, outcome: Outcome) -> None:
+        """Threads may call this at once, for different lead days of one start."""
+        if isinstance(outcome, StrandlineError):
+            self._into.error = self._into.error or outcome
+            return
+        for (level, by_step, by_place, rows), pairs in outcome:
+            if start not in self.reused and any(by_step.states):
+                self._into.add_steps(level, [by_step])
+                self._into.add_rows(level, rows, int(by_step.items[0]))
+            if by_place:
+                self._add_map(level, by_place)
+            if pairs:
+                kept = pairs.with_arrays([self._spill.keep(array) for array in pairs.arrays])
+                self._pairs[matcher, level].append(kept)
+
+    def _add_map(self, level: Level, sums: Sums) -> None:
+        """A season's sums go to disk when the next begins, so a year takes the room of one."""
+        held = self._maps.get(level)
+        if held and [*map(set, held.states)] == [*map(set, sums.states)]:
+            sums = combined([held, sums], self.plan.statistics)
+        elif held:
+            self._earlier[level].append(held.mapped(self._on_disk.keep))
+        self._maps[level] = sums
+
+    def finish(self, resources: Resources) -> None:
+        if self._into.error:
+            return
+        map_of = {level.layer: own for m, own in self.plan.maps.items() for level in m.layers}
+
+        def finish_map(level: Level) -> None:
+            earlier = (sums.mapped(lambda load: load()) for sums in self._earlier.pop(level, []))
+            sums = combined([*earlier, self._maps.pop(level)], self.plan.statistics)
+            self._into.add_places(level, sums, map_of[level.layer])
+
+        run_tasks([partial(finish_map, level) for level in self._maps], resources)
+        while self._pairs:
+            (matcher, _), blocks = self._pairs.popitem()
+            assert isinstance(matcher, FixedPlaces)
+            measurer = Measurer(self.plan.statistics, ("pairs", "series"), self.plan.maps[matcher])
+            work, steps = TileWork(matcher, measurer, None), sum(len(b.weight) for b in blocks)
+            tiles, width = (
+                OpenTiles(self._into, work, self._scratch),
+                tile_width(steps * matcher.members, resources),
+            )
+            pairs_of = partial(_series_of_tile, blocks, width)
+            tiles.end_window(
+                measure_tiles(work, pairs_of, width, partial(tiles.add, is_last=True), resources)
+            )
+
+
+def _series_of_tile(blocks: Sequence[Pairs], width: int, tile: int) -> Iterator[Pairs]:
+    """From blocks whose arrays are in scratch, the whole series of some of their places."""
+    weight, keys, space, points = blocks[0].places
+    assert points is not None
+    first, stop = np.searchsorted(points, [tile * width, (tile + 1) * width])
+    if (chosen := first + np.flatnonzero(keys[first:stop])).size:
+        beside = zip(*(block.arrays for block in blocks), strict=True)
+        arrays = [
+            np.concatenate([load().take(chosen, axis=-1) for load in loads], axis=-2, dtype=float)
+            for loads in beside
+        ]
+        times = Times(*map(np.concatenate, zip(*(block.times for block in blocks), strict=True)))
+        places = Places(weight[chosen], keys[chosen], space, points[chosen])
+        yield blocks[0].with_arrays(arrays, times=times, places=places)

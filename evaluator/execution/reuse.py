@@ -1,0 +1,104 @@
+"""Take over the starts that an earlier run has scored, so that a new start costs only itself."""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from strandline.evaluator.error_maps import ErrorMap
+from strandline.evaluator.pairs import Level
+from strandline.evaluator.plan import Plan
+from strandline.evaluator.results import Accumulator
+from strandline.evaluator.statistics import moments
+from strandline.evaluator.statistics.errors import EXTREMES, Errors
+from strandline.evaluator.statistics.statistic import Columns
+from strandline.evaluator.statistics.sums import Sums
+from strandline.evaluator.tables import columns_of
+
+_BY_START = ("spectra", "histograms")  # tables beside "steps" that have rows for each start
+
+
+def reuse_starts(accumulator: Accumulator) -> tuple[set[int], dict[Level, Sums]]:
+    """Hand the accumulator the rows of unchanged starts. Gives those starts, and their maps.
+
+    There are no maps if they cannot be restored: they were pruned, or hold a changed start.
+    """
+    plan = accumulator.plan
+    fingerprints = plan.fingerprints()
+    for matcher in plan.matchers:
+        for start, blocks in matcher.starts.items():
+            accumulator.fingerprints |= {(b.time, b.lead_day): fingerprints[start] for b in blocks}
+    previous = plan.request.previous
+    if previous is None or plan.request.sample:
+        return set(), {}
+    stored, current = previous("steps"), set(fingerprints.values()) - {None}
+    is_kept = np.array([own in current for own in stored["fingerprint"].to_pylist()], bool)
+    if not is_kept.any():
+        return set(), {}
+    kept = stored.filter(is_kept)
+    accumulator.reused_steps = _by_level(kept)
+    for name in _BY_START:
+        rows = previous(name)
+        times = np.isin(rows["time"].to_numpy(), kept["time"].to_numpy())
+        accumulator.add_table(name, rows.filter(times).drop_columns(_present(rows, "run_id")))
+    used = set(kept["fingerprint"].to_pylist())
+    reused = {start for start, own in fingerprints.items() if own in used}
+    has_only_moments = not any(statistic.metrics for statistic in plan.statistics)
+    if not (plan.maps and is_kept.all() and has_only_moments):
+        return reused, {}
+    return reused, _restored_maps(
+        plan, _by_level(previous("points")), _by_level(previous("seasons"))
+    )
+
+
+def _present(rows: pa.Table, *names: str) -> list[str]:
+    return [name for name in names if name in rows.column_names]
+
+
+def _by_level(rows: pa.Table) -> dict[Level, Columns]:
+    numbers = defaultdict(list)
+    for number, level in enumerate(zip(*(rows[n].to_pylist() for n in Level._fields), strict=True)):
+        numbers[Level(*level)].append(number)
+    rows = rows.drop_columns(_present(rows, "run_id", "attributes", *Level._fields))
+    return {level: columns_of(rows.take(own)) for level, own in numbers.items()}
+
+
+def _restored_maps(
+    plan: Plan, points: dict[Level, Columns], seasons: dict[Level, Columns]
+) -> dict[Level, Sums]:
+    """The sums that the stored rows were made of."""
+    map_of = {level.layer: own for matcher, own in plan.maps.items() for level in matcher.layers}
+    restored = {}
+    for level, rows in seasons.items() if seasons.keys() == points.keys() else ():
+        own: ErrorMap = map_of[level.layer]
+        places = own.places(level)
+        assert places.points is not None
+        described, size = own.rows(places.points), places.points.size
+        at, cells = _positions(rows, described.columns), np.broadcast_to(described.cells, size)
+        # Seasons have no extremes of their own, and those of the whole serve as well.
+        of_whole = _positions(rows, points[level])
+        rows |= {name: points[level][name][of_whole] for name in EXTREMES}
+        found = moments.from_columns(rows, rows["time_weight"] * cells[at])
+        state = {"weight": places.weight}
+        for season in set(rows["season"]):
+            chosen = np.array(rows["season"]) == season
+            state[season] = moments.empty(size)
+            state[season][:, at[chosen]] = found[:, chosen]
+        states = [state if isinstance(statistic, Errors) else {} for statistic in plan.statistics]
+        restored[level] = Sums(places.points, states)
+    return restored
+
+
+def _positions(rows: Columns, among: Columns) -> Any:
+    """Where each row's place is among the others'."""
+    given, known = _names(rows), _names(among)
+    order = np.argsort(known)
+    return order[np.searchsorted(known, given, sorter=order)]
+
+
+def _names(rows: Columns) -> Any:
+    station = rows.get("station")
+    if isinstance(station, tuple):
+        return np.array(station[0])[station[1]]
+    return np.array(station) if station else rows["lat"] + 1j * rows["lon"]

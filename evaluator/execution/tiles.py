@@ -1,0 +1,288 @@
+"""Cut a simulation's work into tiles of places.
+
+Files hold one time after another, but a tile needs its places' series. So a window of time is
+first aligned, with each chunk read once, and then measured tile by tile.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from strandline.catalog.calendars import Ints
+from strandline.common.digest import digest
+from strandline.common.errors import StrandlineError
+from strandline.common.machine import Resources
+from strandline.evaluator.execution.align import align
+from strandline.evaluator.execution.aligned import Aligned
+from strandline.evaluator.execution.aligned_cache import align_keeping
+from strandline.evaluator.execution.scheduling import Cluster, run_tasks
+from strandline.evaluator.execution.scratch import Scratch, SpillFile
+from strandline.evaluator.matching.alignment import Alignment
+from strandline.evaluator.matching.common_ground import CommonGround
+from strandline.evaluator.matching.fixed_places import FixedPlaces, values_of_side
+from strandline.evaluator.pairs import Level, Pairs, Values
+from strandline.evaluator.results import Accumulator, Measurement, Measurer
+from strandline.evaluator.statistics.sums import Sums, combined
+
+TILE_VALUES = 2_000_000  # of one side, at most
+TILE_POINTS = 16_384
+_THREAD_MEMORY = 250_000_000  # a thread with less of the budget takes smaller tiles
+_LIBRARIES = 400_000_000  # bytes that the process takes with no data
+_HELD_SHARE = 0.5  # of the rest, for aligned values, sums and rows; more of them are spilled
+_WINDOW_BUDGETS = 4  # a window's aligned values fill at most this many budgets of scratch
+_WINDOW_THREADS = 16  # on a cluster, a window fills the scratch of at most this many
+_TILES_AT_ONCE = 256
+_ALL_TIME = -(2**62), 2**62
+
+Sink = Callable[[int, Measurement], None]  # takes a tile's number and what was measured of it
+StepSums = dict[Level, list[Sums]]  # in the order of the tiles
+
+
+class Window(NamedTuple):
+    """The steps that begin in [start, end), by real dates."""
+
+    start: int
+    end: int
+    tile_width: int = 1
+
+    def rows(self, matcher: FixedPlaces) -> range:
+        return matcher.steps.rows_within(self.start, self.end)
+
+    def aligned_rows(self, matcher: FixedPlaces) -> dict[Alignment, range]:
+        return dict.fromkeys(matcher.alignments, matcher.ground.aligned_rows(self.rows(matcher)))
+
+    def most_bytes(self, matcher: FixedPlaces) -> int:
+        """Of the aligned values, if every place had data."""
+        return sum(8 * one.size * len(rows) for one, rows in self.aligned_rows(matcher).items())
+
+
+class TileWork(NamedTuple):
+    """One layer of one plan."""
+
+    matcher: FixedPlaces
+    measurer: Measurer
+    reference_digest: str | None
+
+
+def scratch_for(matchers: Sequence[FixedPlaces], resources: Resources) -> Scratch:
+    """A record that goes to disk in any case gains little from the part that memory could hold."""
+    most = max(map(Window(*_ALL_TIME).most_bytes, matchers), default=0)
+    share = _HELD_SHARE / (4 if most > _WINDOW_BUDGETS * resources.memory else 1)
+    return Scratch(int(max(resources.memory - _LIBRARIES, 0) * share), resources.scratch)
+
+
+def tile_width(steps: int, resources: Resources) -> int:
+    share = min(resources.memory / resources.workers / _THREAD_MEMORY, 1)
+    return max(int(min(TILE_VALUES // max(steps, 1), TILE_POINTS) * share), 1)
+
+
+def measure(
+    waiting: list[Accumulator], scratch: Scratch, resources: Resources, cluster: Cluster | None
+) -> Iterator[Accumulator]:
+    """Fill the accumulators, layer by layer. A full one leaves `waiting`, and is yielded."""
+    layers = defaultdict(list)
+    for one in waiting:
+        for matcher in one.plan.on_fixed_places:
+            measurer = Measurer(one.plan.statistics, ("pairs", "series"), one.plan.maps[matcher])
+            content = one.plan.request.reference_digest
+            content = content and f"{content}-{digest(str([*matcher.layers]))}"
+            layers[tuple(matcher.layers)].append((one, TileWork(matcher, measurer, content)))
+    left = {one: len(one.plan.matchers) for one in waiting}
+    del one
+    while layers:
+        for done in _measure_layer(layers.pop(next(iter(layers))), scratch, resources, cluster):
+            left[done] -= 1
+            if not left[done]:
+                del left[done]
+                waiting.remove(done)
+                yield done
+
+
+def _measure_layer(
+    layer: list[tuple[Accumulator, TileWork]], scratch: Scratch, resources: Resources,
+    cluster: Cluster | None,
+) -> Iterator[Accumulator]:  # fmt: skip
+    works = [work for _, work in layer]
+    windows = _windows(works, any(one.plan.needs_series for one, _ in layer), resources, cluster)
+    tiles = {number: OpenTiles(one, work, scratch) for number, (one, work) in enumerate(layer)}
+    layer.clear()  # so that a finished run can leave memory
+    for window in windows:
+        sinks = {n: partial(own.add, is_last=window is windows[-1]) for n, own in tiles.items()}
+        if cluster:
+            from strandline.evaluator.execution.cluster import measure_on_cluster
+
+            outcomes = measure_on_cluster(cluster, works, window, sinks, resources)
+        else:
+            outcomes = _measure_window(works, window, sinks, scratch, resources)
+        for number, outcome in outcomes:
+            tiles[number].end_window(outcome)
+            if window is windows[-1]:
+                del sinks[number]
+                yield tiles.pop(number).finish()
+
+
+def _windows(
+    works: Sequence[TileWork], needs_series: bool, resources: Resources, cluster: Cluster | None
+) -> list[Window]:
+    """As few as the scratch allows, cut where the coarsest steps begin."""
+    matchers = [work.matcher for work in works]
+    if cluster:
+        threads = min(cluster.threads, _WINDOW_THREADS)
+        resources = Resources(threads, threads * resources.memory)
+    most = max(map(Window(*_ALL_TIME).most_bytes, matchers))
+    count = 1 if needs_series else max(-(-most // (_WINDOW_BUDGETS * resources.memory)), 1)
+    coarsest = max(matcher.steps.step.length for matcher in matchers)
+    starts = [m.steps.real_start for m in matchers if m.steps.step.length == coarsest]
+    shared = np.unique(np.concatenate(starts))
+    cuts = [int(part[0]) for part in np.array_split(shared, min(count, shared.size))[1:]]
+    windows = [Window(*ends) for ends in pairwise([_ALL_TIME[0], *cuts, _ALL_TIME[1]])]
+    longest = max(
+        m.members * max(len(w.rows(m)), *map(len, w.aligned_rows(m).values()))
+        for w in windows
+        for m in matchers
+    )
+    return [window._replace(tile_width=tile_width(longest, resources)) for window in windows]
+
+
+class OpenTiles:
+    """Holds each tile's sums by place from one window to the next."""
+
+    def __init__(self, accumulator: Accumulator, work: TileWork, scratch: Scratch) -> None:
+        assert work.measurer.error_map
+        self._into, self._map, self._scratch = accumulator, work.measurer.error_map, scratch
+        self._open: dict[tuple[Level, int], Sums] = {}
+        self._spill = SpillFile(scratch)
+
+    def add(self, tile: int, measured: Measurement, *, is_last: bool) -> None:
+        level, _, sums, rows = measured
+        assert sums
+        self._into.add_rows(level, rows, tile)
+        if earlier := self._open.pop((level, tile), None):
+            sums = combined([earlier.mapped(lambda load: load()), sums], self._into.plan.statistics)
+        if is_last:
+            self._into.add_places(level, sums, self._map, tile)
+        else:
+            self._open[level, tile] = sums.mapped(self._spill.keep)
+
+    def end_window(self, outcome: StepSums | StrandlineError) -> None:
+        self._spill = SpillFile(self._scratch)  # the old one goes once its tiles are merged
+        if isinstance(outcome, StrandlineError):
+            self._into.error = self._into.error or outcome
+        else:
+            for level, parts in outcome.items():
+                self._into.add_steps(level, parts)
+
+    def finish(self) -> Accumulator:
+        for (level, tile), sums in self._open.items():
+            self._into.add_places(level, sums.mapped(lambda load: load()), self._map, tile)
+        return self._into
+
+
+def turns_of(works: Sequence[TileWork]) -> list[list[int]]:
+    """The numbers of each model's works."""
+    turns = defaultdict(list)
+    for number, work in enumerate(works):
+        turns[work.matcher.model].append(number)
+    return list(turns.values())
+
+
+def _measure_window(
+    works: Sequence[TileWork], window: Window, sinks: Mapping[int, Sink], scratch: Scratch,
+    resources: Resources,
+) -> Iterator[tuple[int, StepSums | StrandlineError]]:  # fmt: skip
+    """Models take turns, and a side stays aligned for as long as a later one needs it."""
+    waiting = dict(enumerate(works))
+    aligned: dict[Alignment, Aligned] = {}
+    for turn in turns_of(works):
+        wanted = {
+            a: rows for n in turn for a, rows in window.aligned_rows(works[n].matcher).items()
+        }
+        contents = {works[n].matcher.ground.of_reference: works[n].reference_digest for n in turn}
+        wanted = {alignment: rows for alignment, rows in wanted.items() if alignment not in aligned}
+        aligned |= align_keeping(wanted, contents, scratch, resources)
+        for number in turn:
+            outcome = measure_aligned(
+                waiting.pop(number), aligned, window, sinks[number], resources
+            )
+            needed = {one for work in waiting.values() for one in work.matcher.alignments}
+            aligned = {one: values for one, values in aligned.items() if one in needed}
+            yield number, outcome
+
+
+def measure_aligned(
+    work: TileWork, aligned: Mapping[Alignment, Aligned], window: Window, sink: Sink,
+    resources: Resources,
+) -> StepSums | StrandlineError:  # fmt: skip
+    matcher, rows, width = work.matcher, window.rows(work.matcher), window.tile_width
+    for alignment in matcher.alignments:
+        if error := aligned[alignment].error:
+            return error
+    has_data = aligned[matcher.ground.sides[0].members[0]].has_data & matcher.weights.counted
+
+    def pairs_of(tile: int) -> Iterator[Pairs]:
+        points = tile * width + np.flatnonzero(has_data[tile * width : (tile + 1) * width])
+        if points.size and rows:
+            read = partial(_read, aligned, points)
+            yield from matcher.by_layer(matcher.pairs_from(read, rows, matcher.weights.at(points)))
+
+    return measure_tiles(work, pairs_of, width, sink, resources)
+
+
+def measure_tiles(
+    work: TileWork, pairs_of: Callable[[int], Iterator[Pairs]], width: int, sink: Sink,
+    resources: Resources,
+) -> StepSums | StrandlineError:  # fmt: skip
+    """Send each tile's measurements to `sink`, and give the sums by step of them all."""
+
+    def measure_one(tile: int) -> list[tuple[Level, Sums]]:
+        measured = [work.measurer(work.matcher.adjusted(pairs)) for pairs in pairs_of(tile)]
+        for one in measured:
+            sink(tile, one)
+        return [(one.level, one.by_step) for one in measured]
+
+    totals: StepSums = defaultdict(list)
+    tiles = range(-(-work.matcher.places.space.size // width))
+    at_once = max(resources.workers, min(_TILES_AT_ONCE, width // 4))  # long records: big sums
+    for first in tiles[::at_once]:
+        tasks = [partial(measure_one, tile) for tile in tiles[first : first + at_once]]
+        try:
+            results = run_tasks(tasks, resources, "Measuring")
+        except StrandlineError as error:
+            return error
+        for level, sums in (item for result in results for item in result):
+            totals[level].append(sums)
+        for parts in totals.values():
+            parts[:] = [combined(parts, work.measurer.statistics)]
+    return dict(totals)
+
+
+def _read(
+    aligned: Mapping[Alignment, Aligned], points: Ints, one: Alignment, rows: range
+) -> Values:
+    return aligned[one].dense(points)
+
+
+def whole_series(
+    ground: CommonGround, resources: Resources, sides: int | None = None
+) -> Iterator[tuple[Ints, list[Values]]]:
+    """Tiles of the points where the first `sides` all have data, with each one's [step, point].
+
+    Each side has its own gaps, and is averaged alone.
+    """
+    chosen, rows = ground.sides[:sides], range(len(ground.steps))
+    wanted = {one: ground.aligned_rows(rows) for side in chosen for one in side.alignments}
+    aligned = align(wanted, scratch_for([], resources), resources)
+    for values in aligned.values():
+        if values.error:
+            raise values.error
+    has_data = np.all([ground.weights.counted, *(own.has_data for own in aligned.values())], axis=0)
+    points, longest = np.flatnonzero(has_data), len(ground.aligned_rows(rows))
+    width = max(tile_width(longest, resources) // len(wanted), 1)
+    for first in range(0, points.size, width):
+        tile = points[first : first + width]
+        read = partial(_read, aligned, tile)
+        yield tile, [values_of_side(side, ground.alone(read, tile), rows) for side in chosen]

@@ -1,1 +1,0 @@
-"""Score forecasts by lead day, and any model against observations that move."""

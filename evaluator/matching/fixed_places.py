@@ -1,0 +1,201 @@
+"""Pair a model with a reference on a grid or at stations, in one layer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strandline.catalog.field import Field
+from strandline.catalog.space import Stations
+from strandline.common.digest import digest
+from strandline.common.errors import StrandlineError
+from strandline.evaluator.matching.alignment import Alignment, Side
+from strandline.evaluator.matching.common_ground import CommonGround
+from strandline.evaluator.matching.matcher import Matcher, stamps_of
+from strandline.evaluator.matching.place_columns import describe_space
+from strandline.evaluator.matching.planes import read_planes
+from strandline.evaluator.matching.time.lead_days import TimeBlock, lead_days
+from strandline.evaluator.matching.time.paired_means import Read
+from strandline.evaluator.matching.time.steps import real_times
+from strandline.evaluator.pairs import Level, Pairs, Places, Times, Values
+from strandline.evaluator.transforms import series
+from strandline.evaluator.transforms.chunk_cache import ChunkCache
+
+if TYPE_CHECKING:
+    from strandline.evaluator.inputs import Inputs
+
+_MOST_VALUES = 2_000_000  # of one side, in a block of whole planes
+_BLOCKS_A_JOB = 16  # of a record that has no starts
+
+
+class FixedPlaces(Matcher):
+    """The matcher of grids and stations, for simulations and forecasts alike.
+
+    `ground` has the reference first, and then every model of the sample, of which the one
+    numbered `own` is scored. `auxiliary` fields have the reference's places and times. `layers`
+    says which places belong to each level, where not all do.
+    """
+
+    model: Field
+    reference: Field
+    has_levels = False  # whether some side had levels, of which this is one layer
+
+    def __init__(
+        self, ground: CommonGround, own: int, auxiliary: Mapping[str, Field],
+        layers: Mapping[Level, NDArray[np.bool_] | None], inputs: Inputs,
+    ) -> None:  # fmt: skip
+        sides, options = ground.sides, inputs.options
+        super().__init__(sides[own].field, sides[0].field)
+        self.ground, self.layers, self.options = ground, layers, options
+        self.places, self.steps, self.weights = ground.places, ground.steps, ground.weights
+        self.resources, self._own = inputs.resources, sides[own]
+        self.details |= {k: v for one in auxiliary.values() for k, v in one.details.items()}
+        self.auxiliary = {name: ground.beside_reference(one) for name, one in auxiliary.items()}
+        self.kind = "stations" if isinstance(self.places.space, Stations) else "grid"
+        self.step, self.grid = self.steps.description, describe_space(self.places.space)
+        self.adjustments = self._adjustments()
+        if self.steps.calendar != "standard":
+            self.details["calendar"] = self.steps.calendar
+        if self.is_forecast:
+            forecasts = [side.field for side in sides if side.field.is_forecast]
+            whole = options.rules.averaging == "paired"
+            key = self.steps, *(tuple((p.issued, p.time) for p in f.parts) for f in forecasts)
+            make = partial(lead_days, forecasts, self.steps, options.min_coverage, whole)
+            self.starts = inputs.once(key, make)
+        else:
+            self._cut_into_blocks()
+
+    def _adjustments(self) -> list[Callable[[Pairs], Pairs]]:
+        options, variable, steps = self.options, self.reference.variable, self.steps
+        found: list[Callable[[Pairs], Pairs]] = []
+        if options.min_years and self.kind == "stations":
+            year = 360 if steps.calendar == "360_day" else 365
+            rule: dict[str, Any] = {
+                "min_years": options.min_years,
+                "step_length": steps.step.length,
+                "year": year,
+            }
+            found.append(partial(series.without_short_records, **rule))
+        if variable.aggregation == "anomaly":
+            found.append(series.as_anomalies)
+        if options.weights == "mass":
+            if variable.aggregation == "anomaly":
+                raise StrandlineError(
+                    f"{variable.id} is scored as an anomaly, whose mean is 0, so it has no mass "
+                    "weights. Use --weights area or none."
+                )
+            found.append(series.with_mass_weights)
+        return found
+
+    def _cut_into_blocks(self) -> None:
+        start, end, count = self.steps.real_start, self.steps.real_end, self._batch
+        for number, first in enumerate(range(0, len(self.steps), count)):
+            last = min(first + count, len(self.steps)) - 1
+            block = TimeBlock(int(start[first]), None, int(start[first]), int(end[last]))
+            self.starts.setdefault(number // _BLOCKS_A_JOB, []).append(block)
+
+    @property
+    def _batch(self) -> int:
+        """How many steps of whole planes to hold at a time."""
+        sizes = [side.field.space.size * side.field.members for side in self.ground.sides]
+        return max(_MOST_VALUES // max(self.places.space.size, *sizes), 1)
+
+    @property
+    def alignments(self) -> list[Alignment]:
+        """All that must be read."""
+        sides = [*self.ground.sides, *self.auxiliary.values()]
+        return [alignment for side in sides for alignment in side.alignments]
+
+    def valid_period(self, first: int, last: int, lead_day: int | None) -> tuple[int, int]:
+        steps = self.steps
+        if self.is_forecast:
+            return super().valid_period(first, last, lead_day)
+        if steps.is_climatology:
+            start, end = real_times(np.array(self._own.members[0].period), steps.calendar)
+            return start, end
+        return first, real_times(steps.end, steps.calendar)[steps.real_start.searchsorted(last)]
+
+    def stamps(self, blocks: Sequence[TimeBlock]) -> list[Any]:
+        facts: list[Any] = [str(self.steps.step), str([*self.layers])]
+        for alignment in self.alignments:
+            mappings = alignment.mappings_at(blocks[0].time)
+            facts += stamps_of([mapping.part for mapping in mappings], blocks)
+            if self.kind == "stations":  # a gauge's cell follows from drainage areas
+                facts.append(digest(*(one.space_map.sources.tobytes() for one in mappings)))
+        return facts
+
+    def pairs_in(self, block: TimeBlock, cache: ChunkCache) -> Iterator[Pairs]:
+        """As they are read. The `adjustments`, which need whole series, are not yet made."""
+        read = partial(read_planes, init_time=block.time, cache=cache)
+        rows, count = self.steps.rows_within(block.start, block.end), self._batch
+        for first in rows[::count]:
+            some = range(first, min(first + count, rows.stop))
+            pairs = self.pairs_from(read, some, self.weights.everywhere, count)
+            if self.is_forecast:
+                times = pairs.times._replace(stored_as=np.full(len(some), block.time))
+                pairs = replace(pairs, times=times, level=Level(lead_day=block.lead_day))
+            yield from self.by_layer(pairs)
+
+    def pairs_from(self, read: Read, rows: range, places: Places, batch: int = 2**62) -> Pairs:
+        """The pairs of some steps and places. `read` is asked for `batch` steps at a time."""
+        reference, *models = self.ground.sides
+        if paired_means := self.ground.paired_means:
+            assert places.points is not None
+            of_models = [alignment for side in models for alignment in side.alignments]
+            means = paired_means.means(
+                read, reference.alignments, of_models, self.alignments, rows, places.points, batch
+            )
+            values_of: Callable[[Alignment], Values] = means.__getitem__
+        else:
+            values_of = partial(_read_rows, read, rows)
+        members = _members(self._own, values_of)
+        observed = _mean(_members(reference, values_of))
+        for other in (side for side in models if side is not self._own):
+            observed = np.where(np.isnan(_mean(_members(other, values_of))), np.nan, observed)
+        auxiliary = {name: _mean(_members(s, values_of)) for name, s in self.auxiliary.items()}
+        steps, some = self.steps, slice(rows.start, rows.stop)
+        start, weight = steps.real_start[some], steps[rows].weights(self.options.time_weights)
+        return Pairs(
+            _mean(members), observed, Times(start, start, weight, steps.months[some]), places,
+            Level(), self.options.rules, members if len(members) > 1 else None, auxiliary,
+        )  # fmt: skip
+
+    def by_layer(self, pairs: Pairs) -> Iterator[Pairs]:
+        for layer, inside in self.layers.items():
+            own = replace(pairs, level=layer._replace(lead_day=pairs.level.lead_day))
+            if inside is None:
+                yield own
+            elif (chosen := np.flatnonzero(inside[pairs.places.points])).size:
+                yield own.at(chosen)
+
+    def adjusted(self, pairs: Pairs) -> Pairs:
+        """`pairs` must hold whole series, if there are any `adjustments`."""
+        for adjust in self.adjustments:
+            pairs = adjust(pairs)
+        return pairs
+
+
+def _read_rows(read: Read, rows: range, alignment: Alignment) -> Values:
+    return read(alignment, rows)
+
+
+def _members(side: Side, values_of: Callable[[Alignment], Values]) -> Values:
+    """[member, step, place]."""
+    members = [values_of(member) for member in side.members]
+    for number, denominator in enumerate(map(values_of, side.denominators)):
+        members[number] = members[number] / np.where(denominator == 0, np.nan, denominator)
+    return members[0][None] if len(members) == 1 else np.stack(members)
+
+
+def _mean(members: Values) -> Values:
+    return members[0] if len(members) == 1 else members.mean(axis=0, dtype=np.float64)
+
+
+def values_of_side(side: Side, read: Read, rows: range) -> Values:
+    """One side alone, [step, place]; of an ensemble, its mean."""
+    return _mean(_members(side, partial(_read_rows, read, rows)))

@@ -1,0 +1,67 @@
+"""Tell which stations of two datasets are the same."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strandline.catalog.calendars import Ints
+from strandline.catalog.space import Floats, Stations, wrap_longitude
+
+SAME_STATION = 0.01  # degrees
+ANOTHER_SITE = 1.0  # degrees
+
+
+def same_stations(source: Stations, target: Stations) -> Ints:
+    """For each target, the source with its id, else the nearest free one at its position; or -1."""
+    picks, far = _by_id(source, target)
+    picks[far] = -1
+    if far.any() and _is_numbered(source) and _is_numbered(target):
+        picks[:] = -1
+    free = np.setdiff1d(np.flatnonzero(np.isfinite(source.lat + source.lon)), picks)
+    depths = [np.asarray(own.attributes.get("depth", [])) for own in (source, target)]
+    for point in np.flatnonzero((picks < 0) & np.isfinite(target.lat + target.lon)):
+        near = free[np.abs(source.lat[free] - target.lat[point]) <= SAME_STATION]
+        if all(own.size and own.dtype.kind == "f" for own in depths):  # sensors of one mooring
+            near = near[~(np.abs(depths[0][near] - depths[1][point]) > 0.005)]
+        distance = _degrees_apart(source, near, target.lat[point], target.lon[point])
+        if near.size and distance.min() <= SAME_STATION:
+            picks[point] = near[distance.argmin()]
+    if source.size == target.size == 1 and np.isnan(source.lat + target.lat)[0]:
+        picks[0] = 0  # two lone series, one with no position, can only mean each other
+    return picks
+
+
+def namesakes_far_apart(source: Stations, target: Stations) -> Ints:
+    """The targets whose id the source gives to a station somewhere else."""
+    return np.flatnonzero(_by_id(source, target)[1])
+
+
+def _by_id(source: Stations, target: Stations) -> tuple[Ints, NDArray[np.bool_]]:
+    by_id = {station: point for point, station in enumerate(source.ids)}
+    picks = np.array([by_id.get(station, -1) for station in target.ids], np.int64)
+    distance = _degrees_apart(source, picks, target.lat, target.lon)
+    return picks, (picks >= 0) & (distance > ANOTHER_SITE)
+
+
+def _degrees_apart(source: Stations, points: Ints, lat: Floats, lon: Floats) -> Floats:
+    return np.hypot(source.lat[points] - lat, wrap_longitude(source.lon[points] - lon))
+
+
+def _is_numbered(stations: Stations) -> bool:
+    """Whether the ids only count the rows of a file, which another may hold in another order."""
+    return any(
+        {*stations.ids} == {str(k + first) for k in range(stations.size)} for first in (0, 1)
+    )
+
+
+def with_known_positions(spaces: Sequence[Stations]) -> Stations:
+    """The first stations, with a position from the others where they have none."""
+    first = spaces[0]
+    lat, lon = first.lat, first.lon
+    for other in spaces[1:]:
+        if np.isnan(lat + lon).any():
+            picks = same_stations(other, first)
+            fill = np.isnan(lat + lon) & (picks >= 0)
+            lat, lon = np.where(fill, other.lat[picks], lat), np.where(fill, other.lon[picks], lon)
+    return first if lat is first.lat else Stations(first.ids, lat, lon, first.attributes)

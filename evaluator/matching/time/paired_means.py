@@ -1,0 +1,102 @@
+"""Average both sides over just the samples that they share.
+
+If each side were averaged alone, a tower that lacks its nights would set a mean of days against
+the model's mean of days and nights, and a perfect model would have a bias.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from strandline.catalog.calendars import Ints
+from strandline.catalog.time_axis import TimeAxis
+from strandline.evaluator.matching.alignment import Alignment, by_period
+from strandline.evaluator.matching.time.common_steps import Period
+from strandline.evaluator.matching.time.steps import Steps
+from strandline.evaluator.matching.time.time_map import TimeMap, time_map
+from strandline.evaluator.pairs import Values
+
+Read = Callable[[Alignment, range], Values]  # values [step, place] of some steps
+
+
+@dataclass(frozen=True, eq=False)
+class PairedMeans:
+    """From the finest steps that the sides share, on which they are aligned, to those scored."""
+
+    fine: Steps
+    steps: Steps
+    min_coverage: float
+    period: Period
+    periods: Ints | None = None  # [place, start or end] of a climatology, where places differ
+
+    @cached_property
+    def time_map(self) -> TimeMap:
+        return self._time_map(self.period)
+
+    def _time_map(self, period: Period) -> TimeMap:
+        fine = self.fine
+        kind = "mean" if fine.step.length else "snapshot"
+        axis = TimeAxis(fine.start, fine.end, fine.calendar, kind)  # type: ignore[arg-type]
+        return time_map(axis, self.steps, self.min_coverage, period)
+
+    def fine_rows(self, rows: range) -> range:
+        """The fine steps that make up these scored ones."""
+        times = self.time_map.rows(rows.start, rows.stop)
+        return range(times.first.min(), times.stop.max()) if times.row.size else range(0)
+
+    def means(
+        self, read: Read, reference: Sequence[Alignment], models: Sequence[Alignment],
+        others: Collection[Alignment], rows: range, points: Ints, batch: int,
+    ) -> dict[Alignment, Values]:  # fmt: skip
+        """Each alignment's means, over the fine steps that the reference and all models have.
+
+        Where those are too few, the reference keeps its own mean, which then counts as missing.
+        """
+        groups: list[tuple[TimeMap, Ints | slice]] = [(self.time_map, slice(None))]
+        if self.periods is not None:
+            groups = [(self._time_map(own), at) for own, at in by_period(self.periods[points])]
+        groups = [(times.rows(rows.start, rows.stop), at) for times, at in groups]
+        every = [*dict.fromkeys([*reference, *models, *others])]
+        paired = {one: _Sums(groups, rows, points.size, one) for one in every}
+        alone = {one: _Sums(groups, rows, points.size, one) for one in reference}
+        fine = self.fine_rows(rows)
+        for first in fine[::batch]:
+            some = range(first, min(first + batch, fine.stop))
+            values = {one: read(one, some) for one in every}
+            lacking = np.logical_or.reduce([np.isnan(values[one]) for one in (*reference, *models)])
+            for one in every:
+                paired[one].add(np.where(lacking, np.nan, values[one]), some)
+            for one in reference:
+                alone[one].add(values[one], some)
+        means = {one: sums.means() for one, sums in paired.items()}
+        for one in reference:
+            means[one] = np.where(np.isnan(means[one]), alone[one].means(), means[one])
+        return means
+
+
+class _Sums:
+    """The weighted sums and durations of one alignment's values, for each group of places."""
+
+    def __init__(
+        self, groups: Sequence[tuple[TimeMap, Ints | slice]], rows: range, size: int, of: Alignment
+    ) -> None:
+        self._groups, self._rows, self._size = groups, np.array(rows), size
+        self._is_total = of.field.variable.aggregation == "total"
+        self._sums = [np.zeros((2, len(rows), np.arange(size)[at].size)) for _, at in groups]
+
+    def add(self, values: Values, fine_rows: range) -> None:
+        samples = np.arange(fine_rows.start, fine_rows.stop)
+        for (times, at), sums in zip(self._groups, self._sums, strict=True):
+            scale = 1 / times.sample_lengths(samples) if self._is_total else np.ones(samples.size)
+            times.add(values[:, at], scale, samples, self._rows, sums)
+
+    def means(self) -> Values:
+        means = np.full((self._rows.size, self._size), np.nan)
+        for (times, at), sums in zip(self._groups, self._sums, strict=True):
+            length = times.mean_length(self._rows)[:, None] if self._is_total else 1
+            means[:, at] = times.means(self._rows, sums) * length
+        return means

@@ -1,0 +1,63 @@
+"""Which pairs a run scored, and how many of the reference's values the model lacks."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from strandline.catalog.calendars import Ints
+from strandline.catalog.space import Floats
+from strandline.common.compiled import kernel
+from strandline.config.options import Options
+from strandline.evaluator.matching.matcher import Matcher
+from strandline.evaluator.matching.weights import keys_of
+from strandline.evaluator.pairs import Keys, Pairs, Values
+from strandline.evaluator.statistics.statistic import State, Statistic, Tables
+
+_BLOCK = 256
+
+
+def wanted(matchers: Sequence[Matcher], options: Options) -> list[Statistic]:
+    return [Coverage()]
+
+
+class Coverage(Statistic):
+    """The hash of a step is the wrapping sum of its pairs' keys, so that only equal samples have
+    equal hashes. Each is tied to its time, since a lead day may pool several steps.
+    """
+
+    def by_step(self, pairs: Pairs) -> State:
+        dtype = np.result_type(pairs.given_model, pairs.given_reference)
+        sides = (
+            np.ascontiguousarray(own, dtype) for own in (pairs.given_model, pairs.given_reference)
+        )
+        hashes, missing, weight = _count(*sides, pairs.places.weight, pairs.places.keys)
+        hashes *= keys_of(pairs.times.start - pairs.times.stored_as)
+        return {"hash": hashes, "missing": missing, "missing_weight": weight}
+
+    def step_tables(self, state: State, time: Ints) -> Tables:
+        """`results` makes the weight a fraction, once the pairs' own weight is known."""
+        columns = {"valid_hash": state["hash"].astype(np.uint64), "missing": state["missing"]}
+        return {"steps": columns | {"missing_weight": state["missing_weight"]}}
+
+
+@kernel
+def _count(
+    model: Values, reference: Values, weight: Floats, keys: Keys
+) -> tuple[Keys, Ints, Floats]:
+    steps = len(model)
+    hashes, missing, lost = np.zeros(steps, np.uint32), np.zeros(steps, np.int64), np.zeros(steps)
+    for step in range(steps):
+        for first in range(0, keys.size, _BLOCK):
+            block = slice(first, first + _BLOCK)
+            s, o, own = model[step, block], reference[step, block], keys[block]
+            absent, total = np.uint32(0), np.uint32(0)
+            for i in range(own.size):
+                expected, given = (own[i] != 0) & (o[i] == o[i]), s[i] == s[i]
+                absent = np.uint32(absent + np.uint32(expected & (not given)))
+                total = np.uint32(total + own[i] * np.uint32(expected & given))
+            hashes[step] += total
+            if absent:  # rare, and a sum of floats would keep the loop above from SIMD
+                missing[step] += absent
+                for i in range(own.size):
+                    lost[step] += weight[first + i] if s[i] != s[i] and o[i] == o[i] else 0.0
+    return hashes, missing, lost

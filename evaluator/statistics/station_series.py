@@ -1,0 +1,101 @@
+"""The series and the mean cycles that a simulation stores for each station."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strandline.catalog.calendars import DAY, Ints, month_start
+from strandline.catalog.space import Floats, Stations
+from strandline.common.compiled import kernel
+from strandline.config.options import Options
+from strandline.evaluator.matching.fixed_places import FixedPlaces
+from strandline.evaluator.matching.matcher import Matcher
+from strandline.evaluator.matching.time.steps import HOUR, MONTH, YEAR, Steps
+from strandline.evaluator.pairs import Pairs
+from strandline.evaluator.statistics.statistic import Columns, Statistic, Tables
+from strandline.evaluator.tables import Labels, joined_columns
+
+# Above this many stations times steps, series are stored as daily, monthly or yearly means.
+MAX_SERIES_ROWS = 2_000_000
+
+
+def wanted(matchers: Sequence[Matcher], options: Options) -> list[Statistic]:
+    first = matchers[0]
+    if not isinstance(first, FixedPlaces) or first.kind != "stations" or first.is_forecast:
+        return []
+    return [StationSeries(first.steps, first.places.space.size)]
+
+
+class StationSeries(Statistic):
+    """The curve "month" runs from 1 to 12, unless the steps are years. The curve "hour" is the
+    UTC time of day at which a step starts, unless all start at the same.
+    """
+
+    needs = "series"
+
+    def __init__(self, steps: Steps, stations: int) -> None:
+        self._step, self._stored_step = steps.step.name, steps.step.name
+        rows = len(steps)
+        for name, length in (("day", DAY), ("month", MONTH), ("year", YEAR)):
+            if rows * stations > MAX_SERIES_ROWS and length > steps.step.length:
+                self._stored_step = name
+                rows = np.unique(self._stored_starts(steps.real_start, steps.months)).size
+        self.details = {"series_step": self._stored_step}
+
+    def _stored_starts(self, start: Ints, months: Ints) -> Ints:
+        if self._stored_step == self._step:
+            return start
+        if self._stored_step == "day":
+            return start - start % DAY
+        return month_start("standard", months - months % (12 if self._stored_step == "year" else 1))
+
+    def rows(self, pairs: Pairs) -> Tables:
+        _, _, space, points = pairs.places
+        assert isinstance(space, Stations) and points is not None
+        ids, hours = [space.ids[point] for point in points], pairs.times.start % DAY / HOUR
+        series = _means(pairs, ids, self._stored_starts(pairs.times.start, pairs.months))
+        series["time"] = series.pop("position").astype("datetime64[s]")
+        del series["n"]
+        positions = {"month": pairs.months % 12 + 1.0} if self._step != "year" else {}
+        positions |= {"hour": hours} if (hours != hours[0]).any() else {}
+        curves = {name: _means(pairs, ids, own) for name, own in positions.items()}
+        for name, curve in curves.items():
+            curve["curve"] = Labels([name], np.zeros(curve["n"].size, np.int32))
+        return {"series": series} | (
+            {"curves": joined_columns([*curves.values()])} if curves else {}
+        )
+
+
+def _means(pairs: Pairs, ids: list[str], position_of_step: NDArray[Any]) -> Columns:
+    """Both sides' means over the steps that share a position."""
+    positions, group = np.unique(position_of_step, return_inverse=True)
+    if positions.size == group.size and (np.diff(group) > 0).all():
+        n, model, reference = ~np.isnan(pairs.model), pairs.model, pairs.reference
+    else:
+        n, weight, *totals = _sums(
+            pairs.model, pairs.reference, pairs.weight, group, positions.size
+        )
+        model, reference = (total / np.where(n > 0, weight, np.nan) for total in totals)
+    point, place = np.nonzero(n.T)
+    return {
+        "station": Labels(ids, point),
+        "position": positions[place],
+        "n": n[place, point].astype(np.int64),
+        "model_value": model[place, point],
+        "reference_value": reference[place, point],
+    }
+
+
+@kernel
+def _sums(model: Floats, reference: Floats, weight: Floats, group: Ints, groups: int) -> Floats:
+    sums = np.zeros((4, groups, model.shape[1]))
+    for t, g in enumerate(group):
+        for i in range(model.shape[1]):
+            if model[t, i] == model[t, i]:
+                sums[0, g, i] += 1
+                sums[1, g, i] += weight[t]
+                sums[2, g, i] += weight[t] * model[t, i]
+                sums[3, g, i] += weight[t] * reference[t, i]
+    return sums

@@ -1,0 +1,70 @@
+"""Transforms take fields and give a field. Those that give a new variable are declared here.
+
+Nothing is read until the result is, so a transform serves every kind of run alike.
+"""
+
+from __future__ import annotations
+
+import pkgutil
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from strandline.common.errors import StrandlineError
+
+if TYPE_CHECKING:
+    from strandline.catalog.dataset import Dataset
+    from strandline.catalog.field import Field
+    from strandline.config.options import Options
+
+
+class Context(NamedTuple):
+    """What a transform may use beside its inputs."""
+
+    options: Options
+    statics: Mapping[str, Dataset]  # by their use, such as "topography"
+
+
+@dataclass(frozen=True)
+class Transform:
+    """A variable that follows from others, on whichever side lacks it.
+
+    `inputs` are ids of canonical variables. They arrive in their canonical units, and the result
+    is in `unit`. Give one of two functions.
+
+    `pointwise` takes an array for each input, with NaN in the gaps, and gives an array of the same
+    shape. It is applied to each stored step, level and member, before any mean is taken.
+
+    `function` takes the inputs as a list of `Field`, and a `Context`, and gives a `Field`. It is
+    for a result that needs a whole column or plane.
+
+    `conventions` names those that the function uses.
+    """
+
+    id: str
+    title: str
+    unit: str
+    inputs: tuple[str, ...]
+    _: KW_ONLY
+    pointwise: Callable[..., Any] | None = None
+    function: Callable[[Sequence[Field], Context], Field] | None = None
+    conventions: tuple[str, ...] = ()
+
+
+@cache
+def all_transforms() -> dict[str, Transform]:
+    """Those in `diagnostics`, and in the entry point group "strandline.transforms"."""
+    from importlib.metadata import entry_points
+
+    package = import_module(f"{__name__}.diagnostics")
+    modules = (f"{package.__name__}.{m.name}" for m in pkgutil.iter_modules(package.__path__))
+    found = {one.id: one for name in modules for one in import_module(name).TRANSFORMS}
+    for plugin in entry_points(group="strandline.transforms"):
+        transform = plugin.load()
+        if found.setdefault(transform.id, transform) is not transform:
+            raise StrandlineError(
+                f"The plug-in {plugin.value} declares {transform.id!r}. Give it an unused id."
+            )
+    return found
