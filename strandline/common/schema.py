@@ -171,7 +171,6 @@ TABLES = declare(
             "time", TIMESTAMP, "Start of the block's first step, UTC; a block is mostly a month"
         ),
         *BASE,
-        EXTRA,
     ),
     steps=(
         RUN_ID,

@@ -74,15 +74,19 @@ def lost_inside(sums: Sums, run: StoredRun, other: StoredRun, level: Level) -> f
     A cell or step is scored if most of it has values, so holes inside leave the pairs the same.
     """
     own, others = on_common_keys([sums.steps[r.run_id][level] for r in (run, other)])
-    kept = 1.0
+    # New pairs, such as half-filled cells on a coast, lower the mean share but lose nothing.
+    count = np.maximum(own["n"], others["n"]) if same_frame(run, other) else others["n"]
+    kept = {}
     for name in ("time_coverage", "space_coverage"):
         expected = others["n"] * others[name]
-        lacking = np.nansum(np.maximum(expected - others["n"] * own[name], 0))
-        share = 1 - lacking / np.nansum(expected) if lacking else 1.0
-        if name == "space_coverage" and run.model_grid != other.model_grid:
-            share = min(share / (1 - COASTS), 1.0)
-        kept *= share
-    return round(1 - float(kept), 6)
+        lacking = np.nansum(np.maximum(expected - count * own[name], 0))
+        kept[name] = 1 - lacking / np.nansum(expected) if lacking else 1.0
+    in_space = kept["space_coverage"]
+    if run.model_grid != other.model_grid:
+        in_space /= 1 - COASTS
+    elif run.land_share:  # a land fraction near 0 hides a part of a cell as a hole does
+        in_space *= min(run.land_share / (other.land_share or 1 - COASTS), 1)
+    return round(1 - float(kept["time_coverage"] * min(in_space, 1)), 6)
 
 
 def hidden_from(

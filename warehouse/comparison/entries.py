@@ -67,9 +67,8 @@ def _shares_inside(sums: Sums, runs: Sequence[StoredRun], level: Level) -> dict[
 
     def fullness(run: StoredRun) -> float:
         steps = sums.steps[run.run_id][level]
-        return (
-            float(np.nan_to_num(steps["space_coverage"] @ steps["time_coverage"])) / steps["n"].size
-        )
+        filled = np.nan_to_num(steps["space_coverage"] * steps["time_coverage"]).mean()
+        return float(filled) * (run.land_share or 1 - coverage.COASTS)
 
     models = sorted((run for run in runs if not run.is_baseline), key=fullness)
     fullest = {run.model_grid: run for run in models}.values()

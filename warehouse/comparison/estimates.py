@@ -11,7 +11,7 @@ import numpy as np
 
 from strandline.common.schema import EXTREMES
 from strandline.metrics import Metric
-from strandline.warehouse.aggregate import COUNTS, can_pool, headline, is_extra, metrics_of, needs
+from strandline.warehouse.aggregate import can_pool, headline, is_extra, metrics_of, needs
 from strandline.warehouse.comparison import inference
 from strandline.warehouse.comparison.inference import COSINE_TEST, TOO_SHORT, Estimate, Losses
 from strandline.warehouse.comparison.reweighting import (
@@ -85,7 +85,7 @@ def follows_from_steps(run: StoredRun, metric: Metric) -> bool:
     """If not, it takes runs that hold exactly the same steps."""
     if run.over_steps:
         return aggregation(run, metric) == "mean" or is_of_sums(metric)
-    return metric.id in OF_MEANS
+    return aggregation(run, metric) == "pooled" and is_of_sums(metric)
 
 
 def is_by_place(run: StoredRun, metric: Metric) -> bool:
@@ -114,6 +114,9 @@ class Estimator:
                     found = self._from_steps(used, steps, level, metric)
                 elif sample.is_whole:
                     found = self._from_blocks(used, steps[0], level, metric)
+            # The steps of a simulation in format 1 lack the terms of ensembles and events.
+            if sample.is_whole and is_extra(metric) and np.isnan([e.value for e in found]).any():
+                found = [Estimate(value) for value in self._headlines(used, level, metric)]
         by_run = dict(zip(defined, found, strict=bool(found)))
         return [as_compared(by_run.get(run), metric) for run in runs]
 
@@ -149,11 +152,7 @@ class Estimator:
         if not all(blocks):
             return [Estimate(value) for value in values]
         samples = self._reweighted(runs, blocks, level, steps, metric)
-        found = tested(values, samples, metric, aggregation(runs[0], metric))
-        if metric.id in COUNTS:  # the blocks may hold only a share of the pairs
-            scale = self.sums.pairs(runs[0], level) / blocks[0]["n"].sum()
-            found = [e if e.noise is None else e._replace(noise=e.noise * scale) for e in found]
-        return found
+        return tested(values, samples, metric, aggregation(runs[0], metric))
 
     def _headlines(self, runs: Sequence[StoredRun], level: Level, metric: Metric) -> list[float]:
         """Over the places where all have the metric: a constant series has no r, for one."""
@@ -190,12 +189,14 @@ class Estimator:
         if new := {k: table for k, table in zip(keys, tables, strict=True) if k not in self._kept}:
             alike = [
                 other
-                for other in metrics_of("steps" if first.over_steps else "points")
+                for other in metrics_of("points" if by_place else "steps")
                 if other in self.sums.metrics and is_of_sums(other)
                 and (aggregation(first, other) != "pooled") == by_place
             ]  # fmt: skip
             samples = [
-                reweighted(table, times, cosines, self.sums.terms, by_place=by_place)
+                reweighted(
+                    table, times, cosines, [] if by_place else self.sums.terms, by_place=by_place
+                )
                 for table in new.values()
             ]
             for sample in samples if first.kind == "stations" else ():

@@ -62,6 +62,11 @@ class StoredRun:
         return (self.details or {}).get("model_grid")
 
     @property
+    def land_share(self) -> float | None:
+        """The mean land fraction by which the model's own cells were weighted in that average."""
+        return float((self.details or {}).get("land_share", 0)) or None
+
+    @property
     def label(self) -> str:
         return f"{self.model}@{self.version}" if self.version else self.model
 

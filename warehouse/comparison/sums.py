@@ -20,6 +20,7 @@ Columns = dict[str, Floats]  # NaN for NULL; sorted by "key", which names a time
 EXACT = 2**53  # a double holds a hash below this
 PLACE = f"(CASE WHEN station IS NULL THEN hash(lat, lon) ELSE hash(station) END) % {EXACT}"
 ERRORS = ("rmse", "mae", "bias", "separation_km")
+STATISTICS = {column.name: column.name for column in BASE}
 KEPT_VALUES = 20_000_000  # of places, between one question and the next
 
 
@@ -56,14 +57,15 @@ class Sums:
         stored = ("reference_mean", "reference_sd", "space_coverage", "time_coverage")
         columns |= {name: name for name in stored}
         others = [m for m in metrics_of("steps") if m in self.metrics and m.id not in ERRORS]
-        if others and any(run.over_steps for run in new.values()):
-            columns |= self._statistics() | {metric.id: value_of(metric) for metric in others}
+        if others:
+            columns |= STATISTICS | {name: term(name) for name in self.terms}
+            columns |= {metric.id: value_of(metric) for metric in others}
         self.steps.update(self._arrays("steps", new, columns))
 
     def blocks(self, runs: Sequence[StoredRun]) -> dict[str, dict[Level, Columns]]:
         """The sums by place and block of time. A run from before they were stored has none."""
         columns = {"key": "epoch(time)", "month": "month(time)", "place": PLACE, "weight": WEIGHT}
-        return self._arrays("blocks", [run.run_id for run in runs], columns | self._statistics())
+        return self._arrays("blocks", [run.run_id for run in runs], columns | STATISTICS)
 
     def has_blocks(self, run: StoredRun) -> bool:
         return self.warehouse.layout.file(run.run_id, "blocks").exists()
@@ -103,9 +105,6 @@ class Sums:
             level for run in runs for level in self.scores[run.run_id] if self.pairs(run, level)
         )
         return list(dict.fromkeys(found))
-
-    def _statistics(self) -> dict[str, str]:
-        return {c.name: c.name for c in BASE} | {name: term(name) for name in self.terms}
 
     def _load_scores(self, run_ids: list[str]) -> None:
         self.scores |= {run_id: {} for run_id in run_ids}

@@ -1,7 +1,9 @@
 """No damage to a model may raise its rank."""
 
 import numpy as np
+import pytest
 
+from support.samples import grid
 from support.stored_runs import commit, noisy, truth
 
 REFERENCE = truth(120, 20)
