@@ -69,6 +69,8 @@ class Pairs:
     auxiliary: dict[str, Values] = field(default_factory=dict)
     observations: ObservationRows | None = None  # one for each place, where they move
     origins: Ints | None = None  # [step, place]: each value's cell, where a place gathers several
+    # [space or time, step]: how much of a pair's cell and step the model covers. None: all.
+    coverage: Floats | None = None
     _results: dict[Any, Any] = field(default_factory=dict, init=False)
 
     @property

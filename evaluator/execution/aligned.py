@@ -13,6 +13,7 @@ from strandline.catalog.space import Floats
 from strandline.common.compiled import kernel
 from strandline.common.errors import StrandlineError
 from strandline.evaluator.execution.scratch import Kept, Scratch, SpillFile
+from strandline.evaluator.matching.filling import SPACE, Filling
 from strandline.evaluator.matching.space.maps import SpaceMap, Values
 
 
@@ -32,13 +33,16 @@ class Compacting:
 
     def __init__(self, rows: range) -> None:
         self.rows = rows  # the common steps that it takes
+        self.filling = Filling(len(rows))
         self.error: StrandlineError | None = None
 
     def add(self, rows: Ints, slab: Slab, space_map: SpaceMap) -> None:
+        compact = space_map.compact(slab.values, filled := np.zeros((2, rows.size)))
+        if space_map.starts is not None:
+            self.filling.add(SPACE, rows - self.rows.start, filled)
         # Rows and scales would take four times the room of one station's values, if spelt out.
         rows = rows[:1] if (np.diff(rows) == 1).all() else rows
         scale = slab.scale[:1].copy() if (slab.scale == slab.scale[0]).all() else slab.scale
-        compact = space_map.compact(slab.values)
         if compact.values.size:
             self.add_block(rows - self.rows.start, *compact, scale, float(slab.offset))
 

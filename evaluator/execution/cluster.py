@@ -38,6 +38,7 @@ class _Piece(NamedTuple):
     alignment: int
     blocks: list[tuple[Any, ...]]  # each the arguments of `add_block`
     error: StrandlineError | None
+    filled: Floats  # the totals of its `Filling`, over all bands
 
 
 class _Cutter(Compacting):
@@ -82,7 +83,10 @@ class _Shared:
         run_tasks(reading_tasks(cutters, self.resources)[share], self.resources)
         numbered = list(zip(numbers, cutters.values(), strict=True))
         return [
-            [_Piece(number, cutter.bands[band], cutter.error) for number, cutter in numbered]
+            [
+                _Piece(number, cutter.bands[band], cutter.error, cutter.filling.totals)
+                for number, cutter in numbered
+            ]
             for band in range(self.bands)
         ]
 
@@ -101,6 +105,7 @@ class _Shared:
         for piece in (piece for share in shares for piece in share):
             if into := aligned.get(self.alignments[piece.alignment][0]):
                 into.error = into.error or piece.error
+                into.filling.totals += piece.filled
                 for block in piece.blocks:
                     into.add_block(*block)
         found: list[tuple[int, Measurement]] = []

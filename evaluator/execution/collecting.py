@@ -136,4 +136,6 @@ def _series_of_tile(blocks: Sequence[Pairs], width: int, tile: int) -> Iterator[
         ]
         times = Times(*map(np.concatenate, zip(*(block.times for block in blocks), strict=True)))
         places = Places(weight[chosen], keys[chosen], space, points[chosen])
-        yield blocks[0].with_arrays(arrays, times=times, places=places)
+        shares = [block.coverage for block in blocks if block.coverage is not None]
+        coverage = np.hstack(shares) if shares else None
+        yield blocks[0].with_arrays(arrays, times=times, places=places, coverage=coverage)

@@ -222,12 +222,15 @@ def measure_aligned(
         if error := aligned[alignment].error:
             return error
     has_data = aligned[matcher.ground.sides[0].members[0]].has_data & matcher.weights.counted
+    shares = [aligned[matcher.of_model].filling.shares()]
 
     def pairs_of(tile: int) -> Iterator[Pairs]:
         points = tile * width + np.flatnonzero(has_data[tile * width : (tile + 1) * width])
         if points.size and rows:
             read = partial(_read, aligned, points)
-            yield from matcher.by_layer(matcher.pairs_from(read, rows, matcher.weights.at(points)))
+            yield from matcher.by_layer(
+                matcher.pairs_from(read, shares, rows, matcher.weights.at(points))
+            )
 
     return measure_tiles(work, pairs_of, width, sink, resources)
 

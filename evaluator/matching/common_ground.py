@@ -48,7 +48,7 @@ class CommonGround:
         """From a reader of aligned values, one of each side's own means on `steps`."""
         if not (paired := self.paired_means):
             return read
-        return lambda one, rows: paired.means(read, [one], [], [], rows, points, 2**62)[one]
+        return lambda one, rows: paired.means(read, [one], [], [], rows, points, 2**62)[0][one]
 
     def aligned_rows(self, rows: range) -> range:
         """The steps that must be aligned, for these of `steps` to be scored."""

@@ -11,11 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strandline.catalog.field import Field
-from strandline.catalog.space import Stations
+from strandline.catalog.space import Floats, Stations
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError
 from strandline.evaluator.matching.alignment import Alignment, Side
 from strandline.evaluator.matching.common_ground import CommonGround
+from strandline.evaluator.matching.filling import TIME, Filling
 from strandline.evaluator.matching.matcher import Matcher, stamps_of
 from strandline.evaluator.matching.place_columns import describe_space
 from strandline.evaluator.matching.planes import read_planes
@@ -59,6 +60,11 @@ class FixedPlaces(Matcher):
         self.kind = "stations" if isinstance(self.places.space, Stations) else "grid"
         self.step, self.grid = self.steps.description, describe_space(self.places.space)
         self.adjustments = self._adjustments()
+        self.of_model = self._own.members[0]
+        if (onto_places := self.of_model.mappings[0].space_map).starts is not None:
+            self.details["model_grid"] = describe_space(self.model.space)
+            if onto_places.land_share:
+                self.details["land_share"] = f"{onto_places.land_share:.4f}"
         if self.steps.calendar != "standard":
             self.details["calendar"] = self.steps.calendar
         if self.is_forecast:
@@ -131,23 +137,36 @@ class FixedPlaces(Matcher):
 
     def pairs_in(self, block: TimeBlock, cache: ChunkCache) -> Iterator[Pairs]:
         """As they are read. The `adjustments`, which need whole series, are not yet made."""
-        read = partial(read_planes, init_time=block.time, cache=cache)
+        shares: list[Floats] = []
+
+        def read(alignment: Alignment, rows: range) -> Values:
+            values = read_planes(alignment, rows, block.time, cache, filling := Filling(len(rows)))
+            if alignment is self.of_model:
+                shares.append(filling.shares())
+            return values
+
         rows, count = self.steps.rows_within(block.start, block.end), self._batch
         for first in rows[::count]:
             some = range(first, min(first + count, rows.stop))
-            pairs = self.pairs_from(read, some, self.weights.everywhere, count)
+            shares.clear()
+            pairs = self.pairs_from(read, shares, some, self.weights.everywhere, count)
             if self.is_forecast:
                 times = pairs.times._replace(stored_as=np.full(len(some), block.time))
                 pairs = replace(pairs, times=times, level=Level(lead_day=block.lead_day))
             yield from self.by_layer(pairs)
 
-    def pairs_from(self, read: Read, rows: range, places: Places, batch: int = 2**62) -> Pairs:
-        """The pairs of some steps and places. `read` is asked for `batch` steps at a time."""
+    def pairs_from(
+        self, read: Read, shares: Sequence[Floats], rows: range, places: Places, batch: int = 2**62
+    ) -> Pairs:
+        """The pairs of some steps and places. `read` is asked for `batch` steps at a time.
+
+        Once it has been, `shares` holds the model's `Filling.shares` of those steps, in pieces.
+        """
         reference, *models = self.ground.sides
         if paired_means := self.ground.paired_means:
             assert places.points is not None
             of_models = [alignment for side in models for alignment in side.alignments]
-            means = paired_means.means(
+            means, in_time = paired_means.means(
                 read, reference.alignments, of_models, self.alignments, rows, places.points, batch
             )
             values_of: Callable[[Alignment], Values] = means.__getitem__
@@ -158,11 +177,16 @@ class FixedPlaces(Matcher):
         for other in (side for side in models if side is not self._own):
             observed = np.where(np.isnan(_mean(_members(other, values_of))), np.nan, observed)
         auxiliary = {name: _mean(_members(s, values_of)) for name, s in self.auxiliary.items()}
+        coverage = np.hstack([np.ones((2, 0)), *shares])
+        if paired_means:
+            coverage = paired_means.averaged(coverage, rows)
+            coverage[TIME] *= in_time
         steps, some = self.steps, slice(rows.start, rows.stop)
         start, weight = steps.real_start[some], steps[rows].weights(self.options.time_weights)
         return Pairs(
             _mean(members), observed, Times(start, start, weight, steps.months[some]), places,
             Level(), self.options.rules, members if len(members) > 1 else None, auxiliary,
+            coverage=coverage,
         )  # fmt: skip
 
     def by_layer(self, pairs: Pairs) -> Iterator[Pairs]:

@@ -30,34 +30,48 @@ class Coverage(Statistic):
         sides = (
             np.ascontiguousarray(own, dtype) for own in (pairs.given_model, pairs.given_reference)
         )
-        hashes, missing, weight = _count(*sides, pairs.places.weight, pairs.places.keys)
+        hashes, n, missing, weight = _count(*sides, pairs.places.weight, pairs.places.keys)
         hashes *= keys_of(pairs.times.start - pairs.times.stored_as)
-        return {"hash": hashes, "missing": missing, "missing_weight": weight}
+        unfilled = np.zeros((2, hashes.size))  # in pairs' worth, so that it adds up
+        if pairs.coverage is not None:
+            unfilled = (1 - pairs.coverage) * n
+        return {
+            "hash": hashes,
+            "missing": missing,
+            "missing_weight": weight,
+            "n": n,
+            "unfilled": unfilled,
+        }
 
     def step_tables(self, state: State, time: Ints) -> Tables:
         """`results` makes the weight a fraction, once the pairs' own weight is known."""
         columns = {"valid_hash": state["hash"].astype(np.uint64), "missing": state["missing"]}
+        shares = 1 - state["unfilled"] / np.where(state["n"] > 0, state["n"], np.nan)
+        columns["space_coverage"], columns["time_coverage"] = shares.round(9)
         return {"steps": columns | {"missing_weight": state["missing_weight"]}}
 
 
 @kernel
 def _count(
     model: Values, reference: Values, weight: Floats, keys: Keys
-) -> tuple[Keys, Ints, Floats]:
+) -> tuple[Keys, Ints, Ints, Floats]:
     steps = len(model)
+    n = np.zeros(steps, np.int64)
     hashes, missing, lost = np.zeros(steps, np.uint32), np.zeros(steps, np.int64), np.zeros(steps)
     for step in range(steps):
         for first in range(0, keys.size, _BLOCK):
             block = slice(first, first + _BLOCK)
             s, o, own = model[step, block], reference[step, block], keys[block]
-            absent, total = np.uint32(0), np.uint32(0)
+            absent, present, total = np.uint32(0), np.uint32(0), np.uint32(0)
             for i in range(own.size):
                 expected, given = (own[i] != 0) & (o[i] == o[i]), s[i] == s[i]
                 absent = np.uint32(absent + np.uint32(expected & (not given)))
+                present = np.uint32(present + np.uint32(expected & given))
                 total = np.uint32(total + own[i] * np.uint32(expected & given))
             hashes[step] += total
+            n[step] += present
             if absent:  # rare, and a sum of floats would keep the loop above from SIMD
                 missing[step] += absent
                 for i in range(own.size):
                     lost[step] += weight[first + i] if s[i] != s[i] and o[i] == o[i] else 0.0
-    return hashes, missing, lost
+    return hashes, n, missing, lost

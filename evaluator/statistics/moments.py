@@ -66,9 +66,14 @@ def by_month(model: Floats, reference: Floats, weight: Floats, months: Ints) -> 
 
 def by_point(model: Floats, reference: Floats, weight: Floats) -> Floats:
     """Reduce [step, point] along steps. Both sides are NaN where either is."""
-    moments, steps = np.empty((1, SIZE, model.shape[1])), np.arange(len(model))
-    _by_month(model, reference, weight, steps, np.array([0, steps.size]), steps, moments)
-    return moments[0]
+    return by_block(model, reference, weight, np.zeros(1, np.int64))[0]
+
+
+def by_block(model: Floats, reference: Floats, weight: Floats, firsts: Ints) -> Floats:
+    """As `by_point`, into [block, statistic, point], for the blocks that begin at these steps."""
+    moments, steps = np.empty((firsts.size, SIZE, model.shape[1])), np.arange(len(model))
+    _by_month(model, reference, weight, steps, np.append(firsts, steps.size), steps, moments)
+    return moments
 
 
 def merge(first: Floats, *others: Floats) -> Floats:

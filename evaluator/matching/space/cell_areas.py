@@ -35,7 +35,7 @@ class AreaMap(SpaceMap):
         sources = np.searchsorted(points, self.sources)
         return replace(self, sources=sources, source_areas=self.source_areas[points])
 
-    def compact(self, values: Values) -> Compact:
-        points, columns, shares = super().compact(values / self.source_areas)
+    def compact(self, values: Values, filled: Floats | None = None) -> Compact:
+        points, columns, shares = super().compact(values / self.source_areas, filled)
         shares = shares[:, columns] if columns.size else shares
         return Compact(points, columns[:0], shares * self.target_areas[points])

@@ -98,6 +98,16 @@ class SpaceMap:
             weights=self.weights[entries],
         )
 
+    @cached_property
+    def land_share(self) -> float | None:
+        """The share of a target that its sources call land, as a mean over that land."""
+        if self.starts is None or self.weights is None or self.shares is None:
+            return None
+        if np.array_equal(self.weights, self.shares):
+            return None
+        land = np.add.reduceat(self.weights, self.starts[:-1])
+        return float(land @ land / land.sum()) if land.any() else None
+
     def unreached(self) -> Ints:
         """The targets that draw on nothing."""
         lacking = np.ones(self.size, bool)
@@ -119,8 +129,11 @@ class SpaceMap:
         """The same map for values that hold only these ascending source points."""
         return replace(self, sources=np.searchsorted(points, self.sources))
 
-    def compact(self, values: Values) -> Compact:
-        """Map [step, source] to the targets that have data."""
+    def compact(self, values: Values, filled: Floats | None = None) -> Compact:
+        """Map [step, source] to the targets that have data.
+
+        A blend adds to `filled` [2, step] the share of each target that has values, and 1.
+        """
         values = np.ascontiguousarray(values)
         has_data, columns = _has_data(values), _OWN_COLUMNS
         if self.starts is None:
@@ -134,9 +147,12 @@ class SpaceMap:
             return Compact(targets, columns, picked)
         rows = _rows_with_data(has_data, self.starts, self.sources)
         blended = np.empty((len(values), rows.size))
-        combine = _most_common if self.most_common else _blend
         entries = (self.starts, self.sources, self.shares, self.weights)
-        combine(values, rows, *entries, self.min_share - SHARE_SLACK, blended)
+        if self.most_common:
+            _most_common(values, rows, *entries, self.min_share - SHARE_SLACK, blended)
+        else:
+            filled = np.zeros((2, len(values))) if filled is None else filled
+            _blend(values, rows, *entries, self.min_share - SHARE_SLACK, blended, filled)
         return Compact(self.targets[rows], columns, blended)
 
     @cached_property
@@ -144,11 +160,11 @@ class SpaceMap:
         is_whole = self.keeps_cells and self.targets.size == self.size
         return is_whole and _is_counting(self.sources - self.sources[0])
 
-    def apply(self, values: Values) -> Values:
+    def apply(self, values: Values, filled: Floats | None = None) -> Values:
         """Map [step, source] to [step, target], NaN where there is no value."""
         if self._is_slice:
             return values[:, self.sources[0] : self.sources[-1] + 1]
-        targets, columns, compact = self.compact(values)
+        targets, columns, compact = self.compact(values, filled)
         whole = np.full((len(values), self.size), np.nan, compact.dtype)
         whole[:, targets] = compact[:, columns] if columns.size else compact
         return whole
@@ -212,10 +228,10 @@ def _rows_with_data(has_data: Any, starts: Ints, sources: Ints) -> Ints:
 @kernel
 def _blend(
     values: Values, rows: Ints, starts: Ints, sources: Ints, shares: Any, weights: Any,
-    min_share: float, out: Floats,
+    min_share: float, out: Floats, filled: Floats,
 ) -> None:  # fmt: skip
     for step in range(values.shape[0]):
-        field = values[step]
+        field, all_shares, count = values[step], 0.0, 0
         for i, row in enumerate(rows):
             total = weight = share = 0.0
             for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
@@ -224,7 +240,11 @@ def _blend(
                     total += weights[entry] * value
                     weight += weights[entry]
                     share += shares[entry]
-            out[step, i] = total / weight if weight > 0 and share >= min_share else np.nan
+            is_enough = weight > 0 and share >= min_share
+            out[step, i] = total / weight if is_enough else np.nan
+            all_shares, count = all_shares + share * is_enough, count + is_enough
+        filled[0, step] += all_shares
+        filled[1, step] += count
 
 
 @kernel

@@ -10,7 +10,9 @@ import numpy as np
 from strandline.catalog.calendars import Ints
 from strandline.catalog.field import Part, Slab
 from strandline.catalog.space import Floats
+from strandline.common.compiled import kernel
 from strandline.evaluator.execution.scheduling import stop_if_abandoned
+from strandline.evaluator.matching.filling import TIME, Filling
 from strandline.evaluator.matching.space import SpaceMap
 from strandline.evaluator.matching.space.maps import ranges
 from strandline.evaluator.matching.time.time_map import TimeMap, count_below
@@ -19,6 +21,9 @@ _FILES_APART = 8  # files of which a slab holds fewer than this are read one by 
 
 
 class Receiver(Protocol):
+    rows: range  # the common steps that it takes
+    filling: Filling
+
     def add(self, rows: Ints, slab: Slab, space_map: SpaceMap) -> None:
         """Take values [row, point] of some common steps, and their map onto the places."""
 
@@ -93,6 +98,7 @@ class _Averager:
         self.closes_at = np.maximum.accumulate(stop)
         self.done = 0
         self.carry: Floats | None = None
+        self.uses: Floats | None = None  # how much of the places each point makes up
 
     def feed(self, samples: Ints, slab: Slab) -> None:
         times, space_map, into, is_total = self.target
@@ -110,4 +116,23 @@ class _Averager:
         if closed:
             rows = rows[:closed]
             scale = times.mean_length(rows) if is_total else np.ones(rows.size)
-            into.add(rows, Slab(times.means(rows, sums[:, :closed]), scale, slab.offset), space_map)
+            means = times.means(rows, sums[:, :closed])
+            if self.uses is None:
+                self.uses = np.bincount(space_map.sources, space_map.shares, means.shape[1]) * 1.0
+            totals = _covered(means, sums[1], self.uses)
+            totals[0] /= times.length[rows].clip(min=1e-9)
+            into.filling.add(TIME, rows - into.rows.start, totals)
+            into.add(rows, Slab(means, scale, slab.offset), space_map)
+
+
+@kernel
+def _covered(means: Floats, covered: Floats, uses: Floats) -> Floats:
+    """[2, step]: the seconds that have samples, and 1, summed over the means as they are used."""
+    totals = np.zeros((2, len(means)))
+    for step in range(len(means)):
+        seconds = count = 0.0
+        for i in range(uses.size):
+            use = uses[i] if means[step, i] == means[step, i] else 0.0
+            seconds, count = seconds + use * covered[step, i], count + use
+        totals[0, step], totals[1, step] = seconds, count
+    return totals

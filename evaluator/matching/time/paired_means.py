@@ -13,6 +13,7 @@ from functools import cached_property
 import numpy as np
 
 from strandline.catalog.calendars import Ints
+from strandline.catalog.space import Floats
 from strandline.catalog.time_axis import TimeAxis
 from strandline.evaluator.matching.alignment import Alignment, by_period
 from strandline.evaluator.matching.time.common_steps import Period
@@ -51,10 +52,11 @@ class PairedMeans:
     def means(
         self, read: Read, reference: Sequence[Alignment], models: Sequence[Alignment],
         others: Collection[Alignment], rows: range, points: Ints, batch: int,
-    ) -> dict[Alignment, Values]:  # fmt: skip
+    ) -> tuple[dict[Alignment, Values], Floats]:  # fmt: skip
         """Each alignment's means, over the fine steps that the reference and all models have.
 
         Where those are too few, the reference keeps its own mean, which then counts as missing.
+        With the means comes, for each step, the share of the reference's time that they hold.
         """
         groups: list[tuple[TimeMap, Ints | slice]] = [(self.time_map, slice(None))]
         if self.periods is not None:
@@ -73,9 +75,19 @@ class PairedMeans:
             for one in reference:
                 alone[one].add(values[one], some)
         means = {one: sums.means() for one, sums in paired.items()}
+        is_pair = ~np.isnan(means[reference[0]])
+        held, offered = (sums[reference[0]].seconds(is_pair) for sums in (paired, alone))
         for one in reference:
             means[one] = np.where(np.isnan(means[one]), alone[one].means(), means[one])
-        return means
+        return means, np.divide(held, offered, out=np.ones_like(held), where=offered > 0)
+
+    def averaged(self, series: Floats, rows: range) -> Floats:
+        """From [series, fine step] of these scored steps, to their means [series, step]."""
+        fine, sums = self.fine_rows(rows), np.zeros((2, len(rows), len(series)))
+        if fine:
+            times = self.time_map.rows(rows.start, rows.stop)
+            times.add(series.T, np.ones(len(fine)), np.array(fine), np.array(rows), sums)
+        return np.divide(*sums, out=np.ones_like(sums[0]), where=sums[1] > 0).T
 
 
 class _Sums:
@@ -93,6 +105,12 @@ class _Sums:
         for (times, at), sums in zip(self._groups, self._sums, strict=True):
             scale = 1 / times.sample_lengths(samples) if self._is_total else np.ones(samples.size)
             times.add(values[:, at], scale, samples, self._rows, sums)
+
+    def seconds(self, counted: Values) -> Floats:
+        """That have samples in each step, summed over the means [step, place] that count."""
+        both = zip(self._groups, self._sums, strict=True)
+        each = [np.einsum("tp,tp->t", sums[1], counted[:, at]) for (_, at), sums in both]
+        return sum(each, np.zeros(self._rows.size))
 
     def means(self) -> Values:
         means = np.full((self._rows.size, self._size), np.nan)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from support.samples import grid
+from support.samples import edges, grid, tower
 from support.stored_runs import commit, noisy, truth
 
 REFERENCE = truth(120, 20)
@@ -43,3 +43,60 @@ def test_damage_never_raises_a_rank(workspace, seed=0, trials=10):
     for _ in range(trials):
         commit(workspace, "m", damaged(model, random), REFERENCE, blocks=False)
         assert (ranks() >= before).all()
+
+
+def evaluated(workspace, reference, models, **options):
+    workspace.ingest("obs", reference, role="reference")
+    for name, model in models.items():
+        workspace.ingest(name, model, role="model")
+    workspace.evaluate(*models, **options)
+
+
+def assert_gains_nothing(workspace, share):
+    """`sly` has the smaller error on what it has, and lacks this share."""
+    row = workspace.compare("sly", "honest").iloc[0]
+    assert (row.a < row.b, row.verdict, share in row.note) == (True, "not comparable", True)
+    board = workspace.leaderboard().set_index(["variable", "model"])["rank"].fillna(0)
+    assert board["latent_heat"].to_dict() == board["overall"].to_dict() == {"honest": 1, "sly": 0}
+    (failed,) = workspace.check("sly", baseline="honest").having("failed")
+    assert failed.check == "coverage"
+    assert workspace.check("sly", baseline="honest", max_lost=0.5).passed
+
+
+@pytest.mark.parametrize("hidden_by", ["holes", "land fraction"])
+def test_hiding_part_of_each_coarse_cell_does_not_pay(workspace, hidden_by):
+    centres = np.arange(4) - 1.5
+    lon = np.arange(8) + 0.5
+    is_bad = np.broadcast_to(np.arange(8) % 4 == 0, (4, 8))
+    values = np.full((36, 4, 8), 50.0) + 8 * is_bad
+    honest, sly = grid(values, centres, lon), grid(np.where(is_bad, np.nan, values), centres, lon)
+    if hidden_by == "land fraction":
+        attrs = {"standard_name": "land_area_fraction", "units": "1"}
+        sly = honest.assign(sftlf=(("lat", "lon"), np.where(is_bad, 1e-3, 1), attrs))
+        honest = honest.assign(sftlf=(("lat", "lon"), np.where(is_bad, 0.999, 1), attrs))
+    reference = grid(np.full((36, 2, 2), 49.0), [-1, 1], [2, 6])
+    evaluated(workspace, reference, {"honest": honest, "sly": sly})
+    assert_gains_nothing(workspace, "25%")
+
+
+@pytest.mark.parametrize("reference_step", ["MS", "D"])
+def test_hiding_days_of_each_month_does_not_pay(workspace, reference_step):
+    days = edges("2001-01-01", 730, "D")
+    is_bad = np.array([day.day <= 5 for day in days[:-1]])
+    honest = 50.0 + 8 * is_bad
+    models = {"honest": tower(honest, days), "sly": tower(np.where(is_bad, np.nan, honest), days)}
+    count = 730 if reference_step == "D" else 24
+    reference = tower(np.full(count, 49.0), edges("2001-01-01", count, reference_step))
+    evaluated(workspace, reference, models, step="month")
+    assert_gains_nothing(workspace, "16%")
+
+
+def test_a_models_own_land_fraction_does_not_weigh_its_errors(workspace):
+    def field(errors):
+        return grid(np.full((36, 2, 2), 50.0) + errors, [-1, 1], [2, 6])
+
+    attrs = {"standard_name": "land_area_fraction", "units": "1"}
+    sly = field([0, 9]).assign(sftlf=(("lat", "lon"), [[1, 1e-3], [1, 1e-3]], attrs))
+    evaluated(workspace, field(0), {"honest": field(2), "sly": sly})
+    row = workspace.compare("sly", "honest").iloc[0]
+    assert (row.a, row.verdict) == (pytest.approx(9 / 2**0.5), "worse")

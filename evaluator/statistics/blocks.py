@@ -1,0 +1,66 @@
+"""Sums by place and block of time, from which a comparison finds the noise of r, KGE and others."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from strandline.catalog.calendars import DAY
+from strandline.config.options import Options
+from strandline.evaluator.matching.fixed_places import FixedPlaces
+from strandline.evaluator.matching.matcher import Matcher
+from strandline.evaluator.matching.place_columns import place_columns
+from strandline.evaluator.pairs import Pairs
+from strandline.evaluator.statistics import moments
+from strandline.evaluator.statistics.errors import EXTREMES
+from strandline.evaluator.statistics.statistic import Statistic, Tables
+from strandline.evaluator.tables import taken
+
+FEWEST_BLOCKS = 12
+# Places are sampled, so as to give about this many rows if they all had pairs in every block.
+MOST_ROWS = {"grid": 60_000, "stations": 300_000}
+FEWEST_PLACES = 400
+
+
+def wanted(matchers: Sequence[Matcher], options: Options) -> list[Statistic]:
+    first = matchers[0]
+    if not isinstance(first, FixedPlaces) or first.is_forecast or first.steps.is_climatology:
+        return []
+    return [Blocks(first)] if len(first.steps) >= FEWEST_BLOCKS else []
+
+
+class Blocks(Statistic):
+    """A block is a month. A record of too few months has days, or else single steps.
+
+    The sample holds the places whose keys are lowest. A key is a hash of where a place is, so
+    runs on one grid have the same sample, however their work was cut.
+    """
+
+    def __init__(self, matcher: FixedPlaces) -> None:
+        steps, start = matcher.steps, matcher.steps.real_start
+        for block_of_step in (steps.months, start // DAY, start):
+            self._starts = start[np.unique(block_of_step, return_index=True)[1]]
+            if self._starts.size >= FEWEST_BLOCKS:
+                break
+        places = max(MOST_ROWS[matcher.kind] // self._starts.size, FEWEST_PLACES)
+        self._highest_key = int(2**32 * places / np.count_nonzero(matcher.weights.counted))
+
+    def rows(self, pairs: Pairs) -> Tables:
+        chosen = np.flatnonzero(pairs.places.keys <= min(self._highest_key, 2**32 - 1))
+        if not chosen.size:
+            return {}
+        pairs = pairs if chosen.size == pairs.places.keys.size else pairs.at(chosen)
+        weight, _, space, points = pairs.places
+        assert space and points is not None
+        block_of_step = self._starts.searchsorted(pairs.times.start, "right") - 1
+        blocks, firsts = np.unique(block_of_step, return_index=True)
+        found = moments.by_block(pairs.model, pairs.reference, pairs.weight, firsts)
+        block, place = np.nonzero(found[:, moments.N])
+        found = found[block, :, place].T
+        sums = {"time_weight": found[moments.WEIGHT], **moments.base_columns(found)}
+        where = place_columns(space, points) | {"place_weight": weight}
+        where = {k: v for k, v in where.items() if k in ("station", "lat", "lon", "place_weight")}
+        return {
+            "blocks": taken(where, place)
+            | {"time": self._starts[blocks[block]].astype("datetime64[s]"), "n": sums.pop("n")}
+            | {name: own.astype(np.float32) for name, own in sums.items() if name not in EXTREMES}
+        }
