@@ -3,12 +3,13 @@
 A bad model can give the same signs, so none of them stops a run. They are printed and stored.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from strandline.catalog.registry.plausible import beyond_valid_range
 from strandline.catalog.space import Floats, Stations
 from strandline.evaluator.pairs import Level
 from strandline.evaluator.plan import Plan
@@ -50,12 +51,21 @@ def findings_of(
         return {}
     top = next(iter(steps.values()))
     found = [*_of_scale(plan, top), *_of_lag(plan, top), *_of_daily_peak(plan, cycles)]
+    found += _of_valid_range(plan, steps.values())
     columns = {name: [getattr(one, name) for one in found] for name in Finding._fields}
     return {"findings": table(columns)} if found else {}
 
 
 def _names(plan: Plan) -> tuple[str, str, str]:
     return plan.request.model.label, plan.request.reference.label, plan.variable.id
+
+
+def _of_valid_range(plan: Plan, levels: Collection[Columns]) -> Iterator[Finding]:
+    lowest = min(float(steps["model_min"].min()) for steps in levels)
+    highest = max(float(steps["model_max"].max()) for steps in levels)
+    if message := beyond_valid_range(plan.matchers[0].model, lowest, highest):
+        remedy = "See if the run blew up. If the values mark gaps, ingest it with --set missing=."
+        yield Finding("valid range", message, remedy)
 
 
 def _of_scale(plan: Plan, steps: Columns) -> Iterator[Finding]:

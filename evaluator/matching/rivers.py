@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from strandline.catalog.calendars import Ints
-from strandline.catalog.space import Floats, Grid, Mesh, Stations, wrap_longitude
+from strandline.catalog.space import Floats, Grid, Mesh, Stations, unit_vectors, wrap_longitude
 from strandline.common.errors import StrandlineError
 from strandline.evaluator.matching.space import containing_cells
-from strandline.evaluator.matching.space.geometry import positions, unit_vectors
+from strandline.evaluator.matching.space.geometry import positions
 
 REACH = 2  # cells searched on each side of a gauge
 MAX_AREA_ERROR = 0.2

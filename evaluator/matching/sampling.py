@@ -18,7 +18,7 @@ from strandline.evaluator.matching.space import containing_cells
 from strandline.evaluator.matching.time.time_map import joined
 from strandline.evaluator.ocean.lattice import axes_of, locate_all
 from strandline.evaluator.pairs import Values
-from strandline.evaluator.transforms.chunk_cache import expect_levels
+from strandline.evaluator.transforms.chunk_cache import expect_levels, uncached
 from strandline.evaluator.transforms.depths import read_columns, within_columns
 from strandline.evaluator.transforms.readers import in_unit
 
@@ -52,13 +52,12 @@ class Sampler:
         self._is_bilinear = isinstance(field.space, Grid) and options.regrid != "nearest"
         local, depths = field.local_depths, field.depths
         self._depths_of = dict(zip(field.parts, local.parts, strict=True)) if local else {}
-        if depths is not None:
+        if depths is not None and not local:
             top = min((one.top for one in bins), default=0)
             bottom = max((one.bottom for one in bins), default=0)
             first = max(int(np.searchsorted(depths, top, side="right")) - 1, 0)
             stop = min(int(np.searchsorted(depths, bottom)) + 1, depths.size)
-            for one in filter(None, (field, local)):
-                expect_levels(one, range(depths.size) if local else range(first, stop))
+            expect_levels(field, range(first, stop))
 
     def at(self, part: Part, rows: ObservationRows) -> Floats:
         """[member, row]: NaN where any value drawn on is blank, off the grid, and across a gap."""
@@ -88,17 +87,24 @@ class Sampler:
     ) -> None:  # fmt: skip
         """Where levels vary by place, each corner's column is first read at the row's depth."""
         corners = list(product((0, 1), (0, 1))) if self._is_bilinear else [(0, 0)]
-        for step, (north, east) in product(steps.used(), corners):
-            share = steps.share_of(step) * row.share_of(row.before + north)
-            share *= column.share_of(column.before + east)
-            used = np.flatnonzero((share > 0) & np.isfinite(out))
+        shares = [
+            row.share_of(row.before + north) * column.share_of(column.before + east)
+            for north, east in corners
+        ]
+        for step in steps.used():
+            share = np.array(shares) * steps.share_of(step) * np.isfinite(out)
+            corner, used = np.nonzero(share > 0)
             if used.size:
-                cells = (row.before + north) * shape[1] + (column.before + east) % shape[1]
-                points, which = np.unique(cells[used], return_inverse=True)
+                north, east = np.array(corners)[corner].T
+                cells = (row.before[used] + north) * shape[1]
+                cells += (column.before[used] + east) % shape[1]
+                points, which = np.unique(cells, return_inverse=True)
                 sources = part, self._depths_of[part]
-                values, depths = read_columns(self.field, sources, np.array([step]), points, member)
-                columns, at = (values[:, which], depths[:, which]), depth[used].clip(min=0)
-                out[used] += share[used] * within_columns(self.field, columns, cells[used], at, at)
+                with uncached():
+                    held = read_columns(self.field, sources, np.array([step]), points, member)
+                columns, at = (held[0][:, which], held[1][:, which]), depth[used].clip(min=0)
+                found = within_columns(self.field, columns, cells, at, at)
+                np.add.at(out, used, share[corner, used] * found)
 
 
 def _steps(axis: TimeAxis, real: Ints) -> Between:

@@ -98,6 +98,16 @@ class ChunkCache:
         return self.notes[key]
 
 
+@contextmanager
+def uncached() -> Iterator[None]:
+    """Read only what is asked for. A few whole columns cost less than all the planes."""
+    token = _current.set(None)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
 def cached(field: Field, *, is_derived: bool = False) -> Field:
     """The same field, read through the `ChunkCache` that is in use, if any is."""
     expected: set[int] = set()

@@ -81,17 +81,19 @@ def within_columns(
 ) -> Floats:
     """Each column's value from `top` to `bottom`. `points` say where the columns are.
 
-    The top level stands for the water above it, if it moves or lies near the surface. The lowest
-    stands for that down to the sea floor, if it moves and the floor is known.
+    A top level near the surface stands for the water above it. Where levels move, the top and the
+    lowest also reach towards the surface and a known floor, but by no more than the spacing of the
+    levels there: a file may hold only some of them.
     """
     follows = field.local_depths is not None
-    floor = field.floor[points] if follows and field.floor is not None else np.zeros(points.size)
-    return _within(*columns, top, bottom, floor, np.inf if follows else SURFACE_REACH)
+    known = field.floor if follows else None
+    floor = np.zeros(points.size) if known is None else np.nan_to_num(known[points])
+    return _within(*columns, top, bottom, floor, follows)
 
 
 @kernel
 def _within(
-    values: Floats, depths: Floats, top: Floats, bottom: Floats, floor: Floats, reach: float
+    values: Floats, depths: Floats, top: Floats, bottom: Floats, floor: Floats, follows: bool
 ) -> Floats:
     out, z, v = np.full(top.size, np.nan), np.empty(len(values)), np.empty(len(values))
     for i in range(top.size):
@@ -102,7 +104,9 @@ def _within(
                 count += 1
         if not count:
             continue
-        deepest = np.fmax(z[count - 1], floor[i])
+        last = z[count - 1]
+        deepest = max(last, min(floor[i], 2 * last - z[max(count - 2, 0)]))
+        reach = max(SURFACE_REACH, z[min(1, count - 1)] - z[0]) if follows else SURFACE_REACH
         is_below_top = z[0] <= reach or top[i] >= z[0] * (1 - _SAME_DEPTH)
         if is_below_top and bottom[i] <= deepest * (1 + _SAME_DEPTH):
             if top[i] == bottom[i]:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from strandline.catalog.registry.plausible import beyond_valid_range, check_plausible
-from support.files import field_of, grid, save, series
+from support.files import field_of, grid, pooled, save, series
 
 STORED = [20, 44, -999, 1e20, 5000]
 RANGE = {"units": "degC", "valid_min": -10.0, "valid_max": 40.0}
@@ -42,3 +42,10 @@ def test_a_blow_up_is_named_and_a_stale_range_is_not(workspace, tmp_path):
     in_kelvin = RANGE | {"valid_min": 270.0, "valid_max": 310.0}
     field = field_of(workspace, save(sst([20, 21], in_kelvin), tmp_path / "b.nc"))
     assert (series(field), beyond_valid_range(field, 20, 21)) == ([20, 21], None)
+
+
+def test_a_blow_up_is_scored_and_noted(workspace, tmp_path):
+    model = save(sst([20, 44, -999], RANGE), tmp_path / "model.nc")
+    reference = save(sst([20, 20, 20], RANGE), tmp_path / "reference.nc")
+    assert pooled(workspace, model, reference)["bias"] == pytest.approx(12)
+    assert workspace.sql("select kind from findings").kind.tolist() == ["valid range"]

@@ -3,7 +3,15 @@
 import numpy as np
 
 from strandline.catalog.calendars import Ints
-from strandline.catalog.space import EARTH_RADIUS, Floats, Grid, Mesh, Space, wrap_longitude
+from strandline.catalog.space import (
+    EARTH_RADIUS,
+    Floats,
+    Grid,
+    Mesh,
+    Space,
+    unit_vectors,
+    wrap_longitude,
+)
 
 # Coordinates kept in single precision differ from their doubles by up to this, in degrees.
 SAME_DEGREES = 4e-5
@@ -66,9 +74,3 @@ def same_points(a: Space, b: Space) -> bool:
         x.shape == y.shape and not (np.abs(wrap_longitude(x - y)) > SAME_DEGREES).any()
         for x, y in zip(first, second, strict=True)
     )
-
-
-def unit_vectors(lat: Floats, lon: Floats) -> Floats:
-    """Points on the unit sphere, with x, y and z along a new last axis."""
-    phi, lam = np.radians(lat), np.radians(lon)
-    return np.stack([np.cos(phi) * np.cos(lam), np.cos(phi) * np.sin(lam), np.sin(phi)], axis=-1)

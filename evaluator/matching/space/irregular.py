@@ -1,21 +1,32 @@
 """Overlaps and containing cells where a side is a mesh."""
 
+import threading
+from itertools import product
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
 from strandline.catalog.calendars import Ints
-from strandline.catalog.space import Floats, Grid, Mesh
+from strandline.catalog.space import Floats, Grid, Mesh, unit_vectors
 from strandline.common.errors import StrandlineError
-from strandline.evaluator.matching.space.geometry import unit_vectors
 from strandline.evaluator.matching.space.maps import SpaceMap
 from strandline.evaluator.matching.space.polygons import contain, overlap_areas, polygon_areas
 
 # A parallel is no great circle, so it is drawn in pieces: at most 1e-4° from its true line.
 _PARALLEL_PIECE = 0.25
 _SLIVER = 1e-9  # of a cell: rounding where two cells only touch
+_CELLS_AT_ONCE = 100_000
+
+
+class Circles(NamedTuple):
+    """Circles of about one size on the unit sphere."""
+
+    numbers: Ints
+    radius: Floats
+    tree: KDTree  # of their centres
 
 
 class Cells(NamedTuple):
@@ -24,15 +35,17 @@ class Cells(NamedTuple):
     points: Ints
     polygons: Floats
     area: Floats
-    centre: Floats
-    radius: Floats
+    circles: list[Circles]
+
+
+# Observations are looked up a day at a time, and for each variable.
+_INDEXES: WeakKeyDictionary[Mesh, list[Circles]] = WeakKeyDictionary()
+_INDEX_LOCK = threading.Lock()
 
 
 def conservative(source: Grid | Mesh, target: Grid | Mesh, min_area: float) -> SpaceMap:
     sources, targets = _cells(source), _cells(target)
-    of_source, of_target = _close_pairs(
-        sources.centre, sources.radius, targets.centre, targets.radius
-    )
+    of_source, of_target = _close_pairs(sources.circles, targets.circles)
     if isinstance(source, Mesh):
         shared = overlap_areas(sources.polygons, targets.polygons, of_source, of_target)
     else:
@@ -46,26 +59,42 @@ def conservative(source: Grid | Mesh, target: Grid | Mesh, min_area: float) -> S
 
 def containing_cells(mesh: Mesh, lat: Floats, lon: Floats) -> Ints:
     """The cell around each position; -1 outside."""
-    found = np.full(lat.size, -1)
-    known = np.flatnonzero(np.isfinite(lat + lon))
-    points = unit_vectors(lat[known], lon[known])
-    if mesh.corner_lat is None:
-        found[known] = _nearest_centres(mesh, points)
+    with _INDEX_LOCK:
+        if mesh not in _INDEXES:
+            _INDEXES[mesh] = _index_of(mesh)
+        index = _INDEXES[mesh]
+    found, known = np.full(lat.size, -1), np.flatnonzero(np.isfinite(lat + lon))
+    # The samples of a cast share their position.
+    places, place = np.unique(lat[known] + 1j * lon[known], return_inverse=True)
+    points = unit_vectors(places.real, places.imag)
+    if mesh.corner_lat is None or mesh.corner_lon is None:
+        found[known] = _nearest_centres(index[0], points)[place]
         return found
-    cells = _cells(mesh)
-    cell, point = _close_pairs(cells.centre, cells.radius, points, np.zeros(known.size))
-    inside = contain(cells.polygons, points, cell, point)
-    found[known[point[inside]]] = cells.points[cell[inside]]
+    cell, point = _close_pairs(index, _trees(points, np.zeros(len(points))))
+    polygons, area = _anticlockwise(mesh.corner_lat[cell], mesh.corner_lon[cell])
+    inside = contain(polygons, points, np.arange(cell.size), point) & (area > 0)
+    holders = np.full(len(points), -1)
+    np.maximum.at(holders, point[inside], cell[inside])
+    found[known] = holders[place]
     return found
 
 
-def _nearest_centres(mesh: Mesh, points: Floats) -> Ints:
+def _index_of(mesh: Mesh) -> list[Circles]:
+    if mesh.corner_lat is None or mesh.corner_lon is None:
+        centres = unit_vectors(mesh.lat, mesh.lon)
+        return _trees(centres, 0 * centres[:, 0])
+    pieces = (slice(at, at + _CELLS_AT_ONCE) for at in range(0, mesh.size, _CELLS_AT_ONCE))
+    circles = [_around(unit_vectors(mesh.corner_lat[at], mesh.corner_lon[at])) for at in pieces]
+    return _trees(*map(np.concatenate, zip(*circles, strict=True)))
+
+
+def _nearest_centres(centres: Circles, points: Floats) -> Ints:
     """With no corners, a cell reaches half a diagonal: judged by its nearest neighbour."""
-    cells = np.flatnonzero(np.isfinite(mesh.lat + mesh.lon))
-    tree = KDTree(unit_vectors(mesh.lat[cells], mesh.lon[cells]))
+    tree = centres.tree
     distance, nearest = tree.query(points)
     spacing = tree.query(tree.data[nearest], k=2)[0][:, 1]
-    return np.where((distance <= 0.75 * spacing) & np.isfinite(spacing), cells[nearest], -1)
+    is_inside = (distance <= 0.75 * spacing) & np.isfinite(spacing)
+    return np.where(is_inside, centres.numbers[nearest], -1)
 
 
 def _corners(space: Grid | Mesh) -> tuple[Floats, Floats]:
@@ -82,32 +111,42 @@ def _corners(space: Grid | Mesh) -> tuple[Floats, Floats]:
 
 
 def _cells(space: Grid | Mesh) -> Cells:
-    polygons = unit_vectors(*_corners(space))
+    polygons, area = _anticlockwise(*_corners(space))
+    points = np.flatnonzero(area > 0)
+    polygons = polygons[points]
+    return Cells(points, polygons, area[points], _trees(*_around(polygons)))
+
+
+def _anticlockwise(corner_lat: Floats, corner_lon: Floats) -> tuple[Floats, Floats]:
+    """The polygons, and their areas."""
+    polygons = unit_vectors(corner_lat, corner_lon)
     area = polygon_areas(polygons)
     polygons[area < 0] = polygons[area < 0, ::-1]
-    points = np.flatnonzero(np.abs(area) > 0)
-    polygons = polygons[points]
-    centre = polygons.mean(axis=1)
+    return polygons, np.abs(area)
+
+
+def _around(polygons: Floats) -> tuple[Floats, Floats]:
+    """The centre and the radius of a circle around each."""
+    centre = np.einsum("pcx->px", polygons)
     centre /= np.linalg.norm(centre, axis=1, keepdims=True)
     radius = np.sqrt(2 - 2 * np.einsum("pcx,px->pc", polygons, centre).min(axis=1).clip(max=1))
-    return Cells(points, polygons, np.abs(area[points]), centre, radius + 1e-7)
+    return centre, radius + 1e-7
 
 
-def _close_pairs(a: Floats, radius_a: Floats, b: Floats, radius_b: Floats) -> tuple[Ints, Ints]:
-    """Pairs whose circles meet. Cells are searched by size, so a few huge ones cost little."""
+def _trees(centre: Floats, radius: Floats) -> list[Circles]:
+    """Circles are searched by size, so a few huge ones cost little. Blank ones are left out."""
+    size, is_known = np.frexp(radius)[1], np.isfinite(radius)
+    groups = (np.flatnonzero(is_known & (size == one)) for one in np.unique(size[is_known]))
+    return [Circles(at, radius[at], KDTree(centre[at], balanced_tree=False)) for at in groups]
+
+
+def _close_pairs(first: list[Circles], second: list[Circles]) -> tuple[Ints, Ints]:
+    """The numbers of the circles that meet."""
     found = [np.empty((2, 0), np.int64)]
-    groups_b = [(members, KDTree(b[members])) for members in _by_size(radius_b)]
-    for in_a in _by_size(radius_a):
-        tree_a = KDTree(a[in_a])
-        for in_b, tree_b in groups_b:
-            reach = radius_a[in_a].max() + radius_b[in_b].max()
-            near = tree_a.sparse_distance_matrix(tree_b, reach, output_type="ndarray")
-            pairs = np.stack([in_a[near["i"]], in_b[near["j"]]])
-            found.append(pairs[:, near["v"] <= radius_a[pairs[0]] + radius_b[pairs[1]]])
-    first, second = np.ascontiguousarray(np.hstack(found))
-    return first, second
-
-
-def _by_size(radius: Floats) -> list[Ints]:
-    size = np.frexp(radius)[1]
-    return [np.flatnonzero(size == value) for value in np.unique(size)]
+    for a, b in product(first, second):
+        reach = a.radius.max() + b.radius.max()
+        near = a.tree.sparse_distance_matrix(b.tree, reach, output_type="ndarray")
+        near = near[near["v"] <= a.radius[near["i"]] + b.radius[near["j"]]]
+        found.append(np.stack([a.numbers[near["i"]], b.numbers[near["j"]]]))
+    of_first, of_second = np.ascontiguousarray(np.hstack(found))
+    return of_first, of_second

@@ -14,7 +14,7 @@ def ingested(workspace, tmp_path):
         dataset = workspace._open("it")
 
         def field(variable):
-            return dataset.builder.fields(variable)[0]
+            return dataset.fields(variable)[0]
 
         field.skipped = dataset.index.skipped
         return field

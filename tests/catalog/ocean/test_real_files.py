@@ -7,7 +7,7 @@ import xarray as xr
 from strandline.catalog.space import unit_vectors
 from strandline.evaluator.matching.space.polygons import polygon_areas
 from support import native
-from support.files import save, values
+from support.files import field_of, save, values
 
 IDS = "eastward_velocity", "northward_velocity"
 
@@ -17,14 +17,9 @@ def raw(shared):
     return shared / "data" / "raw"
 
 
-def field_of(workspace, path, variable, **options):
-    workspace.ingest("it", path, role="model", replace=True, **options)
-    return workspace._open("it").builder.fields(variable)[0]
-
-
 def currents(workspace, path, **options):
     east = field_of(workspace, path, IDS[0], **options)
-    return values(east) + 1j * values(workspace._open("it").builder.fields(IDS[1])[0])
+    return values(east) + 1j * values(workspace._open("it").fields(IDS[1])[0])
 
 
 def between(u, v):
