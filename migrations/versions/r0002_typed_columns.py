@@ -6,9 +6,11 @@ It only adds, so a workspace that is half upgraded is still a whole one of forma
 import hashlib
 import re
 import shutil
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import pyarrow as pa
@@ -16,7 +18,6 @@ import pyarrow.parquet as pq
 from alembic import context
 
 from strandline.common.atomic import staged
-from strandline.migrations.packed_keys import unpacking_queries
 
 revision = "2"
 down_revision = "1"
@@ -30,6 +31,10 @@ MASSES = {
 }
 READ = ("run_id", "layer", "depth", "lead_day", "extra")
 WITH_KEYS = {"steps": "time", "points": "station"}  # and the further column that is read
+# Format 1 kept spectra and ranks in the column `extra`, as NAME@POSITION.
+LEVEL = "layer, depth, lead_day"
+ENTRIES = "unnest(map_keys(extra)) AS key, unnest(map_values(extra)) AS amount"
+POSITION = "split_part(key, '@', 2)"
 WRITERS = 8  # they mostly wait for the disk
 
 
@@ -82,7 +87,7 @@ def _with_new_columns(header: pa.Table, replaced: str) -> bytes:
 def _new_tables(folder: Path, header: pa.Table) -> dict[str, bytes]:
     held = {name: name for name in WITH_KEYS if (folder / f"{name}.parquet").exists()}
     files = {}
-    for table, query in unpacking_queries(header.to_pylist()[0], held).items():
+    for table, query in _unpacking_queries(header.to_pylist()[0], held).items():
         with duckdb.connect() as connection, suppress(pa.ArrowInvalid):  # a damaged file
             for name in held:
                 with (folder / f"{name}.parquet").open("rb") as file:
@@ -90,6 +95,47 @@ def _new_tables(folder: Path, header: pa.Table) -> dict[str, bytes]:
             if len(rows := connection.sql(query).to_arrow_table()):
                 files[f"{table}.parquet"] = _as_parquet(rows)
     return files
+
+
+def _unpacking_queries(header: Mapping[str, Any], relations: Mapping[str, str]) -> dict[str, str]:
+    """A query for each new table of a run. `relations` has its "steps" and "points", as SQL."""
+    asked, queries = header.get("extra_metrics") or (), {}
+    if "variance_ratio" in asked and "steps" in relations:
+        queries["spectra"] = _spectra(relations["steps"])
+    if "crps" in asked and (ranks := _ranks(header, relations)):
+        queries["histograms"] = f"""
+            SELECT run_id, {LEVEL}, station::VARCHAR AS station, time::TIMESTAMP AS time,
+                'rank' AS histogram, {POSITION}::INTEGER AS bin, sum(amount) AS count
+            FROM ({" UNION ALL ".join(ranks)}) WHERE key LIKE 'rank@%' GROUP BY ALL ORDER BY ALL"""
+    return queries
+
+
+def _spectra(steps: str) -> str:
+    powers = ", ".join(
+        f"max(amount) FILTER (key LIKE '{side}%') AS {side}_power"
+        for side in ("model", "reference", "error")
+    )
+    return f"""
+        SELECT run_id, {LEVEL}, time, {POSITION}::DOUBLE AS wavelength_km, {powers}, segments
+        FROM (
+            SELECT run_id, {LEVEL}, time, extra['segments']::BIGINT AS segments, {ENTRIES}
+            FROM {steps}
+        ) WHERE key LIKE '%power@%' AND amount IS NOT NULL GROUP BY ALL ORDER BY ALL"""
+
+
+def _ranks(header: Mapping[str, Any], relations: Mapping[str, str]) -> list[str]:
+    """A simulation's ranks were counted by place alone, so its domain's rows have no time."""
+    by_step = header.get("is_forecast") or header["kind"] == "observations"
+    parts = [
+        ("points", "station", "NULL", "station IS NOT NULL"),
+        ("steps", "NULL", "time", "true") if by_step else ("points", "NULL", "NULL", "true"),
+    ]
+    return [
+        f"SELECT run_id, {LEVEL}, {station} AS station, {time} AS time, {ENTRIES} "
+        f"FROM {relations[table]} WHERE {where}"
+        for table, station, time, where in parts
+        if table in relations
+    ]
 
 
 def _checksums(folder: Path) -> dict[str, str]:

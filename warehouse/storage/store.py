@@ -123,7 +123,7 @@ class Warehouse:
 
         `columns` are those to give, by default all.
         """
-        chosen = [sa.literal_column(name) for name in columns or ["*"]]
+        chosen: list[Any] = [sa.literal_column(name) for name in columns or ["*"]]
         query: sa.Select[Any] = sa.select(*chosen).select_from(sa.table("runs"))
         for name, value in wanted.items():
             values = list(value) if isinstance(value, list | tuple | set) else [value]
