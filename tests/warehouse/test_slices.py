@@ -79,8 +79,9 @@ def geojson(path, *features):
 def test_the_global_slice_repeats_the_scores(scored):
     columns = "run_id, metric, aggregation, n, n_points, value, pooled, mean, median, q25, q75"
     whole = "sliced_scores WHERE region_set = 'global' AND season = 'all'"
+    of_places = "scores WHERE metric NOT IN ('missing', 'missing_fraction')"
     found, expected = (
-        rows_of(scored, f"SELECT {columns} FROM {view} ORDER BY ALL") for view in (whole, "scores")
+        rows_of(scored, f"SELECT {columns} FROM {view} ORDER BY ALL") for view in (whole, of_places)
     )
     assert any(row["metric"] == "index_agreement" for row in found)
     assert found == [pytest.approx(row) for row in expected]
