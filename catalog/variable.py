@@ -22,3 +22,4 @@ class Variable:
     peak: float | None = None  # a size that any record reaches, unless it is all zero
     rarely_negative: bool = False  # so that a running total of it that falls has been restarted
     mass_of: str = ""  # what a mass in its unit weighs: "C", "N" or "water"
+    is_marine: bool = False  # of the sea, so that a model has none on land

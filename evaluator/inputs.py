@@ -132,6 +132,7 @@ class Inputs:
             ) from error
         origin = {f"derived in {dataset}": " and ".join(transform.inputs)}
         variable = Variable(transform.id, transform.title, transform.unit)
+        variable = replace(variable, is_marine=fields[0].variable.is_marine)
         return replace(field, variable=variable, details={**field.details, **origin})
 
     def view(self, field: Field, *, cut: bool = True) -> Field:

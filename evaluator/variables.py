@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 HEIGHT, ANOMALY, TOPOGRAPHY = "sea_surface_height", "sea_level_anomaly", "mean_dynamic_topography"
 TRAJECTORY, CURRENTS = "trajectory", ("eastward_velocity", "northward_velocity")
 DRAINAGE_AREA = "drainage_area"
+SEA_SURFACE = ("sea_surface_temperature", "sea_surface_salinity")
 
 
 def inputs_of(variable: str) -> tuple[str, ...]:
@@ -29,7 +30,7 @@ def can_derive(held: Collection[str], variable: str) -> bool:
 
 def is_derived(held: Collection[str], variable: str, rules: Conventions) -> bool:
     """A suite derives its diagnostics even from a dataset that has them, by its own definition."""
-    preferred = rules.diagnostics and variable != ANOMALY
+    preferred = rules.diagnostics and variable not in (ANOMALY, *SEA_SURFACE)
     return can_derive(held, variable) and (preferred or variable not in held)
 
 
@@ -42,6 +43,8 @@ def shared_variables(model: Entry, reference: Entry, rules: Conventions) -> dict
             if variable in reference.variables and model.kind in ("grid", "forecast"):
                 # Where the heights can be compared too, a missing datum is no fault.
                 shared[variable] = HEIGHT not in shared or reference.kind == "observations"
+        elif has_both and variable in SEA_SURFACE:  # unless the whole column is scored anyway
+            shared[variable] = inputs_of(variable)[0] not in shared
         elif has_both:
             sides = [entry for entry in (model, reference) if variable not in entry.variables]
             is_gridded = all(entry.kind in ("grid", "forecast") for entry in sides)

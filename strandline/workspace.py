@@ -100,8 +100,8 @@ class Workspace:
         replace: bool = False,
         tags: Mapping[str, str] | None = None,
         **options: Any,
-    ) -> None:
-        """Add a dataset to the catalog, and note what was understood of it.
+    ) -> str:
+        """Add a dataset to the catalog, note what was understood, and give a line that names it.
 
         Parameters
         ----------
@@ -123,7 +123,7 @@ class Workspace:
         --------
         >>> ws.ingest("mine@2", "out/*.nc", role="model", variables={"gpp": "GPP"})
         """
-        datasets.ingest(
+        return datasets.ingest(
             self._stores, name, source, role=role, replace=replace, tags=tags, **options
         )
 

@@ -68,6 +68,14 @@ def summary_lines(dataset: Dataset) -> list[str]:
     return lines
 
 
+def headline(dataset: Dataset) -> str:
+    """One line: the dataset's name, and the places of its first variable."""
+    if dataset.kind == "observations":
+        return f"{dataset.label}: moving observations"
+    stream = dataset.index.plans[dataset.index.variables[dataset.variables[0]]][0]
+    return f"{dataset.label}: {_places(dataset, stream)}"
+
+
 def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

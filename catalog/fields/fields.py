@@ -91,7 +91,7 @@ class FieldBuilder:
         return Field(
             self.entry.label,
             recipe.variable,
-            self._space(stream, ids),
+            self._space(stream, ids, recipe.variable.id),
             tuple(self._part(part, recipes, place_of) for part in stream.parts),
             depths=np.array(levels.depths) if levels else None,
             depth_bounds=np.array(levels.bounds) if levels and levels.bounds else None,
@@ -118,8 +118,13 @@ class FieldBuilder:
         low, high = sorted(end * recipe.scale + recipe.offset for end in ends)
         return low, high
 
-    def _space(self, stream: StreamPlan, ids: list[str]) -> Space:
+    def _space(self, stream: StreamPlan, ids: list[str], variable_id: str) -> Space:
         places = stream.places
+        # A buoy's waves and wind do not lie at the depth of its thermometer.
+        is_flat = any("depth" in self.index.stations[id_] for id_ in ids) and (
+            variable_id in self._registry.contents.definitions
+            and self._registry.surface_reach(variable_id) is None
+        )
 
         def build() -> Space:
             arrays = self._pool.unpack_all(places.arrays)
@@ -129,14 +134,16 @@ class FieldBuilder:
                 rows, *columns = places.shape
                 is_2d = columns and min(rows, *columns) > 1
                 return Mesh(**arrays, shape=(rows, columns[0]) if is_2d else None)
-            return self._stations(ids)
+            return self._stations(ids, is_flat=is_flat)
 
-        return self._pool.once(["space", places.arrays, ids], build)
+        return self._pool.once(["space", places.arrays, ids, is_flat], build)
 
-    def _stations(self, ids: list[str]) -> Stations:
+    def _stations(self, ids: list[str], *, is_flat: bool) -> Stations:
         facts = [self.index.stations[id_] for id_ in ids]
         names = dict.fromkeys(["lat", "lon", *(name for one in facts for name in one)])
         columns = {name: _column([one.get(name) for one in facts]) for name in names}
+        if is_flat:
+            del columns["depth"]
         lat, lon = columns.pop("lat"), wrap_longitude(columns.pop("lon"))
         area = columns.get("drainage_area")
         if area is not None and area.dtype.kind == "f":

@@ -60,7 +60,7 @@ class Registry:
 
     def is_marine(self, variable_id: str) -> bool:
         definition = self.contents.definitions.get(variable_id)
-        return bool(definition and definition.category == "ocean")
+        return bool(definition and definition.variable.is_marine)
 
     def has_depth(self, variable_id: str) -> bool:
         """Whether it is a variable that is scored by depth."""

@@ -74,6 +74,7 @@ def read_definition(name: str, entry: Section) -> Definition:
         peak,
         entry.switch("rarely_negative"),
         entry.text("mass_of", "", ("C", "N", "water")),
+        is_marine=entry.text("category", "") == "ocean",
     )
     spellings = entry.section("spellings")
     return Definition(

@@ -10,6 +10,13 @@ from strandline.catalog.space import Floats, Stations, wrap_longitude
 
 SAME_STATION = 0.01  # degrees
 ANOTHER_SITE = 1.0  # degrees
+SAME_DEPTH = 0.005  # metres
+
+
+def stated_depths(stations: Stations) -> Floats:
+    """Of each station's sensor, in metres. NaN where none is stated."""
+    depths = np.asarray(stations.attributes.get("depth", ""))
+    return depths if depths.dtype.kind == "f" else np.full(stations.size, np.nan)
 
 
 def same_stations(source: Stations, target: Stations) -> Ints:
@@ -19,16 +26,16 @@ def same_stations(source: Stations, target: Stations) -> Ints:
     if far.any() and _is_numbered(source) and _is_numbered(target):
         picks[:] = -1
     free = np.setdiff1d(np.flatnonzero(np.isfinite(source.lat + source.lon)), picks)
-    depths = [np.asarray(own.attributes.get("depth", [])) for own in (source, target)]
+    depths = stated_depths(source), stated_depths(target)
     for point in np.flatnonzero((picks < 0) & np.isfinite(target.lat + target.lon)):
         near = free[np.abs(source.lat[free] - target.lat[point]) <= SAME_STATION]
-        if all(own.size and own.dtype.kind == "f" for own in depths):  # sensors of one mooring
-            near = near[~(np.abs(depths[0][near] - depths[1][point]) > 0.005)]
+        near = near[~(np.abs(depths[0][near] - depths[1][point]) > SAME_DEPTH)]  # of one mooring
         distance = _degrees_apart(source, near, target.lat[point], target.lon[point])
         if near.size and distance.min() <= SAME_STATION:
             picks[point] = near[distance.argmin()]
     if source.size == target.size == 1 and np.isnan(source.lat + target.lat)[0]:
         picks[0] = 0  # two lone series, one with no position, can only mean each other
+    picks[np.abs(depths[0][picks] - depths[1]) > SAME_DEPTH] = -1
     return picks
 
 
@@ -39,7 +46,9 @@ def namesakes_far_apart(source: Stations, target: Stations) -> Ints:
 
 def _by_id(source: Stations, target: Stations) -> tuple[Ints, NDArray[np.bool_]]:
     by_id = {station: point for point, station in enumerate(source.ids)}
-    picks = np.array([by_id.get(station, -1) for station in target.ids], np.int64)
+    sites = target.attributes.get("site", target.ids)  # a model may hold a mooring's whole column
+    names = zip(target.ids, sites, strict=True)
+    picks = np.array([by_id.get(id_, by_id.get(site, -1)) for id_, site in names], np.int64)
     distance = _degrees_apart(source, picks, target.lat, target.lon)
     return picks, (picks >= 0) & (distance > ANOTHER_SITE)
 

@@ -16,6 +16,7 @@ from strandline.evaluator.matching.station_joins import (
     namesakes_far_apart,
     same_stations,
 )
+from strandline.evaluator.matching.wet_cells import in_wet_cells
 
 
 def map_onto_stations(
@@ -35,6 +36,10 @@ def map_onto_stations(
     if source.variable.aggregation == "routed":
         return SpaceMap.picking(_river_cells(space, stations, places, options, drainage_area))
     cells = containing_cells(space, stations.lat, stations.lon)
+    # Where there is no ice, a model may leave its variables blank in open water.
+    is_blank_on_land = source.variable.is_marine and not source.variable.id.startswith("sea_ice")
+    if is_blank_on_land and options.regrid != "bilinear":
+        cells = in_wet_cells(source, cells, places)
     for name, values in zip(("cell_lat", "cell_lon"), positions(space, cells), strict=True):
         places.describe(name, np.where(cells < 0, np.nan, values.round(6)).tolist())
     mapping = SpaceMap.picking(cells)

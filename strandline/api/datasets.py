@@ -27,7 +27,7 @@ def ingest(
     replace: bool = False,
     tags: Mapping[str, str] | None = None,
     **options: Any,
-) -> None:
+) -> str:
     """Add a dataset as NAME or NAME@VERSION, and note what was understood of it."""
     from strandline.catalog.entries.entry import Entry, split_label
     from strandline.catalog.ingest_options import ROLES, IngestOptions
@@ -39,12 +39,11 @@ def ingest(
         tags={str(key): str(value) for key, value in (tags or {}).items()},
     )  # fmt: skip
     if paths := _paths(source):
-        _add(stores, changed(entry, sources=paths), replace)
-        return
+        return _add(stores, changed(entry, sources=paths), replace)
     from strandline.catalog.entries.copies import copied
 
     with copied(source, entry, stores.catalog) as kept:
-        _add(stores, changed(entry, sources=(str(kept),)), replace)
+        return _add(stores, changed(entry, sources=(str(kept),)), replace)
 
 
 def draft_profile(stores: Stores, name: str, source: Any, *, role: str) -> Path:
@@ -134,7 +133,7 @@ def relocate(stores: Stores, name: str, source: Any, *, stations: Any = None) ->
     _inspect_and_save(stores, changed(entry, sources=paths, options=IngestOptions.parse(given)))
 
 
-def _add(stores: Stores, entry: Entry, replace: bool) -> None:
+def _add(stores: Stores, entry: Entry, replace: bool) -> str:
     for other in stores.catalog.versions(entry.name):
         same_file = other.label.lower() == entry.label.lower()
         if other.name != entry.name or (same_file and other.label != entry.label):
@@ -149,11 +148,11 @@ def _add(stores: Stores, entry: Entry, replace: bool) -> None:
                 )
             tags = {**other.tags, **entry.tags}
             entry = changed(entry, ingested_at=other.ingested_at, tags=tags)
-    _inspect_and_save(stores, entry)
+    return _inspect_and_save(stores, entry)
 
 
-def _inspect_and_save(stores: Stores, entry: Entry) -> None:
-    from strandline.catalog.entries.summary import summary_lines
+def _inspect_and_save(stores: Stores, entry: Entry) -> str:
+    from strandline.catalog.entries.summary import headline, summary_lines
     from strandline.warehouse.storage.layout import Layout
 
     dataset, is_new = stores.catalog.inspect(entry)
@@ -162,6 +161,7 @@ def _inspect_and_save(stores: Stores, entry: Entry) -> None:
         stores.warehouse.create()
     stores.catalog.save(dataset, with_index=is_new)
     note("\n".join(lines))
+    return headline(dataset)
 
 
 def _paths(source: Any) -> tuple[str, ...]:

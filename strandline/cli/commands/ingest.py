@@ -59,5 +59,6 @@ def command(
             shlex.join(["ingest", name, *paths, "--role", options["role"], "--profile", draft.stem])
         )
         return
-    workspace.ingest(name, paths, **options)
+    added = workspace.ingest(name, paths, **options)
+    click.echo(f"Ingested {added}")
     suggest_for_catalog(workspace.datasets(), name if options["role"] == "model" else None)
