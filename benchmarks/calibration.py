@@ -24,7 +24,7 @@ from strandline.warehouse.comparison.gate import MAX_UNCLEAR
 from strandline.warehouse.comparison.reweighting import Reweighted, reweighted, with_metrics
 from strandline.warehouse.comparison.scorecard import DEFAULT_METRICS
 from strandline.warehouse.comparison.sums import ERRORS
-from strandline.warehouse.comparison.verdicts import adjusted
+from strandline.warehouse.comparison.verdicts import adjusted, backed_by_rmse
 
 COEFFICIENT = 0.7
 MOST_CALLED = 0.07
@@ -152,16 +152,22 @@ def trials(setup, count, metrics=METRICS, ratio=1.0):
             else:
                 samples.append(by_place(model, reference, times))
     samples = with_metrics(duckdb.connect(), samples, metrics)
-    p, loss, pair = {}, {}, np.triu_indices(2, 1)
+    p, loss, noise_ratio, pair = {}, {}, {}, np.triu_indices(2, 1)
     for metric in metrics:
-        p[metric.id], loss[metric.id] = np.full((2, count), np.nan)
+        p[metric.id], loss[metric.id], noise_ratio[metric.id] = np.full((3, count), np.nan)
         for trial in range(count):
             both = slice(2 * trial, 2 * trial + 2)
             found = estimated(metric, steps[both], samples[both], setup.is_forecast)
             a, b = (estimates.as_compared(estimate, metric) for estimate in found)
             if a and b and a.noise is not None and b.noise is not None:
                 (p[metric.id][trial],) = inference.p_values([a, b], *pair)
-                loss[metric.id][trial] = (b.value - a.value) * estimates.direction(metric) / b.value
+                behind = (b.value - a.value) * estimates.direction(metric)
+                loss[metric.id][trial] = behind / abs(b.value)
+                noise_ratio[metric.id][trial] = np.linalg.norm(a.noise) / np.linalg.norm(b.noise)
+    for m in metrics:
+        p[m.id] = backed_by_rmse(
+            m, p[m.id], -loss[m.id], noise_ratio[m.id], (p["rmse"], -loss["rmse"])
+        )
     return p, loss
 
 

@@ -17,7 +17,7 @@ from strandline.evaluator.tables import taken
 
 FEWEST_BLOCKS = 12
 # Places are sampled, so as to give about this many rows if they all had pairs in every block.
-MOST_ROWS = {"grid": 60_000, "stations": 300_000}
+MOST_ROWS = {"grid": 60_000, "stations": 100_000}
 FEWEST_PLACES = 400
 
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from strandline.common.false_discovery import q_values
 from strandline.metrics import Metric, all_metrics
+from strandline.warehouse.aggregate import needs
 from strandline.warehouse.comparison import inference
 from strandline.warehouse.comparison.estimates import (
     Estimator,
@@ -28,6 +29,7 @@ from strandline.warehouse.comparison.sums import ERRORS, Floats, Level
 
 # There are dozens of other metrics to choose from, so the p-value of each counts this many times.
 OTHER_METRICS = 5
+UNSTEADY = 2  # times the noise of the other model's metric
 
 
 class Question(NamedTuple):
@@ -61,14 +63,29 @@ class Answers:
 
 
 def with_errors(metrics: Sequence[Metric]) -> list[Metric]:
-    """The metrics whose sums it takes to give verdicts on these."""
-    return list(dict.fromkeys([*metrics, *(all_metrics()[name] for name in ERRORS)]))
+    """The metrics whose sums it takes to give verdicts on these. The errors come first."""
+    return list(dict.fromkeys([*(all_metrics()[name] for name in ERRORS), *metrics]))
 
 
 def adjusted(errors: Floats, others: Floats) -> Floats:
     """The q-values of `others` [pair, row], beside these errors. NaN is no row."""
     family = np.hstack([errors, np.minimum(OTHER_METRICS * others, 1)])
     return q_values(family)[:, errors.shape[1] :]
+
+
+def backed_by_rmse(
+    metric: Metric, p: Floats, lead: Floats, noise_ratio: Floats, of_rmse: tuple[Floats, Floats]
+) -> Floats:
+    """Keep a blow-up from making a loss in r, KGE or the like too noisy to be clear.
+
+    Their noise cannot be traced to single steps, as that of rmse can. So where the loser's metric
+    is by far the noisier and it loses in rmse too, the p-value of rmse counts if it is smaller.
+    `noise_ratio` is the first model's over the second's, and `of_rmse` holds p and the lead.
+    """
+    if metric.id in ERRORS or not needs(metric) & {"r", "ubrmse", "mae"}:
+        return p
+    is_unsteady = np.where(lead < 0, noise_ratio > UNSTEADY, noise_ratio < 1 / UNSTEADY)
+    return np.where(is_unsteady & (lead * of_rmse[1] > 0), np.fmin(p, of_rmse[0]), p)
 
 
 class Verdicts:
@@ -221,7 +238,13 @@ class Verdicts:
             is_rounding = abs(lead) <= inference.ROUNDING * abs(values[a])
             answers.lead[alike] = np.where(is_rounding, 0, lead)
             if all(estimate.noise is not None for estimate in estimates):
-                answers.p[alike] = inference.p_values(estimates, a, b)
+                p = inference.p_values(estimates, a, b)
+                rmse = self._answers.get(Question(runs[0].case, level, "rmse"))
+                if rmse and rmse is not answers:
+                    size = np.linalg.norm([e.noise for e in estimates], axis=1).clip(min=1e-150)
+                    of_rmse = rmse.p[alike], rmse.lead[alike]
+                    p = backed_by_rmse(metric, p, answers.lead[alike], size[a] / size[b], of_rmse)
+                answers.p[alike] = p
 
     def _gaps(self, run: StoredRun, level: Level, metric: Metric) -> object:
         """Equal for runs that have the metric at the same places, and the same means to test it."""

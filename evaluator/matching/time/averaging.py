@@ -118,7 +118,8 @@ class _Averager:
             scale = times.mean_length(rows) if is_total else np.ones(rows.size)
             means = times.means(rows, sums[:, :closed])
             if self.uses is None:
-                self.uses = np.bincount(space_map.sources, space_map.shares, means.shape[1]) * 1.0
+                uses = np.bincount(space_map.sources, space_map.shares, means.shape[1])
+                self.uses = np.asarray(uses, float)
             totals = _covered(means, sums[1], self.uses)
             totals[0] /= times.length[rows].clip(min=1e-9)
             into.filling.add(TIME, rows - into.rows.start, totals)

@@ -87,7 +87,7 @@ class PairedMeans:
         if fine:
             times = self.time_map.rows(rows.start, rows.stop)
             times.add(series.T, np.ones(len(fine)), np.array(fine), np.array(rows), sums)
-        return np.divide(*sums, out=np.ones_like(sums[0]), where=sums[1] > 0).T
+        return np.divide(sums[0], sums[1], out=np.ones_like(sums[0]), where=sums[1] > 0).T
 
 
 class _Sums:

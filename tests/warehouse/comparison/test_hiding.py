@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from support.ocean import daily, forecast
 from support.samples import edges, grid, tower
 from support.stored_runs import commit, noisy, truth
 
@@ -24,24 +25,24 @@ def damaged(model, random):
     return REFERENCE + (model - REFERENCE) * np.where(where, 10 ** random.uniform(0.3, 4), 1)
 
 
-def test_damage_never_raises_a_rank(workspace, seed=0, trials=10):
+def test_damage_never_raises_a_rank(workspace, seed=0, trials=8):
     random = np.random.default_rng(seed)
     # Its loss is well beyond doubt: one at the edge of clear can tip with any change.
     uneven = np.where(np.arange(20) < 3, 3, 0.8) * np.where(np.arange(120)[:, None] < 12, 1.3, 1)
     model = noisy(REFERENCE, uneven, 1)
     for variable in ("gpp", "nee"):
-        for label, size in {"good": 1.1, "poor": 2.5}.items():
+        for label, size in {"good": 0.9, "poor": 2.5}.items():
             commit(workspace, label, noisy(REFERENCE, size, 2), REFERENCE, variable=variable)
         commit(workspace, "m", model, REFERENCE, variable=variable)
 
     def ranks():
-        board = workspace.leaderboard().query("model == 'm'")
-        return board["rank"].fillna(np.inf).to_numpy()
+        boards = (workspace.leaderboard(metric=metric) for metric in ("rmse", "r"))
+        return np.hstack([board[board.model == "m"]["rank"].fillna(np.inf) for board in boards])
 
     before = ranks()
-    assert before.tolist() == [2, 2, 2]
+    assert before.tolist() == [2] * 6
     for _ in range(trials):
-        commit(workspace, "m", damaged(model, random), REFERENCE, blocks=False)
+        commit(workspace, "m", damaged(model, random), REFERENCE)
         assert (ranks() >= before).all()
 
 
@@ -100,3 +101,13 @@ def test_a_models_own_land_fraction_does_not_weigh_its_errors(workspace):
     evaluated(workspace, field(0), {"honest": field(2), "sly": sly})
     row = workspace.compare("sly", "honest").iloc[0]
     assert (row.a, row.verdict) == (pytest.approx(9 / 2**0.5), "worse")
+
+
+def test_a_forecast_that_lacks_part_of_each_coarse_cell_fails_the_gate(workspace):
+    fine = {"lat": [9.75, 10.25, 10.75, 11.25], "lon": [29.75, 30.25, 30.75, 31.25]}
+    holed = np.tile([[np.nan, 11], [11, 11]], (2, 2))
+    models = {"honest": 11, "sly": holed}
+    models = {name: forecast([0, 1], 2, thetao=values, **fine) for name, values in models.items()}
+    evaluated(workspace, daily(np.arange(3), thetao=10), models)
+    failed = workspace.check("sly", baseline="honest").having("failed")
+    assert ["it lacks 25.0" in finding.detail for finding in failed] == [True, True]
