@@ -7,15 +7,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from strandline.api.regions import region_test
 from strandline.api.stores import Stores
-from strandline.common.errors import StrandlineError, unknown
 from strandline.common.names import Names, one_or_many
 
 if TYPE_CHECKING:
     from strandline.api.running import Result
-
-BY_VARIABLE = ("units", "events", "uncertainty")  # options
 
 
 @dataclass
@@ -39,66 +35,31 @@ def evaluate(
     reference_floor: bool = False,
     **machine: Any,
 ) -> Summary:
-    from strandline.api.planning import Planner
-    from strandline.api.provenance import option_words
+    from strandline.api.preparing import prepare
     from strandline.api.running import Runner
     from strandline.api.stand_ins import baseline_names
     from strandline.api.yardsticks import Yardsticks
-    from strandline.common.machine import resources_for
-    from strandline.common.notes import note
-    from strandline.config.options import Options, flag_of, parse_option, respelled
 
-    given = {name: parse_option(name, value) for name, value in respelled(given).items()}
-    own = set(given) - {"conventions"} | set(given.get("conventions", ()))
-    words, baselines = option_words(given), one_or_many(baselines)
-    typed = [(name, v) for name in BY_VARIABLE for v in given.get(name, ())]
-    models, against, variables = map(one_or_many, (models, against, variables))
-    strict = suite is None
-    if suite is not None:
-        from strandline.api.suite_extras import add_region_sets, run_analyses
-        from strandline.config.suites import load_suite
-
-        loaded = load_suite(suite, stores.path)
-        add_region_sets(stores, loaded.region_sets)
-        models, against = models or loaded.models, against or loaded.references
-        variables, words = variables or loaded.variables, ["--suite", str(suite), *words]
+    ready = prepare(stores, models, against, variables, suite, given, **machine)
+    planner, jobs, loaded = ready.planner, ready.jobs, ready.suite
+    if loaded:
         baselines = baselines or loaded.baselines
         reference_floor = reference_floor or loaded.reference_floor
-        given = _overridden(loaded.options, given)
-        machine |= {k: v for k, v in loaded.resources.items() if machine.get(k) is None}
-        force = machine.pop("force", False) or force
-    options, asked = Options.parse(given), baseline_names(baselines)
-    resources = resources_for(**machine, scratch=stores.path / "cache")
-    if not models:
-        raise StrandlineError("Name a model to evaluate. `strandline list` shows them.")
-
-    entries = {name: stores.catalog.resolve(name) for name in (*models, *against)}
-    entries = {name: stores.catalog.as_it_is_now(entry) for name, entry in entries.items()}
-    for name, entry in entries.items():
-        if name != entry.label:
-            note(f"{name} is {entry.label}")
-    held = {variable for entry in stores.catalog.entries() for variable in entry.variables}
-    for name, variable in typed:
-        if variable not in held:
-            raise unknown(f"variable (in {flag_of(name)})", variable, held)
-    region = region_test(stores, options.region)
-    planner = Planner(stores.catalog, options, region[0] if region else "")
-    references = list({entries[name].label: entries[name] for name in against}.values())
-    jobs = [
-        job
-        for model in {entries[name].label: entries[name] for name in models}.values()
-        for job in planner.jobs(model, references, list(variables), strict=strict)
-    ]
-    runner = Runner(planner, stores.warehouse, resources, region and region[1], words, force)
-    results = runner.run(jobs, own)
-    planner.failures += _without_pairs(stores, results, strict=strict)
+        force = force or loaded.resources.get("force", False)
+    asked = baseline_names(one_or_many(baselines))
+    runner = Runner(planner, stores.warehouse, ready.resources, ready.region, ready.words, force)
+    results = runner.run(jobs, ready.typed)
+    planner.failures += _without_pairs(stores, results, strict=not loaded)
     if asked:
         results += Yardsticks(runner, results).baselines(asked)
     if reference_floor:
         Yardsticks(runner, [r for r in results if r.job in jobs]).floors()
-    if suite is not None:
-        datasets = (*against, *models)
-        planner.failures += run_analyses(stores, loaded.analyses, datasets, variables, given)
+    if loaded:
+        from strandline.api.suite_extras import run_analyses
+
+        planner.failures += run_analyses(
+            stores, loaded.analyses, ready.datasets, ready.variables, ready.given
+        )
     return Summary(_headlines(stores, results), list(dict.fromkeys(planner.failures)))
 
 
@@ -153,13 +114,3 @@ def _headlines(stores: Stores, results: Sequence[Result]) -> list[dict[str, Any]
         }
         for result in results
     ]
-
-
-def _overridden(suite: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
-    """A given option replaces the suite's; units and conventions do so key by key."""
-    merged = {
-        name: {**suite[name], **value}
-        for name, value in given.items()
-        if isinstance(value, Mapping) and name in suite
-    }
-    return {**suite, **given, **merged}

@@ -1,0 +1,107 @@
+"""From what the user asked for to the jobs that it takes: for `evaluate`, `pairs` and `score`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from strandline.api.planning import Job, Planner
+from strandline.api.provenance import option_words
+from strandline.api.regions import region_test
+from strandline.api.stores import Stores
+from strandline.common.errors import StrandlineError, unknown
+from strandline.common.machine import Resources, resources_for
+from strandline.common.names import Names, one_or_many
+from strandline.common.notes import note
+from strandline.config.options import Options, flag_of, parse_option, respelled
+
+if TYPE_CHECKING:
+    from strandline.config.suites import Suite
+    from strandline.evaluator.matching.places import RegionTest
+
+BY_VARIABLE = ("units", "events", "uncertainty")  # options
+
+
+@dataclass
+class Prepared:
+    """An evaluation that is ready to run. Pairs that gave no job are in `planner.failures`."""
+
+    planner: Planner
+    jobs: list[Job]
+    resources: Resources
+    region: RegionTest | None
+    typed: set[str]  # the options and conventions that the user gave, and not the suite
+    words: list[str]  # those as they would be typed
+    suite: Suite | None
+    given: Mapping[str, Any]  # the options, with the suite's
+    datasets: tuple[str, ...]  # as named: references, then models
+    variables: tuple[str, ...]
+
+
+def prepare(
+    stores: Stores,
+    models: Names,
+    against: Names,
+    variables: Names,
+    suite: str | os.PathLike[str] | None,
+    given: Mapping[str, Any],
+    *,
+    may_write: bool = True,
+    **machine: Any,
+) -> Prepared:
+    """Unless it `may_write`, no region set is added, and nothing is cached in the workspace."""
+    given = {name: parse_option(name, value) for name, value in respelled(given).items()}
+    own = set(given) - {"conventions"} | set(given.get("conventions", ()))
+    words, loaded = option_words(given), None
+    typed = [(name, v) for name in BY_VARIABLE for v in given.get(name, ())]
+    models, against, variables = map(one_or_many, (models, against, variables))
+    if suite is not None:
+        from strandline.api.suite_extras import add_region_sets
+        from strandline.config.suites import load_suite
+
+        loaded = load_suite(suite, stores.path)
+        if may_write:
+            add_region_sets(stores, loaded.region_sets)
+        models, against = models or loaded.models, against or loaded.references
+        variables, words = variables or loaded.variables, ["--suite", str(suite), *words]
+        given = _overridden(loaded.options, given)
+        machine |= {k: v for k, v in loaded.resources.items() if machine.get(k) is None}
+        machine.pop("force", None)
+    options = Options.parse(given)
+    resources = resources_for(**machine, scratch=stores.path / "cache" if may_write else None)
+    if not models:
+        raise StrandlineError("Name a model to evaluate. `strandline list` shows them.")
+
+    entries = {name: stores.catalog.resolve(name) for name in (*models, *against)}
+    entries = {name: stores.catalog.as_it_is_now(entry) for name, entry in entries.items()}
+    for name, entry in entries.items():
+        if name != entry.label:
+            note(f"{name} is {entry.label}")
+    held = {variable for entry in stores.catalog.entries() for variable in entry.variables}
+    for name, variable in typed:
+        if variable not in held:
+            raise unknown(f"variable (in {flag_of(name)})", variable, held)
+    region = region_test(stores, options.region)
+    planner = Planner(stores.catalog, options, region[0] if region else "")
+    references = list({entries[name].label: entries[name] for name in against}.values())
+    jobs = [
+        job
+        for model in {entries[name].label: entries[name] for name in models}.values()
+        for job in planner.jobs(model, references, list(variables), strict=suite is None)
+    ]
+    return Prepared(
+        planner, jobs, resources, region[1] if region else None, own, words, loaded, given,
+        (*against, *models), tuple(variables),
+    )  # fmt: skip
+
+
+def _overridden(suite: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """A given option replaces the suite's; units and conventions do so key by key."""
+    merged = {
+        name: {**suite[name], **value}
+        for name, value in given.items()
+        if isinstance(value, Mapping) and name in suite
+    }
+    return {**suite, **given, **merged}
