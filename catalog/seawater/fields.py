@@ -144,7 +144,9 @@ def _lie_alike(temperature: Field, salinity: Field) -> bool:
         isinstance(ours, Stations) or np.array_equal(ours.lat, theirs.lat, equal_nan=True)
     )
     is_same_size = isinstance(ours, Stations) or ours.size == theirs.size
-    depths = [[] if one.depths is None else one.depths.tolist() for one in (temperature, salinity)]
+    depths = [
+        None if one.depths is None else one.depths.tolist() for one in (temperature, salinity)
+    ]
     return has_same_places and is_same_size and depths[0] == depths[1]
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 import xarray as xr
 
+from support import native
 from support.ocean import ATTRS, daily, dates, forecast, gridded, observed, scores
 
 DEPTHS = np.array([1.0, 20, 60])
@@ -55,6 +56,23 @@ def test_a_gauge_just_off_an_unstructured_mesh_takes_the_nearest_cell(workspace,
     rows = [("near", 0.52, 0.2, 0, 0), ("far", 0.7, 0.2, 0, 0)]
     biases, reasons = score(workspace, tmp_path, model, rows, "zos (m)")
     assert (biases, [*reasons]) == (pytest.approx({"near": 0.4}), ["far"])
+
+
+def test_sensors_in_a_model_whose_levels_follow_the_floor(workspace, tmp_path):
+    cells = np.argwhere(native.is_wet(*np.mgrid[: native.ROWS, : native.COLUMNS]))
+    row, column = cells[len(cells) // 2]
+    lat, lon, _ = native.place(row, column)
+    floor = float(native.floor(row, column))
+    table = pd.DataFrame({"id": ["mid", "buried"], "depth (m)": [round(floor / 2), floor + 5]})
+    table["thetao (degC)"] = native.temperature(lat, lon, table["depth (m)"]) - 1
+    table = table.assign(lat=lat, lon=lon).merge(pd.DataFrame({"time": native.TIMES}), how="cross")
+    table.to_csv(tmp_path / "sensors.csv", index=False)
+    workspace.ingest("roms", native.roms(), role="model")
+    workspace.ingest("sensors", tmp_path / "sensors.csv", role="reference")
+    workspace.evaluate("roms")
+    assert scores(workspace, "bias", "n") == pytest.approx({2: 1}, abs=1e-4)
+    ((station, reason),) = workspace.sql("select station, reason from exclusions").to_numpy()
+    assert station == "buried" and "sea floor" in reason
 
 
 def test_many_depths_are_scored_in_ranges(workspace, tmp_path):
