@@ -9,6 +9,7 @@ xgcm 0.8.1, netCDF4, SciPy and pyarrow. The two must agree, or the script fails.
 import json
 import shutil
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -104,9 +105,11 @@ def main(folder: Path, peer: str, days: int) -> None:
     run, casts, workspace = folder / f"roms-{days}", folder / f"casts-{days}.parquet", folder / "ws"
     if not casts.exists():
         run.mkdir(parents=True, exist_ok=True)
-        for day in range(days):
-            write_day(run / f"roms_avg_{day:04d}.nc", day)
-        write_casts(casts, days)
+        # Apart from this process, whose peak of memory its children would report as their own.
+        with ProcessPoolExecutor(1) as apart:
+            paths = [run / f"roms_avg_{day:04d}.nc" for day in range(days)]
+            list(apart.map(write_day, paths, range(days)))
+            apart.submit(write_casts, casts, days).result()
     shutil.rmtree(workspace, ignore_errors=True)
     ours = {
         "ingest the run": strandline(workspace, "ingest", "roms", run, "--role", "model"),
