@@ -114,7 +114,7 @@ def shifted(positions: Positions, axis: int, offset: float, size: int) -> Positi
     """`size` points that lie `offset` past these along an axis, continued where it ends."""
     wanted, last = np.arange(size) + offset, max(positions[0].shape[axis] - 2, 0)
 
-    def on_line_from(before: Floats) -> Floats:
+    def on_line_from(before: Floats | Ints) -> Floats:
         first = before.astype(np.int64).clip(0, last)
         one, other = (
             [values.take(index, axis, mode="clip") for values in positions]

@@ -166,3 +166,23 @@ def test_the_seam_of_a_global_grid_is_crossed_without_its_halo(ingested):
         files[f"{name}_day.nc"] = xr.Dataset(variables, {"time": native.TIMES, **places})
     east = values(ingested(files)(IDS[0]))[0, 0].reshape(4, 14)[1]
     assert east[np.isfinite(east)] == pytest.approx([0.55, *np.arange(0.05, 1.1, 0.1)], abs=1e-4)
+
+
+@pytest.mark.parametrize("has_angle", [True, False])
+def test_mom6_on_a_turned_grid_with_its_static_file(ingested, has_angle):
+    """Its faces begin west and south of the first centre, and the static file has only centres."""
+    variables, axes = {}, {}
+    for name, dims, down, across in (("SSU", ("yh", "xq"), 0, 0.5), ("SSV", ("yq", "xh"), 0.5, 0)):
+        row, column = np.mgrid[-down : native.ROWS, -across : native.COLUMNS]
+        lat, lon, angle = native.place(row, column)
+        along = native.current(lat, lon, 0) * np.exp(-1j * angle)
+        variables[name] = ("time", *dims), [along.real if across else along.imag] * 2, native.SPEED
+        axes |= {dims[0]: (dims[0], row[:, 0], NORTH), dims[1]: (dims[1], column[0], EAST)}
+    lat, lon, angle = native.place(ROW, COLUMN)
+    static = {"geolat": lat, "geolon": lon, "wet": 1 + 0 * ROW}
+    static |= {"sin_rot": -np.sin(angle), "cos_rot": np.cos(angle)} if has_angle else {}
+    static = {name: (("yh", "xh"), plane) for name, plane in static.items()}
+    files = {"ocean_static.nc": xr.Dataset(static, axes)}
+    files["ocean_daily.nc"] = xr.Dataset(variables, axes | {"time": native.TIMES})
+    found = currents(ingested(files))[0, 0]
+    np.testing.assert_allclose(found, native.current(LAT, LON, 0), atol=2e-4)

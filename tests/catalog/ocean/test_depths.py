@@ -5,6 +5,7 @@ import pytest
 import xarray as xr
 
 from strandline import StrandlineError
+from strandline.catalog.as_xarray import to_xarray
 from support import native
 from support.files import EAST, NORTH, on_grid, values
 
@@ -134,3 +135,11 @@ def test_hycoms_layers_are_numbered(ingested):
     data = data.rename(zl="Layer", thetao="layer_temperature", thkcello="layer_thickness")
     depths = values(ingested({"a.nc": data})("temperature").local_depths)
     np.testing.assert_array_equal(depths[0, :, 0], [2, 7, np.nan, np.nan])
+
+
+def test_as_xarray_gives_each_value_its_own_depth(ingested, workspace):
+    ingested({"his.nc": native.roms()})
+    data = to_xarray(workspace._open("it"))
+    assert "depth" not in data.coords
+    expected = native.s_depths(np.array([[100.0]]), -0.5)[::-1, 0, 0]
+    np.testing.assert_allclose(data.temperature.depth_temperature[1, :, 0], expected)
