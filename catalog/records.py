@@ -6,6 +6,8 @@ from typing import Any
 from strandline.catalog.entries.files import FileStat
 from strandline.catalog.entries.packing import Packed
 
+IS_EMPTY = "it is empty."  # why a file of observations is left out
+
 
 @dataclass
 class Series:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from strandline.catalog.records import IS_EMPTY
 from strandline.catalog.registry.plausible import beyond_valid_range
 from strandline.catalog.space import Floats, Stations
 from strandline.evaluator.pairs import Level
@@ -51,7 +52,7 @@ def findings_of(
         return {}
     top = next(iter(steps.values()))
     found = [*_of_scale(plan, top), *_of_lag(plan, top), *_of_daily_peak(plan, cycles)]
-    found += _of_valid_range(plan, steps.values())
+    found += [*_of_valid_range(plan, steps.values()), *_of_empty_files(plan)]
     columns = {name: [getattr(one, name) for one in found] for name in Finding._fields}
     return {"findings": table(columns)} if found else {}
 
@@ -66,6 +67,14 @@ def _of_valid_range(plan: Plan, levels: Collection[Columns]) -> Iterator[Finding
     if message := beyond_valid_range(plan.matchers[0].model, lowest, highest):
         remedy = "See if the run blew up. If the values mark gaps, ingest it with --set missing=."
         yield Finding("valid range", message, remedy)
+
+
+def _of_empty_files(plan: Plan) -> Iterator[Finding]:
+    reference = plan.request.reference
+    if names := [name for name, why in reference.index.skipped.items() if why == IS_EMPTY]:
+        listed = ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")
+        message = f"{reference.label} was scored without its empty files: {listed}."
+        yield Finding("empty file", message, "Evaluate again once they are filled.")
 
 
 def _of_scale(plan: Plan, steps: Columns) -> Iterator[Finding]:

@@ -14,7 +14,7 @@ from strandline.catalog.fields.intervals import step_of_stamps
 from strandline.catalog.io.file_names import TABLE_SUFFIXES, WORKBOOK_SUFFIXES
 from strandline.catalog.io.remote import is_url
 from strandline.catalog.ocean.layout import lacks_local_depths
-from strandline.catalog.records import Block, FileRecord
+from strandline.catalog.records import IS_EMPTY, Block, FileRecord
 from strandline.catalog.sources.station_list import looks_like_station_list
 from strandline.common.errors import EmptyFile
 
@@ -119,7 +119,7 @@ class Survey:
         for path, error in sorted(self._empty.items()):
             if not (is_observed or any(record.moving for record in self.records)):
                 raise error
-            self.left_out[PurePath(path).name] = "it is empty."
+            self.left_out[PurePath(path).name] = IS_EMPTY
 
     def _of_one_kind(self, records: list[FileRecord]) -> list[FileRecord]:
         """Beside floats or drifters, moorings and gauges are scored sample by sample too."""

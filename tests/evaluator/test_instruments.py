@@ -117,6 +117,20 @@ def test_the_top_level_stands_for_the_surface(workspace, kind, moves):
     assert scores(workspace, "bias", "variable") == pytest.approx({"sea_surface_temperature": 0.9})
 
 
+def test_an_empty_day_that_arrives_later_is_named(workspace, tmp_path):
+    (feed := tmp_path / "feed").mkdir()
+    header = "time,lat,lon,thetao (degC)\n"
+    (feed / "1.csv").write_text(
+        header + "2024-01-03 06:00,10.2,30.2,1\n2024-01-03 07:00,10.3,30.3,1\n"
+    )
+    workspace.ingest("model", daily([0, 1], thetao=3), role="model")
+    workspace.ingest("feed", feed, role="reference")
+    (feed / "2.csv").write_text(header)
+    workspace.evaluate("model")
+    assert scores(workspace, "bias", "n") == {2: 2}
+    assert "2.csv" in workspace.sql("select message from findings").message[0]
+
+
 def test_the_imos_moorings_against_a_known_column(workspace, shared):
     days, where = np.arange(-1970, -1760), {"lat": [-32.1, -31.9], "lon": [115.3, 115.5]}
     model = gridded({"time": dates(days)}, depth=DEPTHS, thetao=COLUMN, **where)
