@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from textwrap import dedent
 from typing import Any
 
+from strandline.metrics import all_metrics
 from strandline.reports.detail import Budget, Detail, Runs
 from strandline.warehouse.regions.membership import in_regions
 from strandline.warehouse.sql_text import identifier, literal, literals
@@ -65,6 +66,7 @@ class Scope:
             "cell_values": _unpivot(detail.mapped, detail.metrics),
             "station_values": _unpivot(detail.metrics, detail.metrics),
             "metrics": _listed(detail.metrics),
+            "whole_series_metrics": _listed(m.id for m in all_metrics().values() if m.compute),
             "few_metrics": _listed(detail.derived),
             "region_sets": _listed(detail.region_sets),
             "seasons": _listed(detail.seasons),

@@ -68,6 +68,15 @@ def test_each_number_has_its_own_recipe(demo, table):
     assert "median over the stations" in recipe("gpp", "towers", "kge")
 
 
+def test_a_forecasts_whole_series_metric_is_said_to_run_along_its_starts(workspace, table):
+    heights = per_step([0.1, 0.4, 0.2, 0.3])
+    workspace.ingest("analysis", daily(np.arange(4), zos=heights), role="reference")
+    workspace.ingest("system", forecast(np.arange(4), 1, zos=heights[:, None]), role="model")
+    workspace.evaluate("system", metrics=["spearman"])
+    (row,) = (row for row in table(workspace, "recipes") if "spearman" in row["metrics"])
+    assert row["recipe"].startswith("Found along the starts for each cell. Then the median")
+
+
 @pytest.mark.parametrize(
     ("label", "depth", "bounds", "words"),
     [
