@@ -2,6 +2,7 @@
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const FINGER = 40; // pixels within which a tap finds a mark
+let lastRead;
 const ring = document.body.appendChild(element("div", { id: "ring", hidden: true }));
 const spoken = document.body.appendChild(element("div", { id: "spoken", role: "status" }));
 
@@ -42,6 +43,8 @@ function makeReadable(chart, title, linkOf) {
 
   function show(spot) {
     chart.spot = spot;
+    if (!spot && lastRead !== chart) return; // another chart has taken the tooltip over
+    lastRead = chart;
     const point = new DOMPoint(spot?.x, spot?.y).matrixTransform(toWindow(chart));
     view.tooltip()(null, { clientX: point.x, clientY: point.y }, null, spot?.tooltip);
     ring.hidden = !spot;

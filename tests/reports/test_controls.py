@@ -125,6 +125,9 @@ def test_a_tap_reads_one_cell_of_a_zoomed_map(browser, workspace):
     score(workspace, grid(truth + error, lat, lon), grid(truth, lat, lon))
     reader = Reader(browser, workspace.report(), width=420, touch=True)
     page = reader.open(page="Variable")
+    page.locator("#figure-metric_table .mark-text.role-mark text").first.tap()
+    assert reader.tooltip()["Row"].startswith("Percent bias")
+
     for _ in range(3):  # an eighth of the map is left, from 26.25° to 33.75°
         page.tap("#figure-cell_map [aria-label='Zoom in']")
     page.locator("#figure-cell_map .chart").scroll_into_view_if_needed()
@@ -142,6 +145,4 @@ def test_a_tap_reads_one_cell_of_a_zoomed_map(browser, workspace):
     page.mouse.move(*middle)
     assert reader.tooltip()["Place"] == "31.5°N, 32.5°E"
 
-    page.locator("#figure-metric_table .mark-text.role-mark text").first.tap()
-    assert reader.tooltip()["Row"].startswith("Percent bias")
     assert reader.problems == []

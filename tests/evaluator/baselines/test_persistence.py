@@ -92,12 +92,15 @@ def test_a_forecast_meets_the_climatology_by_lead_day_and_depth(workspace, tmp_p
 @pytest.mark.parametrize(
     ("errors", "finding"),
     [
-        ([0.05, 0.1, 0.9], "Stops beating persistence at lead day 3."),
+        (
+            [0.05, 0.1, 0.9],
+            "Loses to persistence on lead day 3. Beats persistence on lead days 1 to 2.",
+        ),
         (
             [0.9, 0.1, 0.1],
-            "Loses to persistence before lead day 2. Beats it from then on, to day 3.",
+            "Loses to persistence on lead day 1. Beats persistence on lead days 2 to 3.",
         ),
-        ([0.9, 0.9, 0.9], "Loses to persistence on every lead day."),
+        ([0.9, 0.9, 0.9], "Loses to persistence on lead days 1 to 3."),
     ],
 )
 def test_the_report_says_when_a_forecast_loses(workspace, tmp_path, errors, finding):
