@@ -12,7 +12,7 @@ import xarray as xr
 from strandline.catalog.calendars import Ints
 from strandline.catalog.dataset import Dataset
 from strandline.catalog.field import Field, Observations, Part
-from strandline.catalog.space import Floats, Grid, Stations
+from strandline.catalog.space import Floats, Grid, Space, Stations
 
 _VALUES_IN_A_BLOCK = 16_000_000
 
@@ -34,6 +34,26 @@ def to_xarray(dataset: Dataset) -> xr.Dataset:
         moved = own | {name for name, c in array.coords.items() if own & set(c.dims)}
         merged[id_] = array.rename({name: f"{name}_{id_}" for name in moved})
     return merged
+
+
+def place_shape(space: Space) -> tuple[int, ...]:
+    return (None if isinstance(space, Stations) else space.shape) or (space.size,)
+
+
+def place_coordinates(space: Space) -> tuple[tuple[str, ...], dict[str, Any]]:
+    """The dimensions of `place_shape`, and their CF coordinates."""
+    north = {"standard_name": "latitude", "units": "degrees_north"}
+    east = {"standard_name": "longitude", "units": "degrees_east"}
+    if isinstance(space, Grid):
+        return ("lat", "lon"), {"lat": ("lat", space.lat, north), "lon": ("lon", space.lon, east)}
+    shape, coords = place_shape(space), dict[str, Any]()
+    dims: tuple[str, ...] = ("y", "x") if shape[1:] else ("cell",)
+    if isinstance(space, Stations):
+        dims = ("station",)
+        coords["station"] = dims, list(space.ids), {"cf_role": "timeseries_id"}
+    coords["lat"] = dims, space.lat.reshape(shape), north
+    coords["lon"] = dims, space.lon.reshape(shape), east
+    return dims, coords
 
 
 def _dates(times: Ints, calendar: str) -> Any:
@@ -71,13 +91,9 @@ def _array(field: Field) -> xr.DataArray:
     coords[step] = times.astype("timedelta64[s]") if field.is_forecast else _dates(times, calendar)
     if field.depths is not None and not field.local_depths:
         coords["depth"] = "depth", field.depths, {"units": "m", "positive": "down"}
-    place: tuple[str, ...] = ("station",) if isinstance(space, Stations) else ("cell",)
-    if isinstance(space, Grid):
-        place, data = ("lat", "lon"), data.reshape(*data.shape[:-1], *space.shape)
-    elif isinstance(space, Stations):
-        coords["station"] = list(space.ids)
-    coords["lat"] = place[0], space.lat, {"units": "degrees_north"}
-    coords["lon"] = place[-1], space.lon, {"units": "degrees_east"}
+    place, positions = place_coordinates(space)
+    coords |= positions
+    data = data.reshape(*data.shape[:-1], *place_shape(space))
     dims = "start", "member", step, "depth", *place
     absent = {
         "start": not field.is_forecast,

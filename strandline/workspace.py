@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     import altair as alt
     import pandas as pd
     import pyarrow as pa
+    import xarray as xr
 
     from strandline.catalog.dataset import Dataset
     from strandline.catalog.entries.store import Catalog
@@ -99,6 +100,7 @@ class Workspace:
         role: str,
         replace: bool = False,
         tags: Mapping[str, str] | None = None,
+        keep: bool = True,
         **options: Any,
     ) -> str:
         """Add a dataset to the catalog, note what was understood, and give a line that names it.
@@ -108,14 +110,17 @@ class Workspace:
         name
             NAME or NAME@VERSION.
         source
-            A file, folder, glob or fsspec URL, or a list of those. Or an xarray object, of which
-            the workspace keeps a copy.
+            A file, folder, glob or fsspec URL, or a list of those. Or an xarray object or a
+            DataFrame.
         role
             "model", "reference" or another role of `strandline ingest`.
         replace
             Take the place of a dataset of this name.
         tags
             Labels to store with its runs.
+        keep
+            Whether the workspace keeps a copy of data from memory. If not, it can be scored for as
+            long as this `Workspace` object lives, and only its runs stay.
         **options
             Those of `strandline ingest`, with mappings for the repeated ones.
 
@@ -124,7 +129,7 @@ class Workspace:
         >>> ws.ingest("mine@2", "out/*.nc", role="model", variables={"gpp": "GPP"})
         """
         return datasets.ingest(
-            self._stores, name, source, role=role, replace=replace, tags=tags, **options
+            self._stores, name, source, role=role, replace=replace, tags=tags, keep=keep, **options
         )
 
     def draft_profile(self, name: str, source: Any, *, role: str) -> Path:
@@ -155,6 +160,17 @@ class Workspace:
         from strandline.catalog.entries.summary import variable_rows
 
         return self._table(variable_rows(self._open(name)))
+
+    def open(self, name: str) -> xr.Dataset:
+        """A dataset's canonical variables, in their units. Values are read when they are used.
+
+        Examples
+        --------
+        >>> ws.open("clm@2").latent_heat.mean("time").plot()
+        """
+        from strandline.api.pairs import canonical
+
+        return canonical(self._stores, name)
 
     def describe_dataset(self, name: str) -> str:
         """What was understood of a dataset, with its paths, options and tags, as text.
@@ -375,6 +391,62 @@ class Workspace:
         if summary.failures:
             raise EvaluationError(summary.failures, self._table(summary.rows))
         return self._table(summary.rows)
+
+    def pairs(self, model: str, reference: str | None, variable: str, **options: Any) -> xr.Dataset:
+        """The matched values that `evaluate` scores with the same options. No run is needed.
+
+        Parameters
+        ----------
+        **options
+            Those of `strandline pairs`, such as `period`, `suite` and `memory`.
+
+        Returns
+        -------
+        xarray.Dataset
+            Lazy `model`, `reference` and `weight`, and an ensemble's `members`. Where there is no
+            pair, both sides are NaN and the weight is 0.
+
+        Examples
+        --------
+        >>> pairs = ws.pairs("clm@2", "towers", "latent_heat", period="2001/2010")
+        >>> (pairs.model - pairs.reference).weighted(pairs.weight).mean().compute()
+        """
+        from strandline.api.pairs import pairs
+
+        return pairs(self._stores, model, reference, variable, options)
+
+    def export_pairs(
+        self, path: FilePath, model: str, reference: str | None, variable: str, **options: Any
+    ) -> Path:
+        """Write `pairs` as NetCDF, Parquet or CSV, by the ending of `path`, a chunk at a time.
+
+        Examples
+        --------
+        >>> ws.export_pairs("pairs.parquet", "clm@2", "towers", "latent_heat")
+        """
+        from strandline.api.pairs import pairs_file, save
+
+        target = pairs_file(self._stores, path)
+        save(self.pairs(model, reference, variable, **options), target)
+        return target
+
+    def maps(
+        self, model: str, reference: str, variable: str, *, protocol: str | None = None
+    ) -> xr.Dataset:
+        """The latest run's metrics at each cell or station, with `model_mean` and `reference_mean`.
+
+        Parameters
+        ----------
+        protocol
+            Chooses among runs with different options. The default is the run that has none.
+
+        Examples
+        --------
+        >>> ws.maps("clm@2", "fluxcom", "gpp").bias.plot()
+        """
+        from strandline.api.pairs import maps
+
+        return maps(self._stores, model, reference, variable, protocol)
 
     def analyse(self, method: str, *datasets: str, **options: Any) -> Table:
         """Run a statistic along time for each place, and store it in the view `analysis_results`.

@@ -9,7 +9,7 @@ from textwrap import dedent, fill
 
 import click
 
-from strandline import EvaluationError, StrandlineError, Workspace
+from strandline import EvaluationError, Objective, Scores, StrandlineError, Workspace, score
 from strandline.catalog.registry.listing import profile_rows, variable_rows
 from strandline.cli import main as root
 from strandline.metrics import Metric, all_metrics
@@ -85,7 +85,7 @@ def declared(method: Callable[..., object]) -> str:
     """Its signature, with the types as they are written."""
     function = ast.parse(dedent(inspect.getsource(method))).body[0]
     assert isinstance(function, ast.FunctionDef) and function.returns
-    del function.args.args[0]
+    function.args.args = [own for own in function.args.args if own.arg != "self"]
     text = f"{function.name}({ast.unparse(function.args)}) -> {ast.unparse(function.returns)}"
     # Lines break only before a parameter.
     unbroken = re.sub(r"(?<!,) | (?![*\w]+:|\*,)", "\N{NO-BREAK SPACE}", text)
@@ -116,6 +116,12 @@ def python() -> str:
     for name, method in inspect.getmembers(Workspace, inspect.isfunction):
         if not name.startswith("_"):
             lines.append(f"### {name}\n\n{declared(method)}\n{markdown(method)}\n")
+    lines.append(f"## score\n\n{declared(score)}\n{markdown(score)}\n")
+    lines.append(f"## Scores\n\n{markdown(Scores)}\n")
+    for shown in (Scores.maps, Scores.pairs):
+        lines.append(f"### Scores.{shown.__name__}\n\n{declared(shown)}\n{markdown(shown)}\n")
+    signature = declared(Objective.__init__).replace("__init__", "Objective")
+    lines.append(f"## Objective\n\n{signature.replace(' -> None', '')}\n{markdown(Objective)}\n")
     for public in (Metric, StrandlineError, EvaluationError):
         lines.append(f"## {public.__name__}\n\n{inspect.getdoc(public)}\n")
     return "\n".join(lines)

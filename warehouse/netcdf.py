@@ -1,6 +1,6 @@
-"""Write one run's metrics by cell or station as CF NetCDF."""
+"""One run's metrics by cell or station, as a CF dataset or a NetCDF file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,29 +35,61 @@ class Axis(NamedTuple):
     of_row: NDArray[Any]
 
 
-def write_netcdf(warehouse: Warehouse, run: Mapping[str, Any], path: Path) -> None:
-    metrics = metrics_of("points")
-    rows = as_frame(
-        warehouse.query(f"""
-            SELECT layer, depth, lead_day, station, lat, lon, height, width, area,
-                {metric_columns(metrics)}
-            FROM ({warehouse.source("points", [run["run_id"]])}) ORDER BY depth, layer, lead_day""")
-    )
+def places_query(points: str) -> str:
+    """What the maps show of a relation with the columns of the table "points"."""
+    return f"""
+        SELECT layer, depth, lead_day, station, lat, lon, height, width, area, model_mean,
+            reference_mean, {metric_columns(metrics_of("points"))}
+        FROM {points} ORDER BY depth, layer, lead_day"""
+
+
+def stored_places(warehouse: Warehouse, run: Mapping[str, Any]) -> pd.DataFrame:
+    points = f"({warehouse.source('points', [run['run_id']])})"
+    rows = as_frame(warehouse.query(places_query(points)))
     if rows.empty:
         raise StrandlineError(
             f"Run {run['run_id']} holds no cells or stations. If it was pruned, "
             "`strandline evaluate --force` brings them back."
         )
+    return rows
+
+
+def maps_of(rows: pd.DataFrame, run: Mapping[str, Any]) -> xr.Dataset:
+    """As the file opens, but stations and layers can be selected by name."""
+    frame, fields = _layout(rows, run)
+    data = frame.assign(dict(fields))
+    for variable in data.data_vars.values():
+        variable.attrs.pop("coordinates", None)
+    names = {"station": "station_id", "layer": "layer_name"}
+    return data.assign_coords(
+        {dim: data[own].variable for dim, own in names.items() if own in data}
+    )
+
+
+def write_netcdf(warehouse: Warehouse, run: Mapping[str, Any], path: Path) -> None:
+    frame, fields = _layout(stored_places(warehouse, run), run)
+    with staged(path) as draft:
+        unfilled = {name: {"_FillValue": None} for name in frame.variables}
+        frame.reset_coords().to_netcdf(draft, engine="netcdf4", encoding=unfilled)
+        for name, field in fields:
+            xr.Dataset({name: field}).to_netcdf(draft, mode="a", engine="netcdf4")
+
+
+def _layout(
+    rows: pd.DataFrame, run: Mapping[str, Any]
+) -> tuple[xr.Dataset, Iterator[tuple[str, xr.Variable]]]:
+    """The coordinates, and then the fields one at a time, to spare memory."""
     units = {"variable": run["unit"], "squared": f"({run['unit']})2", "percent": "percent"}
     frame = xr.Dataset(
-        attrs={name: str(run[name]) for name in RECORDED if run[name]}
+        attrs={name: str(run[name]) for name in RECORDED if run.get(name)}
         | {
             "Conventions": "CF-1.11",
             "title": f"{run['title']}: {run['model']} against {run['reference']}",
             "source": f"Strandline {VERSION}",
-            "history": f"{run['created_at']:%Y-%m-%dT%H:%M:%SZ} {run['command']}",
         }
     )
+    if run.get("command"):
+        frame.attrs["history"] = f"{run['created_at']:%Y-%m-%dT%H:%M:%SZ} {run['command']}"
     levels, places = _add_levels(frame, rows), _add_places(frame, rows)
     fields: dict[str, tuple[Indexes, dict[str, str]]] = {
         "area": (places, {"standard_name": "cell_area", "units": "m2"})
@@ -65,21 +97,23 @@ def write_netcdf(warehouse: Warehouse, run: Mapping[str, Any], path: Path) -> No
     shared = {"cell_measures": "area: area"} if rows["area"].notna().any() else {}
     if auxiliary := [str(name) for name in frame.coords if name not in frame.dims]:
         shared["coordinates"] = " ".join(auxiliary)
-    for metric in metrics:
+    for metric in metrics_of("points"):
         described = {"long_name": metric.title, "comment": metric.formula}
         described["units"] = units.get(metric.unit, "1")
         fields[metric.id] = levels | places, described | shared
-    with staged(path) as draft:
-        unfilled = {name: {"_FillValue": None} for name in frame.variables}
-        frame.reset_coords().to_netcdf(draft, engine="netcdf4", encoding=unfilled)
-        for name, (indexes, attributes) in fields.items():  # one at a time, to spare memory
+    for side in ("model", "reference"):
+        described = {"long_name": f"Mean of the {side} over the pairs", "units": run["unit"]}
+        fields[f"{side}_mean"] = levels | places, described | shared
+
+    def filled() -> Iterator[tuple[str, xr.Variable]]:
+        for name, (indexes, attributes) in fields.items():
             if rows[name].notna().any():
                 values = np.full([frame.sizes[dimension] for dimension in indexes], np.nan)
                 values[tuple(indexes.values())] = rows[name].to_numpy(float)
-                field = xr.Variable(
-                    list(indexes), values, attributes, {"zlib": True, "complevel": 1}
-                )
-                xr.Dataset({name: field}).to_netcdf(draft, mode="a", engine="netcdf4")
+                packing = {"zlib": True, "complevel": 1}
+                yield name, xr.Variable(list(indexes), values, attributes, packing)
+
+    return frame, filled()
 
 
 def _add_levels(frame: xr.Dataset, rows: pd.DataFrame) -> Indexes:

@@ -13,6 +13,9 @@ import xarray as xr
 from strandline.catalog.entries.content_hashes import content_hash
 from strandline.catalog.entries.entry import Entry
 from strandline.catalog.entries.store import Catalog
+from strandline.catalog.io.held import is_frame
+from strandline.catalog.io.tables.frames import as_parquet
+from strandline.catalog.io.xarray_objects import in_utc
 from strandline.common.atomic import staged
 from strandline.common.errors import StrandlineError
 
@@ -20,18 +23,22 @@ _LINKS = ("bounds", "grid_mapping", "climatology", "cell_measures", "coordinates
 
 
 @contextmanager
-def copied(source: xr.Dataset | xr.DataArray, entry: Entry, catalog: Catalog) -> Iterator[Path]:
+def copied(source: Any, entry: Entry, catalog: Catalog) -> Iterator[Path]:
     """A file in the workspace, named by its content. It stays only if the block succeeds."""
     with tempfile.TemporaryDirectory() as folder:
-        trial = Path(folder, "data.nc")
-        _write(source, trial)
-        kept = catalog.copies(entry.label) / f"x{content_hash(trial)}.nc"
+        if is_frame(source):
+            trial, what = Path(folder, "data.parquet"), "the DataFrame"
+            trial.write_bytes(as_parquet(source))
+        else:
+            trial, what = Path(folder, "data.nc"), "the xarray object"
+            _write(source, trial)
+        kept = catalog.copies(entry.label) / f"x{content_hash(trial)}{trial.suffix}"
         is_new = not kept.exists()
         if is_new:
             try:  # before anything is written to the workspace
                 catalog.inspect(replace(entry, sources=(str(trial),)))
             except StrandlineError as error:
-                raise StrandlineError(str(error).replace(str(trial), "the xarray object")) from None
+                raise StrandlineError(str(error).replace(str(trial), what)) from None
             with staged(kept, durable=True) as draft:
                 shutil.copyfile(trial, draft)
     try:
@@ -40,17 +47,13 @@ def copied(source: xr.Dataset | xr.DataArray, entry: Entry, catalog: Catalog) ->
         if is_new:
             kept.unlink()
             raise
-        raise StrandlineError(str(error).replace(str(kept), "the xarray object")) from None
+        raise StrandlineError(str(error).replace(str(kept), what)) from None
 
 
 def _write(source: xr.Dataset | xr.DataArray, path: Path) -> None:
     if isinstance(source, xr.DataArray):
         source = source.to_dataset(name=source.name or "value")
-    data = source.copy()
-    for name, index in source.indexes.items():
-        if getattr(index, "tz", None):
-            data[name] = index.tz_convert(None)
-            data.attrs["local_time"] = 0
+    data = in_utc(source)
     data.attrs = _storable(data.attrs)
     for variable in data.variables.values():
         variable.attrs = _storable(variable.attrs)

@@ -8,6 +8,7 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from strandline.catalog.io.file_names import is_data_file
+from strandline.catalog.io.held import held_at, is_held, is_in_memory
 from strandline.catalog.io.remote import (
     filesystem,
     info_if_present,
@@ -73,6 +74,18 @@ def absolute(source: str | os.PathLike[str]) -> str:
     return path if is_url(path) else os.path.normpath(Path(path).expanduser().absolute())
 
 
+def paths_of(source: Any) -> tuple[str, ...]:
+    """Absolute, and each once. Empty for data in memory."""
+    if is_in_memory(source):
+        return ()
+    many = list(source) if isinstance(source, list | tuple | set | Iterator) else [source]
+    if not many or not all(isinstance(path, str | os.PathLike) for path in many):
+        raise StrandlineError(
+            "A source is a path or URL, a list of those, or one xarray object or DataFrame."
+        )
+    return tuple(dict.fromkeys(map(absolute, many)))
+
+
 def list_files(sources: Sequence[str]) -> list[FileStat]:
     """The data files of files, folders, globs and URLs, each once, sorted by path."""
     found: dict[str, FileStat] = {}
@@ -115,6 +128,8 @@ def was_uploaded_again(stat: FileStat) -> bool:
 
 
 def _files_of(source: str) -> list[FileStat]:
+    if is_held(source):
+        return [FileStat(source, held_at(source).revision(), 0, 0)]
     if not is_url(source):
         return list(_local_files(Path(source)))
     system, root = filesystem(source)

@@ -6,6 +6,7 @@ from typing import Any
 
 from strandline.catalog.dataset import Dataset
 from strandline.catalog.entries.files import is_url
+from strandline.catalog.io.held import is_held
 from strandline.catalog.ocean.fields import facts_of
 
 MOST_LISTED = 50
@@ -17,7 +18,9 @@ def intake_source(dataset: Dataset, workspace: Path) -> dict[str, Any]:
     """intake-xarray's drivers where xarray alone reads the files rightly, else our own."""
     paths = [record.stat.path for record in dataset.index.files]
     engines = {record.engine for record in dataset.index.files}
-    movable = any(is_url(path) or Path(path).is_relative_to(workspace) for path in paths)
+    movable = any(
+        is_url(path) or is_held(path) or Path(path).is_relative_to(workspace) for path in paths
+    )
     if not movable and not any(map(_SPECIAL.search, paths)) and _needs_no_help(dataset):
         if engines == {"zarr"} and len(paths) == 1:
             arguments = {"urlpath": paths[0], "consolidated": False}

@@ -130,7 +130,7 @@ class Catalog:
         from strandline.catalog.entries.intake_source import intake_source
 
         entry = dataset.entry
-        earlier = set(self.copies(entry.label).glob("x*.nc")) - set(map(Path, entry.sources))
+        earlier = set(self.copies(entry.label).glob("x*.*")) - set(map(Path, entry.sources))
         replaced = earlier & self._sources_in_use() if earlier else set()
         if with_index:
             dataset.index.save(self._index_path(entry))

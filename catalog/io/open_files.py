@@ -18,6 +18,7 @@ from strandline.catalog.entries.files import (
 )
 from strandline.catalog.io import open_raw
 from strandline.catalog.io.base import naming_faults
+from strandline.catalog.io.held import is_held
 from strandline.catalog.io.raw import Index, RawFile
 from strandline.common.errors import StrandlineError
 
@@ -90,7 +91,7 @@ def _chunks(stat: FileStat, raw: RawFile, name: str, index: Index) -> list[FileS
 
 
 def require_unchanged(stat: FileStat) -> None:
-    if not is_url(stat.path) and not _is_unchanged(stat):
+    if not (is_url(stat.path) or is_held(stat.path) or _is_unchanged(stat)):
         raise _changed(stat)
 
 

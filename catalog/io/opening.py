@@ -10,6 +10,7 @@ from strandline.catalog.io.base import BaseFile, damaged, naming_faults
 from strandline.catalog.io.downloads import Download
 from strandline.catalog.io.file_names import ARRAY_SUFFIXES
 from strandline.catalog.io.headers import KnownHeaders
+from strandline.catalog.io.held import held_at, is_held
 from strandline.catalog.io.remote import is_single_file, is_url
 from strandline.catalog.settings import Settings
 from strandline.common.errors import EmptyFile
@@ -22,7 +23,8 @@ def open_source(
         from strandline.catalog.io.xarray_objects import XarrayFile
 
         return XarrayFile("the xarray object", source)
-    path = os.fspath(source)
+    if is_held(path := os.fspath(source)):
+        return held_at(path).open(settings)
     with naming_faults(path):
         if not is_single_file(path) if is_url(path) else Path(path).is_dir():
             from strandline.catalog.io.zarr_store import ZarrStore

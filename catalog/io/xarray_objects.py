@@ -32,6 +32,7 @@ class XarrayFile(BaseFile):
         self.path = path
         if isinstance(data, xr.DataArray):
             data = data.to_dataset(name=data.name or "value")
+        data = in_utc(data)
         self._attrs = data.attrs
         self._variables = {str(name): _encoded(v) for name, v in data.variables.items()}
         for name, array in data.data_vars.items():
@@ -56,12 +57,25 @@ class XarrayFile(BaseFile):
         if name not in self._variables:
             raise self._no_variable(name)
         variable, about = self._variables[name], self.variables[name]
+        part = variable[full_index(index, variable.shape)]
         with LIBRARY_LOCK:  # a lazy variable may be read by netCDF-C or ecCodes
-            raw = np.array(variable[full_index(index, variable.shape)].values, order="C")
+            # On this thread, as the chunks of `Workspace.open` take the lock too.
+            values = (part.compute(scheduler="synchronous") if part.chunks else part).values
+        raw = np.array(values, order="C")
         if not is_numeric(raw.dtype):
             return raw
         is_axis = about.dims == (name,)
         return Decoding.of(raw.dtype, about.attrs, is_axis, self.keeps_outliers).apply(raw)
+
+
+def in_utc(data: xr.Dataset) -> xr.Dataset:
+    """A shallow copy whose dates have no time zone, as a file's have none."""
+    data = data.copy()
+    for name, index in dict(data.indexes).items():
+        if getattr(index, "tz", None):
+            data[name] = index.tz_convert(None)
+            data.attrs["local_time"] = 0
+    return data
 
 
 def open_grib(path: str, local: Path) -> XarrayFile:

@@ -56,7 +56,7 @@ class Particles(Matcher):
     ) -> None:
         super().__init__(_as_trajectory(flows[own][0]), _as_trajectory(flows[0][0]))
         options, fields = replace(inputs.options, step="day"), [east for east, _ in flows]
-        self._flows, self._own, self._released, self._rules = flows, own, released, options.rules
+        self._flows, self._own, self.released, self._rules = flows, own, released, options.rules
         self._places = Places(np.ones(released.lat.size), keys_of(released.lat, released.lon))
         records = [Record(f.dataset, tuple(part.time for part in f.parts)) for f in fields]
         self._steps, (period, *_) = common_steps(records, options)
@@ -117,7 +117,7 @@ class Particles(Matcher):
 
             rows = self._steps.rows_within(block.start, block.end)
             east, north = (values_of_side(side, read, rows)[0].copy() for side in self._sides[flow])
-            at, grid = self._released, flow[0].space
+            at, grid = self.released, flow[0].space
             assert isinstance(grid, Grid)
             if drift is not None:
                 at = motion.advance_one_day(

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace as changed
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from strandline.api.stores import Stores
+from strandline.catalog.entries.files import paths_of
+from strandline.catalog.io.held import Held
 from strandline.common.errors import StrandlineError, unknown
 from strandline.common.notes import note
 
@@ -26,6 +27,7 @@ def ingest(
     role: str,
     replace: bool = False,
     tags: Mapping[str, str] | None = None,
+    keep: bool = True,
     **options: Any,
 ) -> str:
     """Add a dataset as NAME or NAME@VERSION, and note what was understood of it."""
@@ -38,8 +40,13 @@ def ingest(
         *split_label(name), role, (), datetime.now(UTC), IngestOptions.parse(options),
         tags={str(key): str(value) for key, value in (tags or {}).items()},
     )  # fmt: skip
-    if paths := _paths(source):
+    if paths := paths_of(source):
         return _add(stores, changed(entry, sources=paths), replace)
+    if not keep:
+        held = Held(source, entry.label, is_watched=True)
+        line = _add(stores, changed(entry, sources=(held.path,)), replace)
+        stores.held[entry.label] = held
+        return line
     from strandline.catalog.entries.copies import copied
 
     with copied(source, entry, stores.catalog) as kept:
@@ -55,7 +62,7 @@ def draft_profile(stores: Stores, name: str, source: Any, *, role: str) -> Path:
     from strandline.catalog.registry.matching import match_variables
     from strandline.catalog.sources.station_list import looks_like_station_list
 
-    paths = [file.path for file in list_files(_paths(source))]
+    paths = [file.path for file in list_files(paths_of(source))]
     first = next((path for path in paths if not looks_like_station_list(path)), None)
     raw, registry = open_raw(first or source), Registry(stores.path)
     matches = match_variables(registry, raw.path, raw.attrs, raw.variables)
@@ -117,6 +124,7 @@ def remove(stores: Stores, name: str) -> None:
         )
     stores.warehouse.create()
     stores.catalog.remove(entry)
+    stores.held.pop(entry.label, None)
     note(f"Removed {entry.label}. Its files and its runs are untouched.")
     if (copies := stores.catalog.copies(entry.label)).exists():
         note(f"It came from memory. Delete {copies} if you no longer need that copy.")
@@ -126,7 +134,7 @@ def relocate(stores: Stores, name: str, source: Any, *, stations: Any = None) ->
     """Point a dataset at new paths. Its options, tags and runs stay."""
     from strandline.catalog.ingest_options import IngestOptions
 
-    entry, paths = stores.catalog.resolve(name), _paths(source)
+    entry, paths = stores.catalog.resolve(name), paths_of(source)
     if not paths:
         raise StrandlineError("relocate takes paths. For other data, ingest with replace=True.")
     given = entry.options.given() | ({"stations": stations} if stations else {})
@@ -162,15 +170,3 @@ def _inspect_and_save(stores: Stores, entry: Entry) -> str:
     stores.catalog.save(dataset, with_index=is_new)
     note("\n".join(lines))
     return headline(dataset)
-
-
-def _paths(source: Any) -> tuple[str, ...]:
-    """Empty for an xarray object."""
-    from strandline.catalog.entries.files import absolute
-
-    if hasattr(source, "to_netcdf"):
-        return ()
-    many = list(source) if isinstance(source, list | tuple | set | Iterator) else [source]
-    if not many or not all(isinstance(path, str | os.PathLike) for path in many):
-        raise StrandlineError("A source is a path or URL, a list of those, or one xarray object.")
-    return tuple(dict.fromkeys(map(absolute, many)))

@@ -60,7 +60,7 @@ def export_table(
     from strandline.warehouse.sql_text import literals
     from strandline.warehouse.views import all_views
 
-    runs = _latest_runs(stores, models, variables, against, protocols)
+    runs = latest_runs(stores, models, variables, against, protocols)
     if layout is not None:
         from strandline.compat.oceanbench.table import oceanbench_table
 
@@ -111,7 +111,7 @@ def export(
         return [path]
     if layout or view not in (None, "cell_metrics", "station_metrics"):
         raise StrandlineError(f"NetCDF holds cells or stations. Export {layout or view} as CSV.")
-    return _export_netcdf(stores, path, _latest_runs(stores, models, **which))
+    return _export_netcdf(stores, path, latest_runs(stores, models, **which))
 
 
 def _export_netcdf(stores: Stores, path: Path, runs: Sequence[StoredRun]) -> list[Path]:
@@ -140,7 +140,7 @@ def _export_netcdf(stores: Stores, path: Path, runs: Sequence[StoredRun]) -> lis
     return list(files.values())
 
 
-def _latest_runs(
+def latest_runs(
     stores: Stores,
     models: Sequence[str],
     variables: Sequence[str] = (),

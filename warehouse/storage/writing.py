@@ -50,6 +50,18 @@ def write_run(connection: DuckDBPyConnection, layout: Layout, run: Run) -> str:
     return run_id
 
 
+def unstored(connection: DuckDBPyConnection, run: Run) -> dict[str, pa.Table]:
+    """The run's "points", "steps" and "scores" as they would be stored, with an empty id."""
+    identity, nothing = pa.array([""]), pa.table({})
+    tables = {
+        name: _complete(name, run.tables[name], identity)
+        for name in {"points", "steps"} & run.tables.keys()
+    }
+    tables.setdefault(scored := scored_table(run.header), _complete(scored, nothing, identity))
+    scores = _complete("scores", derive_scores(connection, run.header, tables), identity)
+    return tables | {"scores": scores}
+
+
 def _write_tables(tables: Mapping[str, pa.Table], folder: Path) -> dict[str, str]:
     """Returns each file's checksum."""
     paths = {folder / f"{name}.parquet": table for name, table in tables.items() if len(table)}

@@ -24,7 +24,7 @@ class ParquetTable(Table):
     has_typed_times = True
     block_starts: Ints
 
-    def __init__(self, path: str, local: Path, settings: Settings) -> None:
+    def __init__(self, path: str, local: Path | pa.Buffer, settings: Settings) -> None:
         self.path, self.settings, self._local = path, settings, local
         with pq.ParquetFile(local) as file:
             self._metadata, self._schema = file.metadata, file.schema_arrow
