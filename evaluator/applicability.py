@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from strandline.catalog.calendars import DAY
 from strandline.catalog.space import Stations
 from strandline.common.errors import StrandlineError
 from strandline.common.notes import note
@@ -11,8 +12,9 @@ from strandline.evaluator.matching.choice import uses_datum
 from strandline.evaluator.plan import Plan
 from strandline.evaluator.transforms import all_transforms
 from strandline.evaluator.variables import TRAJECTORY
-from strandline.metrics import all_metrics, expression
+from strandline.metrics import all_metrics, expression, metric_id
 from strandline.metrics.of_ensembles import ACC, OF_BOUNDS, OF_EVENTS, OF_MEMBERS, OF_SPECTRA
+from strandline.metrics.of_series import OF_DAILY_SERIES
 
 _OF_PARTICLES = (
     "particles", "regional_particles", "particle_seed", "distance", "km_per_degree",
@@ -55,7 +57,7 @@ def asked_for(options: Options) -> dict[str, str]:
     return {
         **{flag_of(name): name for name in sorted(plain)},
         **{f"--convention {name}": name for name in options.conventions},
-        **{f"--metric {name.lower()}": "metrics" for name in options.metrics},
+        **{f"--metric {metric_id(name)}": "metrics" for name in options.metrics},
     }
 
 
@@ -83,6 +85,11 @@ def _unused_here(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
             yield "--grid", "stations are scored at their own positions"
         if is_gauged or not has_grid:
             yield "--regrid", "each station has a series or a river cell of its own"
+    if first.steps.is_climatology and options.step in ("week", "season"):
+        yield "--step", "a climatology is of months or of years"
+    has_years = options.step == "year" and not first.steps.is_climatology
+    if not (has_years or "apfb" in plan.header["extra_metrics"]):
+        yield "--year-start", "it needs --step year, or the metric apfb"
     if not is_gauged:
         yield "--gauges", "no gauge is matched to a river cell"
     if not first.has_levels and not options.rules.levels:
@@ -98,6 +105,7 @@ def _unused_moving(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
         yield "--step", f"{what} are not averaged in time"
     for flag in ("--climatology", "--min-years", "--gauges", "--uncertainty", "--maps"):
         yield flag, f"{what} have no fixed places"
+    yield "--year-start", f"{what} are not averaged over years"
     if options.weights == "mass":
         yield "--weights", f"{what} have no mean in time to weigh by"
     if options.grid not in NAMED_GRIDS:
@@ -110,8 +118,10 @@ def _unused_moving(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
 def _uncomputed(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
     computed = {metric for statistic in plan.statistics for metric in statistic.metrics}
     by_steps = plan.header["is_forecast"] or not plan.on_fixed_places
-    for name in {name.lower() for name in options.metrics} - {"all"}:
+    for name in set(map(metric_id, options.metrics)) - {"all"}:
         metric = all_metrics()[name]
+        if name in OF_DAILY_SERIES and any(m.steps.step.length > DAY for m in plan.on_fixed_places):
+            yield name, "it needs steps of a day or less"
         if metric in computed:
             continue
         if metric.compute:

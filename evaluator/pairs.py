@@ -71,6 +71,7 @@ class Pairs:
     origins: Ints | None = None  # [step, place]: each value's cell, where a place gathers several
     # [space or time, step]: how much of a pair's cell and step the model covers. None: all.
     coverage: Floats | None = None
+    year_start: int = 1  # the month in which a year begins, for the metrics of whole series
     _results: dict[Any, Any] = field(default_factory=dict, init=False)
 
     @property

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from strandline.common.errors import StrandlineError, unknown
 from strandline.common.notes import note
-from strandline.metrics import all_metrics
+from strandline.metrics import all_metrics, metric_id
 from strandline.reports.choosing import choose
 from strandline.reports.contents import ReportContents
 from strandline.reports.detail import Budget
@@ -72,6 +72,7 @@ def drawing(
 def _budget(
     source: QueryRunner, contents: ReportContents, metrics: Sequence[str], factor: float
 ) -> Budget:
+    metrics = [*map(metric_id, metrics)]
     for metric in set(metrics) - all_metrics().keys():
         raise unknown("metric", metric, all_metrics())
     places = source.places([run["run_id"] for run in contents.runs])

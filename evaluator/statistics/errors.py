@@ -29,6 +29,10 @@ def wanted(matchers: Sequence[Matcher], options: Options) -> list[Statistic]:
     return [Errors(steps, by_month=not first.is_forecast)]
 
 
+def _within_seasons(steps: Steps) -> bool:
+    return steps.step.length <= MONTH or steps.step.name == "season"
+
+
 def season_of(months: Ints) -> Ints:
     """0 for December to February."""
     return (months + 1) % 12 // 3
@@ -41,7 +45,7 @@ class Errors(Statistic):
     """
 
     def __init__(self, steps: Steps | None, by_month: bool) -> None:
-        self._by_month, self._has_seasons = by_month, steps and steps.step.length <= MONTH
+        self._by_month, self._has_seasons = by_month, steps and _within_seasons(steps)
 
     def by_step(self, pairs: Pairs) -> State:
         moments = m.by_row(pairs.given_model, pairs.given_reference, pairs.places.weight)

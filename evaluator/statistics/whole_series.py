@@ -1,6 +1,7 @@
 """The metrics that take each place's whole series, such as ranks and peaks."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from strandline.config.options import Options
 from strandline.evaluator.matching.fixed_places import FixedPlaces
@@ -12,7 +13,8 @@ from strandline.metrics import Metric, requested
 
 def wanted(matchers: Sequence[Matcher], options: Options) -> list[Statistic]:
     metrics = [metric for metric in requested(options.metrics) if metric.compute]
-    return [WholeSeries(metrics)] if metrics and isinstance(matchers[0], FixedPlaces) else []
+    is_wanted = metrics and isinstance(matchers[0], FixedPlaces)
+    return [WholeSeries(metrics, options.year_start)] if is_wanted else []
 
 
 class WholeSeries(Statistic):
@@ -20,10 +22,12 @@ class WholeSeries(Statistic):
 
     needs = "series"
 
-    def __init__(self, metrics: Sequence[Metric]) -> None:
-        self.metrics = metrics
+    def __init__(self, metrics: Sequence[Metric], year_start: int) -> None:
+        self.metrics, self._year_start = metrics, year_start
 
     def by_place(self, pairs: Pairs) -> State:
+        if self._year_start != pairs.year_start:
+            pairs = replace(pairs, year_start=self._year_start)
         return {metric.id: metric.function()(pairs) for metric in self.metrics}
 
     def place_tables(self, state: State, places: PlaceRows) -> Tables:

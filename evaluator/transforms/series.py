@@ -4,10 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from strandline.catalog.calendars import DAY
+from strandline.catalog.calendars import DAY, Ints, labels_of, month_start
 from strandline.catalog.space import Floats
+from strandline.common.compiled import kernel
 from strandline.evaluator.pairs import Pairs
 from strandline.evaluator.statistics.moments import ROUNDING
+
+DAYS_IN_YEAR = 365
 
 
 def without_short_records(pairs: Pairs, min_years: float, step_length: int, year: int) -> Pairs:
@@ -50,3 +53,22 @@ def time_means(values: Floats, weight: Floats) -> Floats:
     valid = ~np.isnan(values)
     total = np.einsum("t,tp->p", weight, valid)
     return np.einsum("t,tp->p", weight, np.where(valid, values, 0)) / np.where(total > 0, total, 1)
+
+
+def days_of_year(pairs: Pairs) -> Ints:
+    """Of each step's start, from 0. A date has one number in all years: 29 February, the 28th's."""
+    months, seconds = labels_of("standard", pairs.times.start)
+    first, following = (month_start("noleap", months % 12 + more) // DAY for more in (0, 1))
+    return np.minimum(first + seconds // DAY, following - 1)
+
+
+@kernel
+def group_means(values: Floats, weight: Floats, group: Ints, groups: int) -> Floats:
+    """From [step, place] to [group, place], over the steps that have a value; NaN with none."""
+    sums, total = np.zeros((groups, values.shape[1])), np.zeros((groups, values.shape[1]))
+    for step in range(group.size):
+        for place in range(values.shape[1]):
+            if values[step, place] == values[step, place]:
+                sums[group[step], place] += weight[step] * values[step, place]
+                total[group[step], place] += weight[step]
+    return sums / total

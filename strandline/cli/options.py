@@ -80,6 +80,8 @@ def _option_for(name: str, kind: Any, declared: Mapping[str, Any]) -> Callable[.
     else:
         choices = choices_of(kind)
         settings["type"] = click.Choice(choices, case_sensitive=False) if choices else type(default)
+        if "read" in declared:
+            settings["type"] = str
         settings["help"] += f"  [default: {default}]"
     return click.option(flag_of(name), name, **settings)
 

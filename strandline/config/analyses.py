@@ -11,7 +11,7 @@ MOST_BINS = 1000
 # The options of an evaluation that also shape an analysis.
 ALIGNING_OPTIONS = (
     "period", "step", "climatology", "min_coverage", "region", "grid", "regrid", "min_area",
-    "units", "depths", "gauges",
+    "units", "depths", "gauges", "year_start",
 )  # fmt: skip
 
 

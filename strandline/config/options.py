@@ -13,21 +13,23 @@ from strandline.common.version import METHOD_VERSION
 from strandline.config.boxes import parse_region
 from strandline.config.conventions import Conventions, changed_conventions
 from strandline.config.events import Event
-from strandline.config.spellings import parse_depth, parse_grid, parse_period
+from strandline.config.spellings import parse_depth, parse_grid, parse_month, parse_period
 from strandline.config.typed import plain, typed
 from strandline.metrics import requested
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 StepName = Literal[
-    "coarser", "instant", "30min", "hour", "3hour", "6hour", "day", "8day", "month", "year"
-]
+    "coarser", "instant", "30min", "hour", "3hour", "6hour", "day", "week", "8day", "month",
+    "season", "year",
+]  # fmt: skip
 
 
 def option(default: Any, text: str, *, flag: str = "", **extra: Any) -> Any:
     """Declare an option, with the text of its help.
 
-    `extra` may hold `metavar`, `check` (a function that refuses a bad value), `joined_by` (where
-    the value may be given as a list), and `protocol=False` (where it changes no number).
+    `extra` may hold `metavar`, `check` (a function that refuses a bad value), `read` (one that
+    brings its spellings to one), `joined_by` (where the value may be given as a list), and
+    `protocol=False` (where it changes no number).
     """
     metadata = {"help": text, "flag": flag, "protocol": True, **extra}
     if isinstance(default, dict):
@@ -53,6 +55,10 @@ class Options:
         metavar="FROM/TO", joined_by="/", check=parse_period,
     )  # fmt: skip
     step: StepName = option("coarser", "The common time step.")
+    year_start: int = option(
+        1, "The month in which a year begins: 10 or oct for water years.",
+        metavar="MONTH", read=parse_month,
+    )  # fmt: skip
     climatology: Literal["none", "month", "year"] = option(
         "none", "Compare 12 monthly means, or one mean, of each side's own years."
     )
@@ -163,6 +169,8 @@ def parse_option(name: str, value: Any) -> Any:
         value = declared.metadata.get("joined_by", "").join(items)
     elif name == "units" and isinstance(value, dict):  # the unit 1 is a number to YAML
         value = {variable: str(unit) for variable, unit in value.items()}
+    if "read" in declared.metadata:
+        value = declared.metadata["read"](value)
     value = typed(value, declared.type, flag_of(name))
     if "check" in declared.metadata:
         declared.metadata["check"](value)

@@ -12,7 +12,20 @@ Date = tuple[int, ...]  # a year, and as many of month, day, hour and minute as 
 _DATE = re.compile(r"(\d{1,4})(?:-(\d\d?)(?:-(\d\d?)(?:[T ](\d\d?)(?::(\d\d))?)?)?)?")
 _LIMITS = (range(10_000), range(1, 13), range(1, 32), range(24), range(60))
 _DEPTH = re.compile(r"(\d+\.?\d*)\s*(?:-\s*(\d+\.?\d*))?\s*(m|cm|mm)")
+_MONTHS = (
+    "january", "february", "march", "april", "may", "june", "july", "august", "september",
+    "october", "november", "december",
+)  # fmt: skip
 _PER_METRE = {"m": 1, "cm": 100, "mm": 1000}
+
+
+def parse_month(value: object) -> int:
+    """From 1, of a number or an English name, which may be cut to three letters."""
+    text = str(value).strip().lower()
+    for number, name in enumerate(_MONTHS, 1):
+        if text.lstrip("0") == str(number) or (len(text) >= 3 and name.startswith(text)):
+            return number
+    raise StrandlineError(f"--year-start {value} is not a month. Write it as 10 or oct.")
 
 
 def parse_period(text: str) -> tuple[Date, Date]:

@@ -11,7 +11,13 @@ from strandline.metrics.of_forecasts import OF_FORECASTS
 from strandline.metrics.of_series import OF_SERIES
 from strandline.metrics.of_sums import OF_SUMS
 
-__all__ = ["Metric", "all_metrics", "expression", "requested"]
+__all__ = ["Metric", "all_metrics", "expression", "metric_id", "requested"]
+
+# Other names that a user may type: those of the OpenBench paper, and KGE's parts.
+ALIASES = {
+    "cv": "cv_ratio", "crmse": "ubrmse", "kc": "kappa", "ia": "index_agreement",
+    "kge_r": "r", "kge_alpha": "sd_ratio",
+}  # fmt: skip
 
 
 @cache
@@ -31,17 +37,23 @@ def all_metrics() -> dict[str, Metric]:
     return metrics
 
 
-def expression(metric_id: str) -> str:
+def metric_id(typed: str) -> str:
+    """The id that a name stands for, whatever its case."""
+    name = typed.lower()
+    return name if name in all_metrics() else ALIASES.get(name, name)
+
+
+def expression(id: str) -> str:
     """A metric as SQL over stored columns. One without `sql` is read from the column `extra`."""
-    sql = all_metrics()[metric_id].sql
+    sql = all_metrics()[id].sql
     if sql is None:
-        return f"extra['{metric_id}']"
+        return f"extra['{id}']"
     return re.sub(r"\{(\w+)\}", lambda other: f"({expression(other[1])})", sql)
 
 
 def requested(ids: Iterable[str]) -> list[Metric]:
     """The metrics among `ids` (or "all") that must be computed from the pairs."""
-    metrics, wanted = all_metrics(), {name.lower() for name in ids}
+    metrics, wanted = all_metrics(), set(map(metric_id, ids))
     for name in wanted - metrics.keys() - {"all"}:
         raise unknown("metric", name, metrics)
     return [

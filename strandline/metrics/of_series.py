@@ -20,6 +20,11 @@ def computed(module: str, id: str, title: str, formula: str, **rest: Any) -> Met
 efficiency = partial(computed, best=1, highest=1)
 share = partial(efficiency, lowest=0)
 flow_bias = partial(computed, "ordering", best=0, unit="percent", source=OPENBENCH)
+signature = partial(
+    computed, "hydrographs", best=0, unit="percent",
+    source="Yilmaz et al. (2008), Water Resour. Res. 44",
+)  # fmt: skip
+timing = partial(signature, unit="none", source="Kratzert et al. (2021), HESS 25")
 fidelity = partial(share, "fidelity", source=OPENBENCH)
 
 # fmt: off
@@ -35,6 +40,9 @@ OF_SERIES = (
                source="Willmott et al. (2012), Int. J. Climatol. 32"),
     efficiency("efficiencies", "lnse", "NSE of logarithms", "nse of ln s and ln o; all > 0",
                source=KRAUSE),
+    efficiency("efficiencies", "lnse_offset", "NSE of logarithms, with an offset",
+               "nse of ln(s + μo/100) and ln(o + μo/100)",
+               source="Pushpalatha et al. (2012), J. Hydrol. 420"),
     efficiency("efficiencies", "mnse", "Modified NSE", "1 − Σ|e|/Σ|o−μo|", source=LEGATES),
     efficiency("efficiencies", "rnse", "Relative NSE", "1 − μ((e/o)²)/(σo/μo)²; no o = 0",
                source=KRAUSE),
@@ -52,12 +60,27 @@ OF_SERIES = (
                source="Pool et al. (2018), Hydrol. Sci. J. 63"),
     efficiency("ordering", "openbench_kgelf", "OpenBench's KGElf", "kge where o ≤ Q.3(o)",
                source=OPENBENCH),
-    flow_bias("pbias_hf", "Percent bias of high flows", "100·Σe/Σo where o ≥ Q.98(o)"),
+    flow_bias("pbias_hf", "Percent bias of high flows",
+              "100·Σe/Σo where o ≥ Q.98(o); unlike fhv, on the same steps"),
     flow_bias("pbias_lf", "Percent bias of low flows", "100·Σe/Σo where o ≤ Q.3(o); all o > 0"),
     flow_bias("pbias_fdc", "Percent bias of the duration curve's slope",
               "100(f(s)/f(o) − 1), f = ln(Q.66/Q.33); Q > 0", lowest=-100),
     flow_bias("apfb", "Annual peak flow bias",
               "mean over years of max s/max o − 1, skipping max o = 0", unit="none"),
+    signature("fhv", "Bias of the duration curve's high flows",
+              "100(Σs/Σo − 1), each over its own highest 2%"),
+    signature("flv", "Bias of the duration curve's low flows",
+              "100(1 − f(s)/f(o)), f = Σ ln(x/min x) over its own lowest 30%; all > 0"),
+    signature("fms", "Bias of the duration curve's middle slope",
+              "100(f(s)/f(o) − 1), f = ln(x exceeded 20% of the time/x exceeded 70%); those > 0"),
+    timing("peak_lag", "Lag of peaks (days)", "mean time of the peak of s less that of o"),
+    timing("peak_timing", "Timing error of peaks (days)", "peak_lag of absolute values", lowest=0),
+    signature("baseflow_index_error", "Error of the baseflow index",
+              "baseflow/flow of s less that of o, by the Lyne-Hollick filter with α = 0.925",
+              unit="none", source="Ladson et al. (2013), Aust. J. Water Resour. 17"),
+    share("seasonality", "daily_phase_score", "Phase score by day",
+          "(1 + cos(2π·(peak day of s − that of o)/365))/2, in the mean year",
+          aggregation="mean", source="Collier et al. (2018), JAMES 10"),
     share("matches", "valindex", "Share of matches", "share with |e| ≤ tolerance (0 unless given)",
           source=OPENBENCH),
     efficiency("matches", "kappa", "Cohen's kappa",
@@ -71,3 +94,5 @@ OF_SERIES = (
     fidelity("mfm", "Model fidelity metric", "1 − √μ((1 − part)²) over its three parts; n ≥ 3"),
 )
 # fmt: on
+
+OF_DAILY_SERIES = ("peak_lag", "peak_timing", "baseflow_index_error", "daily_phase_score")

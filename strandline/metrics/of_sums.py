@@ -66,6 +66,7 @@ OF_SUMS = (
                source="Krause et al. (2005), Adv. Geosci. 5"),
     Metric("sd_ratio", "Ratio of deviations", "α = σs/σo", best=1, lowest=0,
            sql=over("model_sd", "reference_sd")),
+    Metric("kge_beta", "Ratio of means", "β = μs/μo", sql=BETA, best=1, source=GUPTA),
     Metric("rv", "Relative variability", "α − 1", sql=f"{ALPHA} - 1", best=0, lowest=-1),
     Metric("cv_ratio", "Ratio of variation", "γ = α/β, β = μs/μo", sql=over(ALPHA, BETA), best=1),
     Metric("pc_max", "Relative error of the maximum", "(max s − max o)/|max o|", best=0,

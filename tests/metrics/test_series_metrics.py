@@ -10,7 +10,7 @@ from strandline.common.errors import StrandlineError
 from strandline.config.conventions import Conventions, changed_conventions
 from strandline.evaluator.pairs import Pairs, Places, Times
 from strandline.metrics import all_metrics
-from strandline.metrics.of_series import OF_SERIES
+from strandline.metrics.of_series import OF_DAILY_SERIES, OF_SERIES
 
 NAN = np.nan
 
@@ -214,7 +214,9 @@ def test_a_reference_constant_within_rounding_leaves_efficiencies_undefined():
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("metric", OF_SERIES, ids=lambda metric: metric.id)
+@pytest.mark.parametrize(
+    "metric", [m for m in OF_SERIES if m.id not in OF_DAILY_SERIES], ids=lambda metric: metric.id
+)
 def test_a_perfect_model_is_best_and_an_empty_point_is_undefined(metric, flows):
     reference = np.column_stack([flows[1][:, 5], np.full(60, NAN), [1] + [NAN] * 59])
     perfect, empty, single = measure(metric.id, reference, reference)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from strandline.common.errors import StrandlineError, unknown
 from strandline.common.names import one_or_many
 from strandline.config.options import Options
-from strandline.metrics import Metric, all_metrics
+from strandline.metrics import Metric, all_metrics, metric_id
 from strandline.warehouse.storage.store import Warehouse
 
 Row = dict[str, Any]
@@ -178,7 +178,7 @@ def without_stray_baselines(runs: Sequence[StoredRun]) -> list[StoredRun]:
 
 def metrics_named(names: Iterable[str]) -> list[Metric]:
     """Metrics that have a best value, so that one model can be better than another."""
-    known, wanted = all_metrics(), list(dict.fromkeys(name.lower() for name in one_or_many(names)))
+    known, wanted = all_metrics(), list(dict.fromkeys(map(metric_id, one_or_many(names))))
     if "all" in wanted:
         return [metric for metric in known.values() if metric.best is not None]
     for name in wanted:

@@ -4,7 +4,8 @@ from strandline.warehouse.aggregate import WEIGHT, weighted_mean
 from strandline.warehouse.views import RUN_KEY, View, of_latest
 
 # A step of several days belongs to the month of its middle, as it does at a station.
-DAYS = "coalesce(try_cast(regexp_extract(step, '^([0-9]+)day', 1) AS INTEGER), 0)"
+DAYS = """coalesce(try_cast(regexp_extract(step, '^([0-9]+)day', 1) AS INTEGER),
+    CASE step WHEN 'week' THEN 7 WHEN 'season' THEN 90 ELSE 0 END)"""
 MONTH = f"month(time + to_hours(12 * {DAYS}))"
 
 

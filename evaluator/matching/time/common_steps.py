@@ -12,6 +12,7 @@ from strandline.common.errors import StrandlineError
 from strandline.config.options import Options
 from strandline.evaluator.matching.time.steps import (
     MONTH,
+    YEAR,
     Step,
     Steps,
     coarsest_step,
@@ -101,7 +102,10 @@ def _step(records: Sequence[Record], options: Options) -> Step:
             f"--step instant needs snapshots, but {records[0].dataset} holds means."
         )
     if options.step != "coarser":
-        named, axes = named_step(options.step), [*others, *reference]
+        named, axes = named_step(options.step, options.year_start), [*others, *reference]
+        if options.year_start != 1 and options.step == "year":
+            _require_years_from(options.year_start, records)
+            return named
         is_own = all(axis.kind == "mean" and step_length(axis) == named.length for axis in axes)
         return coarsest_step(axes) if is_own else named  # their phase, so that none is split
     if observed_at_instants:
@@ -109,6 +113,16 @@ def _step(records: Sequence[Record], options: Options) -> Step:
         if all(axis.kind == "snapshot" or step_length(axis) < spacing for axis in others):
             return named_step("instant")
     return coarsest_step([*others, *reference])
+
+
+def _require_years_from(month: int, records: Sequence[Record]) -> None:
+    for record in records:
+        for axis in (axis for axis in record.axes if step_length(axis) == YEAR):
+            if axis.kind == "mean" and month_of(axis.calendar, axis.start[0]) % 12 != month - 1:
+                raise StrandlineError(
+                    f"{record.dataset} holds means of years that begin in another month, and "
+                    "values are never refined. Leave out --year-start and --step."
+                )
 
 
 def _calendar(records: Sequence[Record], step: Step) -> str:

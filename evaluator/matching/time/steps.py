@@ -16,11 +16,13 @@ from strandline.catalog.time_axis import TimeAxis
 from strandline.config.spellings import parse_period
 
 HOUR = 3600
-MONTH, YEAR = 31 * DAY, 366 * DAY  # the longest that they can be
+MONTH, SEASON, YEAR = 31 * DAY, 92 * DAY, 366 * DAY  # the longest that they can be
 LENGTHS = {
     "30min": HOUR // 2, "hour": HOUR, "3hour": 3 * HOUR, "6hour": 6 * HOUR, "day": DAY,
-    "8day": 8 * DAY, "month": MONTH, "year": YEAR,
+    "week": 7 * DAY, "8day": 8 * DAY, "month": MONTH, "season": SEASON, "year": YEAR,
 }  # fmt: skip
+_ON_REQUEST = ("week", "season")
+_FIRST_MONDAY = 4 * DAY
 _ALIKE = 0.9  # seasons, and thirds of a month, vary this much in length
 
 
@@ -28,6 +30,7 @@ class Step(NamedTuple):
     name: str
     length: int  # seconds; 0 for instants
     phase: int | None = None  # of a fixed length: where it begins, after a multiple of itself
+    first_month: int = 1  # of a year, or of the first season
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,8 +97,12 @@ def real_times(times: Ints, calendar: str) -> Ints:
     return real + np.rint((times - own) * np.minimum(squeeze, 1)).astype(np.int64)
 
 
-def named_step(name: str) -> Step:
+def named_step(name: str, year_start: int = 1) -> Step:
     length = LENGTHS.get(name, 0)
+    if name == "week":
+        return Step(name, length, _FIRST_MONDAY)
+    if name in ("season", "year"):
+        return Step(name, length, first_month=year_start if name == "year" else 12)
     return Step(name, length, 0 if 0 < length <= DAY else None)
 
 
@@ -114,7 +121,8 @@ def coarsest_step(axes: Sequence[TimeAxis]) -> Step:
         phase = int(coarsest[-1].start[0] % length)
         if all(((axis.start - phase) % length == 0).all() for axis in coarsest):
             return Step(_name_of(length), length, phase)
-    return named_step(next((name for name, most in LENGTHS.items() if most >= length), "year"))
+    longer = (name for name, most in LENGTHS.items() if most >= length and name not in _ON_REQUEST)
+    return named_step(next(longer, "year"))
 
 
 def own_steps(axes: Sequence[TimeAxis], named: Steps) -> Steps | None:
@@ -153,9 +161,8 @@ def make_steps(step: Step, calendar: str, start: int, end: int) -> Steps:
         edges = np.arange(first, end + step.length, step.length)
     else:
         first_year, last_year = month_of(calendar, [start, end - 1]) // 12
-        edges = month_start(calendar, np.arange(first_year * 12, last_year * 12 + 13))
-        if step.name != "month":
-            edges = edges[::12]
+        months = np.arange(first_year * 12 - 12, last_year * 12 + 13) + step.first_month - 1
+        edges = month_start(calendar, months[:: {"month": 1, "season": 3}.get(step.name, 12)])
         if step.name == "8day":  # composites begin anew each 1 January
             years = pairwise(edges)
             edges = np.concatenate([*(np.arange(a, b, 8 * DAY) for a, b in years), edges[-1:]])

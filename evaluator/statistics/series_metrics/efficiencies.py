@@ -72,11 +72,19 @@ def rnse(pairs: Pairs) -> Floats:
 
 
 def lnse(pairs: Pairs) -> Floats:
-    model, reference = rows(pairs)
+    return _nse_of_logs(pairs, np.zeros(pairs.model.shape[1]))
+
+
+def lnse_offset(pairs: Pairs) -> Floats:
+    return _nse_of_logs(pairs, summary(pairs)["reference_mean"] / 100)
+
+
+def _nse_of_logs(pairs: Pairs, offset: Floats) -> Floats:
     whole = summary(pairs)
-    positive = (whole["model_min"] > 0) & (whole["reference_min"] > 0)
+    positive = (whole["model_min"] > -offset) & (whole["reference_min"] > -offset)
     defined = positive & (whole["reference_sd"] > 0)
-    logs = summarise(np.log(model[defined]), np.log(reference[defined]), pairs.weight)
+    model, reference = (np.log(side[defined] + offset[defined, None]) for side in rows(pairs))
+    logs = summarise(model, reference, pairs.weight)
     result = np.full(defined.size, np.nan)
     result[defined] = 1 - ratio(mean_squared_error(logs), logs["reference_sd"] ** 2)
     return result

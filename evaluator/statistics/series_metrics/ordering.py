@@ -144,7 +144,7 @@ def pbias_fdc(pairs: Pairs) -> Floats:
 
 
 def apfb(pairs: Pairs) -> Floats:
-    new_years = np.flatnonzero(np.diff(pairs.months // 12)) + 1
+    new_years = np.flatnonzero(np.diff((pairs.months + 1 - pairs.year_start) // 12)) + 1
     model, reference = (
         np.array([np.fmax.reduce(year) for year in np.split(side, new_years)])
         for side in (pairs.model, pairs.reference)

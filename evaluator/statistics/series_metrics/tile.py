@@ -18,6 +18,12 @@ def rows(pairs: Pairs) -> tuple[Floats, Floats]:
     return np.ascontiguousarray(pairs.model.T), np.ascontiguousarray(pairs.reference.T)
 
 
+def step_length(pairs: Pairs) -> int:
+    """The usual time from one step to the next, in seconds. Endless if there is one step."""
+    start = pairs.times.start
+    return int(np.median(np.diff(start))) if start.size > 1 else 2**62
+
+
 def summarise(model: Floats, reference: Floats, weight: Floats) -> Summary:
     """The stored statistics of each row, over the steps where both sides are finite."""
     return moments.base_columns(moments.by_row(model, reference, weight))
