@@ -180,6 +180,12 @@ def test_history_follows_ingest_order_and_marks_the_change(workspace, cli):
     assert "Did you mean m@" in cli("compare", "m@1", "m@2", exit_code=2).stderr
 
 
+def test_a_lone_version_has_a_history_and_a_rank(workspace):
+    commit(workspace, "m@1", REFERENCE + 1, REFERENCE)
+    assert workspace.history("m").value.tolist() == [pytest.approx(1)]
+    assert workspace.leaderboard(metric="kge")["rank"].tolist() == [1]
+
+
 def test_models_without_a_metric_at_different_places_meet_at_the_others(workspace):
     reference = np.array([[1.0, 1, 1], [2, 2, 2], [3, 3, 3]])
     commit(workspace, "a", [[1, 5, 1], [2, 5, 2], [3, 5, 3]], reference)
