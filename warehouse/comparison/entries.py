@@ -9,7 +9,7 @@ from strandline.metrics import Metric
 from strandline.warehouse.comparison import coverage
 from strandline.warehouse.comparison.runs import StoredRun
 from strandline.warehouse.comparison.sample import NotComparableError, Period, Sample, Sampler
-from strandline.warehouse.comparison.sums import Level, Sums
+from strandline.warehouse.comparison.sums import Level, StoredSums
 
 MIN_SHARE = 0.5
 
@@ -62,7 +62,9 @@ def admit(
     return Entries([run for run in runs if run not in partial], partial, unranked)
 
 
-def _shares_inside(sums: Sums, runs: Sequence[StoredRun], level: Level) -> dict[StoredRun, float]:
+def _shares_inside(
+    sums: StoredSums, runs: Sequence[StoredRun], level: Level
+) -> dict[StoredRun, float]:
     """Each run is held against the fullest model of each native grid."""
 
     def fullness(run: StoredRun) -> float:
@@ -80,7 +82,7 @@ def _shares_inside(sums: Sums, runs: Sequence[StoredRun], level: Level) -> dict[
 
 
 def _shares_defined(
-    sums: Sums, runs: Sequence[StoredRun], level: Level, metric: Metric
+    sums: StoredSums, runs: Sequence[StoredRun], level: Level, metric: Metric
 ) -> dict[StoredRun, float]:
     """A run that was not asked for the metric lacks nothing: its note says how to add it."""
     defined = np.array([coverage.share_defined(sums, run, level, metric) for run in runs])

@@ -22,14 +22,14 @@ DOUBTFUL = 0.5  # the same for one layer and lead day, which is noisier
 
 def gate(card: Scorecard, *, tolerance: float, max_lost: float, max_unclear: float) -> Check:
     """`tolerance` and `max_unclear` are shares of the baseline's error, `max_lost` of its pairs."""
-    runs = {run.run_id: run for run in card.sampler.shelf.runs([card.a, card.b])}
+    runs = {run.run_id: run for run in card.sampler.stored.runs([card.a, card.b])}
     kept = {run.case[:2] for run in runs.values() if run.label == card.a}
     by_baseline: dict[str, list[Row]] = {}
     findings: list[Finding] = []
     for row in card.rows:
         if row["run_b"]:
             by_baseline.setdefault(row["run_b"], []).append(row)
-        elif damaged := card.sampler.shelf.warehouse.damaged:
+        elif damaged := card.sampler.stored.warehouse.damaged:
             doubt = f"The baseline has no such run, unless it is the damaged {min(damaged)}."
             findings.append(Finding(_subject(row), "variable", "undecided", doubt))
     for run_id, rows in by_baseline.items():

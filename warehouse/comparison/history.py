@@ -11,7 +11,7 @@ from strandline.warehouse.comparison.estimates import compared_name
 from strandline.warehouse.comparison.runs import Row, RunIndex, Selection, by_case, metrics_named
 from strandline.warehouse.comparison.sample import Sampler
 from strandline.warehouse.comparison.scorecard import pair_rows
-from strandline.warehouse.comparison.sums import Sums
+from strandline.warehouse.comparison.sums import StoredSums
 from strandline.warehouse.comparison.verdicts import Verdicts, with_errors
 from strandline.warehouse.storage.store import Warehouse
 
@@ -34,10 +34,10 @@ def history(
     test_all: bool = False,
 ) -> list[Row]:
     """Each version's own score, and its paired difference from the version before."""
-    shelf = RunIndex(warehouse)
+    stored = RunIndex(warehouse)
     if "@" in model:
         raise StrandlineError(f"A history covers all versions. Ask for {model.partition('@')[0]}.")
-    every_run = shelf.runs(shelf.versions(model))
+    every_run = stored.runs(stored.versions(model))
     runs = selection.of(every_run)
     chosen = {metric.id: metric for metric in metrics_named(metrics or ["rmse", "separation_km"])}
     cases = by_case(runs)
@@ -45,7 +45,7 @@ def history(
     pairs = [(new, old) for own in cases.values() for old, new in pairwise(own) if new in newest]
     if len(pairs) < len(runs) - len(cases):
         note(f"Only the newest {TESTED_RUNS} runs are tested for a change; --test-all tests all.")
-    sampler = Sampler(shelf, Sums(warehouse, with_errors(list(chosen.values()))))
+    sampler = Sampler(stored, StoredSums(warehouse, with_errors(list(chosen.values()))))
     named = np.unique([(new.label, old.label) for new, old in pairs], axis=0)
     labels, indexes = np.unique(named, return_inverse=True)
     newer, older = indexes.reshape(-1, 2).T

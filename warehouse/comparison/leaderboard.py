@@ -37,7 +37,7 @@ from strandline.warehouse.comparison.sample import (
     Sampler,
 )
 from strandline.warehouse.comparison.scorecard import explanation
-from strandline.warehouse.comparison.sums import Level, Sums
+from strandline.warehouse.comparison.sums import Level, StoredSums
 from strandline.warehouse.comparison.verdicts import Verdicts, with_errors
 from strandline.warehouse.storage.store import Warehouse
 
@@ -68,14 +68,16 @@ def rank_models(
         raise StrandlineError(
             f"{chosen.id} cannot be split by period. Give --metric one of {', '.join(OF_MEANS)}."
         )
-    shelf = RunIndex(warehouse)
-    labels = shelf.matching(patterns or ["*"])
-    runs = (selection or Selection()).of(shelf.runs(labels))
+    stored = RunIndex(warehouse)
+    labels = stored.matching(patterns or ["*"])
+    runs = (selection or Selection()).of(stored.runs(labels))
     variables = {run.variable for run in runs}
     for name in set(weighted) - variables:
         raise unknown("variable to give a --weight", name, variables)
-    sampler = Sampler(shelf, Sums(warehouse, with_errors([chosen])), rescore, find_stale(runs))
-    sampler.sums.load(shelf.runs(labels))
+    sampler = Sampler(
+        stored, StoredSums(warehouse, with_errors([chosen])), rescore, find_stale(runs)
+    )
+    sampler.sums.load(stored.runs(labels))
     verdicts = Verdicts(sampler, labels, np.triu_indices(len(labels), 1), period)
     judge = Judge(verdicts, period, min_share, max_lost)
     contests = []

@@ -8,7 +8,7 @@ import numpy as np
 
 from strandline.common.errors import StrandlineError
 from strandline.warehouse.comparison.runs import RunIndex, StoredRun
-from strandline.warehouse.comparison.sums import Columns, Floats, Level, Sums, on_common_keys
+from strandline.warehouse.comparison.sums import Columns, Floats, Level, StoredSums, on_common_keys
 from strandline.warehouse.sql_text import literals
 
 Rescore = Callable[[Sequence[StoredRun]], Sequence[str]]  # gives the ids of the new runs
@@ -49,8 +49,8 @@ class Sample:
 class Sampler:
     """Without `rescore`, only common samples that are already stored can be used."""
 
-    shelf: RunIndex
-    sums: Sums
+    stored: RunIndex
+    sums: StoredSums
     rescore: Rescore | None = None
     stale: Mapping[StoredRun, str] = field(default_factory=dict)  # why each is not compared
 
@@ -135,7 +135,7 @@ class Sampler:
         own = {run.made_from for run in runs}
         found = {
             run.label: run
-            for run in self.shelf.common[runs[0].case]
+            for run in self.stored.common[runs[0].case]
             if set(run.common_with or ()) == labels
             and run.created_at > since
             and run.made_from in own
@@ -144,7 +144,7 @@ class Sampler:
         if found.keys() != labels or (needed and self.rescore):
             return None
         used = [found[run.label] for run in runs]
-        if not all(self.shelf.warehouse.is_whole(run.run_id, quickly=True) for run in used):
+        if not all(self.stored.warehouse.is_whole(run.run_id, quickly=True) for run in used):
             return None
         self.sums.load(used)
         return used if self.all_agree(used) else None  # else they are of different rounds
@@ -160,7 +160,7 @@ class Sampler:
             raise NotComparableError(
                 f"The samples differ, and the common one cannot be scored: {error}"
             ) from error
-        found = {run.run_id: run for run in self.shelf.read(f"run_id IN {literals(run_ids)}")}
+        found = {run.run_id: run for run in self.stored.read(f"run_id IN {literals(run_ids)}")}
         return [found[run_id] for run_id in run_ids]
 
 

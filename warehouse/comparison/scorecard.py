@@ -34,7 +34,7 @@ from strandline.warehouse.comparison.sample import (
     Sample,
     Sampler,
 )
-from strandline.warehouse.comparison.sums import Level, Sums, on_common_keys
+from strandline.warehouse.comparison.sums import Level, StoredSums, on_common_keys
 from strandline.warehouse.comparison.tables import CARD
 from strandline.warehouse.comparison.verdicts import Verdicts, with_errors
 from strandline.warehouse.storage.store import Warehouse
@@ -70,14 +70,14 @@ def compare(
     find_stale: FindStale = lambda _: {},
 ) -> Scorecard:
     """With the defaults, from stored sums alone."""
-    shelf = RunIndex(warehouse)
-    a, b = shelf.label(a), shelf.label(b)
+    stored = RunIndex(warehouse)
+    a, b = stored.label(a), stored.label(b)
     if a == b:
         raise StrandlineError(f"Both names stand for {a}. Give each a version, as NAME@VERSION.")
     chosen = metrics_named(metrics or DEFAULT_METRICS)
-    runs = (selection or Selection()).of(shelf.runs([a, b]))
-    sampler = Sampler(shelf, Sums(warehouse, with_errors(chosen)), rescore, find_stale(runs))
-    sampler.sums.load(shelf.runs([a, b]))
+    runs = (selection or Selection()).of(stored.runs([a, b]))
+    sampler = Sampler(stored, StoredSums(warehouse, with_errors(chosen)), rescore, find_stale(runs))
+    sampler.sums.load(stored.runs([a, b]))
     verdicts = Verdicts(sampler, [a, b], np.triu_indices(2, 1))
     card = Scorecard(a, b, sampler)
     cases = by_case(runs)
@@ -205,7 +205,9 @@ def add_shares_improved(card: Scorecard) -> None:
             row["improved"] = float(np.mean(a < b)) if a.size else None
 
 
-def explanation(sums: Sums, sample: Sample, level: Level, metric: Metric, test: str) -> str | None:
+def explanation(
+    sums: StoredSums, sample: Sample, level: Level, metric: Metric, test: str
+) -> str | None:
     """Why a metric has no test on this sample, or has fewer places than the sample."""
     runs = list(sample.runs.values())
     if test == TOO_SHORT:

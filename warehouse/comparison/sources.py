@@ -39,7 +39,7 @@ def _of_sample(card: Scorecard, sample: Sample, region_set: str) -> Iterator[Row
             splits.append(("station", "points", "SELECT *, station AS part FROM paired"))
     if not a.step.startswith("year"):
         splits.append(("season", "steps", f"SELECT *, {SEASON} AS part FROM paired"))
-    warehouse, connection = card.sampler.shelf.warehouse, card.sampler.sums.connection
+    warehouse, connection = card.sampler.stored.warehouse, card.sampler.sums.connection
     for split, table, parts in splits:
         place = ["station"] if a.kind == "stations" else ["lat", "lon"]
         keys = ["layer", "lead_day", *(place if table == "points" else ["time"])]

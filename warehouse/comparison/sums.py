@@ -36,7 +36,7 @@ class Score(NamedTuple):
     n_points: int
 
 
-class Sums:
+class StoredSums:
     """The stored sums that `metrics` need. `steps` and `scores` are by run id and level."""
 
     def __init__(self, warehouse: Warehouse, metrics: Sequence[Metric]) -> None:

@@ -106,7 +106,7 @@ class Verdicts:
         self._answers: dict[Question, Answers] = {}
         self._families: dict[tuple[str, str], list[Question]] = defaultdict(list)
         self._thresholds: dict[object, float] = {}
-        cases = [runs for runs in by_case(sampler.shelf.runs(labels)).values() if len(runs) > 1]
+        cases = [runs for runs in by_case(sampler.stored.runs(labels)).values() if len(runs) > 1]
         sampler.sums.load(run for runs in cases for run in runs)
         for runs in cases:
             self._test_own_sums(runs, period)
