@@ -12,7 +12,7 @@ from strandline.config.options import option
 
 ROLES = ("model", "reference", "static")
 RESETS = ("start", "year", "month", "day", "no")
-_STEP = re.compile(r"(\d{0,5}) ?(min|hour|day|month|year)s?")
+_STEP = re.compile(r"(\d{0,5}) ?(min(?:ute)?|h|hr|hour|d(?:ay)?|month|year)s?")
 
 
 @dataclass(frozen=True)
@@ -140,7 +140,6 @@ def parse_step(text: str) -> tuple[int, int]:
         raise StrandlineError(
             f"--time-step cannot be {text!r}. Write it like 30min, 3hour, day, 8day, month or year."
         )
-    months, seconds = {
-        "min": (0, 60), "hour": (0, 3600), "day": (0, 86400), "month": (1, 0), "year": (12, 0),
-    }[match[2]]  # fmt: skip
+    lengths = {"mi": (0, 60), "h": (0, 3600), "d": (0, 86400), "mo": (1, 0), "y": (12, 0)}
+    months, seconds = next(size for start, size in lengths.items() if match[2].startswith(start))
     return months * count, seconds * count

@@ -42,6 +42,7 @@ class Clock:
     is_running_total: bool = False
     local: bool | None = None  # None: the file does not say whose clock it keeps
     utc_offset: float | None = None  # hours by which its stamps are ahead, where the file says
+    origin_offset: int = 0  # seconds by which the zone in its units is ahead of UTC
     starts_at_first_step: bool = False  # a forecast that names no start
     is_hindcast: bool = False  # of a decadal prediction, by CMIP's sub_experiment_id
     first_lead_index: int | None = None  # where leads are counted from the file's first
@@ -111,6 +112,8 @@ class ObservedVariable:
     spans: list[list[int]] = field(default_factory=list)
     rows: int = 0
     has_depth: bool = False
+    extremes: list[float] = field(default_factory=list)  # lowest and highest, in the file's unit
+    fault: str = ""  # the message about a fill code among its values
 
 
 @dataclass
@@ -122,6 +125,7 @@ class ObservationFile:
     conventions: dict[str, str] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)  # the reason, by id
     unknown: list[str] = field(default_factory=list)  # the file's variables that no recipe reads
+    lacking: list[str] = field(default_factory=list)  # skipped ids whose inputs it does not hold
     is_moored: bool = False  # its instruments are fixed, and could also be read as stations
     has_equivalents: bool = False  # a Class 4 file has a model's values too
     as_model: dict[str, str] = field(default_factory=dict)  # which of its models that is

@@ -3,29 +3,45 @@
 A bad model can give the same signs, so none of them stops a run. They are printed and stored.
 """
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from strandline.catalog.calendars import DAY
 from strandline.catalog.records import IS_EMPTY
 from strandline.catalog.registry.plausible import beyond_valid_range
 from strandline.catalog.space import Floats, Stations
+from strandline.catalog.variable import Variable
 from strandline.evaluator.pairs import Level
 from strandline.evaluator.plan import Plan
 from strandline.evaluator.statistics.statistic import Columns
 from strandline.evaluator.tables import table
 
 _FEWEST_STEPS = 12
-_FACTORS = {
-    10: "cm as mm", 12.011: "grams as moles of carbon", 24: "a rate per hour as one per day",
-    28.94: "mm a day as W m-2", 30.44: "a monthly total as a daily rate",
-    35.31: "cubic feet as cubic metres", 100: "a percentage as a fraction, or cm as m",
-    365.25: "a yearly total as a daily rate", 1000: "g as kg, or mm as m",
-    3600: "a rate per hour as one per second", 86400: "a rate per day as one per second",
-    44.01 / 12.011: "a mass of CO2 as one of carbon", 1 / 0.3048: "feet as metres",
-}  # fmt: skip
+_MANY_STEPS = 500  # among which even a modest correlation is no chance
+_STEPS_SHIFTED = 20_000  # the first of a record, which tell a lag as well as all
+# Slips of unit: a pattern of the variable's id, substance and unit; the factor; what was mixed up.
+_SLIPS = (
+    (r"\[C\]", 12.011, "grams and moles of carbon"),
+    (r"\[C\]", 44.01 / 12.011, "a mass of CO2 and one of carbon"),
+    (r"latent|evapo|transp", 28.94, "mm a day and W m-2"),
+    (r"W m-2", 1e6 / 86400, "MJ m-2 a day and W m-2"),
+    (r"day-1", 24, "a rate per hour and one per day"),
+    (r"day-1", 30.44, "a monthly total and a daily rate"),
+    (r"day-1", 365.25, "a yearly total and a daily rate"),
+    (r"(day|s)-1|W m-2", 3600, "an hour and a second"),
+    (r"(day|s)-1|W m-2", 86400, "a day and a second"),
+    (r"m3 s-1", 35.31, "cubic feet and cubic metres"),
+    (r"\] mm", 25.4, "inches and mm"),
+    (r"\] m$", 1 / 0.3048, "feet and metres"),
+    (r"\] m s-1", 3.6, "km/h and m/s"),
+    (r"\] (mm|Pa)", 10, "cm and mm, or hPa and kPa"),
+    (r"\] (1|m|m s-1|m3 m-3|Pa)$", 100, "a percentage and a fraction, cm and m, or hPa and Pa"),
+    (r"", 1000, "g and kg, mm and m, or litres and m3"),
+)
 # These follow the sun closely enough that their mean day peaks near noon.
 _SUNLIT = {
     "downward_shortwave",
@@ -51,7 +67,9 @@ def findings_of(
     if not steps or plan.request.model.entry.role == "baseline":
         return {}
     top = next(iter(steps.values()))
-    found = [*_of_scale(plan, top), *_of_lag(plan, top), *_of_daily_peak(plan, cycles)]
+    found = [*_of_scale(plan, top)]
+    if all(one.kind != "reversed sign" for one in found):  # which also turns day into night
+        found += [*_of_lag(plan, top), *_of_daily_peak(plan, cycles)]
     found += [*_of_valid_range(plan, steps.values()), *_of_empty_files(plan)]
     columns = {name: [getattr(one, name) for one in found] for name in Finding._fields}
     return {"findings": table(columns)} if found else {}
@@ -91,46 +109,68 @@ def _of_scale(plan: Plan, steps: Columns) -> Iterator[Finding]:
         return
     r, size = covariance / np.sqrt(model * reference), np.sqrt((model + s**2) / (reference + o**2))
     name, other, variable = _names(plan)
-    if r < -0.5 and (s * o < 0 or (s**2 < model and o**2 < reference)):
+    least_r = 0.3 if len(weight) >= _MANY_STEPS else 0.5
+    if r < -least_r and (s * o < 0 or (s**2 < model and o**2 < reference)):
         yield Finding(
             "reversed sign",
             f"{variable} of {name} runs opposite to that of {other} (r = {r:.2f}).",
             f"If one counts the other way, ingest it with --replace --variable {variable}=-NAME.",
         )
-    ratio, spread = max(size, 1 / size), np.sqrt(model / reference)
-    factor = min(_FACTORS, key=lambda known: abs(np.log(ratio / known)))
-    slack = np.log(1.1 if factor < 5 else 1.5)
-    if abs(r) > 0.5 and abs(np.log(ratio / factor)) < slack and abs(np.log(spread / size)) < 0.7:
+    slips = _slips_near(plan.variable, max(size, 1 / size))
+    is_proportional = abs(np.log(np.sqrt(model / reference) / size)) < 0.7
+    if slips and abs(r) > least_r and is_proportional:
         yield Finding(
             "unit factor",
             f"{variable} of {name} is {size:.3g} times that of {other}, which is near the factor "
-            f"of {factor:.5g} that comes of labelling {_FACTORS[factor]}.",
+            f"between {' or between '.join(slips)}.",
             f"Check both units with `strandline show`, and mend one with --unit {variable}=UNIT.",
         )
 
 
+def _slips_near(variable: Variable, ratio: float) -> list[str]:
+    """Those that such a variable can suffer. An honest model may come near a small factor."""
+    about = f"{variable.id} [{variable.mass_of}] {variable.unit}"
+    return [
+        f"{words} ({factor:.5g})"
+        for pattern, factor, words in _SLIPS
+        if re.search(pattern, about) and abs(np.log(ratio / factor)) < (0.2 if factor < 5 else 0.4)
+    ]
+
+
 def _of_lag(plan: Plan, steps: Columns) -> Iterator[Finding]:
-    """The changes of the mean over all places agree far better one step apart."""
-    spacing = np.diff(steps["time"].astype(np.int64))
+    """The changes of the mean over all places agree far better some steps apart.
+
+    That is one step, or in sub-daily data as many as a wrong time zone could make.
+    """
+    spacing = np.diff(steps["time"][:_STEPS_SHIFTED].astype(np.int64))
     if spacing.size < _FEWEST_STEPS or plan.header["is_forecast"] or not plan.on_fixed_places:
         return
     usual = spacing < 1.2 * np.median(spacing)
     s, o = (
-        np.where(usual, np.diff(steps[f"{side}_mean"]), np.nan) for side in ("model", "reference")
+        np.where(usual, np.diff(steps[f"{side}_mean"][:_STEPS_SHIFTED]), np.nan)
+        for side in ("model", "reference")
     )
-    name, other, variable = _names(plan)
+    steps_in_half_a_day = DAY // 2 // max(1, plan.on_fixed_places[0].steps.step.length)
+    reach = int(np.clip(min(steps_in_half_a_day, s.size // 20), 1, 24))
+    apart = {}
+    for count in range(1, reach + 1):
+        apart[count, "later"] = _correlation(s[count:], o[:-count])
+        apart[count, "earlier"] = _correlation(s[:-count], o[count:])
+    (count, way), shifted = max(apart.items(), key=lambda item: np.nan_to_num(item[1]))
     together = _correlation(s, o)
-    for way, shifted in (
-        ("later", _correlation(s[1:], o[:-1])),
-        ("earlier", _correlation(s[:-1], o[1:])),
-    ):
-        if shifted > 0.8 and 1 - shifted < (1 - together) / 3 and shifted - together > 0.01:
-            yield Finding(
-                "lag",
-                f"{variable} of {name} comes one step ({plan.header['step']}) {way} than that of "
-                f"{other}: its changes correlate {shifted:.2f} so, and {together:.2f} as paired.",
-                "If one side stamps its means at their end, ingest it with --time-label end.",
-            )
+    is_copy = shifted > 0.8 and 1 - shifted < (1 - together) / 3 and shifted - together > 0.01
+    # Noise in a tower's half hours keeps the correlation of their changes low, even in step.
+    is_clear = s.size >= _MANY_STEPS and shifted > max(0.25, 2 * abs(together))
+    if is_copy or is_clear:
+        name, other, variable = _names(plan)
+        yield Finding(
+            "lag",
+            f"{variable} of {name} comes {count} step{'s' * (count > 1)} ({plan.header['step']}) "
+            f"{way} than that of {other}: its changes correlate {shifted:.2f} so, and "
+            f"{together:.2f} as paired.",
+            "Check with `strandline show` what each side's stamps mark and whose clock they keep. "
+            "Mend one with --time-label start or end, or with --utc-offset HOURS.",
+        )
 
 
 def _correlation(first: Floats, second: Floats) -> float:

@@ -6,6 +6,7 @@ Only `cell_methods` and the scalar coordinates tell them apart.
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from strandline.catalog.cf.cell_methods import cell_methods, summed_period, time_methods
 from strandline.catalog.cf.lookup import metres_in, text
@@ -23,8 +24,13 @@ _PART_OF_A_CELL = re.compile(r"(nat|lsm)?pft|cft|tile|veg(et|_?type|_class)?|lan
 _PART_OF_A_SAMPLE = re.compile(r"quantiles?|percentiles?")
 
 
-def other_quantity(raw: RawFile, recipe: Recipe, definition: Definition) -> str | None:
-    """Why a recipe does not give its variable, with the mend. None if nothing says so."""
+class OtherQuantity(NamedTuple):
+    finding: str  # what the file says that the variable is
+    mend: str
+
+
+def other_quantity(raw: RawFile, recipe: Recipe, definition: Definition) -> OtherQuantity | None:
+    """Why a recipe does not give its variable. None if nothing says so."""
     inputs = [raw.variables[name] for name in recipe.inputs]
     methods = {method for variable in inputs for method, _ in time_methods(variable)}
     if {"maximum", "minimum"} <= methods and inputs[1:]:
@@ -36,10 +42,10 @@ def other_quantity(raw: RawFile, recipe: Recipe, definition: Definition) -> str 
         )
         for finding, suffix in findings:
             source = quoted(variable.name) if recipe.native else recipe.formula
-            return (
-                f"{variable.name} is {finding}, so it is not taken as {definition.id}. Give it an "
-                f"id of its own with --variable '{definition.id}_{suffix}={source}', or say that "
-                f"it is {definition.id} all the same with --set as_is={definition.id}."
+            return OtherQuantity(
+                f"{variable.name} is {finding}",
+                f"Give it an id of its own with --variable '{definition.id}_{suffix}={source}', or "
+                f"say that it is {definition.id} all the same with --set as_is={definition.id}.",
             )
     return None
 

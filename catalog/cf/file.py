@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from strandline.catalog import observations as moving
-from strandline.catalog.cf.accounting import other_quantity
+from strandline.catalog.cf.accounting import OtherQuantity, other_quantity
 from strandline.catalog.cf.coordinates import WithCoordinates
 from strandline.catalog.cf.doubts import without_doubtful
 from strandline.catalog.cf.families import Family, family_of
@@ -38,11 +38,11 @@ from strandline.catalog.registry.matching import Matches, match_variables
 from strandline.catalog.registry.recipe import Recipe
 from strandline.catalog.seawater.kinds import with_kinds
 from strandline.catalog.settings import listed
-from strandline.catalog.sources.mhm import flow_for
+from strandline.catalog.sources.hydrographs import flow_for
 from strandline.catalog.sources.oceansites import Platform, as_plain_cf
 from strandline.catalog.sources.towers import file_settings
 from strandline.catalog.variable import Variable
-from strandline.common.errors import StrandlineError
+from strandline.common.errors import StrandlineError, UnreadableFile
 
 
 @dataclass(frozen=True)
@@ -123,9 +123,14 @@ class Inspector:
         skipped = dict(matches.skipped)
         # A file that a model has only begun has no step yet.
         recipes = {id_: r for id_, r in matches.recipes.items() if all(_model_input(raw, r).shape)}
+        notes = []
         for id_, recipe in [*recipes.items()]:
-            if reason := self._other_quantity(raw, recipe, matches.profile):
-                skipped[id_] = reason
+            if not (other := self._other_quantity(raw, recipe, matches.profile)):
+                continue
+            if id_ in self.options.variables:
+                notes.append(f"{other.finding}. It is scored as {id_}, since --variable says so.")
+            else:
+                skipped[id_] = f"{other.finding}, so it is not taken as {id_}. {other.mend}"
                 del recipes[id_]
         blocks: list[Block] = []
         faults: list[StrandlineError] = []
@@ -133,10 +138,10 @@ class Inspector:
             try:
                 alike = [recipes[id_] for id_ in ids]
                 blocks.append(self._block(raw, alike, ids, matches.time_of(ids[0])))
+            except UnreadableFile:
+                raise
             except StrandlineError as error:
                 if not isinstance(error, Unusable):
-                    if raw.path in str(error):  # it cannot be read
-                        raise
                     faults.append(error)
                 skipped |= {id_: f"{recipes.pop(id_).formula}: {error}" for id_ in ids}
         if faults and not blocks:  # a fault of the whole file, such as in its times
@@ -152,6 +157,7 @@ class Inspector:
                 "unknown": unknown,
                 "lacking": matches.lacking,
                 "doubted": matches.doubted,
+                "notes": notes,
             }
         )
         protocol = raw.attrs.get("protocol")
@@ -160,8 +166,10 @@ class Inspector:
         record.is_screened = bool(raw.attrs.get("is_screened") or raw.attrs.get("rearranged"))
         return record
 
-    def _other_quantity(self, raw: RawFile, recipe: Recipe, profile: str | None) -> str | None:
-        """The user's own formula or profile stands. A bare name may hide a maximum from them."""
+    def _other_quantity(
+        self, raw: RawFile, recipe: Recipe, profile: str | None
+    ) -> OtherQuantity | None:
+        """Not for the user's own formula or profile. A bare name may hide a maximum from them."""
         definition = self.registry.contents.definitions.get(recipe.variable.id)
         if definition is None or definition.id in listed(self.options.settings, "as_is"):
             return None
@@ -180,7 +188,7 @@ class Inspector:
             # Each of an instrument's variables has its own columns and times.
             kind: tuple[object, ...] = self.registry.is_marine(id_), self._deep_levels(raw, recipe)
             kind += self.registry.surface_reach(id_) is None, isinstance(raw, Platform) and id_
-            kind += (id_ in matches.snapshots,)
+            kind += id_ in matches.snapshots, "totals" in matches.time and _is_total(recipe)
             groups.setdefault((recipe.dims, recipe.accumulated, *kind, *said), []).append(id_)
         return list(groups.values())
 
@@ -198,6 +206,8 @@ class Inspector:
         is_total = text(variable, "GRIB_stepType") == "accum" and "step" in raw.variables
         if is_total and not recipe.accumulated and ids[0] not in self.options.accumulated:
             raise Unusable(f"it is accumulated. Give --accumulated {ids[0]}=start, day or no.")
+        if not _is_total(recipe):
+            profile = {key: value for key, value in profile.items() if key != "totals"}
         times = TimeFinder(raw, self.pool, self.options, profile)
         clock, series = find_forecast(times, variable, sizes, self.role) or times.find(
             variable, sizes
@@ -265,6 +275,10 @@ class Inspector:
 def _model_input(raw: RawFile, recipe: Recipe) -> RawVariable:
     """The input whose metadata speaks for the result."""
     return max((raw.variables[name] for name in recipe.inputs), key=lambda v: len(v.dims))
+
+
+def _is_total(recipe: Recipe) -> bool:
+    return bool(recipe.accumulated or "step" in recipe.periods)
 
 
 def _valid_ranges(raw: RawFile, recipes: Sequence[Recipe]) -> dict[str, list[float]]:

@@ -1,7 +1,7 @@
 """What the codes of a quality flag mean, on one scale for every network."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import chain, repeat
@@ -37,10 +37,11 @@ _MEANINGS = {
     r"medium .*(gap ?)?fill\w*": Grade.MEDIUM,
     r"gap ?fill\w*|filled|low quality|provisional|preliminary|raw": Grade.POOR,
     r"bad|fail\w*|suspect|suspicious|dubious|doubtful|questionable|spikes?|invalid|reject\w*"
-    r"|erroneous|errors?|wrong|worst|missing|no data|not (good|ok|valid|used|usable)|do not use"
-    r"|unusable|unreliable|outliers?|out of range": Grade.BAD,
-    r"poor|uncertain": Grade.POOR,
-    r"probably good|acceptable|nominal|fair": Grade.GOOD,
+    r"|erroneous|errors?|wrong|worst|missing|no data|do not use"
+    r"|not (good|ok|valid|used|usable|suitable|acceptable)"
+    r"|discard\w*|unusable|unreliable|outliers?|out of range": Grade.BAD,
+    r"poor|uncertain|indeterminate": Grade.POOR,
+    r"probably good|acceptable|suitable|nominal|fair": Grade.GOOD,
     r"changed|interpolated|estimated|medium|below (detection|limit)|in excess": Grade.MEDIUM,
     r"good|pass(ed)?|ok|valid|best|excellent|measured|approved|verified|accepted": Grade.MEASURED,
 }
@@ -101,6 +102,7 @@ SCALES = {
     # The share of a step that was measured or well filled.
     "tower share": _scale(Grade.POOR, [], [0.8], [0.5], is_share=True),
 }
+_ASSESSED_BIT = re.compile(r"(?:qc_)?bit_([1-9]\d?)_assessment")
 _CONVENTIONS = {"qartod": "qartod", "argo|oceansites|seadatanet|imos|copernicus": "ocean"}
 
 
@@ -110,11 +112,13 @@ def grade_of(meaning: str) -> Grade:
     return next(found, Grade.UNKNOWN)
 
 
-def scale_of(flag: RawVariable) -> Scale:
+def scale_of(flag: RawVariable, file_attrs: Mapping[str, Any] = {}) -> Scale:
     """By the flag's own list of meanings, or else by the convention that it names."""
     attrs = flag.attrs
     if attrs.get("flag_scale") in SCALES:
         return SCALES[attrs["flag_scale"]]
+    if bits_judged := _assessed_bits(attrs) or _assessed_bits(file_attrs):
+        return Scale(bits_judged, Grade.MEASURED)
     meanings = attrs.get("flag_meanings", "")
     meanings = meanings if isinstance(meanings, list) else str(meanings).replace(",", " ").split()
     values, masks = (_numbers(attrs.get(name, "")) for name in ("flag_values", "flag_masks"))
@@ -128,6 +132,13 @@ def scale_of(flag: RawVariable) -> Scale:
     said = " ".join([flag.name, *(str(v) for k, v in attrs.items() if re.search("conv|name", k))])
     named = (name for words, name in _CONVENTIONS.items() if re.search(words, said.lower()))
     return SCALES.get(next(named, ""), Scale())
+
+
+def _assessed_bits(attrs: Mapping[str, Any]) -> tuple[Code, ...]:
+    """ARM calls each bit "Bad" or "Indeterminate", in attributes of the flag or of the file."""
+    found = ((_ASSESSED_BIT.fullmatch(key), str(word)) for key, word in attrs.items())
+    bits = [(1 << int(key[1]) - 1, word) for key, word in found if key]
+    return tuple(Code(bit, grade_of(word), word, bit) for bit, word in bits)
 
 
 def _numbers(attribute: object) -> list[float]:

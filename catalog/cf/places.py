@@ -101,6 +101,9 @@ class PlaceFinder:
             for other in self.raw.variables.values()
             if is_axis(other, axis) and set(other.dims) <= {*sizes, time_dim}
         ]
+        if not candidates and not sizes:  # a lone series, beside a list of its one station
+            variables = self.raw.variables.values()
+            candidates = [one for one in variables if one.shape == (1,) and is_axis(one, axis)]
         return max(
             candidates,
             key=lambda other: (

@@ -128,7 +128,7 @@ class Screened(LazyHeader):
 
     @cached_property
     def _owners(self) -> dict[str, list[str]]:
-        return dict(_flagged_variables(self._file.variables, listed(self._settings, "ignore")))
+        return dict(flagged_variables(self._file.variables, listed(self._settings, "ignore")))
 
     @cached_property
     def _flags(self) -> dict[str, list[Flag]]:
@@ -165,7 +165,9 @@ class Screened(LazyHeader):
         return flags
 
     def _scale(self, flag: RawVariable, owners: list[str]) -> Scale:
-        scale = scale_of(flag)
+        # The file's attributes explain only the flags that refer to them.
+        refers = "global attributes" in text(flag, "description")
+        scale = scale_of(flag, self._file.attrs if refers else {})
         if Grade.UNKNOWN not in scale.possible:
             return scale
         if good := listed(self._settings, "good_flags"):
@@ -188,7 +190,7 @@ def no_measured_level(path: str) -> StrandlineError:
     )
 
 
-def _flagged_variables(
+def flagged_variables(
     variables: Mapping[str, RawVariable], ignored: list[str]
 ) -> Iterator[tuple[str, list[str]]]:
     """Each quality flag's name, and those of the variables that it judges."""

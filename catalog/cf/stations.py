@@ -79,7 +79,9 @@ def stations_along(raw: RawFile, dim: str | None, lat: Floats | None, lon: Float
         ids = [as_id(value) for value in raw.read(id_variable.name).ravel().tolist()]
     elif count == 1:
         named = [by_lower_case[name] for name in _ID_ATTRIBUTES if name in by_lower_case]
-        ids = [as_id(named[0])] if named else None
+        # ARM's site_id is a whole region, in which each station is a facility: sgp and E13.
+        facility = str(by_lower_case.get("facility_id", "")).partition(":")[0].strip()
+        ids = [as_id(named[0]) + facility] if named else None
     return Places("stations", dims, [count] * len(dims), ids=ids, attributes=attributes)
 
 

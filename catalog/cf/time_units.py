@@ -122,6 +122,17 @@ def _whole_seconds(values: NDArray[Any], length: float, largest: float) -> Ints:
     return whole
 
 
+def origin_offset(units: str) -> int:
+    """The seconds by which the zone that the units name is ahead of UTC."""
+    since = _SINCE.fullmatch(units)
+    return _ahead(date) if since and (date := _date_in(since[2])) else 0
+
+
+def _ahead(date: re.Match[str]) -> int:
+    seconds = int(date["hours"] or 0) * 3600 + int(date["minutes"] or 0) * 60
+    return -seconds if "-" in (date["sign"] or "") else seconds
+
+
 def _date_in(text: str) -> re.Match[str] | None:
     """UDUNITS also takes 20010615T0630."""
     spelled = _PACKED_DAY.sub(r"\1-\2-\3", text.strip())
@@ -132,17 +143,14 @@ def _parse_date(text: str, calendar: str) -> int:
     date = _date_in(text)
     if not date or not 1 <= int(date["month"] or 1) <= 12:
         raise StrandlineError(f"its date {text!r} is not of the form YYYY-MM-DD hh:mm:ss.")
-    hour, minute, second, hours, minutes = (
-        float(date[part] or 0) for part in ("hour", "minute", "second", "hours", "minutes")
-    )
-    ahead = (hours * 3600 + minutes * 60) * (-1 if "-" in (date["sign"] or "") else 1)
+    hour, minute, second = (float(date[part] or 0) for part in ("hour", "minute", "second"))
     month = (int(date["year"]) - 1970) * 12 + int(date["month"] or 1) - 1
     day = int(month_start(calendar, month)) + (int(date["day"] or 1) - 1) * DAY
     if month_of(calendar, day) != month:
         raise StrandlineError(
             f"its date {text!r} is not in its calendar. Give the right --calendar."
         )
-    return day + round(hour * 3600 + minute * 60 + second - ahead)
+    return day + round(hour * 3600 + minute * 60 + second - _ahead(date))
 
 
 def _decode_digits(values: NDArray[np.float64], unit: str, calendar: str) -> Ints:

@@ -16,6 +16,7 @@ from strandline.catalog.cf.time_units import (
     calendar_named,
     decode_times,
     is_date_unit,
+    origin_offset,
     seconds_in,
 )
 from strandline.catalog.cf.time_zones import Zone, stated_zone
@@ -55,9 +56,10 @@ def is_time_coordinate(variable: RawVariable) -> bool:
     return any(signs_of_time(variable)) and is_date(variable)
 
 
-def _stated_label(time: RawVariable) -> str | None:
-    """What a stamp marks, where the coordinate says it in words."""
+def _stated_label(raw: RawFile, time: RawVariable) -> str | None:
+    """What a stamp marks, where the coordinate or ARM's global attribute says it in words."""
     words = " ".join(text(time, key) for key in ("long_name", "description", "comment", "info"))
+    words += f" {raw.attrs.get('averaging_interval_comment', '')}"
     edges = {said or of for said, of in _LABEL.findall(words.lower())}
     return edges.pop().replace("beginning", "start") if len(edges) == 1 else None
 
@@ -76,12 +78,16 @@ class TimeFinder:
         label = self.profile.get("label")
         if coordinate and bounds_of(self.raw, coordinate):
             method = None
-        elif coordinate and (stated := _stated_label(coordinate)):
+        elif coordinate and (stated := _stated_label(self.raw, coordinate)):
             label = stated
         declared = time_methods(variable)
         step_type = text(variable, "GRIB_stepType")
         is_grib = not declared and step_type in ("instant", "accum", "avg", "max", "min")
-        if declared:
+        # A profile's `totals` says as much of a file that has lost GRIB's attributes.
+        is_total = not (declared or is_grib or label) and "totals" in self.profile
+        if is_total:
+            method, label = "mean", self.profile["totals"]
+        elif declared:
             method = "point" if declared[-1][0] in ("point", "start", "end") else "mean"
         elif is_grib:
             method, label = ("point", None) if step_type == "instant" else ("mean", "end")
@@ -103,8 +109,9 @@ class TimeFinder:
             kind="climatology" if is_typical else "dated",
             local=zone.is_local,
             utc_offset=zone.utc_offset,
+            origin_offset=origin_offset(text(coordinate, "units")) if coordinate else 0,
             is_hindcast=bool(re.fullmatch(r"s\d{4}", str(self.raw.attrs.get("sub_experiment_id")))),
-            may_be_stale=is_grib
+            may_be_stale=(is_grib or is_total)
             and "step" not in self.raw.variables
             and not self.options.time_label,
         )

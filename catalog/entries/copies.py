@@ -31,7 +31,7 @@ def copied(source: Any, entry: Entry, catalog: Catalog) -> Iterator[Path]:
             trial.write_bytes(as_parquet(source))
         else:
             trial, what = Path(folder, "data.nc"), "the xarray object"
-            _write(source, trial)
+            _write(source, trial, keeps_dates=entry.options.time_label != "instant")
         kept = catalog.copies(entry.label) / f"x{content_hash(trial)}{trial.suffix}"
         is_new = not kept.exists()
         if is_new:
@@ -50,10 +50,10 @@ def copied(source: Any, entry: Entry, catalog: Catalog) -> Iterator[Path]:
         raise StrandlineError(str(error).replace(str(kept), what)) from None
 
 
-def _write(source: xr.Dataset | xr.DataArray, path: Path) -> None:
+def _write(source: xr.Dataset | xr.DataArray, path: Path, *, keeps_dates: bool) -> None:
     if isinstance(source, xr.DataArray):
         source = source.to_dataset(name=source.name or "value")
-    data = in_utc(source)
+    data = in_utc(source, keeps_dates=keeps_dates)
     data.attrs = _storable(data.attrs)
     for variable in data.variables.values():
         variable.attrs = _storable(variable.attrs)

@@ -48,6 +48,12 @@ class Index:
         used = {name for record in self.records for name in record.holders}
         return [*dict.fromkeys(name for one in said for name in one if name not in used)]
 
+    def doubted_formulas(self) -> set[str]:
+        """The sources of the variables that were recognised, but left out with a reason."""
+        said = (self.pool.objects[record.skipped] for record in self.records if record.skipped)
+        pairs = (pair for one in said for pair in one.get("doubted", {}).items())
+        return {formula for id_, formula in pairs if id_ in self.skipped}
+
     def reading_of(self, variable_id: str) -> str:
         """A hash of how a variable is read: formula, unit, places, levels and times.
 

@@ -17,14 +17,16 @@ from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.cell_weights import with_weights
 from strandline.catalog.fields.fields import FieldBuilder
 from strandline.catalog.fields.fill_checks import InfiniteValuesError
-from strandline.catalog.fields.omissions import omissions
+from strandline.catalog.fields.omissions import observations_in_doubt, omissions
 from strandline.catalog.fields.overlaps import check_equal
 from strandline.catalog.fields.planner import Overlap, StreamPlanner
 from strandline.catalog.fields.same_grid import same_places
+from strandline.catalog.fields.separate_flags import SeparateFlags
 from strandline.catalog.fields.station_names import name_stations
 from strandline.catalog.fields.usability import why_unusable
-from strandline.catalog.fields.value_checks import check_values
+from strandline.catalog.fields.value_checks import check_observed, check_values
 from strandline.catalog.file_names import pattern_of
+from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io.file_names import ARRAY_SUFFIXES
 from strandline.catalog.ocean.joining import join_sea
 from strandline.catalog.ocean.layout import OceanFiles
@@ -47,7 +49,7 @@ def build_index(
     survey = Survey(entry, snapshot, inspector, old.records)
     index.records = survey.records
     if any(record.moving for record in index.records):
-        _join_observations(index)
+        _join_observations(index, options)
     else:
         lists = [options.stations] if options.stations else sorted(survey.station_lists)
         _join_fields(FieldBuilder(index, entry, registry, downloads), lists, registry)
@@ -72,7 +74,7 @@ def _without_values(records: Sequence[FileRecord]) -> dict[str, str]:
     return found
 
 
-def _join_observations(index: Index) -> None:
+def _join_observations(index: Index, options: IngestOptions) -> None:
     moving = [record for record in index.records if record.moving]
     for fixed in (record for record in index.records if record.blocks):
         raise StrandlineError(
@@ -85,6 +87,13 @@ def _join_observations(index: Index) -> None:
     index.variables = {id_: -1 for one in described for id_ in one.variables}
     for record, one in zip(moving, described, strict=True):
         index.skipped |= {id_: f"{record.stat.path}: {why}" for id_, why in one.skipped.items()}
+    for id_ in [*index.variables]:
+        try:
+            check_observed(index, id_, options)
+        except Unusable as error:
+            del index.variables[id_]
+            index.skipped[id_] = str(error)
+    index.notes += observations_in_doubt(index)
     index.conventions = _agreed(moving, [one.conventions for one in described])
 
 
@@ -103,6 +112,7 @@ def _join_fields(builder: FieldBuilder, lists: Sequence[str], registry: Registry
     index.stations = directory.facts
     index.conventions = _agreed(index.records, [record.protocol for record in index.records])
     planner = StreamPlanner(index.records, directory, options, index.pool)
+    separate_flags = SeparateFlags(builder)
     planned: dict[tuple[tuple[int, int], ...], tuple[int, list[Overlap]]] = {}
 
     def join(id_: str, blocks: list[tuple[int, int]]) -> None:
@@ -119,6 +129,7 @@ def _join_fields(builder: FieldBuilder, lists: Sequence[str], registry: Registry
             raise Unusable(f"{index.records[blocks[0][0]].stat.path}: {reason}")
         for overlap in [] if options.overlap else overlaps:
             check_equal(builder, id_, overlap)
+        separate_flags.check(id_, blocks[0][0])
         with suppress(InfiniteValuesError):
             check_values(builder, id_, registry)
 
@@ -130,6 +141,8 @@ def _join_fields(builder: FieldBuilder, lists: Sequence[str], registry: Registry
             index.variables.pop(id_, None)
             index.skipped[id_] = str(error)
     join_sea(builder)
+    said = (index.pool.objects[record.skipped].get("notes", ()) for record in index.records)
+    index.notes += dict.fromkeys(note for notes in said for note in notes)
     index.notes += omissions(builder, [id_ for table in tables for id_ in table.ids])
     if planner.is_free_run:
         index.notes.append(

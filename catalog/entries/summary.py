@@ -1,5 +1,6 @@
 """What was understood of a dataset, in words."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -62,7 +63,8 @@ def summary_lines(dataset: Dataset) -> list[str]:
         lines.append(f"  The profile {entry.options.profile} names none of these. Check --profile.")
     lines += [f"  Left out {id_}: {reason}" for id_, reason in index.skipped.items()]
     lines += [f"  {note}" for note in index.notes]
-    if natives := index.unknown_natives():
+    explained = set(re.findall(r"\w+", " ".join(index.doubted_formulas())))
+    if natives := [name for name in index.unknown_natives() if name not in explained]:
         listed = ", ".join(natives[:8]) + (f" and {len(natives) - 8} more" if natives[8:] else "")
         lines.append(f"  Not recognised: {listed}. Add one with --variable ID=NATIVE.")
     return lines

@@ -44,6 +44,7 @@ def copy_store(source: str, target: Path) -> int:
     except OSError as error:
         raise StrandlineError(f"Cannot read {source}: {error}") from error
     for key in sorted(metadata, key=lambda key: "/" not in key):
+        metadata[key].pop("consolidated_metadata", None)  # which would hide a group's arrays
         _write(target / key, json.dumps(metadata[key]).encode())
     _write(target / _INDEX, index)
     return fetched

@@ -1,5 +1,6 @@
 """Faults that show in the stored values, and that an average would hide."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -53,7 +54,25 @@ def _undeclared_fill(values: NDArray[Any], recipe: Recipe | None) -> float | Non
         is_code = is_plain or _is_among(extreme, _CONVERTED_FILLS, _ROUNDED)
         if is_code and _is_no_value(extreme, values, recipe, is_sure=is_sure):
             return extreme
+        if extreme <= -1 and recipe and _is_only_negative(extreme, values, recipe):
+            return extreme
     return None
+
+
+def _is_only_negative(code: float, values: NDArray[Any], recipe: Recipe) -> bool:
+    """Each provider has its own code for a flow or a rain that is missing: -1, -1.2345, -777.
+
+    Water that really runs backwards does so at many rates.
+    """
+    variable = recipe.variable
+    is_water = variable.aggregation == "routed" or (
+        variable.rarely_negative and variable.mass_of == "water"
+    )
+    if not is_water or recipe.scale < 0:
+        return False
+    count = np.count_nonzero(values == code)
+    is_code = count >= 3 or re.fullmatch(r"-(\d)\1\1+", f"{code:g}")
+    return bool(is_code and count == np.count_nonzero(values < 0) and (values > 0).any())
 
 
 def _is_no_value(

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import PurePath
 
 import numpy as np
@@ -23,6 +23,22 @@ def omissions(builder: FieldBuilder, listed_stations: Collection[str]) -> list[s
     if index.stations and (absent := sorted(set(listed_stations) - _sites(index))):
         notes.append(f"No file holds {_some(absent, 'station')} of the station list.")
     return notes
+
+
+def observations_in_doubt(index: Index) -> Iterator[str]:
+    """The files of moving observations that cannot give a variable which others do give."""
+    stopped = defaultdict(list)
+    for record in index.records:
+        if moving := record.moving:
+            for id_ in moving.skipped.keys() & index.variables.keys() - {*moving.lacking}:
+                stopped[id_].append((PurePath(record.stat.path).name, moving.skipped[id_]))
+    return _stopped(stopped)
+
+
+def _stopped(reasons: Mapping[str, list[tuple[str, str]]]) -> Iterator[str]:
+    """`reasons` holds, by variable, each file's name and what stopped it."""
+    for id_, files in sorted(reasons.items()):
+        yield f"No {id_} from {_some([name for name, _ in files], 'file')}: {files[0][1]}"
 
 
 def _sites(index: Index) -> set[str]:
@@ -52,8 +68,7 @@ def _files_without_values(index: Index) -> Iterator[str]:
             silent.append(name)
     if silent:
         yield f"No values from {_some(silent, 'file')}, with no step or no recognised variable."
-    for id_, files in sorted(stopped.items()):
-        yield f"No {id_} from {_some([name for name, _ in files], 'file')}: {files[0][1]}"
+    yield from _stopped(stopped)
 
 
 def _stations_without_values(builder: FieldBuilder) -> Iterator[str]:

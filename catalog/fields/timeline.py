@@ -186,6 +186,8 @@ def _time_stamps(
             f"it has one mean, stamped {format_time(clock.calendar, stamps[0])}, and no time "
             "bounds. Give its length with --time-step hour, day, month or year."
         )
+    if not step.is_sub_daily:  # days and months are those of the file's own clock
+        stamps = stamps + clock.origin_offset
     start, end = around_stamps(stamps, step, clock.label, clock.calendar)
     if not clock.label:
         _check_label(source, stamps, start, step)

@@ -13,8 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strandline.catalog.cf.lookup import Unusable, text
+from strandline.catalog.entries.index import Index
 from strandline.catalog.fields.fields import FieldBuilder
 from strandline.catalog.fields.samples import ValueSample, samples_of
+from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io.raw import RawVariable
 from strandline.catalog.io.remote import is_url
 from strandline.catalog.registry import Registry
@@ -40,17 +42,56 @@ def check_values(builder: FieldBuilder, variable_id: str, registry: Registry) ->
     for samples in samples_of(builder, variable_id):
         recipe = builder.recipe(samples[0].run.file, variable_id)
         path = builder.index.records[samples[0].run.file].stat.path
-        is_percent = (
-            re.search("%|percent", recipe.unit.lower()) and variable_id not in options.units
-        )
         slabs: Iterator[NDArray[Any]] = (sample.read(builder, recipe) for sample in samples)
         if not is_url(path):
             slabs = chain([first := next(slabs)], slabs)
             _check_masks(builder, samples[0], recipe, first, registry)
-        if is_percent and recipe.variable.unit == "1":
+            _check_unlabelled(builder, samples[0], recipe, first)
+        if _is_labelled_percent(recipe, options):
             _check_percentage(path, recipe, slabs)
-        elif recipe.variable.rarely_negative and not is_url(path):
+        elif (recipe.variable.rarely_negative or variable_id == "latent_heat") and not is_url(path):
             _check_sign(path, recipe, _scale(builder, samples[0], recipe), slabs)
+
+
+def check_observed(index: Index, variable_id: str, options: IngestOptions) -> None:
+    """Likewise for moving observations, whose extremes were noted as their files were surveyed."""
+    if variable_id in listed(options.settings, "as_is"):
+        return
+    extremes: dict[str, tuple[str, Recipe, list[float]]] = {}
+    for record in index.records:
+        if held := record.moving and record.moving.variables.get(variable_id):
+            if held.fault:
+                raise Unusable(held.fault)
+            if (key := repr(held.recipe)) not in extremes:
+                extremes[key] = record.stat.path, Recipe.from_json(held.recipe), []
+            extremes[key][2].extend(held.extremes)
+    for path, recipe, values in extremes.values():
+        if _is_labelled_percent(recipe, options):
+            _check_percentage(path, recipe, iter([np.array(values)]))
+        elif recipe.variable.rarely_negative:
+            _check_sign(path, recipe, recipe.scale, iter([np.array(values)]))
+
+
+def _is_labelled_percent(recipe: Recipe, options: IngestOptions) -> bool:
+    is_own_label = recipe.variable.unit == "1" and recipe.variable.id not in options.units
+    return is_own_label and bool(re.search("%|percent", recipe.unit.lower()))
+
+
+def _check_unlabelled(
+    builder: FieldBuilder, sample: ValueSample, recipe: Recipe, values: NDArray[Any]
+) -> None:
+    """A variable with no unit is taken for a fraction, which its values must bear out."""
+    variable, record = recipe.variable, builder.index.records[sample.run.file]
+    is_assumed = recipe.unit == variable.unit == "1" and recipe.native and not record.relatives
+    if not (is_assumed and variable.plausible) or variable.id in builder.entry.options.units:
+        return
+    known = values[np.isfinite(values)]
+    if known.size and known.mean() > variable.plausible[1]:
+        raise Unusable(
+            f"{record.stat.path}: {recipe.formula} reaches {known.max():g}, which as {variable.id} "
+            f"it cannot without a unit. If it is a percentage, give --unit {variable.id}=%. If "
+            f"it is something else, leave it out with --variable {variable.id}=."
+        )
 
 
 def _as_is(recipe: Recipe) -> str:
@@ -90,17 +131,18 @@ def _check_sign(path: str, recipe: Recipe, scale: float, slabs: Iterator[NDArray
             return
     variable = recipe.variable
     # Less than this is dew, or a sensor's offset by night.
-    if lowest < 1e-3 * min((variable.plausible or (0,))[0], 0):
+    share = 1e-3 if variable.rarely_negative else 0.1
+    if lowest < share * min((variable.plausible or (0,))[0], 0):
         source = quoted(recipe.native) if recipe.native else f"({recipe.formula})"
         turned = f"{'+' if scale < 0 else '-'}{source}"
         raise Unusable(
             f"{path}: {recipe.formula} gives {variable.id} that is negative throughout, down to "
             f"{lowest:.3g} {variable.unit}. If the file counts it the other way, give "
-            f"{_redefined(recipe, turned)}. {_as_is(recipe)}"
+            f"{redefined(recipe, turned)}. {_as_is(recipe)}"
         )
 
 
-def _redefined(recipe: Recipe, formula: str) -> str:
+def redefined(recipe: Recipe, formula: str) -> str:
     """The options that read a variable by another formula, with what a profile knew of it."""
     id_ = recipe.variable.id
     words = f"--variable '{id_}={formula}' --unit '{id_}={recipe.unit}'"
@@ -145,7 +187,7 @@ def _check_masks(
         masked = f"{'-' * (recipe.scale < 0)}where({quoted(mask.name)} == 1, {source})"
         raise Unusable(
             f"{record.stat.path}: {recipe.formula} has values both where {mask.name} is 1 and "
-            f"where it is 0. To keep the first, give {_redefined(recipe, masked)}, or write == 0 "
+            f"where it is 0. To keep the first, give {redefined(recipe, masked)}, or write == 0 "
             f"for the second. To keep both, give --set ignore={mask.name}."
         )
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strandline.catalog.io.raw import Index, RawVariable
-from strandline.common.errors import StrandlineError, unknown
+from strandline.common.errors import StrandlineError, UnreadableFile, unknown
 
 # netCDF-C, HDF5 and ecCodes are not thread-safe, and the first two may share one HDF5.
 LIBRARY_LOCK = threading.RLock()
@@ -70,11 +70,11 @@ class BaseFile(LazyHeader):
         return []
 
     def _no_variable(self, name: str) -> StrandlineError:
-        return StrandlineError(f"{self.path}: {unknown('variable', name, self.variables)}")
+        return UnreadableFile(f"{self.path}: {unknown('variable', name, self.variables)}")
 
 
 def damaged(path: str, cause: object) -> StrandlineError:
-    return StrandlineError(f"{path} is cut short or damaged ({cause}). Copy or write it again.")
+    return UnreadableFile(f"{path} is cut short or damaged ({cause}). Copy or write it again.")
 
 
 @contextmanager
@@ -83,7 +83,7 @@ def naming_faults(path: str) -> Iterator[None]:
     try:
         yield
     except (FileNotFoundError, PermissionError, IsADirectoryError, BlockingIOError) as error:
-        raise StrandlineError(f"{path} cannot be opened: {error.strerror or error}.") from error
+        raise UnreadableFile(f"{path} cannot be opened: {error.strerror or error}.") from error
     except (OSError, RuntimeError, ValueError, KeyError, EOFError, OverflowError) as error:
         raise damaged(path, error) from error
 

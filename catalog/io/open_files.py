@@ -20,7 +20,7 @@ from strandline.catalog.io import open_raw
 from strandline.catalog.io.base import naming_faults
 from strandline.catalog.io.held import is_held
 from strandline.catalog.io.raw import Index, RawFile
-from strandline.common.errors import StrandlineError
+from strandline.common.errors import StrandlineError, UnreadableFile
 
 T = TypeVar("T")
 
@@ -96,7 +96,7 @@ def require_unchanged(stat: FileStat) -> None:
 
 
 def _changed(stat: FileStat) -> StrandlineError:
-    return StrandlineError(
+    return UnreadableFile(
         f"{stat.path} changed or vanished while it was being read. "
         "Run the command again once it is complete."
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from strandline.catalog.io.file_names import is_data_file
-from strandline.common.errors import StrandlineError
+from strandline.common.errors import UnreadableFile
 
 T = TypeVar("T")
 
@@ -33,7 +33,7 @@ def filesystem(url: str) -> tuple[Any, str]:
     try:
         return url_to_fs(url)
     except (ImportError, ValueError) as error:
-        raise StrandlineError(f"{url} cannot be opened: {error}") from error
+        raise UnreadableFile(f"{url} cannot be opened: {error}") from error
 
 
 def retrying(call: Callable[[], T], url: str = "A remote file") -> T:
@@ -48,7 +48,7 @@ def retrying(call: Callable[[], T], url: str = "A remote file") -> T:
             pause = next(pauses, None)
             if pause is None:
                 cause = error.__cause__ if isinstance(error, FileNotFoundError) else error
-                raise StrandlineError(
+                raise UnreadableFile(
                     f"{url} could not be read in {len(PAUSES) + 1} attempts: {cause}"
                 ) from error
             time.sleep(pause)

@@ -68,12 +68,16 @@ class XarrayFile(BaseFile):
         return Decoding.of(raw.dtype, about.attrs, is_axis, self.keeps_outliers).apply(raw)
 
 
-def in_utc(data: xr.Dataset) -> xr.Dataset:
-    """A shallow copy whose dates have no time zone, as a file's have none."""
+def in_utc(data: xr.Dataset, *, keeps_dates: bool = True) -> xr.Dataset:
+    """A shallow copy whose dates have no time zone, as a file's have none.
+
+    With `keeps_dates`, daily and coarser stamps stay on their own clock.
+    """
     data = data.copy()
     for name, index in dict(data.indexes).items():
         if getattr(index, "tz", None):
-            data[name] = index.tz_convert(None)
+            is_daily = keeps_dates and len(index) > 1 and len(set(index.time)) == 1
+            data[name] = index.tz_localize(None) if is_daily else index.tz_convert(None)
             data.attrs["local_time"] = 0
     return data
 

@@ -21,7 +21,7 @@ from strandline.catalog.io.chunks import read_chunks
 from strandline.catalog.io.decoding import Decoding
 from strandline.catalog.io.raw import Index, RawVariable
 from strandline.catalog.io.remote import Folder
-from strandline.common.errors import StrandlineError
+from strandline.common.errors import UnreadableFile
 
 numcodecs.blosc.use_threads = False  # the caller's threads already fill the cores
 
@@ -50,11 +50,11 @@ class ZarrArray:
             array.metadata, "dimension_names", ()
         )
         if len([*filter(None, dims or ())]) != array.ndim:
-            raise StrandlineError(
+            raise UnreadableFile(
                 f"{folder.root}: {self.key} does not name its dimensions. Write it with xarray."
             )
         if getattr(array.metadata, "storage_transformers", None):
-            raise StrandlineError(f"{folder.root}: {self.key} has a storage transformer.")
+            raise UnreadableFile(f"{folder.root}: {self.key} has a storage transformer.")
         if dtype.kind in "mM":
             unit, attrs["scale_factor"] = np.datetime_data(dtype)
             attrs["units"] = _TIME_UNITS[unit] + " since 1970-01-01" * (dtype.kind == "M")
@@ -96,7 +96,7 @@ class ZarrArray:
         if self._is_version_2:
             codecs = [*array.compressors, *reversed(array.filters)]
             for name in {codec.codec_id for codec in codecs} - _CODECS:
-                raise StrandlineError(
+                raise UnreadableFile(
                     f"{self._folder.root}: {self.key} uses the codec {name!r}, which is not "
                     "read. Write it again with Blosc or Zstandard."
                 )

@@ -60,7 +60,14 @@ class ZarrStore(BaseFile):
         else:  # on disk the original metadata are as quick as their summary, and never stale
             root = zarr.open_group(Path(self.path), mode="r", use_consolidated=False)
         arrays = [*root.array_values()]
-        inner = (array for group in root.group_values() for array in group.array_values())
+        # In a copy made from the summary, a group's own file wrongly says that it holds nothing.
+        groups = (
+            group
+            if is_url(self.path)
+            else zarr.open_group(Path(self.path, name), mode="r", use_consolidated=False)
+            for name, group in root.groups()
+        )
+        inner = (array for group in groups for array in group.array_values())
         return dict(root.attrs), arrays or [*inner]
 
     def _check_alike(self, first: ZarrArray, other: ZarrArray) -> None:

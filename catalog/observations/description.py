@@ -5,7 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from strandline.catalog.cf.doubts import without_doubtful
+from strandline.catalog.cf.lookup import Unusable
 from strandline.catalog.cf.sample_depths import may_be_pressure
+from strandline.catalog.fields.fill_checks import refuse_fill
 from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io.raw import RawFile
 from strandline.catalog.observations.moorings import MOORED
@@ -62,6 +64,7 @@ def describe(raw: RawFile, registry: Registry, options: IngestOptions) -> Observ
         conventions,
         matches.skipped,
         [name for name in matches.unknown if name not in attrs.get("quality_flags", ())],
+        lacking=matches.lacking,
         is_moored=MOORED in attrs,
         has_equivalents=any(name in points.raw.variables for name in equivalents),
         as_model=attrs.get("as_model", {}),
@@ -80,13 +83,19 @@ def _survey(
         if (np.abs(where.lat) > 90).any():
             raise StrandlineError(f"{points.raw.path}: {points.lat.name} goes beyond ±90 degrees.")
         for id_, variable in variables.items():
-            samples, depths, _ = valid_samples(points, block, recipes[id_], where, settings)
+            samples, depths, values = valid_samples(points, block, recipes[id_], where, settings)
             if samples.size:
                 times = where.time[samples]
                 low, high = (float(f.reduce(depths, initial=0)) for f in (np.fmin, np.fmax))
                 shallowest, deepest = min(shallowest, low), max(deepest, high)
                 variable.spans.append([*block, int(times.min()), int(times.max())])
                 variable.rows += samples.size
+                seen = [*variable.extremes, float(values.min()), float(values.max())]
+                variable.extremes = [min(seen), max(seen)]
+                try:
+                    refuse_fill(points.raw.path, recipes[id_].formula, values, recipes[id_])
+                except Unusable as error:
+                    variable.fault = str(error)
                 variable.has_depth |= bool(low or high)
     vertical, is_above = points.vertical, shallowest < -(SURFACE_REACH if deepest else _SWELL)
     if vertical and is_above and "positive" not in vertical.attrs:

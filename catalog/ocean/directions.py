@@ -1,17 +1,22 @@
 """Tell currents that run along a grid's axes from those that run east and north."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from strandline.catalog.cf.lookup import text
 from strandline.catalog.io.raw import RawFile, RawVariable
 from strandline.catalog.ocean.model_grid import ModelGrid
-from strandline.catalog.registry.matching import Matches
 from strandline.catalog.registry.recipe import Recipe
 from strandline.catalog.space import Floats
+
+if TYPE_CHECKING:  # which would load the library of units whenever a file is read
+    from strandline.catalog.registry.matching import Matches
 
 COMPONENTS = ("eastward_velocity", "northward_velocity")
 

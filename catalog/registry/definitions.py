@@ -48,6 +48,7 @@ class Definition:
         """Its names in a file, best first. Mixed case means something: Et is not ET."""
         plain = (self.id, *self.names, *self.openbench)
         cased = [spelling for name in plain for spelling in (name, name.lower(), name.upper())]
+        cased += [name.capitalize() for name in self.names if name.islower() and len(name) > 4]
         return [self.cmip, self.id.capitalize(), self.id.title(), *cased]
 
     @property

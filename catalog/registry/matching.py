@@ -24,7 +24,7 @@ from strandline.common.errors import StrandlineError, unknown
 
 _DESCRIPTIVE = (
     "units", "unit", "Units", "standard_name", "long_name", "description", "positive",
-    "cell_methods", "GRIB_stepType",
+    "longname", "cell_methods", "GRIB_stepType",
 )  # fmt: skip
 
 

@@ -25,6 +25,13 @@ _QUALIFIERS = {
 }  # fmt: skip
 # In a standard name, these do not make it another quantity.
 _NEUTRAL = {"amount", "flux", "rate", "total", "mean", "lwe", "thickness", "of", "in", "at", "the"}
+# "Daily maximum temperature" or "gust, maximum", but not "depth of the maximum gradient".
+_EXTREME = re.compile(
+    r"(?:(?:\w+ly|annual|ensemble|mean|average|absolute|of|the) )*(max|min)(?:imum)? .*"
+    r"|.*\D (max|min)(?:imum)?"
+)
+# In a long name, these overrule even a standard name, which tools copy from the source variable.
+_DERIVED = re.compile(r"\b(anomal(y|ies)|uncertainty|standard (deviation|error)|spread|variance)\b")
 
 
 class Claim(NamedTuple):
@@ -40,10 +47,14 @@ def attribute(variable: RawVariable, key: str) -> str:
     return str(variable.attrs.get(key, "")).strip()
 
 
+def long_name_of(variable: RawVariable) -> str:
+    return attribute(variable, "long_name") or attribute(variable, "longname")
+
+
 def claim_of(contents: Contents, variable: RawVariable, asked: Collection[str]) -> Claim | None:
     """What the variable is, if that is plain. `asked` are the ids that the user has named."""
     name = re.sub(r"[ -]", "_", variable.name)
-    standard, long_name = attribute(variable, "standard_name"), attribute(variable, "long_name")
+    standard, long_name = attribute(variable, "standard_name"), long_name_of(variable)
     named = contents.by_name.get(name, [])
     titled = [
         definition
@@ -59,18 +70,26 @@ def claim_of(contents: Contents, variable: RawVariable, asked: Collection[str]) 
                 f"the same, give --variable {definition.id}={quoted(variable.name)}."
             )
             return Claim(definition, found_by, (9, 0), reason)
+        if _is_titled_otherwise(definition, long_name, titled_extreme):
+            reason = (
+                f"{variable.name} is called {long_name or variable.name!r}, so it is not taken as "
+                f"{definition.id}. Say what it is with --variable ID={quoted(variable.name)}."
+            )
+            return Claim(definition, found_by, (9, 0), reason)
         # An extreme has the standard name of its mean, which goes first where a file has both.
         is_extreme = {"maximum", "minimum"}.intersection(methods) - {definition.cell_method}
         return Claim(definition, found_by, (order + 4 * bool(is_extreme), names.index(name)))
 
     methods = [method for method, _ in time_methods(variable)]
+    extreme = next((m for m in methods if m in ("maximum", "minimum")), "")
+    titled_extreme = "" if extreme else _extreme_named(name, long_name)
     if SPREADS.intersection(methods):  # which keeps the standard name of the quantity itself
         spreads = [d for d in (*named, *titled) if d.cell_method in SPREADS]
         return claim(spreads[0], "usual name", 0) if spreads else None
     # A table's column may be called by a standard name, which then lacks attributes.
     stated = standard or (name if "_" in name and not named else "")
     if fitting := contents.by_standard_name.get(stated):
-        method = next((m for m in methods if m in ("maximum", "minimum")), "")
+        method = extreme or titled_extreme
         chosen = (
             [d for d in fitting if d in named and (d.cmip == name or not method)]
             or [d for d in fitting if method and d.cell_method == method]
@@ -93,6 +112,29 @@ def claim_of(contents: Contents, variable: RawVariable, asked: Collection[str]) 
     if len({definition.id for definition in titled}) == 1:
         return claim(titled[0], "long name", 3)
     return None
+
+
+def _extreme_named(name: str, long_name: str) -> str:
+    """E-OBS's `tx` is an air_temperature with "time: mean". Only its long name says "maximum"."""
+    title = words(long_name)
+    if {"max", "min"} <= {word[:3] for word in title.split()} or "composite" in title:
+        return ""  # a mean of the two, or a satellite's clearest view
+    found = _EXTREME.fullmatch(title) or re.fullmatch(
+        r"(max|min)_.+|.*[a-z]_?(max|min)", name.lower()
+    )
+    return f"{found[1] or found[2]}imum" if found else ""
+
+
+def _is_titled_otherwise(definition: Definition, long_name: str, extreme: str) -> bool:
+    """Whether the long name says what the name or standard name leaves out, or gets wrong."""
+    title, own = words(long_name), _vocabulary(definition)
+    if extreme and not {extreme, extreme[:3]} & own:
+        return True
+    if definition.id == "surface_temperature" and "air temperature" in title:
+        return True  # CF's surface_temperature is the skin's, and is often given to the air's
+    # Ocean models call the height of the sea an anomaly.
+    derived = None if "height" in own else _DERIVED.search(title)
+    return bool(derived and not own & set(derived[0].split()) and not definition.cell_method)
 
 
 def _vocabulary(definition: Definition) -> set[str]:

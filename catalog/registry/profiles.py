@@ -16,6 +16,7 @@ _KEYS = (
 )  # fmt: skip
 _TIME = {
     "label": ("start", "middle", "end", "within"),
+    "totals": ("start", "end"),
     "clock": ("utc", "local"),
     "kind": ("mean", "snapshot"),
     "step": ("30min", "hour", "3hour", "6hour", "day", "8day", "month", "year"),

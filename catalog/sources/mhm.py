@@ -34,11 +34,5 @@ def gauges_by_name(file: RawFile) -> dict[str, Made]:
     return made
 
 
-def flow_for(file: RawFile, role: str) -> dict[str, str]:
-    """As `--variable` would say it: a model's flow is the simulated one."""
-    name = "Qsim" if role == "model" else "Qobs"
-    return {"streamflow": name} if name in file.attrs.get("rearranged", ()) else {}
-
-
 def _stacked(file: RawFile, names: NDArray[np.str_], index: Index) -> NDArray[Any]:
     return np.column_stack([file.read(name, index[:1]) for name in names[index[1]].tolist()])

@@ -37,6 +37,8 @@ def file_settings(options: IngestOptions, role: str = "") -> Settings:
         implied["fluxes"] = "corrected"
     if options.utc_offset is not None:
         implied["has_utc_offset"] = "yes"
+    if options.time_label == "instant":
+        implied["are_instants"] = "yes"
     if role == "model":  # whose valid range must not hide a run that blows up
         implied["keeps_outliers"] = "yes"
     return {**implied, **options.settings}

@@ -156,14 +156,21 @@ def _add(stores: Stores, entry: Entry, replace: bool) -> str:
                 )
             tags = {**other.tags, **entry.tags}
             entry = changed(entry, ingested_at=other.ingested_at, tags=tags)
-    return _inspect_and_save(stores, entry)
+    return _inspect_and_save(stores, entry, is_ingest=True)
 
 
-def _inspect_and_save(stores: Stores, entry: Entry) -> str:
+def _inspect_and_save(stores: Stores, entry: Entry, *, is_ingest: bool = False) -> str:
     from strandline.catalog.entries.summary import headline, summary_lines
     from strandline.warehouse.storage.layout import Layout
 
     dataset, is_new = stores.catalog.inspect(entry)
+    # A dataset that was stored with such a setting still opens, and can be moved.
+    is_strict = entry.options.settings.get("quality", "all").lower() != "all"
+    if is_ingest and is_strict and "quality" not in dataset.index.conventions:
+        raise StrandlineError(
+            f"No variable of {entry.sources[0]} has a quality flag, so --set quality can leave "
+            "nothing out. Drop it, or apply a flag with --variable 'ID=where(FLAG == 0, NATIVE)'."
+        )
     lines = summary_lines(dataset)
     if not Layout(stores.path).is_complete():
         stores.warehouse.create()

@@ -137,5 +137,6 @@ def _nothing_shared(model: Entry, references: Sequence[Entry], wanted: Sequence[
     what = f"do not share {', '.join(wanted)}" if wanted else "share no variable"
     return (
         f"{model.label} and {', '.join(entry.label for entry in references)} {what} ({holdings}). "
-        "To name a file's variable, ingest it with --variable ID=NATIVE."
+        "`strandline show NAME` says what ingest left out, and why. To name a file's variable, "
+        "ingest it with --variable ID=NATIVE."
     )

@@ -9,6 +9,10 @@ class StrandlineError(Exception):
     """Bad input or usage. The message names the file, the cause and the mend."""
 
 
+class UnreadableFile(StrandlineError):
+    """A file's bytes or cells cannot be read. The message names the file."""
+
+
 class EmptyFile(StrandlineError):
     """A file holds no data, as on a day when no observation came in."""
 

@@ -47,7 +47,7 @@ def test_a_spread_is_not_taken_for_the_variable(workspace, tmp_path, method):
     data = grid([1, 2], *DAYS, name="a", attrs=named | {"cell_methods": f"time: {method}"})
     with pytest.raises(StrandlineError, match="No variable"):
         field_of(workspace, save(data, tmp_path / "a.nc"))
-    insisted = {"variables": {"latent_heat": "a"}, "settings": {"as_is": "latent_heat"}}
+    insisted = {"variables": {"latent_heat": "a"}}
     assert series(field_of(workspace, tmp_path / "a.nc", **insisted)) == [1, 2]
 
 

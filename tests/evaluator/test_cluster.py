@@ -85,7 +85,8 @@ def test_a_file_that_a_worker_cannot_read_fails_its_run_alone(cluster, workspace
     middle = len(stored) // 2
     path.write_bytes(stored[:middle] + bytes(1000) + stored[middle + 1000 :])
     for name, data in {"broken": path, "sound": field(1)}.items():
-        workspace.ingest(name, data, role="model")
+        unread = {"as_is": "latent_heat"}  # else ingest would come on the damage itself
+        workspace.ingest(name, data, role="model", settings=unread)
     workspace.ingest("reference", field(2), role="reference")
     with pytest.raises(StrandlineError, match=r"broken\.nc"):
         workspace.evaluate("broken", "sound", scheduler=cluster[0])

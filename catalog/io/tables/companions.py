@@ -28,9 +28,16 @@ _OTHER_DEPTH = re.compile(
 )
 
 
-def with_flags(table: Table, columns: list[Column]) -> list[Column]:
-    """The columns, with each flag in numbers and named in the `ancillary_variables` it judges."""
-    subjects = {c.name: subject for c in columns if (subject := _subject(table, c)) is not None}
+def with_flags(table: Table, columns: list[Column], prefix: str = "") -> list[Column]:
+    """The columns, with each flag in numbers and named in the `ancillary_variables` it judges.
+
+    Only names that begin with `prefix` may be flags.
+    """
+    subjects = {
+        column.name: subject
+        for column in columns
+        if column.name.startswith(prefix) and (subject := _subject(table, column)) is not None
+    }
     flags = [column for column in columns if column.name in subjects]
     others = [column for column in columns if column.name not in subjects]
     if not flags:
@@ -101,7 +108,11 @@ def _subject(table: Table, column: Column) -> str | None:
         and (table.numbers(column) % 1 > 0).any()
     ):
         return None
-    return squeezed("".join(filter(None, match.groups())))
+    # In qc_LE_SSITC, the words after the column's name are those of the test.
+    parts = re.split(r"[ _.]", "".join(filter(None, match.groups())))
+    starts = [squeezed("".join(parts[:count])) for count in range(len(parts), 0, -1)]
+    named = {squeezed(other.name) for other in table.columns}
+    return next((start for start in starts if start in named), starts[0])
 
 
 def _has_words(table: Table, column: Column) -> bool:

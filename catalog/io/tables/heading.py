@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from itertools import product
 from typing import NamedTuple
 
 from strandline.catalog.io.tables.dates import looks_like_date
@@ -58,14 +57,26 @@ def find_heading(path: str, lines: Sequence[str], settings: Settings) -> Heading
     keys = {name for role in _KEY_ROLES for name in NAMES[role]}
     keys |= {squeezed(split_heading(name)[0]) for key, name in settings.items() if "_column" in key}
     # An id is the last resort, since a note such as "Site, Zurich" may stand above the header.
-    for wanted, separators in product((keys, set(NAMES["station"])), (",;\t|", WHITESPACE)):
-        ranked = [found for mark in separators for found in _candidates(lines, mark, wanted)]
+    for wanted in (keys, set(NAMES["station"])):
+        ranked = [found for mark in ",;\t|" for found in _candidates(lines, mark, wanted)]
+        # Comments with commas may stand above a table that spaces separate.
+        if all(_is_comment_alone(lines, heading) for _, heading in ranked):
+            comments = {heading.line for _, heading in ranked}
+            spaced = _candidates(lines, WHITESPACE, wanted)
+            ranked = [found for found in spaced if found[1].line not in comments] or ranked
         if ranked:
             return max(ranked, key=lambda found: found[0])[1]
     raise StrandlineError(
         f"{path} has no header with a time column in its first {HEAD_LINES} lines. "
-        "Add one, or name the column with --set time_column=NAME."
+        "Add one, which holds the year too, or name the column with --set time_column=NAME."
     )
+
+
+def _is_comment_alone(lines: Sequence[str], heading: Heading) -> bool:
+    """Whether it is a comment, and no row below that is not one has its separator."""
+    rows = [line for line in lines[heading.line :] if line.strip() and not line.startswith("#")]
+    is_comment = lines[heading.line - 1].startswith("#")
+    return is_comment and bool(rows) and not any(heading.separator in row for row in rows)
 
 
 def _candidates(

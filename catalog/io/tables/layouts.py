@@ -44,10 +44,13 @@ def arrange(table: Table) -> MemoryFile:
     others = [column for column in table.columns if column not in taken]
     if not network.is_known:
         others = with_flags(table, others)
+    elif network.is_tower:  # a site's own flags, beside those that the network defines
+        others = with_flags(table, others, prefix="QC_")
     layout = choice(table.settings, "layout") or _layout_of(table, timing, roles, others)
     if layout == "moving":
         return _moving_points(table, timing, roles, others)
-    series = Series(table, row_times(table, timing), network)
+    keeps_dates = "are_instants" not in table.settings
+    series = Series(table, row_times(table, timing, keeps_dates=keeps_dates), network)
     if network.attrs.get("source") == "mHM":
         return separate_series(series, others)
     return wide_series(series, others) if layout == "wide" else long_series(series, roles, others)

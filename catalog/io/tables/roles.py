@@ -10,7 +10,7 @@ from strandline.common.errors import StrandlineError, unknown
 _NAMES = {
     "station": "stationid siteid gaugeid siteno grdcno sitecode stationcode stationno station site "
     "gauge sitename stationname id platformid platform basinid basin platformcode "
-    "platformnumber floatid float drifterid drifter buoyid buoy wmo wmoid mooring",
+    "platformnumber floatid float drifterid drifter buoyid buoy wmo wmoid mooring stn",
     "lat": "lat latitude gaugelat locationlat stationlat sitelat sitelatitude declatva latdd",
     "lon": "lon longitude long lng gaugelon locationlong stationlon sitelon sitelongitude "
     "declongva londd",

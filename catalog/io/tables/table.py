@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from strandline.catalog.settings import Settings
 from strandline.catalog.space import Floats
-from strandline.common.errors import EmptyFile, StrandlineError
+from strandline.common.errors import EmptyFile, StrandlineError, UnreadableFile
 
 TEXT = np.dtypes.StringDType()
 Texts = NDArray[Any]  # of TEXT
@@ -70,7 +70,7 @@ class Table(ABC):
             raise EmptyFile(f"{self.path} has a header but no rows.")
 
     def fault(self, row: int | np.integer[Any], cause: str) -> StrandlineError:
-        return StrandlineError(f"{self.path}, {self.where(int(row))}: {cause}")
+        return UnreadableFile(f"{self.path}, {self.where(int(row))}: {cause}")
 
 
 def distinct(texts: Texts) -> tuple[list[str], NDArray[np.int64]]:

@@ -12,7 +12,13 @@ import numpy as np
 
 from strandline.catalog.calendars import Ints
 from strandline.catalog.io.tables.dates import looks_like_date
-from strandline.catalog.io.tables.heading import HEAD_LINES, WHITESPACE, cells_of, find_heading
+from strandline.catalog.io.tables.heading import (
+    HEAD_LINES,
+    WHITESPACE,
+    Heading,
+    cells_of,
+    find_heading,
+)
 from strandline.catalog.io.tables.numbers import BLANKS, marks_shown, parse_numbers, readings
 from strandline.catalog.io.tables.roles import NAMES, split_heading, squeezed
 from strandline.catalog.io.tables.table import TEXT, Column, Table, Texts
@@ -44,6 +50,7 @@ class TextTable(Table):
             below = itertools.chain(head[heading.line :], lines)
             rows = (cells_of(line, heading.separator) for line in below)
             self._unit_rows: list[list[str]] = []
+            self._commented_units = _commented_units(head[heading.line :][:1], heading)
             sample = list(
                 itertools.islice(itertools.filterfalse(self._is_remark, rows), _SAMPLE_ROWS)
             )
@@ -164,9 +171,11 @@ class TextTable(Table):
 
     def _describe(self, sample: list[list[str]]) -> list[Column]:
         units = next((row for row in self._unit_rows if not _FIELD_WIDTH.fullmatch(row[0])), [])
-        columns = []
+        units, columns = units or self._commented_units, []
+        counts = Counter(split_heading(heading)[0] for heading in self._heading.cells)
         for position, heading in enumerate(self._heading.cells):
             name, unit = split_heading(heading)
+            name = heading if counts[name] > 1 else name  # only their brackets tell them apart
             unit = unit or "".join(units[position : position + 1]).strip("()[]-")
             cells = {cell for row in sample for cell in row[position : position + 1]}
             filled = [cell for cell in cells if cell.lower() not in BLANKS]
@@ -196,6 +205,13 @@ class TextTable(Table):
             raise StrandlineError(
                 f"{self.path} cannot be read as --set encoding={encoding}."
             ) from error
+
+
+def _commented_units(lines: list[str], heading: Heading) -> list[str]:
+    """A row of units under the header may begin with "#", so that programs pass over it."""
+    cells = cells_of("".join(lines), heading.separator)
+    is_units = cells[:1] == ["#"] and len(cells) == len(heading.cells) and _has_no_number(cells)
+    return ["", *cells[1:]] if is_units and heading.separator != WHITESPACE else []
 
 
 def _is_listed_station(headings: list[str], row: list[str]) -> bool:

@@ -1,6 +1,7 @@
 """The time of each row, from one column or several."""
 
 import re
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -8,13 +9,14 @@ import numpy as np
 from strandline.catalog.calendars import DAY, Ints, month_of, month_start
 from strandline.catalog.io.tables.dates import Stamps, parse_dates
 from strandline.catalog.io.tables.roles import find
-from strandline.catalog.io.tables.table import Column, Table
-from strandline.catalog.io.tables.zones import in_utc, zone_column
+from strandline.catalog.io.tables.table import TEXT, Column, Table
+from strandline.catalog.io.tables.zones import in_utc, on_clock_of, zone_column
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
 
 EPOCH = "seconds since 1970-01-01 00:00:00"
 _PARTS = ("year", "month", "day", "doy", "hour", "minute")
+_ZONE = re.compile(r"(?<=:\d\d)(?:\.\d+)? ?(?:utc|gmt)? ?[-+]\d\d?(?::?\d\d)?$", re.IGNORECASE)
 _LONGEST_DAILY_GAP = 4 * DAY  # typical; dates further apart may label weeks or months
 
 
@@ -59,7 +61,8 @@ def time_columns(table: Table) -> dict[str, Column]:
     return found
 
 
-def row_times(table: Table, columns: dict[str, Column]) -> RowTimes:
+def row_times(table: Table, columns: dict[str, Column], *, keeps_dates: bool = False) -> RowTimes:
+    """With `keeps_dates`, daily and coarser rows stay on the table's own clock."""
     if "start" in columns and ("end" in columns or "time" not in columns):
         stamps = _stamps_in(table, columns["start"])
         if "end" in columns:
@@ -70,9 +73,37 @@ def row_times(table: Table, columns: dict[str, Column]) -> RowTimes:
         stamps = _stamps_of_parts(table, columns)
     else:
         stamps = _date_and_clock(table, columns)
+    if keeps_dates and (written := _daily_as_written(table, columns, stamps)) is not None:
+        return RowTimes(written, None, is_subdaily=False, has_zone=False)
     stamps, is_local = in_utc(table, columns, stamps)
     is_subdaily = stamps.precision == "second"
     return RowTimes(stamps.seconds, _ends(stamps), is_subdaily, stamps.has_zone, is_local)
+
+
+def _daily_as_written(table: Table, columns: dict[str, Column], stamps: Stamps) -> Ints | None:
+    """The stamps with no zone, if all have one time of day.
+
+    2010-01-01T00:00+10:00 names the first of January, although in UTC it is still December.
+    """
+    seconds = stamps.seconds
+    if stamps.precision != "second" or not np.ptp(seconds) > 0 or _is_sub_daily(seconds):
+        return None
+    if stamps.has_zone and (time := columns.get("time")) and time.kind == "time":
+        if "date_format" in table.settings:
+            written = {"date_format": re.sub(" ?%z", "", table.settings["date_format"])}
+            table = copy(table)
+            table.settings = {**table.settings, **written}
+        if table.has_typed_times:
+            seconds = on_clock_of(time.attrs["zone"], seconds)
+        else:
+            cells = [_ZONE.sub("", cell) for cell in table.texts(time).tolist()]
+            seconds = parse_dates(table, np.array(cells, TEXT)).seconds
+    return None if np.ptp(seconds % DAY) else seconds
+
+
+def _is_sub_daily(seconds: Ints) -> bool:
+    """By the first rows. Days in several zones, each with its summer time, differ less."""
+    return np.unique(seconds[:1000] % DAY).size > 12
 
 
 def _is_bare_number(table: Table, column: Column) -> bool:

@@ -113,6 +113,14 @@ def _by_row(table: Table, column: Column, seconds: Ints) -> Ints:
     return moved
 
 
+def on_clock_of(zone: str, seconds: Ints) -> Ints:
+    """From UTC to what the clocks of a zone showed."""
+    import pandas as pd
+
+    times = pd.DatetimeIndex(seconds.astype("datetime64[s]"), tz="UTC")
+    return times.tz_convert(zone).tz_localize(None).values.astype("datetime64[s]").astype(np.int64)
+
+
 def names_zone(column: Column) -> bool:
     """Whether a heading speaks of a clock other than UTC."""
     zones, is_local = _zones_in(_heading(column))

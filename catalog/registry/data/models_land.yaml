@@ -480,7 +480,7 @@ profiles:
         - {from: dis06, unit: m3 s-1}
 
   Raven:
-    title: Raven's hydrographs. For the gauge, give --variable streamflow=q_obs
+    title: Raven's hydrographs. As a reference, they give the gauge's q_obs
     source: The Raven manual, University of Waterloo
     tried: true
     recognise:

@@ -86,6 +86,7 @@ profiles:
     title: ERA5 and ERA5-Land. How long a total was summed is not in the file, so --unit must say
     source: Copernicus Climate Data Store
     recognise: {names: [slhf, sshf, ssrd, strd, ssr, str, swvl1, stl1, sde]}
+    time: {totals: end}
     unit_advice: "Hourly ERA5 needs --accumulated ID=no, and hourly ERA5-Land --accumulated ID=day.
       Monthly means of either are per day: give --profile ERA5-monthly."
     checked: The parameter tables of ecCodes (29ab75a8c)

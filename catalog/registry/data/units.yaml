@@ -56,6 +56,8 @@ units:
   Kg: kg
   KG: kg
   cms: m3 s-1
+  cumec: m3 s-1
+  ls-1: l s-1
   million cubic meters: 1e6 m3
   cm of equivalent water thickness: cm
   W m-2 heat: W m-2

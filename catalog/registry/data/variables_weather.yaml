@@ -13,7 +13,7 @@ variables:
       - precipitation_amount
       - lwe_thickness_of_precipitation_amount
     cmip: pr
-    names: [precip, prcp]
+    names: [precip, prcp, Prec]
     long_names: [total precipitation, precipitation rate]
     openbench: [Precipitation]
     rarely_negative: true
@@ -46,7 +46,8 @@ variables:
     shared_standard_names: [air_temperature]
     cell_method: maximum
     cmip: tasmax
-    names: [tmax]
+    names: [Tmax]
+    long_names: [daily maximum temperature]
     openbench: [Diurnal_Max_Temperature]
   min_air_temperature:
     title: Daily minimum air temperature
@@ -56,7 +57,8 @@ variables:
     shared_standard_names: [air_temperature]
     cell_method: minimum
     cmip: tasmin
-    names: [tmin]
+    names: [Tmin]
+    long_names: [daily minimum temperature]
     openbench: [Diurnal_Min_Temperature]
   diurnal_temperature_range:
     title: Diurnal temperature range
@@ -93,7 +95,7 @@ variables:
     range: [20000, 120000]
     standard_names: [surface_air_pressure]
     cmip: ps
-    names: [Psurf]
+    names: [Psurf, air_pressure]
     openbench: [Surface_Pressure]
   vapor_pressure:
     title: Vapor pressure
@@ -135,7 +137,7 @@ variables:
     range: [0, 150]
     standard_names: [wind_speed]
     cmip: sfcWind
-    names: [Wind]
+    names: [Wind, sfcwind]
     openbench: [Surface_Wind_Speed, Wind_Speed_10m]
   eastward_wind:
     title: Eastward wind

@@ -89,9 +89,12 @@ def test_a_mean_is_a_mean_however_it_is_worded(workspace, data):
     assert series(field_of(workspace, data, "wind_speed")) == [4, 6]
 
 
-def test_to_name_a_maximum_does_not_make_it_a_mean(workspace):
-    with pytest.raises(StrandlineError, match="w is not a mean"):
-        field_of(workspace, wind("time: maximum"), variables={"wind_speed": "w"})
+@pytest.mark.parametrize("id_", ["wind_speed", "gust"])
+def test_a_maximum_that_the_user_names_is_read(cli, workspace, tmp_path, id_):
+    wind("time: maximum").to_netcdf(path := tmp_path / "a.nc")
+    said = cli("ingest", "m", str(path), "--role", "model", "--variable", f"{id_}=w").stderr
+    assert ("w is not a mean" in said) == (id_ == "wind_speed")
+    assert series(field_of(workspace, path, variables={id_: "w"})) == [4, 6]
 
 
 def test_a_maximum_is_read_as_the_variable_that_is_one(workspace):

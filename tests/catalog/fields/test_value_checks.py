@@ -101,3 +101,47 @@ def test_a_fill_among_moving_observations_stops_until_it_is_declared(workspace, 
     with pytest.raises(StrandlineError, match="--set missing=99 "):
         heights()
     assert heights(missing="99") == [1, 2]
+
+
+@pytest.mark.parametrize("gaps", [[-1.2345] * 3, [-1] * 3, [-777]])
+def test_a_flow_that_is_negative_at_one_value_has_gaps(workspace, gaps):
+    data = gauge("discharge", "m3 s-1", [2, 3, *gaps])
+    with pytest.raises(StrandlineError, match=f"--set missing={gaps[0]:g}"):
+        field_of(workspace, data)
+    field = field_of(workspace, data, settings={"missing": str(gaps[0])})
+    assert np.nansum(series(field)) == 5
+    assert series(field_of(workspace, gauge("discharge", "m3 s-1", [2, -3, *gaps])))[1] == -3
+
+
+def test_a_humidity_with_no_unit_is_a_fraction_only_if_its_values_are(workspace):
+    assert series(field_of(workspace, gauge("RH", "", [0.5, 0.75]))) == [0.5, 0.75]
+    with pytest.raises(StrandlineError, match="--unit relative_humidity=%"):
+        field_of(workspace, data := gauge("RH", "", [50, 75]))
+    assert series(field_of(workspace, data, units={"relative_humidity": "%"})) == [0.5, 0.75]
+
+
+def test_latent_heat_that_is_far_below_zero_is_reversed(workspace):
+    with pytest.raises(StrandlineError, match="latent_heat=-hfls"):
+        field_of(workspace, data := gauge("hfls", "W m-2", [-400, -200, 10]))
+    assert series(field_of(workspace, data, variables={"latent_heat": "-hfls"})) == [400, 200, -10]
+    assert series(field_of(workspace, gauge("hfls", "W m-2", [-20, -5]))) == [-20, -5]  # frost
+
+
+@pytest.mark.parametrize(
+    ("heading", "numbers", "advice", "mend", "rows"),
+    [
+        ("swh (m)", [1, 2, 99], "missing=99", {"settings": {"missing": "99"}}, 2),
+        ("siconc (%)", [0, 0.5, 1], "fraction=1", {"units": {"sea_ice_fraction": "1"}}, 3),
+    ],
+)
+def test_moving_observations_are_checked(workspace, tmp_path, heading, numbers, advice, mend, rows):
+    lines = [f"2001-01-01 0{i}:00,{i},{i},10,{value}" for i, value in enumerate(numbers)]
+    (path := tmp_path / "a.csv").write_text(
+        "\n".join([f"time,lat,lon,sst (degC),{heading}", *lines])
+    )
+    workspace.ingest("obs", path, role="reference")
+    dataset = workspace._open("obs")
+    [(id_, reason)] = dataset.index.skipped.items()
+    assert advice in reason and list(dataset.variables) == ["sea_surface_temperature"]
+    workspace.ingest("obs", path, role="reference", **mend)
+    assert workspace._open("obs").index.records[0].moving.variables[id_].rows == rows

@@ -49,7 +49,7 @@ def test_a_running_total_is_differenced(workspace):
 )
 def test_impossible_values_stop_with_the_likely_cause(workspace, name, units, right, wrong, cause):
     model, reference = (series(name, values, units=units) for values in (wrong, right))
-    with pytest.raises(StrandlineError, match=f"model.*{cause}"):
+    with pytest.raises(StrandlineError, match=f"(model|xarray object).*{cause}"):
         score(workspace, model, reference)
 
 

@@ -1,0 +1,170 @@
+"""Invented files with the habits of weather services, gauging agencies and tower groups."""
+
+import re
+import shlex
+
+import numpy as np
+import pandas as pd
+import pytest
+import xarray as xr
+
+from strandline import StrandlineError
+from support.files import EAST, NORTH, field_of, grid, intervals, series, timed, tower
+
+FLOW = {"units": "m**3 s**-1"}
+NAN = pytest.approx(np.nan, nan_ok=True)
+
+
+def table(tmp_path, *lines, name="a.csv"):
+    (path := tmp_path / name).write_text("\n".join(lines), encoding="utf-8")
+    return path
+
+
+def temperature(name, standard_name, long_name):
+    about = {"units": "K", "standard_name": standard_name, "long_name": long_name}
+    return grid([280, 281], [0, 1], name=name, attrs=about)
+
+
+@pytest.mark.parametrize(
+    ("name", "long_name", "expected"),
+    [
+        ("tx", "maximum temperature", "max_air_temperature"),
+        ("tn", "Ensemble mean daily minimum temperature", "min_air_temperature"),
+        ("temp_max", "", "max_air_temperature"),
+        ("tg", "Mean of the maximum and minimum", "air_temperature"),
+        ("t", "Air temperature over 30 min", "air_temperature"),
+    ],
+)
+def test_a_name_tells_an_extreme_from_its_mean(workspace, name, long_name, expected):
+    data = temperature(name, "air_temperature", long_name)
+    assert field_of(workspace, data).variable.id == expected
+
+
+@pytest.mark.parametrize(
+    ("standard_name", "long_name"),
+    [
+        ("air_temperature", "Temperature anomaly"),
+        ("air_temperature", "Ensemble spread"),
+        ("surface_temperature", "air temperature"),
+        ("surface_temperature", "Daily maximum skin temperature"),
+    ],
+)
+def test_a_long_name_that_contradicts_the_standard_name_stops(workspace, standard_name, long_name):
+    data = temperature("x", standard_name, long_name)
+    with pytest.raises(StrandlineError, match="--variable ID=x"):
+        field_of(workspace, data)
+    assert series(field_of(workspace, data, variables={"air_temperature": "x"})) == [280, 281]
+
+
+@pytest.mark.parametrize(("role", "flow"), [("model", [1, 2]), ("reference", [3, 4])])
+def test_a_hydrograph_gives_the_flow_of_its_role_at_its_lone_station(workspace, role, flow):
+    data = xr.Dataset(
+        {
+            "q_sim": ("time", [1.0, 2], FLOW),
+            "q_obs": ("time", [3.0, 4], FLOW),
+            "lat": ("nstations", [54.0], NORTH),
+            "lon": ("nstations", [12.0], EAST),
+        }
+    )
+    field = field_of(workspace, timed(data, [0, 1]), role=role)
+    assert (series(field), field.space.lat.tolist()) == (flow, [54])
+
+
+@pytest.mark.parametrize("kind", ["csv", "pattern", "zone", "parquet", "xarray", "netcdf"])
+def test_days_that_begin_at_local_midnight_keep_their_dates(workspace, tmp_path, kind):
+    days = pd.date_range("2001-03-24", periods=3, tz="Europe/Berlin", name="time")  # clocks change
+    frame, options = pd.DataFrame({"discharge": [1.0, 2, 3]}, days), {}
+    source = tmp_path / "a.csv"
+    frame.to_csv(source)
+    if kind == "pattern":
+        options = {"settings": {"date_format": "%Y-%m-%d %H:%M:%S%z"}}
+    elif kind == "zone":
+        frame.tz_localize(None).to_csv(source, date_format="%Y-%m-%d %H:%M")
+        options = {"settings": {"time_zone": "Europe/Berlin"}}
+    elif kind == "parquet":
+        frame.reset_index().to_parquet(source := tmp_path / "a.parquet")
+    elif kind == "xarray":
+        source = xr.Dataset({"discharge": ("time", [1.0, 2, 3])}, {"time": days})
+    elif kind == "netcdf":
+        source = timed(
+            xr.Dataset({"discharge": ("time", [1.0, 2, 3])}),
+            [0, 1, 2],
+            units="days since 2001-03-24 00:00:00 +01:00",
+        )
+    field = field_of(workspace, source, units={"streamflow": "cumec"}, **options)
+    assert [start for start, _ in intervals(field)] == ["2001-03-24", "2001-03-25", "2001-03-26"]
+
+
+def test_daily_instants_move_to_utc(workspace, tmp_path):
+    path = table(tmp_path, "time,tas (K)", *(f"2001-01-0{d}T09:00+10:00,280" for d in (2, 3)))
+    assert intervals(field_of(workspace, path, time_label="instant"))[0][0] == "2001-01-01 23:00"
+
+
+@pytest.mark.parametrize(
+    ("head", "row", "options"),
+    [
+        (["date,discharge", "#,m³/s"], "2001-01-0{},2", {}),
+        (["Date;Discharge[ls-1]"], "2001-01-0{};2000", {}),
+        (
+            ["date,Flow (mm/d),Flow (m3/s)"],
+            "2001-01-0{},9,2",
+            {"variables": {"streamflow": "Flow (m3/s)"}},
+        ),
+        (["# order : year, month, day", "year month day dis(m3/s)"], "2001 1 {} 2", {}),
+    ],
+)
+def test_headings_as_agencies_write_them(workspace, tmp_path, head, row, options):
+    path = table(tmp_path, *head, row.format(1), row.format(2))
+    assert series(field_of(workspace, path, **options)) == [2, 2]
+
+
+def test_a_towers_own_flag_is_not_passed_over(workspace, tmp_path):
+    rows = [f"2001-01-01 0{hour}:00,5,5,{flag}" for hour, flag in enumerate((0, 1, 2))]
+    path = table(tmp_path, "timestamp,LE,LE_f,qc_LE_SSITC", *rows)
+    with pytest.raises(StrandlineError, match="good_flags"):
+        field_of(workspace, path, utc_offset=1)
+    field = field_of(workspace, path, utc_offset=1, settings={"good_flags": "0,1"})
+    assert series(field) == [5, 5, NAN]
+
+
+def test_arm_explains_its_flags_stamps_and_stations_in_global_attributes(workspace):
+    data = tower([1, 2, 3], [1, 2, 3], units="hours since 2001-01-01")
+    data = data.drop_vars([name for name in data.variables if data[name].dtype.kind in "UO"])
+    data["qc_hfls"] = "time", [0, 1, 2], {"description": "See global attributes for the bits."}
+    data.attrs = {
+        "site_id": "sgp",
+        "facility_id": "E14: Lamont",
+        "qc_bit_1_assessment": "Indeterminate",
+        "qc_bit_2_assessment": "Bad",
+        "averaging_interval_comment": "Each time is the end of the averaging interval.",
+    }
+    field = field_of(workspace, data)
+    assert (series(field), list(field.space.ids)) == ([1, 2, NAN], ["sgpE14"])
+    assert intervals(field)[0] == ("2001-01-01", "2001-01-01 01:00")
+
+
+def test_hourly_totals_of_era5_end_at_their_stamps_and_states_stay_instants(workspace):
+    hours = {"units": "hours since 2001-01-01"}
+    data = grid([-3600, -7200], [1, 2], name="slhf", attrs={"units": "J m**-2"}, **hours)
+    data["t2m"] = (data.slhf * 0 + 280).assign_attrs(units="K")
+    options = {"accumulated": {"latent_heat": "no"}}
+    heat = field_of(workspace, data, "latent_heat", **options)
+    assert (series(heat), intervals(heat)[0]) == ([1, 2], ("2001-01-01", "2001-01-01 01:00"))
+    assert field_of(workspace, data, "air_temperature", **options).parts[0].time.kind == "snapshot"
+
+
+def test_a_flag_in_another_file_stops_and_its_advice_applies_it(cli, workspace, tmp_path):
+    (folder := tmp_path / "run").mkdir()
+    codes = {"flag_values": [0, 1], "flag_meanings": "good bad"}
+    grid([1, 2, 3], [0, 1, 2]).to_netcdf(folder / "hfls_2001.nc")
+    grid([0, 1, 0], [0, 1, 2], name="hfls_qc", attrs=codes).to_netcdf(folder / "hfls_qc_2001.nc")
+    command = "ingest", "it", str(folder), "--role", "reference"
+    advice = re.search(r"give (--variable .*), or", cli(*command, exit_code=2).stderr)[1]
+    cli(*command, *shlex.split(advice))
+    assert series(workspace._open("it").fields("latent_heat")[0]) == [1, NAN, 3]
+    assert series(field_of(workspace, folder, settings={"ignore": "hfls_qc"})) == [1, 2, 3]
+
+
+def test_a_level_of_quality_needs_a_flag(workspace):
+    with pytest.raises(StrandlineError, match="has a quality flag"):
+        field_of(workspace, grid([1, 2], [0, 1]), settings={"quality": "good"})
