@@ -64,7 +64,7 @@ class ZarrStore(BaseFile):
         groups = (
             group
             if is_url(self.path)
-            else zarr.open_group(Path(self.path, name), mode="r", use_consolidated=False)
+            else zarr.open_group(root.store, path=name, mode="r", use_consolidated=False)
             for name, group in root.groups()
         )
         inner = (array for group in groups for array in group.array_values())
