@@ -241,7 +241,8 @@ class Verdicts:
                 p = inference.p_values(estimates, a, b)
                 rmse = self._answers.get(Question(runs[0].case, level, "rmse"))
                 if rmse and rmse is not answers:
-                    size = np.linalg.norm([e.noise for e in estimates], axis=1).clip(min=1e-150)
+                    noise = np.array([estimate.noise for estimate in estimates])
+                    size = np.linalg.norm(noise, axis=1).clip(min=1e-150)
                     of_rmse = rmse.p[alike], rmse.lead[alike]
                     p = backed_by_rmse(metric, p, answers.lead[alike], size[a] / size[b], of_rmse)
                 answers.p[alike] = p
