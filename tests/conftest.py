@@ -1,3 +1,4 @@
+import logging
 import shutil
 from pathlib import Path
 
@@ -45,3 +46,11 @@ def cli(workspace):
         return result
 
     return run
+
+
+@pytest.fixture
+def notes(caplog, monkeypatch):
+    """What commands say about their work, as `notes.text`."""
+    monkeypatch.setattr(logging.getLogger("strandline"), "propagate", True)
+    caplog.set_level(logging.INFO, "strandline")
+    return caplog

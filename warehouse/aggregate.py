@@ -64,6 +64,7 @@ def metrics_of(table: str) -> list[Metric]:
         for metric in all_metrics().values()
         if needs(metric) <= {*columns_of(table)}
         and (table == "steps" or metric not in (*OF_FORECASTS, *OF_SPECTRA))
+        and (table != "steps" or not metric.compute)
     ]
 
 

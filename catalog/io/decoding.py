@@ -178,7 +178,7 @@ def numbers_of(attrs: Mapping[str, Any], name: str) -> list[Any]:
     value = attrs.get(name)
     if isinstance(value, str):
         try:
-            return [float(word.rstrip("f")) for word in value.replace(",", " ").split()]
+            return [float(word) for word in re.sub(r"(?<=[\d.])f|,", " ", value).split()]
         except ValueError:
             return []
     values = value if isinstance(value, list) else [value]

@@ -149,7 +149,7 @@ def test_an_event_changes_only_its_own_variables_protocol():
 @pytest.mark.parametrize("rule", ["25", "above:q90", "above:nan", "over:1"])
 def test_a_malformed_event_is_refused(rule):
     with pytest.raises(StrandlineError, match="--event"):
-        Options(events={HEAT: rule})
+        Options.parse({"events": {HEAT: rule}})
 
 
 def test_a_new_start_keeps_the_terms_of_the_old_ones(workspace, tmp_path):
