@@ -1,5 +1,7 @@
 """Every option and metric takes effect for every kind of run, or is refused with a reason."""
 
+import json
+
 import numpy as np
 import pytest
 import xarray as xr
@@ -65,6 +67,16 @@ def sea(tmp_path_factory):
     wet = np.ones((17, 17))
     wet[:3] = 0
     workspace.ingest("wet", gridded(ocean_mask=wet, **coarse | {"depth": None}), role="static")
+    ring = [[29, 9], [48, 9], [48, 20], [29, 20], [29, 9]]
+    shape = {
+        "geometry": {"type": "Polygon", "coordinates": [ring]},
+        "properties": {"name": "south"},
+    }
+    path = workspace.path / "box.geojson"
+    path.write_text(
+        json.dumps({"type": "FeatureCollection", "features": [shape | {"type": "Feature"}]})
+    )
+    workspace.add_regions("box", path)
     return workspace
 
 
@@ -89,7 +101,7 @@ CASES = [
     ({"min_coverage": 1, "step": "8day"}, MOVING, set()),
     ({"min_years": 0.02}, ON_GRIDS | MOVING, {"stations"}),
     ({"region": "30,10,42,20"}, set(), set()),
-    ({"region": "latitude:NH tropics"}, set(), set()),
+    ({"region": "box:south"}, set(), set()),
     ({"grid": "2"}, AT_STATIONS | MOVING, set()),
     ({"regrid": "nearest"}, set(), AT_STATIONS),
     ({"regrid": "bilinear"}, set(), MOVING),
