@@ -9,7 +9,15 @@ from textwrap import dedent, fill
 
 import click
 
-from strandline import EvaluationError, Objective, Scores, StrandlineError, Workspace, score
+from strandline import (
+    EvaluationError,
+    Objective,
+    Scores,
+    StrandlineError,
+    Transform,
+    Workspace,
+    score,
+)
 from strandline.catalog.registry.listing import profile_rows, variable_rows
 from strandline.cli import main as root
 from strandline.metrics import Metric, all_metrics
@@ -122,7 +130,7 @@ def python() -> str:
         lines.append(f"### Scores.{shown.__name__}\n\n{declared(shown)}\n{markdown(shown)}\n")
     signature = declared(Objective.__init__).replace("__init__", "Objective")
     lines.append(f"## Objective\n\n{signature.replace(' -> None', '')}\n{markdown(Objective)}\n")
-    for public in (Metric, StrandlineError, EvaluationError):
+    for public in (Metric, Transform, StrandlineError, EvaluationError):
         lines.append(f"## {public.__name__}\n\n{inspect.getdoc(public)}\n")
     return "\n".join(lines)
 

@@ -4,8 +4,10 @@ import tomllib
 
 import pytest
 
+from strandline.evaluator.transforms import all_transforms
 from strandline.metrics import all_metrics
 from support.manual import blocks, named_file
+from support.ocean import daily, forecast, observed
 from support.samples import score, stations, tower
 
 FILES = {named_file(text): text for _, text in blocks("extending.md", "yaml python sql")}
@@ -19,18 +21,27 @@ def write(path, text):
 @pytest.fixture
 def installed(tmp_path, monkeypatch):
     """The guide's package, as pip would leave it."""
-    for name in ("my_metrics.py", "my_package/mae.py", "my_package/mae.sql"):
+    for name in (
+        "my_metrics.py",
+        "my_statistic.py",
+        "my_transform.py",
+        "my_package/mae.py",
+        "my_package/mae.sql",
+    ):
         write(tmp_path / name, FILES[name])
-    lines = []
+    groups = {}
     for _, text in blocks("extending.md", "toml"):
         for group, points in tomllib.loads(text)["project"]["entry-points"].items():
-            lines += [f"[{group}]", *(f"{name} = {value}" for name, value in points.items())]
+            groups.setdefault(group, []).extend(f"{name} = {to}" for name, to in points.items())
+    lines = [line for group, own in groups.items() for line in (f"[{group}]", *own)]
     write(tmp_path / "mine-1.dist-info" / "METADATA", "Name: mine\nVersion: 1\n")
     write(tmp_path / "mine-1.dist-info" / "entry_points.txt", "\n".join(lines))
     monkeypatch.syspath_prepend(tmp_path)
     all_metrics.cache_clear()
+    all_transforms.cache_clear()
     yield
     all_metrics.cache_clear()
+    all_transforms.cache_clear()
 
 
 def test_a_model_is_one_yaml_file(workspace):
@@ -47,6 +58,22 @@ def test_a_package_adds_metrics_and_a_figure(workspace):
     found = score(workspace, tower([11, 17]), tower([10, 20]), "value", **options)
     assert (found["worst"], found["bias_share"]) == (3, pytest.approx(1 / 5))
     assert workspace.figure("mae").datasets["rows"] == [{"model": "model", "value": 2}]
+
+
+@pytest.mark.usefixtures("installed")
+def test_a_transform_and_a_statistic_serve_every_kind_of_run(workspace):
+    truth = daily([0, 1], uo=1.0, vo=1.0)
+    mooring = truth.isel(latitude=0, longitude=0)
+    floats = observed([0.5, 1.5]).assign(energy=("obs", [1.0, 1.0], {"units": "m2 s-2"}))
+    workspace.ingest("run", daily([0, 1], uo=2.0, vo=2.0), role="model")
+    workspace.ingest("starts", forecast([0], 2, uo=2.0, vo=2.0), role="model")
+    workspace.ingest("grid", truth, role="reference")
+    workspace.ingest("mooring", mooring, role="reference")
+    workspace.ingest("floats", floats, role="reference", variables={"kinetic_energy": "energy"})
+    runs = workspace.evaluate("run", "starts", variables="kinetic_energy", metrics="huber")
+    assert list(runs.bias) == pytest.approx([4 - 1] * 6)
+    losses = workspace.sql("SELECT value FROM scores WHERE metric = 'huber'").value
+    assert list(losses) == pytest.approx([2.5] * 9)
 
 
 def test_a_figure_is_one_query_and_one_chart(workspace):

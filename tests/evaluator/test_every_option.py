@@ -83,7 +83,10 @@ def sea(tmp_path_factory):
 def scored(workspace, kind, **options):
     model, reference = KINDS[kind]
     (run,) = workspace.evaluate(model, against=reference, variables=T, **options).run_id
-    query = f"SELECT layer, lead_day, metric, round(value, 9) AS value FROM stored_scores WHERE run_id = '{run}'"
+    query = (
+        "SELECT layer, lead_day, metric, round(value, 9) AS value "
+        f"FROM stored_scores WHERE run_id = '{run}'"
+    )
     found = {
         (r["layer"], r["lead_day"], r["metric"]): r["value"] for r in rows_of(workspace, query)
     }
@@ -198,7 +201,7 @@ def test_the_same_values_score_alike_as_a_simulation_and_as_a_forecast(workspace
 def test_a_gauge_takes_the_datum_offset(workspace):
     gauge = xr.Dataset(
         {"zos": ("time", [0.5, 0.7], ATTRS["zos"])},
-        {"time": dates([0, 1]), "latitude": ((), 10.1, ATTRS["latitude"]), "longitude": ((), 30.1, ATTRS["longitude"])},
+        {"time": dates([0, 1]), "latitude": ((), 10.1, ATTRS["latitude"]), "longitude": ((), 30.1, ATTRS["longitude"]),},
     )  # fmt: skip
     workspace.ingest("model", daily([0, 1], zos=0.1), role="model")
     workspace.ingest("gauge", gauge, role="reference")
