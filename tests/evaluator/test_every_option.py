@@ -201,8 +201,12 @@ def test_the_same_values_score_alike_as_a_simulation_and_as_a_forecast(workspace
 def test_a_gauge_takes_the_datum_offset(workspace):
     gauge = xr.Dataset(
         {"zos": ("time", [0.5, 0.7], ATTRS["zos"])},
-        {"time": dates([0, 1]), "latitude": ((), 10.1, ATTRS["latitude"]), "longitude": ((), 30.1, ATTRS["longitude"]),},
-    )  # fmt: skip
+        {
+            "time": dates([0, 1]),
+            "latitude": ((), 10.1, ATTRS["latitude"]),
+            "longitude": ((), 30.1, ATTRS["longitude"]),
+        },
+    )
     workspace.ingest("model", daily([0, 1], zos=0.1), role="model")
     workspace.ingest("gauge", gauge, role="reference")
     assert workspace.evaluate("model").bias[0] == pytest.approx(-0.5)
