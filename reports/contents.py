@@ -202,17 +202,23 @@ def _options(models: Sequence[str], variables: Sequence[str], is_comparison: boo
 def _label_references(runs: Sequence[dict[str, Any]]) -> None:
     """Give each version and protocol of a reference its own name, so that none are mixed."""
     protocols = defaultdict[tuple[str, str], dict[str, str]](dict)
+    labels = {run["protocol"]: run["label"] for run in runs if run["label"]}
     for run in runs:
         run["reference_label"] = "@".join(
             filter(None, (run["reference"], run["reference_version"]))
         )
         options = json.loads(run["options"] or "{}")
         words = ", ".join(f"{name} {value}" for name, value in options.items() if name != "metrics")
+        words = labels.get(run["protocol"], words)
         protocols[run["variable"], run["reference_label"]].setdefault(run["protocol"], words)
     for run in runs:
         others = protocols[run["variable"], run["reference_label"]]
         words = others[run["protocol"]]
-        if len(words) > 40 or list(others.values()).count(words) > 1:
+        is_unique = list(others.values()).count(words) == 1
+        if run["protocol"] in labels and is_unique:
+            run["reference_label"] += f" ({words})"
+            continue
+        if len(words) > 40 or not is_unique:
             words = f"protocol {run['protocol']}"
         if len(others) > 1 and words:
             run["reference_label"] += f" ({words.replace('_', ' ')})"

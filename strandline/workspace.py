@@ -79,6 +79,14 @@ class Workspace:
     def __repr__(self) -> str:
         return f"Workspace({str(self.path)!r})"
 
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        rows = _data_frame(datasets.dataset_rows(self._stores))
+        listed = rows.drop(columns=["paths", "ingested_at"], errors="ignore")
+        table = listed.to_html(index=False, max_rows=30) if len(rows) else "It has no dataset yet."
+        return f"<p><code>{escape(repr(self))}</code></p>{table}"
+
     @property
     def _catalog(self) -> Catalog:
         return self._stores.catalog
@@ -101,6 +109,7 @@ class Workspace:
         replace: bool = False,
         tags: Mapping[str, str] | None = None,
         keep: bool = True,
+        versions: Any = None,
         **options: Any,
     ) -> str:
         """Add a dataset to the catalog, note what was understood, and give a line that names it.
@@ -121,6 +130,9 @@ class Workspace:
         keep
             Whether the workspace keeps a copy of data from memory. If not, it can be scored for as
             long as this `Workspace` object lives, and only its runs stay.
+        versions
+            A table or DataFrame with a row for each version. `{COLUMN}` in `source` stands for the
+            row's cell, and the columns other than the version become tags.
         **options
             Those of `strandline ingest`, with mappings for the repeated ones.
 
@@ -128,6 +140,13 @@ class Workspace:
         --------
         >>> ws.ingest("mine@2", "out/*.nc", role="model", variables={"gpp": "GPP"})
         """
+        if versions is not None:
+            from strandline.api.versions import ingest_versions
+
+            return ingest_versions(
+                self._stores, name, source, versions, tags or {},
+                role=role, replace=replace, **options,
+            )  # fmt: skip
         return datasets.ingest(
             self._stores, name, source, role=role, replace=replace, tags=tags, keep=keep, **options
         )
@@ -360,6 +379,8 @@ class Workspace:
 
         Parameters
         ----------
+        *models
+            Names or globs.
         baselines
             Are scored too, for the view `skill_scores`.
         reference_floor
@@ -372,7 +393,7 @@ class Workspace:
         Returns
         -------
         Table
-            A row for each run, with its headline scores.
+            A row for each run, with its main scores and the `metrics` that were named.
 
         Raises
         ------
@@ -438,7 +459,7 @@ class Workspace:
         Parameters
         ----------
         protocol
-            Chooses among runs with different options. The default is the run that has none.
+            A protocol or a label, to choose among runs. The default is the run that has none.
 
         Examples
         --------

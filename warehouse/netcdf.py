@@ -57,9 +57,10 @@ def stored_places(warehouse: Warehouse, run: Mapping[str, Any]) -> pd.DataFrame:
 def maps_of(rows: pd.DataFrame, run: Mapping[str, Any]) -> xr.Dataset:
     """As the file opens, but stations and layers can be selected by name."""
     frame, fields = _layout(rows, run)
-    data = frame.assign(dict(fields))
-    for variable in data.data_vars.values():
+    variables = dict(fields)
+    for variable in variables.values():
         variable.attrs.pop("coordinates", None)
+    data = frame.assign(variables)
     names = {"station": "station_id", "layer": "layer_name"}
     return data.assign_coords(
         {dim: data[own].variable for dim, own in names.items() if own in data}
@@ -107,9 +108,9 @@ def _layout(
 
     def filled() -> Iterator[tuple[str, xr.Variable]]:
         for name, (indexes, attributes) in fields.items():
-            if rows[name].notna().any():
+            if not np.isnan(column := rows[name].to_numpy(float)).all():
                 values = np.full([frame.sizes[dimension] for dimension in indexes], np.nan)
-                values[tuple(indexes.values())] = rows[name].to_numpy(float)
+                values[tuple(indexes.values())] = column
                 packing = {"zlib": True, "complevel": 1}
                 yield name, xr.Variable(list(indexes), values, attributes, packing)
 

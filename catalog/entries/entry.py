@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -70,9 +71,17 @@ def entry_text(entry: Entry, workspace: Path, intake_source: Mapping[str, Any]) 
 
 def read_entry(path: Path) -> Entry:
     """Read as plain data: no driver is loaded, and nothing in the file runs."""
+    try:
+        return _parsed(path, path.read_bytes())
+    except OSError as error:
+        raise StrandlineError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+@lru_cache(maxsize=10_000)  # a command may list many versions, many times
+def _parsed(path: Path, content: bytes) -> Entry:
     workspace = path.parent.parent
     try:
-        ours = yaml.load(path.read_bytes(), yaml.CSafeLoader)["metadata"]["strandline"]
+        ours = yaml.load(content, yaml.CSafeLoader)["metadata"]["strandline"]
         entry = Entry(
             name=ours["name"],
             version=str(ours["version"]),
@@ -85,7 +94,7 @@ def read_entry(path: Path) -> Entry:
             variables=tuple(ours["variables"]),
             conventions=dict(ours["conventions"]),
         )
-    except (OSError, yaml.YAMLError, KeyError, TypeError, ValueError, AttributeError) as error:
+    except (yaml.YAMLError, KeyError, TypeError, ValueError, AttributeError) as error:
         raise StrandlineError(
             f"{path} is not an entry that `strandline ingest` wrote ({error}). Delete it and "
             "ingest the dataset again, or bring an Intake catalog along with `strandline import`."

@@ -47,7 +47,9 @@ class Catalog:
     def resolve(self, label: str) -> Entry:
         """A bare name means its newest version, and "NAME@" the entry that has none."""
         name, at, version = label.partition("@")
-        for entry in reversed(self.versions(name)):
+        own = self.folder / f"{label}.yaml"
+        is_exact = version and "/" not in label and own.is_file()
+        for entry in [read_entry(own)] if is_exact else reversed(self.versions(name)):
             if entry.name == name and (not at or entry.version == version):
                 return entry
         labels = {path.stem for path in yaml_files(self.folder)}

@@ -1,5 +1,5 @@
 -- The runs in view, under the names that the page gives them.
-SELECT run_id, label.model, label.reference, variable, label.title, unit,
+SELECT run_id, named.model, named.reference, variable, named.title, unit,
     nullif(written_unit, '') AS written_unit, kind, is_forecast,
     runs.reference AS reference_name, reference_version, protocol,
     step, sample_id, period_start, period_end, position,
@@ -13,4 +13,4 @@ SELECT run_id, label.model, label.reference, variable, label.title, unit,
     END AS weighting,
     NOT is_forecast AND kind <> 'observations'
         AND (options ->> 'time_weights') IS DISTINCT FROM 'equal' AS steps_weigh_by_length
-FROM runs JOIN $named_runs label(run_id, model, reference, title, written_unit, position) USING (run_id)
+FROM runs JOIN $named_runs named(run_id, model, reference, title, written_unit, position) USING (run_id)

@@ -28,6 +28,7 @@ def ingest(
     replace: bool = False,
     tags: Mapping[str, str] | None = None,
     keep: bool = True,
+    quietly: bool = False,
     **options: Any,
 ) -> str:
     """Add a dataset as NAME or NAME@VERSION, and note what was understood of it."""
@@ -41,7 +42,7 @@ def ingest(
         tags={str(key): str(value) for key, value in (tags or {}).items()},
     )  # fmt: skip
     if paths := paths_of(source):
-        return _add(stores, changed(entry, sources=paths), replace)
+        return _add(stores, changed(entry, sources=paths), replace, quietly)
     if not keep:
         held = Held(source, entry.label, is_watched=True)
         line = _add(stores, changed(entry, sources=(held.path,)), replace)
@@ -141,7 +142,7 @@ def relocate(stores: Stores, name: str, source: Any, *, stations: Any = None) ->
     _inspect_and_save(stores, changed(entry, sources=paths, options=IngestOptions.parse(given)))
 
 
-def _add(stores: Stores, entry: Entry, replace: bool) -> str:
+def _add(stores: Stores, entry: Entry, replace: bool, quietly: bool = False) -> str:
     for other in stores.catalog.versions(entry.name):
         same_file = other.label.lower() == entry.label.lower()
         if other.name != entry.name or (same_file and other.label != entry.label):
@@ -156,10 +157,12 @@ def _add(stores: Stores, entry: Entry, replace: bool) -> str:
                 )
             tags = {**other.tags, **entry.tags}
             entry = changed(entry, ingested_at=other.ingested_at, tags=tags)
-    return _inspect_and_save(stores, entry, is_ingest=True)
+    return _inspect_and_save(stores, entry, is_ingest=True, quietly=quietly)
 
 
-def _inspect_and_save(stores: Stores, entry: Entry, *, is_ingest: bool = False) -> str:
+def _inspect_and_save(
+    stores: Stores, entry: Entry, *, is_ingest: bool = False, quietly: bool = False
+) -> str:
     from strandline.catalog.entries.summary import headline, summary_lines
     from strandline.warehouse.storage.layout import Layout
 
@@ -175,5 +178,6 @@ def _inspect_and_save(stores: Stores, entry: Entry, *, is_ingest: bool = False) 
     if not Layout(stores.path).is_complete():
         stores.warehouse.create()
     stores.catalog.save(dataset, with_index=is_new)
-    note("\n".join(lines))
+    if not quietly or dataset.index.skipped or dataset.index.notes:
+        note("\n".join(lines))
     return headline(dataset)

@@ -60,7 +60,9 @@ def evaluate(
         planner.failures += run_analyses(
             stores, loaded.analyses, ready.datasets, ready.variables, ready.given
         )
-    return Summary(_headlines(stores, results), list(dict.fromkeys(planner.failures)))
+    return Summary(
+        _headlines(stores, results, planner.options.metrics), list(dict.fromkeys(planner.failures))
+    )
 
 
 def _without_pairs(stores: Stores, results: Sequence[Result], *, strict: bool) -> list[str]:
@@ -84,19 +86,33 @@ def _without_pairs(stores: Stores, results: Sequence[Result], *, strict: bool) -
     ]
 
 
-def _headlines(stores: Stores, results: Sequence[Result]) -> list[dict[str, Any]]:
-    """Each run's main scores, at its top layer and first lead day."""
+def _headlines(
+    stores: Stores, results: Sequence[Result], asked: Sequence[str]
+) -> list[dict[str, Any]]:
+    """Each run's main scores and those that were named, at its top layer and first lead day."""
+    from strandline.common.notes import note
+    from strandline.warehouse.sql_text import identifier, literal
+
     if not results:
         return []
+    names = dict.fromkeys(("bias", "rmse", "r", *map(str.lower, asked)))
+    metrics = [name for name in names if name not in ("n", "all")]
+    values = (f"max(value) FILTER (metric = {literal(m)}) AS {identifier(m)}" for m in metrics)
     scores = stores.warehouse.source("scores", [result.run_id for result in results])
     found = stores.warehouse.rows(
-        f"""SELECT run_id, layer, lead_day, max(n) AS n,
-                max(value) FILTER (metric = 'bias') AS bias,
-                max(value) FILTER (metric = 'rmse') AS rmse,
-                max(value) FILTER (metric = 'r') AS r
+        f"""SELECT run_id, layer, lead_day, max(n) AS n, {", ".join(values)},
+                count(DISTINCT layer) OVER (PARTITION BY run_id) AS layers,
+                count(DISTINCT lead_day) OVER (PARTITION BY run_id) AS lead_days
             FROM ({scores}) GROUP BY run_id, layer, depth, lead_day
             QUALIFY row_number() OVER (PARTITION BY run_id ORDER BY depth, lead_day) = 1"""
     )
+    most = {kind: max((row[kind] for row in found), default=0) for kind in ("layers", "lead_days")}
+    if more := [f"{count} {kind.replace('_', ' ')}" for kind, count in most.items() if count > 1]:
+        note(
+            f"A row shows the first of up to {' and '.join(more)}. The view `scores` has them all."
+        )
+    if "all" in names:
+        note("The table shows the metrics that were named. The view `scores` has them all.")
     headlines = {row.pop("run_id"): row for row in found}
     shown = [name for name in ("layer", "lead_day") if any(row[name] for row in found)]
     return [
@@ -106,8 +122,7 @@ def _headlines(stores: Stores, results: Sequence[Result]) -> list[dict[str, Any]
             "variable": result.job.variable,
             "unit": result.unit,
             **{
-                name: headlines.get(result.run_id, {}).get(name)
-                for name in (*shown, "n", "bias", "rmse", "r")
+                name: headlines.get(result.run_id, {}).get(name) for name in (*shown, "n", *metrics)
             },
             "status": "scored" if result.is_new else "up to date",
             "run_id": result.run_id,

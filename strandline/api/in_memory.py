@@ -6,12 +6,13 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
 import pyarrow as pa
+from duckdb import DuckDBPyConnection
 
 from strandline.api.planning import Job
 from strandline.api.preparing import Prepared, prepare
@@ -49,7 +50,12 @@ class Scored(NamedTuple):
     def scores(self) -> pd.DataFrame:
         """With the columns of the view `scores`."""
         key = ("run_id", "model", "version", "reference", "variable", "unit", "protocol")
-        columns = [*key, *(name.strip() for name in SCORE_COLUMNS.split(",")), "reference_version"]
+        columns = [
+            *key,
+            *(name.strip() for name in SCORE_COLUMNS.split(",")),
+            "reference_version",
+            "label",
+        ]
         rows = as_frame(self.tables["scores"].drop_columns("run_id"))
         known = {name: self.header.get(name) for name in columns if name not in rows}
         return rows.assign(**known)[columns]
@@ -133,7 +139,7 @@ def run_all(ready: Prepared) -> list[Scored]:
                 "of it. Check period, min_coverage and min_area."
             )
         else:
-            found[job] = scored(job, outcome)
+            found[job] = scored(job, outcome, ready.planner.options.label)
     if failures:
         raise StrandlineError("\n".join(dict.fromkeys(failures)))
     return [found[job] for job in ready.jobs]
@@ -143,13 +149,19 @@ def lacks_pairs(run: Run) -> bool:
     return bool(run.header.get("step")) and not run.header.get("period_start")
 
 
-def scored(job: Job, run: Run) -> Scored:
+@cache
+def _database(process: int) -> DuckDBPyConnection:
+    """Opening one costs more than a small run. A forked process needs its own."""
+    return open_database()
+
+
+def scored(job: Job, run: Run, label: str = "") -> Scored:
     names = {
         "model": job.model.name, "version": job.model.version, "reference": job.reference.name,
         "reference_version": job.reference.version, "variable": job.variable,
-        "protocol": job.protocol,
+        "protocol": job.protocol, "label": label or None,
     }  # fmt: skip
-    with open_database() as connection:
+    with _database(os.getpid()).cursor() as connection:
         return Scored(job, names | run.header, unstored(connection, run))
 
 
@@ -158,6 +170,6 @@ def places_of(run: Scored) -> pd.DataFrame:
 
     if not len(run.tables.get("points", ())):
         raise StrandlineError(f"{run.job} has no cells or stations. Its `pairs` have each value.")
-    with open_database() as connection:
+    with _database(os.getpid()).cursor() as connection:
         connection.register("points", run.tables["points"])
         return as_frame(connection.sql(places_query("points")).to_arrow_table())

@@ -79,7 +79,8 @@ def maps(
 
     runs = latest_runs(stores, [model], [variable], [reference], [protocol] if protocol else [])
     headers = stores.warehouse.headers(run_id=[run.run_id for run in runs])
-    plain = [run for run in headers if run["options"] == "{}"]
+    as_default = {run.run_id for run in runs if run.setting == "{}"}
+    plain = [run for run in headers if run["run_id"] in as_default]
     headers = plain if len(plain) == 1 else headers
     if len(headers) != 1:
         found = "; ".join(f"{run['protocol']} ({run['command']})" for run in headers)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from strandline.api.stand_ins import behind, identity
@@ -95,7 +96,7 @@ class Planner:
             for entry in (model, reference, *statics.values(), *common_with)
         ]
         whole = digest(self.options.maps, len(common_with), stamps, dict(model.tags))
-        fingerprint = digest(content, own, whole)
+        fingerprint = digest(content, own, whole, *filter(None, [self.options.label]))
         return Job(
             model, reference, variable, statics, protocol, fingerprint, content, own, common_with
         )
@@ -103,7 +104,7 @@ class Planner:
     def _default_references(self, model: Entry) -> list[Entry]:
         if model.kind == "observations":
             return [model]  # a Class 4 file carries its own observations
-        newest = {entry.name: entry for entry in self.catalog.entries(role="reference")}
+        newest = {entry.name: entry for entry in self._by_role["reference"]}
         return [entry for name, entry in newest.items() if name != model.name]
 
     def _shared(
@@ -117,8 +118,13 @@ class Planner:
         return [v for v in dict.fromkeys(wanted) if v in offered or v in recorded]
 
     def statics(self, model: Entry, reference: Entry, variable: str) -> dict[str, Entry]:
-        statics = self.catalog.entries(role="static")
-        return static_entries(statics, model, reference, variable, self.options.rules)
+        return static_entries(
+            self._by_role["static"], model, reference, variable, self.options.rules
+        )
+
+    @cached_property
+    def _by_role(self) -> dict[str, list[Entry]]:
+        return {role: self.catalog.entries(role) for role in ("static", "reference")}
 
 
 def _nothing_shared(model: Entry, references: Sequence[Entry], wanted: Sequence[str]) -> str:

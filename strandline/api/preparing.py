@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any
 
 from strandline.api.planning import Job, Planner
@@ -74,10 +75,12 @@ def prepare(
     if not models:
         raise StrandlineError("Name a model to evaluate. `strandline list` shows them.")
 
+    models = [label for name in models for label in _matching(stores, name, "model")]
+    against = [label for name in against for label in _matching(stores, name, "reference")]
     entries = {name: stores.catalog.resolve(name) for name in (*models, *against)}
     entries = {name: stores.catalog.as_it_is_now(entry) for name, entry in entries.items()}
     for name, entry in entries.items():
-        if name != entry.label:
+        if name.removesuffix("@") != entry.label:
             note(f"{name} is {entry.label}")
     held = {variable for entry in stores.catalog.entries() for variable in entry.variables}
     for name, variable in typed:
@@ -95,6 +98,16 @@ def prepare(
         planner, jobs, resources, region[1] if region else None, own, words, loaded, given,
         (*against, *models), tuple(variables),
     )  # fmt: skip
+
+
+def _matching(stores: Stores, name: str, role: str) -> list[str]:
+    """A glob stands for the datasets of this role that it matches, in the order of ingest."""
+    if not set(name) & set("*?["):
+        return [name]
+    found = [entry for entry in stores.catalog.entries(role) if fnmatchcase(entry.label, name)]
+    if not found:
+        raise StrandlineError(f"No {role} matches {name}. `strandline list` shows them.")
+    return [f"{entry.name}@{entry.version}" for entry in found]
 
 
 def _overridden(suite: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:

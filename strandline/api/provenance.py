@@ -65,6 +65,7 @@ def with_provenance(run: Run, job: Job, planner: Planner, words: list[str]) -> R
         "tags": dict(job.model.tags),
         "ingested_at": job.model.ingested_at,
         "options": json.dumps(options.changed(), sort_keys=True),
+        "label": options.label or None,
         "extra_metrics": extra_metrics(options),
         "user_name": _user(),
         "software_version": VERSION,

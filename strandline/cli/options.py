@@ -82,7 +82,7 @@ def _option_for(name: str, kind: Any, declared: Mapping[str, Any]) -> Callable[.
         settings["type"] = click.Choice(choices, case_sensitive=False) if choices else type(default)
         if "read" in declared:
             settings["type"] = str
-        settings["help"] += f"  [default: {default}]"
+        settings["help"] += f"  [default: {default}]" if default != "" else ""
     return click.option(flag_of(name), name, **settings)
 
 

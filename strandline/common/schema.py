@@ -100,6 +100,7 @@ TABLES = declare(
         column("mass_of", VARCHAR, "What a mass in its unit is of: C, N or water; else ''"),
         column("ingested_at", TIMESTAMP, "When the model version was first ingested, UTC"),
         column("options", VARCHAR, "The options that differ from their defaults, as JSON"),
+        column("label", VARCHAR, "The name that --label gave to the options"),
         column("extra_metrics", TEXTS, "The metrics computed beyond the default set"),
         column("details", TEXTS_BY_KEY, "Other facts of the method, such as a datum"),
         column("fingerprint", VARCHAR, "A hash of inputs and protocol; equal means up to date"),

@@ -99,6 +99,10 @@ class Options:
     maps: Literal["default", "all", "none"] = option(
         "default", "Which error maps a forecast stores.", protocol=False
     )
+    label: str = option(
+        "", "A readable name for these options, in views and figures.",
+        metavar="NAME", protocol=False,
+    )  # fmt: skip
     conventions: Mapping[str, Any] = option(
         {}, "A named convention, as a suite sets them.", flag="convention", metavar="KEY=VALUE",
         check=changed_conventions,

@@ -112,6 +112,7 @@ CASES = [
     ({"weights": "none"}, set(), AT_STATIONS | MOVING),
     ({"weights": "mass"}, MOVING, set()),
     ({"time_weights": "equal"}, set(), set(KINDS)),
+    ({"label": "named"}, set(), set(KINDS)),
     ({"units": {T: "K"}}, set(), set()),
     ({"depths": "2-20m"}, set(), set()),
     ({"gauges": "cell"}, set(KINDS), set()),

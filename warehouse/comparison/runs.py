@@ -111,6 +111,8 @@ class Selection:
 def _names(run: StoredRun, kind: str) -> set[str]:
     """A reference's bare name chooses all its versions, and NAME@VERSION one."""
     name = getattr(run, kind)
+    if kind == "protocol":  # which may also go by its label
+        return {name, json.loads(run.options or "{}").get("label", name)}
     return {name, f"{name}@{run.reference_version}"} if kind == "reference" else {name}
 
 

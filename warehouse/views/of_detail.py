@@ -44,12 +44,12 @@ VIEWS = (
     View(
         "cell_metrics",
         "One row for each latest run, cell, layer and lead day, with a column for each metric",
-        lambda: of_points("lat, lon, area", "height, width", "station IS NULL"),
+        lambda: of_points("lat, lon, area", "height, width, label", "station IS NULL"),
     ),
     View(
         "station_metrics",
         "One row for each latest run, station, layer and lead day, with a column for each metric",
-        lambda: of_points("station, lat, lon", "attributes", "station IS NOT NULL"),
+        lambda: of_points("station, lat, lon", "attributes, label", "station IS NOT NULL"),
     ),
     View(
         "lead_metrics",

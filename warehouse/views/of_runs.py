@@ -59,12 +59,12 @@ VIEWS = (
     View(
         "scores",
         "One row for each latest run, layer, lead day and metric",
-        of_latest("scores", f"{SCORE_COLUMNS}, reference_version"),
+        of_latest("scores", f"{SCORE_COLUMNS}, reference_version, label"),
     ),
     View(
         "score_history",
         "As scores, for every run ever. Runs on a common sample are in common_scores",
-        f"""SELECT {RUN_KEY}, {SCORE_COLUMNS}, created_at, reference_version
+        f"""SELECT {RUN_KEY}, {SCORE_COLUMNS}, created_at, reference_version, label
             FROM stored_scores JOIN runs USING (run_id) WHERE common_with IS NULL""",
     ),
     View(

@@ -43,6 +43,7 @@ def command(workspace: Workspace, models: tuple[str, ...], format: str, **option
     \b
     strandline evaluate mymodel
     strandline evaluate mymodel@2 --against towers --period 2001/2010 --metric all
+    strandline evaluate 'mymodel@*'
     strandline evaluate mymodel --baseline climatology --reference-floor
     """
     try:
@@ -53,5 +54,9 @@ def command(workspace: Workspace, models: tuple[str, ...], format: str, **option
         raise
     view = "reference_floors" if options["reference_floor"] else "scores"
     view = "skill_scores" if options["baselines"] else view
-    pair = [f"compare {models[1]} {models[0]}"] if len(models) == 2 else []
+    pair = (
+        [f"compare {models[1]} {models[0]}"]
+        if len(models) == 2 and "*" not in "".join(models)
+        else []
+    )
     suggest(*pair, "report", f'sql "from {view}"')

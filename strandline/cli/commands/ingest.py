@@ -35,6 +35,10 @@ def ingest_options(function: Callable[..., Any]) -> Callable[..., Any]:
     "--tag", "tags", metavar="KEY=VALUE", multiple=True, callback=key_values,
     help="A label to store with its runs.",
 )  # fmt: skip
+@click.option(
+    "--versions", metavar="TABLE",
+    help="Ingest a version for each row, with its other cells as tags. Put {COLUMN} in PATH.",
+)  # fmt: skip
 @ingest_options
 @click.option(
     "--draft-profile", is_flag=True,
@@ -61,4 +65,5 @@ def command(
         return
     added = workspace.ingest(name, paths, **options)
     click.echo(f"Ingested {added}")
-    suggest_for_catalog(workspace.datasets(), name if options["role"] == "model" else None)
+    if not options["versions"]:
+        suggest_for_catalog(workspace.datasets(), name if options["role"] == "model" else None)
