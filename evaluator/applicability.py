@@ -14,6 +14,7 @@ from strandline.evaluator.transforms import all_transforms
 from strandline.evaluator.variables import TRAJECTORY
 from strandline.metrics import all_metrics, expression, metric_id
 from strandline.metrics.of_ensembles import ACC, OF_BOUNDS, OF_EVENTS, OF_MEMBERS, OF_SPECTRA
+from strandline.metrics.of_ocean import OF_VECTORS
 from strandline.metrics.of_series import OF_DAILY_SERIES
 
 _OF_PARTICLES = (
@@ -134,6 +135,8 @@ def _uncomputed(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
             yield name, f"{plan.request.model.label} is not an ensemble"
         elif metric in OF_EVENTS:
             yield name, "it needs --event"
+        elif metric in OF_VECTORS:
+            yield name, "it needs --variable current_speed, and both components on each side"
         elif metric in OF_BOUNDS:
             yield name, "it needs --uncertainty"
         elif name == "separation_km" and plan.request.variable != TRAJECTORY:
@@ -155,6 +158,8 @@ def _unused_conventions(plan: Plan) -> Iterator[tuple[str, str]]:
         yield "mask", "particles drift wherever there are currents"
     if plan.header["kind"] != "observations":
         yield from ((name, "no reference moves") for name in _OF_OBSERVATIONS)
+    if not plan.matchers[0].components:
+        yield "slack_speed", "no currents are scored as vectors"
     if not uses_datum(plan.request):
         yield "datum_offset", "it moves a sea level to the datum of an anomaly or a gauge"
     if not plan.header["is_forecast"]:

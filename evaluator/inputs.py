@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -51,6 +52,12 @@ class Inputs:
         if key not in self._known:
             self._known[key] = make()
         return self._known[key]
+
+    def varied(self, **options: Any) -> Inputs:
+        """With some other options, and sharing all that is known. None may change a regridding."""
+        other = copy(self)
+        other.options = replace(self.options, **options)
+        return other
 
     @cached_property
     def memo(self) -> Memo:

@@ -41,6 +41,10 @@ _TITLES = {
     "lower": "Lower bound of the reference",
     "upper": "Upper bound of the reference",
     "climatology": "Climatology of the reference",
+    "model_eastward": "Eastward component of the model",
+    "model_northward": "Northward component of the model",
+    "reference_eastward": "Eastward component of the reference",
+    "reference_northward": "Northward component of the reference",
 }
 _SIDES = ("model", "reference", "weight")
 
@@ -91,7 +95,7 @@ def _blank(*shape: int) -> Floats:
 def _quantities(matcher: Matcher) -> list[str]:
     auxiliary = matcher.auxiliary if isinstance(matcher, FixedPlaces) else ()
     is_ensemble = matcher.members > 1 and not isinstance(matcher, Particles)
-    return [*_SIDES, *auxiliary, *["members"] * matcher.members * is_ensemble]
+    return [*_SIDES, *auxiliary, *matcher.components, *["members"] * matcher.members * is_ensemble]
 
 
 def _unstacked(values: da.Array, names: list[str], dims: Sequence[str], coords: Any) -> xr.Dataset:

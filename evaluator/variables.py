@@ -10,11 +10,13 @@ from strandline.config.conventions import Conventions
 from strandline.evaluator.transforms import all_transforms
 
 if TYPE_CHECKING:
+    from strandline.catalog.dataset import Dataset
     from strandline.catalog.entries.entry import Entry
 
 HEIGHT, ANOMALY, TOPOGRAPHY = "sea_surface_height", "sea_level_anomaly", "mean_dynamic_topography"
 TRAJECTORY, CURRENTS = "trajectory", ("eastward_velocity", "northward_velocity")
 DRAINAGE_AREA = "drainage_area"
+SPEED = "current_speed"
 SEA_SURFACE = ("sea_surface_temperature", "sea_surface_salinity")
 
 
@@ -45,12 +47,20 @@ def shared_variables(model: Entry, reference: Entry, rules: Conventions) -> dict
                 shared[variable] = HEIGHT not in shared or reference.kind == "observations"
         elif has_both and variable in SEA_SURFACE:  # unless the whole column is scored anyway
             shared[variable] = inputs_of(variable)[0] not in shared
+        elif has_both and variable != TRAJECTORY and all_transforms()[variable].on_request:
+            shared[variable] = variable in reference.variables
         elif has_both:
             sides = [entry for entry in (model, reference) if variable not in entry.variables]
             is_gridded = all(entry.kind in ("grid", "forecast") for entry in sides)
             has_starts = model.kind == "forecast" or variable != TRAJECTORY
             shared[variable] = rules.diagnostics and is_gridded and has_starts
+    if have_currents(model, reference):  # even where they move
+        shared.setdefault(SPEED, False)
     return shared
+
+
+def have_currents(*datasets: Entry | Dataset) -> bool:
+    return all(can_derive(dataset.variables, SPEED) for dataset in datasets)
 
 
 def _can_give(entry: Entry, variable: str) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from strandline.catalog.calendars import Ints
 from strandline.catalog.field import ObservationRows, Observations
 from strandline.catalog.space import Floats
 
@@ -30,17 +31,22 @@ class _Pair:
     reference: Observations
 
     def read(self, start: int, end: int) -> ObservationRows:
-        from scipy.spatial import KDTree
-
         ours, theirs = self.model.read(start, end), self.reference.read(start, end)
-        _, nearest = KDTree(_keys(ours, start)).query(
-            _keys(theirs, start), p=np.inf, distance_upper_bound=1
-        )
-        # A row with no match has the index just past the last.
+        nearest = partners(ours, theirs, start)
         return theirs._replace(equivalent=np.append(ours.value, np.nan)[nearest])
 
     def stamp(self, start: int, end: int) -> str:
         return "".join(s.stamp(start, end) for s in (self.model, self.reference) if s.stamp)
+
+
+def partners(ours: ObservationRows, theirs: ObservationRows, start: int) -> Ints:
+    """For each of their rows, ours at the same time and place, or else the index past our last."""
+    if all(map(np.array_equal, ours[:4], theirs[:4])):
+        return np.arange(ours.time.size)
+    from scipy.spatial import KDTree
+
+    tree = KDTree(_keys(ours, start))
+    return tree.query(_keys(theirs, start), p=np.inf, distance_upper_bound=1)[1]
 
 
 def _keys(rows: ObservationRows, start: int) -> Floats:

@@ -26,8 +26,10 @@ from strandline.evaluator.variables import (
     CURRENTS,
     DRAINAGE_AREA,
     HEIGHT,
+    SPEED,
     TRAJECTORY,
     can_derive,
+    have_currents,
 )
 from strandline.metrics import requested
 from strandline.metrics.of_ensembles import ACC
@@ -45,6 +47,14 @@ class Matched(NamedTuple):
 
 
 def match(request: Request, inputs: Inputs) -> Matched:
+    if request.variable == SPEED and have_currents(request.reference, *request.models):
+        from strandline.evaluator.matching.currents import as_vectors
+
+        return as_vectors(request, inputs, _match)
+    return _match(request, inputs)
+
+
+def _match(request: Request, inputs: Inputs) -> Matched:
     model, reference, variable = request.model, request.reference, request.variable
     if reference.kind == "observations":
         unit, kind = inputs.options.units.get(variable), reference.temperature_kind

@@ -23,6 +23,7 @@ class Matcher(ABC):
     kind: str  # "grid", "stations" or "observations"
     step: str  # the common step and grid, in words
     grid: str
+    components: Sequence[str] = ()  # of a vector: their names, last in `Pairs.auxiliary`
     is_sequential = False  # whether a lead day builds on the one before
 
     def __init__(self, model: Field | Observations, reference: Field | Observations) -> None:

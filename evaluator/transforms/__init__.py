@@ -40,7 +40,8 @@ class Transform:
     `function` takes the inputs as a list of `Field`, and a `Context`, and gives a `Field`. It is
     for a result that needs a whole column or plane.
 
-    `conventions` names those that the function uses.
+    `conventions` names those that the function uses. With `on_request` it is scored only when it
+    is named, even by a suite that asks for all diagnostics.
     """
 
     id: str
@@ -51,6 +52,7 @@ class Transform:
     pointwise: Callable[..., Any] | None = None
     function: Callable[[Sequence[Field], Context], Field] | None = None
     conventions: tuple[str, ...] = ()
+    on_request: bool = False
 
 
 @cache

@@ -17,6 +17,7 @@ from strandline.common.machine import Resources, resources_for
 from strandline.common.names import Names, one_or_many
 from strandline.common.notes import note
 from strandline.config.options import Options, flag_of, parse_option, respelled
+from strandline.evaluator.variables import can_derive
 
 if TYPE_CHECKING:
     from strandline.config.suites import Suite
@@ -84,7 +85,7 @@ def prepare(
             note(f"{name} is {entry.label}")
     held = {variable for entry in stores.catalog.entries() for variable in entry.variables}
     for name, variable in typed:
-        if variable not in held:
+        if variable not in held and not can_derive(held, variable):
             raise unknown(f"variable (in {flag_of(name)})", variable, held)
     region = region_test(stores, options.region)
     planner = Planner(stores.catalog, options, region[0] if region else "")

@@ -34,6 +34,7 @@ class Conventions:
     mixed_layer_limit: Size = 0.0
     match_levels_below: Size = 0.0
     equator_band: Size = 5.0
+    slack_speed: Size = 0.05
 
     particles: Count = 10_000
     regional_particles: Count = 2_000

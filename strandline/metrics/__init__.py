@@ -8,6 +8,7 @@ from strandline.common.errors import StrandlineError, unknown
 from strandline.metrics.declaration import Metric
 from strandline.metrics.of_ensembles import OF_ENSEMBLES
 from strandline.metrics.of_forecasts import OF_FORECASTS
+from strandline.metrics.of_ocean import OF_OCEAN
 from strandline.metrics.of_series import OF_SERIES
 from strandline.metrics.of_sums import OF_SUMS
 
@@ -26,6 +27,7 @@ def all_metrics() -> dict[str, Metric]:
     from importlib.metadata import entry_points
 
     metrics = {metric.id: metric for metric in (*OF_SUMS, *OF_SERIES, *OF_FORECASTS, *OF_ENSEMBLES)}
+    metrics |= {metric.id: metric for metric in OF_OCEAN}
     for plugin in entry_points(group="strandline.metrics"):
         metric = plugin.load()
         if metric.id in metrics or not re.fullmatch(r"[a-z][a-z0-9_]*", metric.id):

@@ -29,7 +29,7 @@ def dates(days):
 
 def per_step(values):
     """The same value in every cell."""
-    return np.asarray(values, float)[..., None, None]
+    return 1.0 * np.asarray(values)[..., None, None]
 
 
 def gridded(leading=None, *, lat=LAT, lon=LON, depth=None, **variables):

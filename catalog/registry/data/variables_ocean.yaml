@@ -65,6 +65,13 @@ variables:
       - sea_water_surface_y_velocity
     has_depth: true
     cmip: vo
+  current_speed:
+    title: Current speed
+    category: ocean
+    unit: m s-1
+    range: [0, 20]
+    standard_names: [sea_water_speed]
+    has_depth: true
   geostrophic_eastward_velocity:
     title: Geostrophic eastward current
     category: ocean
