@@ -11,9 +11,10 @@ from strandline.catalog.cf.lookup import Unusable
 from strandline.catalog.entries.index import Index
 from strandline.catalog.fields.fields import FieldBuilder
 from strandline.catalog.fields.fill_checks import InfiniteValuesError
+from strandline.catalog.io.file_names import TABLE_SUFFIXES
 
-# Beyond either, reading every station would cost as much as scoring it.
-_MOST_VALUES_READ, _MOST_FILES_READ = 5_000_000, 50
+# Beyond any of these, reading every station would cost as much as scoring it.
+_MOST_VALUES_READ, _MOST_FILES_READ, _MOST_TABLE_BYTES = 5_000_000, 50, 10_000_000
 
 
 def omissions(builder: FieldBuilder, listed_stations: Collection[str]) -> list[str]:
@@ -80,7 +81,8 @@ def _stations_without_values(builder: FieldBuilder) -> Iterator[str]:
         for part in stream.parts
         if part.stations
     ]
-    if len(index.files) > _MOST_FILES_READ:
+    tables = (one.stat for one in index.files if one.stat.path.lower().endswith(TABLE_SUFFIXES))
+    if len(index.files) > _MOST_FILES_READ or sum(one.size for one in tables) > _MOST_TABLE_BYTES:
         return
     empty, budget = set(index.stations), _MOST_VALUES_READ
     for id_, part in parts:

@@ -73,6 +73,8 @@ def parse_dates(table: Table, cells: Texts) -> Stamps:
     given, order = table.settings.get("date_format", ""), choice(table.settings, "date_order")
     if given.lower() == "excel":
         return _day_numbers(table, cells)
+    if not given and (stamps := _tower_stamps(cells)):
+        return stamps
     spellings, codes = distinct(cells)
     texts = np.array(spellings, TEXT)
     orders = [order] if order or given else _possible_orders(texts)
@@ -99,7 +101,7 @@ def _possible_orders(texts: Texts) -> list[str]:
 
 
 def _read(cells: Texts, given: str, order: str) -> Stamps | _Unread:
-    texts, is_tidy = (cells, True) if given else (_with_separators(cells), False)
+    texts, is_tidy = cells, bool(given)
     seconds, left = np.zeros(len(cells), np.int64), np.arange(len(cells))
     first_rows: dict[str, int] = {}  # by pattern
     while left.size:
@@ -172,12 +174,18 @@ def _parsed(texts: Texts, pattern: str) -> NDArray[np.datetime64]:
     )
 
 
-def _with_separators(cells: Texts) -> Texts:
-    """pandas reads a tower's 200101311330 several times faster as 20010131 13:30."""
-    if not re.fullmatch(r"\d{12}", cells[0]) or (np.strings.str_len(cells) != 12).any():
-        return cells
-    letters = cells.astype("U12").view("U1").reshape(-1, 12)
-    return np.insert(letters, [8, 10], [" ", ":"], axis=1).view("U14").ravel()
+def _tower_stamps(cells: Texts) -> Stamps | None:
+    """Where all are like 200101311330, only the days need parsing, which is many times faster."""
+    if not len(cells) or not re.fullmatch(r"[1-9][0-9]{11}", cells[0]):
+        return None
+    if not (np.strings.isdecimal(cells) & (np.strings.str_len(cells) == 12)).all():
+        return None
+    days, clock = np.divmod(cells.astype(np.int64), 10_000)
+    days, codes = np.unique(days, return_inverse=True)
+    dates = _read(days.astype(TEXT), "%Y%m%d", "")
+    if isinstance(dates, _Unread) or (clock > 2400).any() or (clock % 100 > 59).any():
+        return None
+    return Stamps(dates.seconds[codes] + clock // 100 * 3600 + clock % 100 * 60, "second")
 
 
 def _tidied(cell: str) -> str:

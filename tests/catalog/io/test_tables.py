@@ -104,6 +104,16 @@ def test_parquet_reads_as_text_does(tmp_path, times):
     assert_clean(open_raw(tmp_path / "a.parquet"))
 
 
+def test_a_tower_s_stamps_may_close_a_day_and_must_be_times(tmp_path):
+    raw = open_text(tmp_path, "time,x\n200002282330,1\n200002282400,2\n200002290030,3\n")
+    assert raw.read("time").tolist() == seconds(
+        "2000-02-28T23:30", "2000-02-29T00:00", "2000-02-29T00:30"
+    )
+    for wrong in ("200102290030", "200102280060", "200102282430"):
+        with pytest.raises(StrandlineError, match="line 3"):
+            open_text(tmp_path, f"time,x\n200102280000,1\n{wrong},2\n").read("time")
+
+
 MENDED = {
     "two-digit year": (dated("{}/01/01"), "line 2: the year", {"date_format": "%d/%m/%y"}),
     "day numbers": (
