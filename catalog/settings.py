@@ -19,7 +19,7 @@ SETTINGS = {
     "date_order": "The order of day, month and year in a table's dates: dmy, mdy or ymd.",
     "date_format": "The spelling of a table's dates, as for strptime, or 'excel' for day numbers.",
     "decimal": "A table's decimal mark: point or comma.",
-    "missing": "Further numbers, or words in a table, that mean missing, separated by commas.",
+    "missing": "Further numbers or words that mean missing, with commas. ID:99 is for one id.",
     "as_is": "Variables whose values are right although a check doubts them, separated by commas.",
     "encoding": "A table's text encoding, if it is not UTF-8.",
     "sheet": "The sheet of a workbook that holds the table.",

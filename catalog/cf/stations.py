@@ -11,7 +11,10 @@ from strandline.catalog.io.raw import RawFile, RawVariable
 from strandline.catalog.records import Places
 from strandline.catalog.space import Floats
 
-_STATION = r"n?_?(station|site|gauge|basin|stn|tower|buoy|location|reach|river|lake|data)s?"
+_STATION = (
+    r"n?_?(station|site|gauge|(sub)?basin|catchment|[hg]ru|stn|tower|buoy|location|reach"
+    r"|seg(ment)?|river|lake|data)s?"
+)
 _ID = re.compile(rf"{_STATION}_?(id|code|no|number)s?|id|rivid|feature_id|grdc_no")
 _NAME = re.compile(rf"{_STATION}(_?names?)?")
 _ID_ATTRIBUTES = ("site_code", "site_id", "station_id", "station_code", "sitename")

@@ -37,7 +37,7 @@ class FieldBuilder:
         self.index, self.entry, self._registry = index, entry, registry
         settings = file_settings(entry.options, entry.role)
         self.files = OpenFiles(settings, downloads, any(r.is_screened for r in index.records))
-        self._pool, self._missing = index.pool, marks_given(entry.options.settings)
+        self._pool = index.pool
 
     def recipe(self, file: int, variable_id: str, unit: str | None = None) -> Recipe:
         key = self.index.records[file].recipes
@@ -186,11 +186,12 @@ class FieldBuilder:
             [*recipe.inputs, *(block.tile_fraction or ())],
         )
         stats = {name: files[record.holders.get(name, 0)] for name in names}
+        marks = marks_given(self.entry.options.settings, recipe.variable.id)
         piece = VariableInFile(
             self.files, stats, recipe, series.picks, block.clock.dim, block.member_dim,
             levels.dim if levels else None, self._unpack(levels.order if levels else None),
             dims, places.shape, orders, block.tile_dim, block.tile_fraction,
-            [*block.missing, *self._missing], block.has_narrow_chunks,
+            [*block.missing, *marks], block.has_narrow_chunks,
             is_trusted=recipe.variable.id in listed(self.entry.options.settings, "as_is"),
         )  # fmt: skip
         return masked(piece, record, block, self._pool) if block.sea else piece

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from strandline.catalog.cf.lookup import Unusable
 from strandline.catalog.io.decoding import HUGE, LIKELY_FILLS, SURE_FILLS, numbers_of
 from strandline.catalog.registry.recipe import Recipe
+from strandline.catalog.settings import listed
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
 
@@ -21,6 +22,8 @@ _CONVERTED_FILLS = np.append(np.outer(_CODES, _FACTORS), np.add.outer(_CODES, [-
 _PRECISION = 2e-7  # of float32
 _ROUNDED = 6e-5  # as a converted number is written
 _FEWEST_TOTALS = 10
+_NEVER_NEGATIVE = ("precipitation", "snowfall")
+_COARSEST_PACKING = 2**-7
 _APART = 3  # times the nearest other value
 
 
@@ -28,9 +31,12 @@ class InfiniteValuesError(StrandlineError):
     """It stops a run, not an ingest: the steps before a blow-up can still be scored."""
 
 
-def marks_given(settings: Mapping[str, str]) -> list[float]:
-    """The numbers that `--set missing=` lists. It may also list a table's words."""
-    words = settings.get("missing", "").split(",")
+def marks_given(settings: Mapping[str, str], variable_id: str) -> list[float]:
+    """The numbers that `--set missing=` lists for all variables, or as ID:NUMBER for this one.
+
+    It may also list a table's words.
+    """
+    words = [word.removeprefix(f"{variable_id}:") for word in listed(settings, "missing")]
     return [number for word in words for number in numbers_of({"": word}, "")]
 
 
@@ -116,10 +122,12 @@ def refuse_fill(path: str, name: str, values: NDArray[Any], recipe: Recipe) -> N
             f"mark gaps, ingest it again with --set missing={fill:g}."
         )
     if fill is not None:
+        # What is a gap in the rain or the waves may be a true temperature or pressure.
+        owner = f"{recipe.variable.id}:" if -999 < fill < HUGE else ""
         raise Unusable(
             f"{path}: {name} holds {fill:g}, a fill value that the file does not declare. "
-            f"Ingest it again with --set missing={fill:g} (several go with commas between), or "
-            f"with --set as_is={recipe.variable.id} if it is a real value."
+            f"Ingest it again with --set missing={owner}{fill:g} (several go with commas between), "
+            f"or with --set as_is={recipe.variable.id} if it is a real value."
         )
 
 
@@ -142,6 +150,10 @@ def first_restart(
     slight = 0.001 * high * np.minimum(1, 0.1 / days)[:, None, None]
     is_empty = ~(after > 0).any(axis=axes)
     fell |= is_empty & (np.abs(rates) > slight / 10).any(axis=axes)
+    if variable.id in _NEVER_NEGATIVE:
+        # Only packing takes rain back, and its steps grow with the largest total in the field.
+        largest = np.fmax.reduce(before, axis=axes, keepdims=True)
+        fell |= ((rates < -slight / 10) & (growth < -_COARSEST_PACKING * largest)).any(axis=axes)
     if variable.rarely_negative:
         halved = np.nansum(after - before / 2, axis=axes) < 0
         fell |= halved & (rates < -slight).any(axis=axes)

@@ -147,6 +147,9 @@ class VariableInFile:
 
         values, dims = self.recipe.compute(read), self.recipe.dims
         if not (self.tile_dim and self.tile_fraction):
+            if "where(" in self.recipe.formula and not self.is_trusted:
+                path = self.stats[next(iter(self.recipe.inputs))].path
+                refuse_fill(path, self.recipe.formula, values, self.recipe)
             return values
         [(fraction, own)] = self.tile_fraction.items()
         shares = read(fraction, {}).astype(np.float64)

@@ -80,7 +80,9 @@ def valid_samples(
     points: Points, block: Block, recipe: Recipe, where: Coordinates, settings: Settings
 ) -> Samples:
     """The samples of a block that have a value, a time and a place."""
-    values = blank_marked(_computed(points, block, recipe), marks_given(settings))
+    values = blank_marked(
+        _computed(points, block, recipe), marks_given(settings, recipe.variable.id)
+    )
     depth = where.depth
     is_valid = np.isfinite(values)
     for coordinate in where[:3]:

@@ -69,6 +69,8 @@ def total(workspace, amounts, variable="precipitation", unit="mm", reset="start"
         ([0, 2, 4, 1, 3], "precipitation", "mm"),
         ([0, 90, 99, 80, 85], "precipitation", "mm"),  # a bucket was emptied
         ([0, 0.2, 0.4, 0, 0.1], "precipitation", "mm"),
+        ([0, 2, 4, 3, 5], "precipitation", "mm"),  # less than half was lost
+        ([0, 0.2, 0.4, 0.1, 0.3], "snowfall", "mm"),
         ([0, 2e5, 4e5, 0, 1e5], "sensible_heat", "J m-2"),
         ([30, 31, 32, 1, 2], "evapotranspiration", "mm"),
         ([0, 2e7, 4e7, 1e6, 2e6], "latent_heat", "J m-2"),
@@ -86,6 +88,7 @@ def test_a_total_may_fall_by_dew_by_rounding_or_at_its_declared_reset(workspace)
     heat = total(workspace, [0, 2.16e6, 2160], "sensible_heat", "J m-2")
     assert series(heat) == pytest.approx([100, -99.9])
     assert series(total(workspace, [0, 0.003, 0])) == pytest.approx([0.012, -0.012])
+    assert series(total(workspace, [0, 512, 511.5])) == pytest.approx([2048, -2])
     assert series(total(workspace, [9, 1, 2, 3, 4, 1], reset="day")) == pytest.approx([4] * 5)
 
 

@@ -168,3 +168,37 @@ def test_a_flag_in_another_file_stops_and_its_advice_applies_it(cli, workspace, 
 def test_a_level_of_quality_needs_a_flag(workspace):
     with pytest.raises(StrandlineError, match="has a quality flag"):
         field_of(workspace, grid([1, 2], [0, 1]), settings={"quality": "good"})
+
+
+def test_the_code_for_one_variable_s_gaps_is_a_value_of_another(workspace, tmp_path):
+    rows = [f"2001-01-0{day},{rain},-1" for day, rain in enumerate([2, -1, -1, -1], 1)]
+    path = table(tmp_path, "date,precip (mm/day),tair (degC)", *rows)
+    with pytest.raises(StrandlineError, match="--set missing=precipitation:-1 "):
+        field_of(workspace, path, variables={"precipitation": "precip"})
+    declared = {"settings": {"missing": "precipitation:-1"}}
+    assert series(field_of(workspace, path, "precipitation", **declared)) == [2, NAN, NAN, NAN]
+    frost = series(field_of(workspace, path, "air_temperature", **declared))
+    assert frost == pytest.approx([272.15] * 4)
+
+
+def test_a_formula_that_masks_hides_only_the_fills_that_it_masks(workspace):
+    data = grid([-9999, 2, 3], [0, 1, 2], name="le")
+    masked = {"units": {"latent_heat": "W m-2"}}
+    field = field_of(workspace, data, variables={"latent_heat": "where(le > 0, le)"}, **masked)
+    assert series(field) == [NAN, 2, 3]
+    with pytest.raises(StrandlineError, match="--set missing=-9999 "):
+        series(field_of(workspace, data, variables={"latent_heat": "where(le < 3, le)"}, **masked))
+
+
+@pytest.mark.parametrize("parts", ["YR MNTH DY HR", "YEAR MO DA hr"])
+def test_short_headings_are_parts_of_the_time_in_their_order(workspace, tmp_path, parts):
+    rows = [f"2001 2 3 {hour} {hour}" for hour in (4, 5, 6)]
+    field = field_of(workspace, table(tmp_path, f"{parts} tair(K)", *rows), time_label="start")
+    assert intervals(field)[0] == ("2001-02-03 04:00", "2001-02-03 05:00")
+
+
+@pytest.mark.parametrize("dim", ["hru", "gru", "seg", "catchment", "subbasin"])
+def test_the_units_of_a_catchment_model_are_stations(workspace, dim):
+    flows = {"discharge": (("time", dim), [[1, 2], [3, 4]], FLOW), f"{dim}Id": (dim, [17, 18])}
+    field = field_of(workspace, timed(xr.Dataset(flows), [0, 1]))
+    assert list(field.space.ids) == ["17", "18"]

@@ -8,7 +8,7 @@ import numpy as np
 
 from strandline.catalog.calendars import DAY, Ints, month_of, month_start
 from strandline.catalog.io.tables.dates import Stamps, parse_dates
-from strandline.catalog.io.tables.roles import find
+from strandline.catalog.io.tables.roles import find, is_ignored
 from strandline.catalog.io.tables.table import TEXT, Column, Table
 from strandline.catalog.io.tables.zones import in_utc, on_clock_of, zone_column
 from strandline.catalog.space import Floats
@@ -16,6 +16,13 @@ from strandline.common.errors import StrandlineError
 
 EPOCH = "seconds since 1970-01-01 00:00:00"
 _PARTS = ("year", "month", "day", "doy", "hour", "minute")
+# These name a part of the time only next to the coarser part, as in YR MO DY HR MN.
+_SHORT_HEADINGS = (
+    ("month", "day", ("dy", "da", "d", "dom")),
+    ("day", "hour", ("hr", "hrs")),
+    ("doy", "hour", ("hr", "hrs")),
+    ("hour", "minute", ("mm", "mn", "mi", "min")),
+)
 _ZONE = re.compile(r"(?<=:\d\d)(?:\.\d+)? ?(?:utc|gmt)? ?[-+]\d\d?(?::?\d\d)?$", re.IGNORECASE)
 _LONGEST_DAILY_GAP = 4 * DAY  # typical; dates further apart may label weeks or months
 
@@ -39,13 +46,13 @@ def time_columns(table: Table) -> dict[str, Column]:
         return {"time": named} | zone
     roles = ("time", "date", "start", "end", *_PARTS)
     found = {role: column for role in roles if (column := find(table, role))} | zone
+    by_position = {column.position: column for column in table.columns}
+    for coarser, finer, names in _SHORT_HEADINGS:
+        column = by_position.get(found[coarser].position + 1) if coarser in found else None
+        if column and column.name.lower() in names and not is_ignored(table, column):
+            found[finer] = column
     if "hour" not in found:
         found.pop("minute", None)
-    else:  # as in YY MM DD hh mm
-        for column in table.columns:
-            follows_hour = column.position == found["hour"].position + 1
-            if follows_hour and column.name.lower() in ("mm", "mn", "min"):
-                found["minute"] = column
     if "year" not in found:  # then a heading such as "mm" is no part of a date
         found = {role: c for role, c in found.items() if role not in _PARTS or len(c.name) > 2}
     if not found.keys() & {"time", "start", "year"}:

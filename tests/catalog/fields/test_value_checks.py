@@ -98,15 +98,15 @@ def test_a_fill_among_moving_observations_stops_until_it_is_declared(workspace, 
         found = workspace._open("it").observations("significant_wave_height")
         return found.read(found.start, found.end).value.tolist()
 
-    with pytest.raises(StrandlineError, match="--set missing=99 "):
+    with pytest.raises(StrandlineError, match="--set missing=significant_wave_height:99 "):
         heights()
-    assert heights(missing="99") == [1, 2]
+    assert heights(missing="99") == heights(missing="significant_wave_height:99") == [1, 2]
 
 
 @pytest.mark.parametrize("gaps", [[-1.2345] * 3, [-1] * 3, [-777]])
 def test_a_flow_that_is_negative_at_one_value_has_gaps(workspace, gaps):
     data = gauge("discharge", "m3 s-1", [2, 3, *gaps])
-    with pytest.raises(StrandlineError, match=f"--set missing={gaps[0]:g}"):
+    with pytest.raises(StrandlineError, match=f"--set missing=streamflow:{gaps[0]:g}"):
         field_of(workspace, data)
     field = field_of(workspace, data, settings={"missing": str(gaps[0])})
     assert np.nansum(series(field)) == 5
@@ -130,7 +130,7 @@ def test_latent_heat_that_is_far_below_zero_is_reversed(workspace):
 @pytest.mark.parametrize(
     ("heading", "numbers", "advice", "mend", "rows"),
     [
-        ("swh (m)", [1, 2, 99], "missing=99", {"settings": {"missing": "99"}}, 2),
+        ("swh (m)", [1, 2, 99], "height:99", {"settings": {"missing": "99"}}, 2),
         ("siconc (%)", [0, 0.5, 1], "fraction=1", {"units": {"sea_ice_fraction": "1"}}, 3),
     ],
 )
