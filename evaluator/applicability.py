@@ -11,7 +11,7 @@ from strandline.config.spellings import NAMED_GRIDS
 from strandline.evaluator.matching.choice import uses_datum
 from strandline.evaluator.plan import Plan
 from strandline.evaluator.transforms import all_transforms
-from strandline.evaluator.variables import TRAJECTORY
+from strandline.evaluator.variables import TRAJECTORY, TRANSPORTS
 from strandline.metrics import all_metrics, expression, metric_id
 from strandline.metrics.of_ensembles import ACC, OF_BOUNDS, OF_EVENTS, OF_MEMBERS, OF_SPECTRA
 from strandline.metrics.of_ocean import OF_VECTORS
@@ -71,6 +71,8 @@ def _unused(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
     for name in ("units", "events", "uncertainty"):
         if variable not in getattr(options, name):
             yield flag_of(name), "the variable that it names is not scored"
+    if variable not in TRANSPORTS or not _is_derived(plan):
+        yield "--section", f"it is for deriving {' and '.join(TRANSPORTS)}"
     for name, why in _unused_conventions(plan):
         yield f"--convention {name}", why
 
@@ -145,12 +147,15 @@ def _uncomputed(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
             yield name, "it needs a simulation's annual cycle or mean at fixed places"
 
 
+def _is_derived(plan: Plan) -> bool:
+    return any(detail.startswith("derived in") for detail in plan.header["details"])
+
+
 def _unused_conventions(plan: Plan) -> Iterator[tuple[str, str]]:
     variable, metrics = plan.request.variable, plan.header["extra_metrics"]
     used = all_transforms()[variable].conventions if variable in all_transforms() else ()
-    is_derived = any(detail.startswith("derived in") for detail in plan.header["details"])
     for transform in all_transforms().values():
-        for name in set(transform.conventions).difference(used if is_derived else ()):
+        for name in set(transform.conventions).difference(used if _is_derived(plan) else ()):
             yield name, f"{transform.id} is not derived"
     if variable != TRAJECTORY:
         yield from ((name, f"{TRAJECTORY} is not scored") for name in _OF_PARTICLES)

@@ -20,7 +20,7 @@ from strandline.evaluator.matching.depth import Layer, choose_layers
 from strandline.evaluator.matching.masks import Mask
 from strandline.evaluator.matching.places import RegionTest
 from strandline.evaluator.matching.regridders import RegridderCache
-from strandline.evaluator.transforms import Context, Transform, all_transforms
+from strandline.evaluator.transforms import Context, OutOfReach, Transform, all_transforms
 from strandline.evaluator.transforms.chunk_cache import cached
 from strandline.evaluator.transforms.readers import pointwise
 from strandline.evaluator.variables import is_derived
@@ -103,8 +103,9 @@ class Inputs:
         groups = self.together(dataset, transform.inputs, variable)
         if dataset is request.reference:
             groups = [self.beside_model(group, request) for group in groups]
+        key = variable, self.options.depths
         return [
-            self.once((variable, *group), partial(self._derive, transform, group, request.statics))
+            self.once((key, *group), partial(self._derive, transform, group, request.statics))
             for group in groups
         ]
 
@@ -134,13 +135,13 @@ class Inputs:
                 assert transform.pointwise, "A transform needs `pointwise` or `function`."
                 field = pointwise(fields, transform.pointwise)
         except StrandlineError as error:
-            raise StrandlineError(
-                f"{transform.id} cannot be derived from {dataset}: {error}"
-            ) from error
+            kind = OutOfReach if isinstance(error, OutOfReach) else StrandlineError
+            raise kind(f"{transform.id} cannot be derived from {dataset}: {error}") from error
         origin = {f"derived in {dataset}": " and ".join(transform.inputs)}
         variable = Variable(transform.id, transform.title, transform.unit)
         variable = replace(variable, is_marine=fields[0].variable.is_marine)
-        return replace(field, variable=variable, details={**field.details, **origin})
+        details = {**field.details, **origin}
+        return replace(field, variable=variable, details=details, valid_range=None)
 
     def view(self, field: Field, *, cut: bool = True) -> Field:
         """A stored field as everything else is to see it. Without `cut`, beyond the region too."""

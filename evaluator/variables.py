@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 HEIGHT, ANOMALY, TOPOGRAPHY = "sea_surface_height", "sea_level_anomaly", "mean_dynamic_topography"
 TRAJECTORY, CURRENTS = "trajectory", ("eastward_velocity", "northward_velocity")
 DRAINAGE_AREA = "drainage_area"
-SPEED = "current_speed"
+SPEED, TRANSPORTS = "current_speed", ("volume_transport", "overturning")
 SEA_SURFACE = ("sea_surface_temperature", "sea_surface_salinity")
 
 
@@ -24,6 +24,11 @@ def inputs_of(variable: str) -> tuple[str, ...]:
     """What a variable can be derived from; nothing for most."""
     transform = all_transforms().get(variable)
     return CURRENTS if variable == TRAJECTORY else transform.inputs if transform else ()
+
+
+def is_integral(variable: str) -> bool:
+    """Whether it is derived over a range of depths."""
+    return variable in all_transforms() and bool(all_transforms()[variable].ranges)
 
 
 def can_derive(held: Collection[str], variable: str) -> bool:
@@ -48,7 +53,7 @@ def shared_variables(model: Entry, reference: Entry, rules: Conventions) -> dict
         elif has_both and variable in SEA_SURFACE:  # unless the whole column is scored anyway
             shared[variable] = inputs_of(variable)[0] not in shared
         elif has_both and variable != TRAJECTORY and all_transforms()[variable].on_request:
-            shared[variable] = variable in reference.variables
+            shared[variable] = variable in reference.variables and not is_integral(variable)
         elif has_both:
             sides = [entry for entry in (model, reference) if variable not in entry.variables]
             is_gridded = all(entry.kind in ("grid", "forecast") for entry in sides)

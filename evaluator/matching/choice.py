@@ -30,6 +30,7 @@ from strandline.evaluator.variables import (
     TRAJECTORY,
     can_derive,
     have_currents,
+    is_integral,
 )
 from strandline.metrics import requested
 from strandline.metrics.of_ensembles import ACC
@@ -51,6 +52,10 @@ def match(request: Request, inputs: Inputs) -> Matched:
         from strandline.evaluator.matching.currents import as_vectors
 
         return as_vectors(request, inputs, _match)
+    if is_integral(request.variable):
+        from strandline.evaluator.matching.depth_ranges import by_range
+
+        return by_range(request, inputs, _match)
     return _match(request, inputs)
 
 

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from strandline.config.options import Options
 
 
+class OutOfReach(StrandlineError):
+    """A dataset's levels do not cover the range of depths that a transform was asked for."""
+
+
 class Context(NamedTuple):
     """What a transform may use beside its inputs."""
 
@@ -42,6 +46,9 @@ class Transform:
 
     `conventions` names those that the function uses. With `on_request` it is scored only when it
     is named, even by a suite that asks for all diagnostics.
+
+    `ranges` makes it an integral over depth. `function` is then called for each range of `--depth`,
+    or else of these, which it finds alone in `options.depths`. None is the whole column.
     """
 
     id: str
@@ -53,6 +60,7 @@ class Transform:
     function: Callable[[Sequence[Field], Context], Field] | None = None
     conventions: tuple[str, ...] = ()
     on_request: bool = False
+    ranges: tuple[str | None, ...] = ()
 
 
 @cache

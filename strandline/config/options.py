@@ -14,6 +14,7 @@ from strandline.config.boxes import parse_region
 from strandline.config.conventions import Conventions, changed_conventions
 from strandline.config.events import Event
 from strandline.config.spellings import parse_depth, parse_grid, parse_month, parse_period
+from strandline.config.transects import parse_section, spelt_sections
 from strandline.config.typed import plain, typed
 from strandline.metrics import requested
 
@@ -85,6 +86,11 @@ class Options:
     depths: tuple[str, ...] = option(
         (), "A depth or layer to score: surface, 100m, 0-10cm.", flag="depth", metavar="DEPTH"
     )
+    sections: Mapping[str, str] = option(
+        {}, "A line for volume_transport and overturning. Flow to its left is positive.",
+        flag="section", metavar="NAME=LON,LAT,LON,LAT", read=spelt_sections,
+        check=lambda lines: [*map(parse_section, lines.values())],
+    )  # fmt: skip
     gauges: Literal["auto", "area", "allocation", "cell"] = option(
         "auto", "How a gauge finds its river cell."
     )

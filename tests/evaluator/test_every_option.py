@@ -115,6 +115,7 @@ CASES = [
     ({"label": "named"}, set(), set(KINDS)),
     ({"units": {T: "K"}}, set(), set()),
     ({"depths": "2-20m"}, set(), set()),
+    ({"sections": {"line": "31,12,40,12"}}, set(KINDS), set()),
     ({"gauges": "cell"}, set(KINDS), set()),
     ({"events": {T: "above:15"}}, set(), set()),
     ({"events": {T: "above:q0.8"}}, MOVING, set()),

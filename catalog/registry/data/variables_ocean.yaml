@@ -101,6 +101,24 @@ variables:
       - ocean_mixed_layer_thickness
     cmip: mlotst
     names: [mld]
+  heat_content:
+    title: Ocean heat content
+    category: ocean
+    unit: J m-2
+    standard_names: [integral_wrt_depth_of_sea_water_potential_temperature_expressed_as_heat_content]
+  volume_transport:
+    title: Volume transport
+    category: ocean
+    unit: sverdrup
+    range: [-1000, 1000]
+    spellings: {Sv: sverdrup}  # which is otherwise the sievert
+    standard_names: [ocean_volume_transport_across_line]
+  overturning:
+    title: Overturning
+    category: ocean
+    unit: sverdrup
+    range: [-1000, 1000]
+    spellings: {Sv: sverdrup}
   sea_surface_temperature:
     title: Sea surface temperature
     category: ocean
