@@ -13,6 +13,7 @@ from strandline.evaluator.plan import Plan
 from strandline.evaluator.transforms import all_transforms
 from strandline.evaluator.variables import TRAJECTORY, TRANSPORTS
 from strandline.metrics import all_metrics, expression, metric_id
+from strandline.metrics.of_benchmarks import NEED_BOUNDS
 from strandline.metrics.of_ensembles import ACC, OF_BOUNDS, OF_EVENTS, OF_MEMBERS, OF_SPECTRA
 from strandline.metrics.of_ocean import OF_VECTORS
 from strandline.metrics.of_series import OF_DAILY_SERIES
@@ -23,6 +24,7 @@ _OF_PARTICLES = (
 )  # fmt: skip
 _OF_OBSERVATIONS = ("bins", "coastal_cell", "beyond_levels", "observations")
 _OF_METRICS = {"valindex_tolerance": "valindex", "wnse_weights": "wnse", "wsnse_weights": "wsnse"}
+_OF_METRICS |= {"accumulated_uncertainty": "difference_score"}
 _OF_PLACES = ("phase_shift", "_amplitude", "_iav", "spatial_r")  # columns that only cells have
 
 
@@ -45,7 +47,7 @@ def account_for(plans: Sequence[Plan], options: Options, typed: Collection[str])
         f"{why}."
         for plan, reasons in zip(plans, unused, strict=True)
         for flag, why in reasons.items()
-        if not flag.startswith(("--convention", "--unit", "--event", "--gauges"))
+        if not flag.startswith(("--convention", "--unit", "--event", "--gauges", "--relate"))
         and (flag != "--uncertainty" or plan.request.variable in options.uncertainty)
     ]
     for remark in dict.fromkeys(remarks):
@@ -73,12 +75,15 @@ def _unused(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
             yield flag_of(name), "the variable that it names is not scored"
     if variable not in TRANSPORTS or not _is_derived(plan):
         yield "--section", f"it is for deriving {' and '.join(TRANSPORTS)}"
+    if not any(matcher.drivers for matcher in plan.on_fixed_places):
+        yield "--relate", "the variable that it names is not scored as a simulation at fixed places"
     for name, why in _unused_conventions(plan):
         yield f"--convention {name}", why
 
 
 def _unused_here(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
     first = plan.on_fixed_places[0]
+    first = getattr(first, "inner", first)  # of regions, the matcher of their own places
     has_grid = any(not isinstance(side.field.space, Stations) for side in first.ground.sides)
     is_gauged = first.kind == "stations" and has_grid and plan.variable.aggregation == "routed"
     if first.kind == "grid":
@@ -109,6 +114,8 @@ def _unused_moving(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
     for flag in ("--climatology", "--min-years", "--gauges", "--uncertainty", "--maps"):
         yield flag, f"{what} have no fixed places"
     yield "--year-start", f"{what} are not averaged over years"
+    for flag in ("--average-over", "--total-over"):
+        yield flag, f"{what} have no fixed places"
     if options.weights == "mass":
         yield "--weights", f"{what} have no mean in time to weigh by"
     if options.grid not in NAMED_GRIDS:
@@ -125,6 +132,8 @@ def _uncomputed(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
         metric = all_metrics()[name]
         if name in OF_DAILY_SERIES and any(m.steps.step.length > DAY for m in plan.on_fixed_places):
             yield name, "it needs steps of a day or less"
+        if metric in NEED_BOUNDS and plan.request.variable not in options.uncertainty:
+            yield name, "it needs --uncertainty"
         if metric in computed:
             continue
         if metric.compute:
@@ -169,6 +178,8 @@ def _unused_conventions(plan: Plan) -> Iterator[tuple[str, str]]:
         yield "datum_offset", "it moves a sea level to the datum of an anomaly or a gauge"
     if not plan.header["is_forecast"]:
         yield "valid_times", "a simulation has no lead days"
+    if plan.header["is_forecast"] or not plan.on_fixed_places:
+        yield "spatial_weights", "only a simulation at fixed places has a spatial score"
     if plan.header["kind"] != "grid":
         yield "cell_weights", "stations and observations weigh alike"
     for name, metric in (*_OF_METRICS.items(), ("segment_km", OF_SPECTRA[0].id)):

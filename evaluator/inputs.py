@@ -27,6 +27,7 @@ from strandline.evaluator.variables import is_derived
 
 if TYPE_CHECKING:
     from strandline.catalog.dataset import Dataset
+    from strandline.evaluator.matching.regional_series import RegionSet
     from strandline.evaluator.plan import Plan, Request
 
 T = TypeVar("T")
@@ -40,6 +41,9 @@ class Inputs:
     Equal things keep one identity here, which is how the executor knows to read them once.
     The last four methods are where `compat` imitates another tool.
     """
+
+    region_set: RegionSet | None = None  # that of --average-over or --total-over
+    region_names: Sequence[str] = ()
 
     def __init__(
         self, options: Options, resources: Resources, region: RegionTest | None = None

@@ -101,9 +101,11 @@ class Accumulator:
         self.add_rows(level, [{"points": points}, *found], tile)
         if "station" in points:
             self._stations[level.layer].update(sums.items[points["n"] > 0].tolist())
-        elif level.lead_day is None:
+        is_equal = error_map.matcher.options.rules.spatial_weights == "equal"
+        if level.lead_day is None and (is_equal or "station" not in points):
             means = points["model_mean"][None], points["reference_mean"][None]
-            self._patterns[level][tile] = moments.by_row(*means, points["place_weight"])
+            weight = np.sign(points["place_weight"]) if is_equal else points["place_weight"]
+            self._patterns[level][tile] = moments.by_row(*means, weight)
 
     def run(self) -> Run:
         if self.error:

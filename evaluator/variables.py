@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 HEIGHT, ANOMALY, TOPOGRAPHY = "sea_surface_height", "sea_level_anomaly", "mean_dynamic_topography"
 TRAJECTORY, CURRENTS = "trajectory", ("eastward_velocity", "northward_velocity")
-DRAINAGE_AREA = "drainage_area"
+DRAINAGE_AREA, GLOBAL_NBP = "drainage_area", "global_nbp"
 SPEED, TRANSPORTS = "current_speed", ("volume_transport", "overturning")
 SEA_SURFACE = ("sea_surface_temperature", "sea_surface_salinity")
 
@@ -45,7 +45,7 @@ def shared_variables(model: Entry, reference: Entry, rules: Conventions) -> dict
     """The variables that both sides hold or can derive, and whether each is scored by default."""
     shared = {name: name != DRAINAGE_AREA for name in {*model.variables} & {*reference.variables}}
     for variable in {*all_transforms(), TRAJECTORY} - shared.keys():
-        has_both = all(_can_give(entry, variable) for entry in (model, reference))
+        has_both = all(can_give(entry, variable) for entry in (model, reference))
         if has_both and variable == ANOMALY:  # two heights are compared as heights
             if variable in reference.variables and model.kind in ("grid", "forecast"):
                 # Where the heights can be compared too, a missing datum is no fault.
@@ -68,7 +68,7 @@ def have_currents(*datasets: Entry | Dataset) -> bool:
     return all(can_derive(dataset.variables, SPEED) for dataset in datasets)
 
 
-def _can_give(entry: Entry, variable: str) -> bool:
+def can_give(entry: Entry, variable: str) -> bool:
     """Nothing is derived from moving observations: each variable has its own times and places."""
     is_derivable = entry.kind != "observations" and can_derive(entry.variables, variable)
     return variable in entry.variables or is_derivable

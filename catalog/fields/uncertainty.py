@@ -1,5 +1,6 @@
 """The bounds that a reference gives for its own values, as two more fields."""
 
+import re
 from dataclasses import replace
 
 from strandline.catalog.dataset import Dataset
@@ -11,7 +12,12 @@ from strandline.catalog.registry.naming import attribute
 from strandline.catalog.registry.recipe import Recipe
 from strandline.common.errors import StrandlineError
 
-STATED = "stated"
+STATED, IF_STATED = "stated", "if_stated"
+_OF_A_SPREAD = re.compile(r"_(sd|std|stderr|\d+pci)$")  # how obs4MIPs files name theirs
+
+
+class NoUncertaintyError(StrandlineError):
+    """The files state none."""
 
 
 def bounds_of(
@@ -61,7 +67,7 @@ class _Bound(FieldBuilder):
 
 def _companion(raw: RawFile, own: RawVariable, named: str, variable_id: str) -> RawVariable:
     names = [named]
-    if named == STATED:
+    if named in (STATED, IF_STATED):
         ancillary = map(raw.variables.get, attribute(own, "ancillary_variables").split())
         errors = [
             one.name
@@ -69,9 +75,12 @@ def _companion(raw: RawFile, own: RawVariable, named: str, variable_id: str) -> 
             if one and attribute(one, "standard_name").endswith("standard_error")
         ]
         names = [*errors, *attribute(own, "bounds").split()]
+        names = names or [
+            *filter(_OF_A_SPREAD.search, attribute(own, "ancillary_variables").split())
+        ]
     found = [raw.variables[name] for name in names if name in raw.variables]
     if len(found) != 1:
-        raise StrandlineError(
+        raise (StrandlineError if found else NoUncertaintyError)(
             f"{raw.path} has {'several' if found else 'no'} {named} uncertainty for {own.name}. "
             f"Name one of its variables ({', '.join(list(raw.variables)[:30])}) with "
             f"--uncertainty {variable_id}=NAME."

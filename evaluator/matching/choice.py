@@ -13,18 +13,22 @@ from strandline.common.errors import StrandlineError
 from strandline.config.boxes import GLOBE, parse_region
 from strandline.evaluator.matching.common_ground import common_ground
 from strandline.evaluator.matching.depth import Layer, at_layer, choose_layers
+from strandline.evaluator.matching.drivers import add_drivers
 from strandline.evaluator.matching.fixed_places import FixedPlaces
 from strandline.evaluator.matching.matcher import Matcher
+from strandline.evaluator.matching.regional_series import by_region
 from strandline.evaluator.matching.sensors import sensor_depths, sensor_layers
 from strandline.evaluator.matching.space.geometry import same_points
 from strandline.evaluator.matching.time.streams import choose_streams
 from strandline.evaluator.pairs import Level
 from strandline.evaluator.transforms.chunk_cache import cached
 from strandline.evaluator.transforms.readers import require_grid, shifted
+from strandline.evaluator.transforms.totals import GLOBAL
 from strandline.evaluator.variables import (
     ANOMALY,
     CURRENTS,
     DRAINAGE_AREA,
+    GLOBAL_NBP,
     HEIGHT,
     SPEED,
     TRAJECTORY,
@@ -114,6 +118,8 @@ def _on_fixed_places(request: Request, inputs: Inputs) -> Matched:
     fields = choose_streams([of_reference, *_model_streams(request, unit, inputs)], options)
     _refuse_hindsight(request.models, fields, options.climatology)
     bounds = _bounds(request, unit, of_reference.index(fields[0]), inputs)
+    if request.variable == GLOBAL_NBP:  # its one series is the globe, however a file names it
+        fields = [replace(f, space=GLOBAL) if f.space.size == 1 else f for f in fields]
     depths = sensor_depths(fields[0])
     has_levels = any(field.depths is not None for field in fields)
     left_out: dict[str, str] = {}
@@ -134,7 +140,7 @@ def _on_fixed_places(request: Request, inputs: Inputs) -> Matched:
     def flat(field: Field, cut: Any) -> Field:
         return inputs.once((field, cut), partial(at_layer, field, cut))
 
-    matchers = []
+    matchers: list[Any] = []
     for label, depth, cuts in layers:
         sides = list(map(flat, fields, cuts))
         mask = None
@@ -143,23 +149,37 @@ def _on_fixed_places(request: Request, inputs: Inputs) -> Matched:
                 options.rules.levels.get(label or "", depth)
             )
         area = _drainage_area(request, fields[own])
-        ground = common_ground(sides, inputs, mask=mask, drainage_area=area, sensor_depths=depths)
+        shared = partial(
+            common_ground, inputs=inputs, mask=mask, drainage_area=area, sensor_depths=depths
+        )
         auxiliary = {name: flat(end, cuts[0]) for name, end in bounds.items()}
+        levels: Mapping[Level, Any] = sensors or {Level(label, depth): None}
+        if options.average_over or options.total_over:
+            matchers.append(by_region(shared, sides, own, auxiliary, levels, inputs))
+            matchers[-1].inner.has_levels = has_levels
+            continue
+        ground = shared(sides)
         if ACC in requested(options.metrics) and not ground.steps.is_climatology:
             auxiliary["climatology"] = _climatology(ground.sides[0].field, inputs)
-        levels: Mapping[Level, Any] = sensors or {Level(label, depth): None}
         matchers.append(FixedPlaces(ground, own, auxiliary, levels, inputs))
         matchers[-1].has_levels = has_levels
-    return Matched(matchers, left_out, fields[0])
+        add_drivers(matchers[-1], request, inputs)
+    is_total = options.total_over and matchers
+    return Matched(matchers, left_out, matchers[0].reference if is_total else fields[0])
 
 
 def _bounds(request: Request, unit: str, stream: int, inputs: Inputs) -> dict[str, Field]:
     """The reference's own uncertainty, if that is asked for."""
     if not (named := inputs.options.uncertainty.get(request.variable)):
         return {}
-    from strandline.catalog.fields.uncertainty import bounds_of
+    from strandline.catalog.fields.uncertainty import IF_STATED, NoUncertaintyError, bounds_of
 
-    ends = bounds_of(request.reference, request.variable, unit, named)[stream]
+    try:
+        ends = bounds_of(request.reference, request.variable, unit, named)[stream]
+    except NoUncertaintyError:
+        if named != IF_STATED:
+            raise
+        return {}
     return {
         name: cached(inputs.view(end)) for name, end in zip(("lower", "upper"), ends, strict=True)
     }

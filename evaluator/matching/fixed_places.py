@@ -44,6 +44,7 @@ class FixedPlaces(Matcher):
 
     model: Field
     reference: Field
+    drivers: Mapping[str, Field] = {}  # of relationships, as their references have them
     has_levels = False  # whether some side had levels, of which this is one layer
 
     def __init__(

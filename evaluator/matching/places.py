@@ -50,6 +50,8 @@ def choose_space(fields: Sequence[Field], options: Options) -> Space:
     grids = [f.space for f in fields if not isinstance(f.space, Stations)]
     if rows := parse_grid(options.grid):
         return _even_grid(rows, grids, options)
+    if options.grid == "nested":
+        return _nested(grids)
     of_model = grids[min(1, len(grids) - 1)]
     if options.grid != "coarser":
         return grids[0] if options.grid == "reference" else of_model
@@ -76,6 +78,30 @@ def places_in(space: Space, options: Options, region: RegionTest | None = None) 
         has_land = space.land_fraction > 0
         places.inside = has_land if places.inside is None else places.inside & has_land
     return places
+
+
+def _nested(grids: Sequence[Grid | Mesh]) -> Grid | Mesh:
+    """Every grid's edges together, so that no value is averaged. The first sets the extent."""
+    if all(same_points(grid, grids[0]) for grid in grids):
+        return grids[0]
+    lattices = [grid for grid in grids if isinstance(grid, Grid)]
+    if len(lattices) < len(grids):
+        raise StrandlineError("--grid nested needs rows and columns of latitude and longitude.")
+    west = lattices[0].lon_bounds[0, 0]
+    axes = []
+    for own in (
+        [grid.lat_bounds.ravel() for grid in lattices],
+        [
+            lattices[0].lon_bounds.ravel(),
+            *((g.lon_bounds.ravel() - west) % 360 + west for g in lattices),
+        ],
+    ):
+        edges = np.unique(np.concatenate(own).clip(own[0].min(), own[0].max()))
+        edges = edges[np.append(True, np.diff(edges) > 1e-4)]  # no slivers from rounding
+        axes.append(np.column_stack([edges[:-1], edges[1:]]))
+    if len(axes[0]) * len(axes[1]) > MAX_CELLS:
+        raise StrandlineError(f"--grid nested has more than {MAX_CELLS:,} cells, the limit.")
+    return Grid(axes[0].mean(axis=1), axes[1].mean(axis=1), *axes)
 
 
 def _even_grid(rows: int, grids: Sequence[Grid | Mesh], options: Options) -> Grid:

@@ -12,6 +12,7 @@ from strandline.api.stand_ins import behind, identity
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError, unknown
 from strandline.config.options import Options
+from strandline.config.relations import Relation
 from strandline.evaluator.variables import shared_variables, static_entries
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from strandline.catalog.entries.files import Snapshot
     from strandline.catalog.entries.index import Index
     from strandline.catalog.entries.store import Catalog
+    from strandline.warehouse.regions.lookup import RegionSet
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +98,10 @@ class Planner:
             for entry in (model, reference, *statics.values(), *common_with)
         ]
         whole = digest(self.options.maps, len(common_with), stamps, dict(model.tags))
+        if self.region_set:
+            content = digest(content, self.region_set.digest())
+        if relations := self._relations(variable):
+            whole = digest(whole, relations)
         fingerprint = digest(content, own, whole, *filter(None, [self.options.label]))
         return Job(
             model, reference, variable, statics, protocol, fingerprint, content, own, common_with
@@ -118,13 +124,32 @@ class Planner:
         return [v for v in dict.fromkeys(wanted) if v in offered or v in recorded]
 
     def statics(self, model: Entry, reference: Entry, variable: str) -> dict[str, Entry]:
-        return static_entries(
-            self._by_role["static"], model, reference, variable, self.options.rules
-        )
+        statics = self._by_role["static"]
+        drivers = {
+            relation.use: self.catalog.as_it_is_now(self.catalog.resolve(relation.reference))
+            for relation in self._relations(variable)
+            if relation.reference
+        }
+        return static_entries(statics, model, reference, variable, self.options.rules) | drivers
 
     @cached_property
     def _by_role(self) -> dict[str, list[Entry]]:
         return {role: self.catalog.entries(role) for role in ("static", "reference")}
+
+    def _relations(self, variable: str) -> list[Relation]:
+        relations = map(Relation.parse, self.options.relates)
+        return sorted({relation for relation in relations if relation.variable == variable})
+
+    @cached_property
+    def region_set(self) -> RegionSet | None:
+        """That of --average-over or --total-over, unless it is the globe."""
+        name = self.options.average_over or self.options.total_over
+        if name in ("", "global"):
+            return None
+        from strandline.api.stores import Stores
+        from strandline.warehouse.regions.lookup import RegionSet
+
+        return RegionSet.named(Stores(self.catalog.workspace).warehouse, name)
 
 
 def _nothing_shared(model: Entry, references: Sequence[Entry], wanted: Sequence[str]) -> str:

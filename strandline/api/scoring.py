@@ -35,6 +35,8 @@ class Scorer:
     def __init__(self, planner: Planner, resources: Resources, region: RegionTest | None) -> None:
         self._planner, self._resources = planner, resources
         self._inputs = OceanBenchInputs(planner.options, resources, region)
+        if regions := planner.region_set:
+            self._inputs.region_set, self._inputs.region_names = regions.members, regions.names
 
     def plan(self, job: Job, previous: Previous | None = None) -> Plan:
         request = Request(

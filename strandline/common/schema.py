@@ -217,6 +217,22 @@ TABLES = declare(
         ),
         column("segments", BIGINT, "The land-free segments that the powers are a mean of"),
     ),
+    drivers=(
+        RUN_ID,
+        *LEVEL,
+        STATION,
+        *POSITION,
+        column("driver", VARCHAR, "The variable that the run's own is related to"),
+        column("driver_reference", VARCHAR, "The reference that the driver is from"),
+        column("driver_unit", VARCHAR, "The driver's unit"),
+        column("n", BIGINT, "Steps at which both sides have the variable and the driver"),
+        *doubles(
+            model_mean="The model's mean over those steps",
+            reference_mean="The reference's mean over those steps",
+            model_driver="The mean of the model's driver",
+            reference_driver="The mean of the reference's driver",
+        ),
+    ),
     histograms=(
         RUN_ID,
         *LEVEL,

@@ -26,6 +26,7 @@ class Conventions:
     levels: Mapping[str, Size] = field(default_factory=dict)
     track: Size = 0.0
     cell_weights: Literal["area", "cosine"] = "area"
+    spatial_weights: Literal["place", "equal"] = "place"
     region_edges: Literal["open", "cut"] = "open"
     valid_times: Literal["all", "common"] = "all"
 
@@ -51,6 +52,7 @@ class Conventions:
     observations: Literal["screened", "as_delivered"] = "screened"
 
     segment_km: Size = 2000.0
+    accumulated_uncertainty: Size = 0.0
     valindex_tolerance: Size = 0.0
     wnse_weights: Annotated[tuple[Size, ...], Meta(min_length=12, max_length=12)] = ()
     wsnse_weights: Annotated[tuple[Size, ...], Meta(min_length=4, max_length=4)] = ()

@@ -8,11 +8,13 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from strandline.common.digest import digest
-from strandline.common.errors import unknown
+from strandline.common.errors import StrandlineError, unknown
+from strandline.common.names import one_or_many
 from strandline.common.version import METHOD_VERSION
 from strandline.config.boxes import parse_region
 from strandline.config.conventions import Conventions, changed_conventions
 from strandline.config.events import Event
+from strandline.config.relations import Relation
 from strandline.config.spellings import parse_depth, parse_grid, parse_month, parse_period
 from strandline.config.transects import parse_section, spelt_sections
 from strandline.config.typed import plain, typed
@@ -72,7 +74,10 @@ class Options:
         metavar="NAME|BOX", joined_by=",", check=_check_region,
     )  # fmt: skip
     grid: str = option(
-        "coarser", "The common grid.", metavar="coarser|model|reference|DEGREES", check=parse_grid
+        "coarser",
+        "The common grid.",
+        metavar="coarser|model|reference|nested|DEGREES",
+        check=parse_grid,
     )
     regrid: Literal["conservative", "bilinear", "nearest"] = option(
         "conservative", "How values move between grids."
@@ -102,6 +107,15 @@ class Options:
         {}, "The reference's variable of uncertainty, or 'stated' for the one that it names.",
         metavar="ID=NAME",
     )  # fmt: skip
+    average_over: str = option(
+        "", "Score each region's mean series, for a set of regions or 'global'.", metavar="SET"
+    )
+    total_over: str = option("", "Score each region's total, likewise.", metavar="SET")
+    relates: tuple[str, ...] = option(
+        (), "Also score how a variable follows a driver from place to place.",
+        flag="relate", metavar="ID=DRIVER[@REFERENCE]", protocol=False,
+        check=lambda texts: [*map(Relation.parse, texts)],
+    )  # fmt: skip
     maps: Literal["default", "all", "none"] = option(
         "default", "Which error maps a forecast stores.", protocol=False
     )
@@ -120,6 +134,8 @@ class Options:
         values = {name: parse_option(name, value) for name, value in respelled(given).items()}
         values["conventions"] = changed_conventions(values.get("conventions", {}))
         options = cls(**values)
+        if sum(map(bool, (options.average_over, options.total_over, options.relates))) > 1:
+            raise StrandlineError("Give only one of --average-over, --total-over and --relate.")
         rules = options.rules
         for depth in set(options.depths).difference(rules.levels, *rules.bins.values()):
             parse_depth(depth)
@@ -172,6 +188,8 @@ def respelled(given: Mapping[str, Any]) -> dict[str, Any]:
 def parse_option(name: str, value: Any) -> Any:
     """One option's value in its own type, so that 1 and "1.0" make the same protocol."""
     declared, default, value = DECLARED[name], default_of(name), plain(value)
+    if name == "relates" and isinstance(value, dict):
+        value = [f"{key}={one}" for key, own in value.items() for one in one_or_many(own)]
     items = [str(item) for item in (value if isinstance(value, list) else [value])]
     if isinstance(default, tuple):
         value = items

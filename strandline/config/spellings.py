@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from strandline.common.errors import StrandlineError
 
-NAMED_GRIDS = ("coarser", "model", "reference")
+NAMED_GRIDS = ("coarser", "model", "reference", "nested")
 
 Date = tuple[int, ...]  # a year, and as many of month, day, hour and minute as were written
 
@@ -72,7 +72,7 @@ def parse_grid(text: str) -> int | None:
     rows = round(180 / degrees) if 1e-6 < degrees <= 90 else 0
     if not rows or abs(rows * degrees / 180 - 1) > 1e-5:
         raise StrandlineError(
-            f"--grid {text} is not coarser, model, reference, "
+            f"--grid {text} is not coarser, model, reference, nested, "
             "or degrees that divide 180, such as 0.5 or 1/12."
         )
     return rows

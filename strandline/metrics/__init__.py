@@ -6,6 +6,7 @@ from functools import cache
 
 from strandline.common.errors import StrandlineError, unknown
 from strandline.metrics.declaration import Metric
+from strandline.metrics.of_benchmarks import OF_BENCHMARKS
 from strandline.metrics.of_ensembles import OF_ENSEMBLES
 from strandline.metrics.of_forecasts import OF_FORECASTS
 from strandline.metrics.of_ocean import OF_OCEAN
@@ -27,7 +28,7 @@ def all_metrics() -> dict[str, Metric]:
     from importlib.metadata import entry_points
 
     metrics = {metric.id: metric for metric in (*OF_SUMS, *OF_SERIES, *OF_FORECASTS, *OF_ENSEMBLES)}
-    metrics |= {metric.id: metric for metric in OF_OCEAN}
+    metrics |= {metric.id: metric for metric in (*OF_OCEAN, *OF_BENCHMARKS)}
     for plugin in entry_points(group="strandline.metrics"):
         metric = plugin.load()
         if metric.id in metrics or not re.fullmatch(r"[a-z][a-z0-9_]*", metric.id):
@@ -61,5 +62,5 @@ def requested(ids: Iterable[str]) -> list[Metric]:
     return [
         m
         for m in metrics.values()
-        if (m.id in wanted and m.by_name) or ({m.id, "all"} & wanted and (m.compute or m.per_pair))
+        if (m.id in wanted if m.by_name else {m.id, "all"} & wanted and (m.compute or m.per_pair))
     ]

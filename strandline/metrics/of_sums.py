@@ -28,7 +28,10 @@ ALPHA = "{sd_ratio}"
 BETA = over("model_mean", "reference_mean")
 SLOPE = f"abs(r * {ALPHA})"
 OVERALL_WEIGHTS = {"bias": 1, "rmse": 2, "phase": 1, "iav": 1, "spatial": 1}
-OVERALL = "CASE WHEN reference_sd > 0 THEN ({}) / ({}) END".format(
+# A map with no time, or one mean over a year or more, has no variation to scale its bias by.
+BIAS_SCALE = "CASE WHEN n = 1 AND time_weight >= 360 THEN abs(reference_mean) ELSE reference_sd END"
+OVERALL = "CASE WHEN {} > 0 THEN ({}) / ({}) END".format(
+    BIAS_SCALE,
     " + ".join(f"{w} * coalesce({{{name}_score}}, 0)" for name, w in OVERALL_WEIGHTS.items()),
     " + ".join(
         f"{w} * ({{{name}_score}} IS NOT NULL)::INTEGER" for name, w in OVERALL_WEIGHTS.items()
@@ -103,10 +106,13 @@ OF_SUMS = (
     relative_error("smpi", "Performance index", "bias²/var(o), ddof 1",
                    sql=over("bias * bias * (n - 1)", "reference_sd * reference_sd * n"),
                    source="Reichler and Kim (2008), BAMS 89"),
-    score("bias_score", "Bias score", "exp(−|bias|/σo)", sql=closeness("bias", "reference_sd")),
+    score("bias_score", "Bias score", "exp(−|bias|/σo); for a map with no time, exp(−|bias|/|o|)",
+          sql=closeness("bias", BIAS_SCALE)),
     score("rmse_score", "RMSE score", "exp(−ubrmse/σo)", sql=closeness("ubrmse", "reference_sd")),
     score("phase_score", "Phase score", "(1 + cos(2π·(peak month of s − that of o)/12))/2",
           sql="(1 + cos(pi() * phase_shift / 6)) / 2"),
+    score("linear_phase_score", "Linear phase score", "1 − (months between the peaks)/6",
+          sql="abs(abs(phase_shift) - 6) / 6", source="ilamb3 2026.6.15"),
     score("iav_score", "Interannual score", "exp(−|iav s − iav o|/iav o)",
           sql=closeness("model_iav - reference_iav", "reference_iav")),
     score("seasonality_score", "Seasonality score",

@@ -58,7 +58,7 @@ def test_every_format_gives_the_same_suite(tmp_path, name, encoding):
 def test_every_option_can_stand_in_a_suite(tmp_path):
     defaults = Options()
     lines = [
-        f"{item.name}: {list(value) if isinstance(value, tuple) else value}"
+        f"{item.name}: {list(value) if isinstance(value, tuple) else repr(value)}"
         for item in fields(Options)
         for value in [getattr(defaults, item.name)]
     ]

@@ -43,7 +43,7 @@ NUDGE = 1e-4  # small enough to linearise a metric, and large against rounding
 SINGLE_PRECISION = 1e-6  # in which blocks are stored
 # A peak moves by whole months, so its score may not move at all under the cosines. This much
 # noise is always allowed for at each place, in the units of the score.
-PEAK_NOISE = {"phase_score": 0.25, "overall_score": 0.25 / 6}
+PEAK_NOISE = {"phase_score": 0.25, "linear_phase_score": 0.25, "overall_score": 0.25 / 6}
 
 
 def is_two_sided(metric: Metric) -> bool:

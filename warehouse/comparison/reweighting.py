@@ -74,6 +74,7 @@ def reweighted(
     scale = found["model_sd"] * found["reference_sd"]
     found["r"] = np.clip(covariance / np.where(scale > 0, scale, np.nan), -1, 1)
     found |= {name: weighting @ by_block(rows[name]) for name in COUNTS if name in rows}
+    found["time_weight"] = np.zeros_like(total)  # a record in blocks is no map without time
     if not by_place:
         return Reweighted(keys, np.ones_like(total), found, cosines.scale)
 

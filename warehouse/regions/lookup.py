@@ -1,14 +1,16 @@
-"""One region of a set, to which an evaluation is limited."""
+"""The regions that an evaluation is limited to, or whose series it scores."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from strandline.common.digest import digest
 from strandline.common.errors import unknown
-from strandline.warehouse.regions.membership import in_shapes
+from strandline.warehouse.regions.membership import in_regions, in_shapes
 from strandline.warehouse.regions.region_sets import folder_of
+from strandline.warehouse.sql_text import literal
 from strandline.warehouse.storage.store import Warehouse
 
 if TYPE_CHECKING:
@@ -22,8 +24,7 @@ class Region:
     code: int
 
     def digest(self) -> str:
-        folder = folder_of(self.warehouse.layout.root, self.region_set)
-        return digest(*(file.read_bytes() for file in sorted(folder.glob("*.parquet"))))
+        return _digest_of(self.warehouse, self.region_set)
 
     def contains(
         self, lat: NDArray[Any], lon: NDArray[Any], height: NDArray[Any], width: NDArray[Any]
@@ -40,6 +41,46 @@ class Region:
             connection.register("places", places)
             found = connection.execute(query, [self.region_set, self.code]).fetchnumpy()
         return np.isin(columns["place"], found["place"])
+
+
+@dataclass(frozen=True)
+class RegionSet:
+    warehouse: Warehouse
+    name: str
+    names: tuple[str, ...]  # of its regions
+
+    @classmethod
+    def named(cls, warehouse: Warehouse, name: str) -> RegionSet:
+        rows = regions_of(warehouse, name)
+        return cls(warehouse, rows[0]["region_set"], tuple(row["region"] for row in rows))
+
+    def digest(self) -> str:
+        return _digest_of(self.warehouse, self.name)
+
+    def members(
+        self, lat: NDArray[Any], lon: NDArray[Any], height: NDArray[Any], width: NDArray[Any],
+        attributes: Mapping[str, Any],
+    ) -> dict[str, NDArray[Any]]:  # fmt: skip
+        """The numbers of each region's places, by the same rule as in `sliced_scores`."""
+        import numpy as np
+        import pyarrow as pa
+
+        columns = {"place": np.arange(lat.size), "lat": lat, "lon": lon}
+        columns |= {"height": height, "width": width}
+        table = {name: pa.array(own, from_pandas=True) for name, own in columns.items()}
+        table["own"] = pa.array(attributes.get(self.name, [None] * lat.size), pa.string())
+        points = f"(SELECT place, own AS station, MAP([{literal(self.name)}], [own]) AS attributes"
+        found = in_regions("places", f"{points} FROM places)", "place")
+        query = f"SELECT region, list(place ORDER BY place) FROM ({found}) WHERE region_set = ?"
+        with self.warehouse.connect(query) as connection:
+            connection.register("places", pa.table(table))
+            rows = connection.execute(f"{query} GROUP BY region", [self.name]).fetchall()
+        return {region: np.array(places) for region, places in rows}
+
+
+def _digest_of(warehouse: Warehouse, region_set: str) -> str:
+    folder = folder_of(warehouse.layout.root, region_set)
+    return digest(*(file.read_bytes() for file in sorted(folder.glob("*.parquet"))))
 
 
 def regions_of(warehouse: Warehouse, region_set: str) -> list[dict[str, Any]]:

@@ -70,6 +70,7 @@ profiles:
             snow_sublimation=QFLX_SOLIDEVAP_FROM_TOP_LAYER."
       snow_water_equivalent: {from: H2OSNO, unit: mm}
       snowfall: {from: SNOW, unit: mm s-1}
+      soil_temperature: {from: TSOI, unit: K}
       specific_humidity: {from: QBOT, unit: "1"}
       stem_area_index: {from: TSAI, unit: m2 m-2}
       subsurface_runoff: {from: QDRAI, unit: mm s-1}
@@ -91,6 +92,11 @@ profiles:
       nbp: {from: NBP, unit: g C m-2 s-1}
       biomass: {from: TOTVEGC, unit: g C m-2}
       soil_carbon: {from: TOTSOMC, unit: g C m-2}
+      # References give the share that burns in a month.
+      burned_area: {from: FAREA_BURNED * 1, unit: month s-1, inputs: s-1}
+      nitrogen_fixation:
+        - {from: NFIX_TO_SMINN + FFIX_TO_SMINN, unit: g N m-2 s-1}
+        - {from: NFIX_TO_SMINN, unit: g N m-2 s-1}
       water_storage_anomaly: {from: TWS, unit: mm}
       water_storage_change: {from: TWS, unit: mm since start}
 

@@ -170,6 +170,7 @@ profiles:
     checked: The CMIP6 tables of CMOR (087fe45)
     variables:
       surface_soil_moisture: {from: mrsos / 100, unit: m3 m-3, inputs: kg m-2}
+      soil_temperature: {from: tsl, unit: K}
       surface_soil_temperature: {from: tsl, unit: K}
       root_zone_soil_temperature: {from: tsl, unit: K}
       albedo: {from: rsus / rsds, unit: "1"}
@@ -202,6 +203,7 @@ profiles:
       snow_water_equivalent: {from: swe, unit: kg m-2}
       total_water_storage: {from: tws, unit: kg m-2}
       water_storage_anomaly: {from: tws, unit: kg m-2}
+      soil_temperature: {from: tsl, unit: K}
       surface_soil_temperature: {from: tsl, unit: K}
       gpp: ["`gpp-total`", gpp]
       npp: ["`npp-total`", npp]

@@ -246,4 +246,7 @@ profiles:
       burned_area: burntArea
       nee: nee
       nbp: nbp
+      latent_heat: le
+      sensible_heat: sh
       diurnal_temperature_range: dtr
+      active_layer_thickness: [active_layer_thickness, alt]

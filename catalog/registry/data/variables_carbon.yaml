@@ -185,3 +185,10 @@ variables:
     standard_names:
       - surface_net_downward_mass_flux_of_carbon_dioxide_expressed_as_carbon_due_to_all_land_processes
     long_names: [net biome production]
+  global_nbp:  # one series; a model's is the total of its nbp
+    title: Global land carbon sink
+    category: carbon
+    unit: Pg yr-1
+    range: [-100, 100]
+    positive: down
+    mass_of: C

@@ -121,6 +121,16 @@ variables:
     range: [-0.1, 1.5]
     standard_names: [surface_albedo]
     openbench: [Surface_Albedo, Albedo]
+  evaporative_fraction:
+    title: Evaporative fraction
+    category: energy
+    unit: "1"
+  soil_temperature:
+    title: Soil temperature
+    category: energy
+    unit: K
+    range: [150, 400]
+    has_depth: true
   surface_soil_temperature:
     title: Surface soil temperature
     category: energy
@@ -136,7 +146,6 @@ variables:
     unit: K
     range: [150, 400]
     layer: [0, 1]
-    shared_standard_names: [soil_temperature]
     openbench: [Root_Zone_Soil_Temperature]
   surface_temperature:
     title: Surface temperature

@@ -119,6 +119,18 @@ variables:
     unit: sverdrup
     range: [-1000, 1000]
     spellings: {Sv: sverdrup}
+  max_mixed_layer_depth:
+    title: Greatest mixed layer depth of the month
+    category: ocean
+    unit: m
+    range: [0, 12000]
+    cell_method: maximum
+    cmip: mlotstmax
+    names: [omlmax]
+  temperature_gradient:
+    title: Temperature gradient from 200 to 1000 m
+    category: ocean
+    unit: K km-1
   sea_surface_temperature:
     title: Sea surface temperature
     category: ocean

@@ -278,6 +278,11 @@ variables:
     unit: "1"
     range: [0, 4]
     openbench: [Permafrost]
+  active_layer_thickness:
+    title: Active layer thickness
+    category: water
+    unit: m
+    range: [0, 50]
   wetland_fraction:
     title: Wetland fraction
     category: water

@@ -22,6 +22,7 @@ from strandline.evaluator.matching.time.steps import (
     period_in,
     reach,
     span,
+    spans_years,
     step_length,
 )
 
@@ -49,7 +50,8 @@ class Record(NamedTuple):
 def common_steps(records: Sequence[Record], options: Options) -> tuple[Steps, list[Period]]:
     """The steps, and the period that each record gives to them. The reference comes first."""
     kinds = {record.axes[0].kind for record in records}
-    if "constant" in kinds or options.climatology == "year":
+    is_one_mean = options.step == "coarser" and all(map(spans_years, records[0].axes))
+    if "constant" in kinds or options.climatology == "year" or is_one_mean:
         return _climatology(records, "year", options)
     if "climatology" in kinds or options.climatology == "month":
         return _climatology(records, "year" if options.step == "year" else "month", options)
@@ -90,7 +92,9 @@ def _dated_steps(records: Sequence[Record], step: Step, options: Options) -> tup
 
 
 def too_coarse(axis: TimeAxis, steps: Steps) -> bool:
-    """Whether the axis would have to be refined."""
+    """Whether the axis would have to be refined. One mean of many years is a yearly mean."""
+    if steps.is_climatology and len(steps) == 1 and spans_years(axis):
+        return False
     return axis.kind in ("mean", "snapshot") and 0 < steps.step.length < step_length(axis)
 
 

@@ -79,8 +79,9 @@ class Steps:
         return range(*np.searchsorted(self.real_start, [start, end]))
 
     def weights(self, rule: str) -> Floats:
-        """Lengths in days, or 1 each."""
-        if rule == "equal" or not self.step.length:
+        """Lengths in days, or 1 each. A mean over all years keeps its length, which marks it."""
+        is_timeless = self.is_climatology and self.step.name == "year"
+        if (rule == "equal" and not is_timeless) or not self.step.length:
             return np.ones(len(self))
         return (self.end - self.start) / DAY
 
@@ -202,3 +203,8 @@ def _interval(date: tuple[int, ...], calendar: str) -> tuple[int, int]:
         return start, end
     start += (day - 1) * DAY + hour * HOUR + minute * 60
     return min(start, end), min(start + (DAY, HOUR, 60)[len(date) - 3], end)
+
+
+def spans_years(axis: TimeAxis) -> bool:
+    """Whether it is one mean over several years, as a map of biomass often is."""
+    return axis.kind == "mean" and len(axis) == 1 and axis.step > 1.5 * YEAR

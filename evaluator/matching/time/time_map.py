@@ -13,7 +13,14 @@ from strandline.catalog.calendars import DAY, Ints, relabel
 from strandline.catalog.space import Floats
 from strandline.catalog.time_axis import TimeAxis
 from strandline.common.compiled import kernel
-from strandline.evaluator.matching.time.steps import MONTH, Steps, make_steps, named_step, reach
+from strandline.evaluator.matching.time.steps import (
+    MONTH,
+    Steps,
+    make_steps,
+    named_step,
+    reach,
+    spans_years,
+)
 
 # Snapshots further apart than this many of their steps have a missing one between them.
 GAP = 1.5
@@ -117,7 +124,10 @@ def time_map(
     start, end = _intervals(axis)
     row, years = np.arange(len(steps)), np.ones(len(steps))
     low, high = (relabel(edge, steps.calendar, axis.calendar) for edge in (steps.start, steps.end))
-    if steps.is_climatology and period is not None and axis.kind in ("mean", "snapshot"):
+    is_one_mean = steps.is_climatology and len(steps) == 1 and spans_years(axis)
+    if is_one_mean:
+        low, high = axis.start, axis.end
+    elif steps.is_climatology and period is not None and axis.kind in ("mean", "snapshot"):
         row, low, high, years = _every_year(
             axis, steps, relabel(period, steps.calendar, axis.calendar)
         )
@@ -133,7 +143,7 @@ def time_map(
     first = count_below(end, np.floor(lower).astype(np.int64) + 1)
     stop = count_below(start, np.ceil(upper).astype(np.int64))
     used = (stop > first) & (upper > lower)
-    if axis.kind == "mean" and steps.step.length:  # where a record coarsens, it is not refined
+    if axis.kind == "mean" and steps.step.length and not is_one_mean:  # it is never refined
         sample = first.clip(max=len(axis) - 1)
         used &= end[sample] - start[sample] <= GAP * steps.step.length
     needed = length

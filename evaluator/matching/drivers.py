@@ -1,0 +1,63 @@
+"""Bring the drivers of a variable's relationships onto the places and steps of its pairs."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from strandline.catalog.field import Field
+from strandline.common.errors import StrandlineError
+from strandline.config.relations import Relation
+from strandline.evaluator.matching.alignment import PartMapping, Side, fine_enough
+from strandline.evaluator.matching.fixed_places import FixedPlaces
+from strandline.evaluator.matching.places import CommonPlaces
+from strandline.evaluator.matching.time.streams import choose_streams
+from strandline.evaluator.transforms.remapping import maps_of_parts
+from strandline.evaluator.variables import can_give
+
+if TYPE_CHECKING:
+    from strandline.evaluator.inputs import Inputs
+    from strandline.evaluator.plan import Request
+
+
+def add_drivers(matcher: FixedPlaces, request: Request, inputs: Inputs) -> None:
+    """They become auxiliary values, whose gaps take no pair away from the variable's own scores."""
+    for relation in map(Relation.parse, dict.fromkeys(inputs.options.relates)):
+        if relation.variable != request.variable or matcher.is_forecast or request.sample:
+            continue
+        if matcher.reference.variable.aggregation == "anomaly":
+            raise StrandlineError(f"{request.variable} is an anomaly, so it has no mean to relate.")
+        source = request.statics.get(relation.use, request.reference)
+        if request.model.entry.role == "baseline":
+            continue
+        for dataset in (source, request.model):
+            if not can_give(dataset.entry, relation.driver):
+                hint = f" Name a reference that has, as {relation.driver}@REFERENCE."
+                raise StrandlineError(
+                    f"{dataset.label} has no {relation.driver} to relate {request.variable} to."
+                    + (hint if dataset is source else "")
+                )
+        asked = request._replace(reference=source, variable=relation.driver)
+        observed = inputs.streams(source, asked)
+        modelled = inputs.streams(request.model, asked, observed[0].variable.unit)
+        fields = choose_streams([observed, modelled], inputs.options)
+        for side, field in zip(("reference", "model"), fields, strict=True):
+            matcher.auxiliary[f"{relation.use} {side}"] = _aligned(field, matcher, inputs)
+        matcher.drivers = {**matcher.drivers, relation.use: fields[0]}
+
+
+def _aligned(field: Field, matcher: FixedPlaces, inputs: Inputs) -> Side:
+    like = matcher.of_model
+    is_dated = field.parts[0].time.kind in ("mean", "snapshot")
+    if field.depths is not None or not (is_dated or like.steps.is_climatology):
+        raise StrandlineError(
+            f"As a driver, {field.variable.id} of {field.dataset} must have dates and no levels."
+        )
+    # A copy, so that a station that the driver lacks is not recorded as left out of the run.
+    unnoted = CommonPlaces(matcher.places.space, matcher.places.inside)
+    onto = inputs.regridders.map_onto(
+        field, matcher.places if matcher.kind == "grid" else unnoted, None
+    )
+    mappings = [PartMapping(*one) for one in maps_of_parts(field, onto)]
+    mappings = fine_enough(field, mappings, like.steps, unnoted)
+    return Side.of(replace(like, field=field, mappings=tuple(mappings)))

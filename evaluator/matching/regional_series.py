@@ -1,0 +1,231 @@
+"""Make each region one place, whose series is a mean or a total over its cells or stations.
+
+The sides are first paired as usual, so both are reduced over the very same places. The series
+that result are fields at stations, and the engine scores them as it does any others.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from threading import RLock
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strandline.catalog.calendars import Ints
+from strandline.catalog.field import Field, Part, Slab
+from strandline.catalog.space import Floats, Stations, degrees_of, unit_vectors
+from strandline.catalog.time_axis import TimeAxis
+from strandline.common.errors import StrandlineError
+from strandline.config.options import Options, default_of
+from strandline.evaluator.matching.common_ground import CommonGround, common_ground
+from strandline.evaluator.matching.fixed_places import FixedPlaces
+from strandline.evaluator.matching.place_columns import land_areas
+from strandline.evaluator.matching.space.geometry import extents, positions
+from strandline.evaluator.pairs import Level, Pairs
+from strandline.evaluator.transforms.chunk_cache import ChunkCache
+from strandline.evaluator.transforms.totals import WHOLE, total_of
+
+if TYPE_CHECKING:
+    from strandline.evaluator.inputs import Inputs
+
+# For some places (lat, lon, height, width, a station's attributes), each region's own, by number.
+RegionSet = Callable[[Floats, Floats, Floats, Floats, Mapping[str, Any]], dict[str, Ints]]
+
+# These have done their work once the places are paired.
+_SPENT = ("region", "grid", "regrid", "average_over", "total_over", "where", "nearest")
+_READING = RLock()
+
+
+class _Series:
+    """The regions' series of everything that one matcher pairs, read when first asked for."""
+
+    def __init__(self, matcher: FixedPlaces, members: Sequence[Ints], weight: Floats) -> None:
+        from scipy.sparse import csr_array
+
+        self.matcher, points = matcher, np.concatenate(members)
+        regions = np.arange(len(members)).repeat([own.size for own in members])
+        self._weights = csr_array((weight[points], (regions, points)), (len(members), weight.size))
+        self._arrays: dict[str, Floats] = {}
+
+    def read(
+        self, name: str, steps: Ints, levels: Ints | None = None, points: Ints | None = None,
+        member: int = 0,
+    ) -> Slab:  # fmt: skip
+        with _READING:
+            self._arrays = self._arrays or self._reduced()
+        values = self._arrays[name][member][steps][
+            :, None, slice(None) if points is None else points
+        ]
+        return Slab(np.ascontiguousarray(values), np.ones(len(steps)))
+
+    def _reduced(self) -> dict[str, Floats]:
+        """Each is [member, step, region]."""
+        options = self.matcher.options
+        means = (
+            self._time_means() if self.matcher.reference.variable.aggregation == "anomaly" else {}
+        )
+        sums: dict[str, list[Floats]] = {}
+        covered = []
+        for pairs in self._blocks():
+            paired = ~np.isnan(pairs.model)
+            covered.append(paired @ self._weights.T)
+            for name, values in _named(pairs).items():
+                own = np.where(paired, values - means.get(name, 0), 0)
+                sums.setdefault(name, []).append(np.array([one @ self._weights.T for one in own]))
+        area = np.concatenate(covered)
+        is_enough = (area > 0) & (area >= options.min_area * area.max(axis=0))
+        divisor = np.where(is_enough, 1 if options.total_over else area, np.nan)
+        return {name: np.concatenate(own, axis=1) / divisor for name, own in sums.items()}
+
+    def _time_means(self) -> dict[str, Floats]:
+        """Anomalies are by place, or a cell that comes and goes would move the series."""
+        totals: dict[str, Any] = {"model": 0, "reference": 0}
+        duration: Any = 0
+        for pairs in self._blocks():
+            weight = pairs.weight[:, None] * ~np.isnan(pairs.model)
+            duration += weight.sum(axis=0)
+            for name in totals:
+                totals[name] += np.nansum(_named(pairs)[name] * weight, axis=1, keepdims=True)
+        means = {name: own / np.where(duration > 0, duration, 1) for name, own in totals.items()}
+        return dict.fromkeys(self.matcher.auxiliary, means["reference"]) | means
+
+    def _blocks(self) -> Iterator[Pairs]:
+        matcher = self.matcher
+        for block in (block for own in matcher.starts.values() for block in own):
+            with ChunkCache(
+                block.start, block.end, matcher.resources.memory // 8
+            ).in_use() as cache:
+                found = list(matcher.pairs_in(block, cache))
+            yield from found
+
+
+def _named(pairs: Pairs) -> dict[str, NDArray[Any]]:
+    members = pairs.given_model[None] if pairs.members is None else pairs.members
+    others = {"reference": pairs.given_reference, **pairs.auxiliary}
+    return {"model": members} | {name: values[None] for name, values in others.items()}
+
+
+@dataclass(frozen=True)
+class _Regions:
+    """The regions of one matcher's places."""
+
+    series: _Series
+    space: Stations
+    time: TimeAxis
+
+    @classmethod
+    def of(cls, matcher: FixedPlaces, inputs: Inputs) -> _Regions:
+        space, weight = matcher.places.space, matcher.weights.everywhere.weight
+        flag, name = _asked(inputs.options)
+        if matcher.is_forecast or len(matcher.layers) > 1:
+            raise StrandlineError(f"{flag} takes a simulation, and sensors at one --depth.")
+        if inputs.options.total_over:
+            area = None if isinstance(space, Stations) else land_areas(space, np.arange(space.size))
+            if area is None:
+                raise StrandlineError(f"{flag} needs cells with areas. Use --average-over.")
+            weight = np.where(weight > 0, area, 0) * total_of(matcher.reference.variable)[1]
+        points = np.flatnonzero(weight > 0)
+        lat, lon = positions(space, points)
+        members = {WHOLE: np.arange(points.size)}
+        if name != WHOLE:
+            assert inputs.region_set
+            sizes = (lat * np.nan,) * 2 if isinstance(space, Stations) else extents(space, points)
+            own = {
+                key: [texts[p] for p in points] for key, texts in matcher.places.attributes.items()
+            }
+            members = dict(sorted(inputs.region_set(lat, lon, *sizes, own).items()))
+        if not members:
+            raise StrandlineError(f"No place lies in a region of {name}.")
+        vectors = np.nan_to_num(unit_vectors(lat, lon)) * weight[points, None]
+        centres = degrees_of(np.array([vectors[own].sum(axis=0) for own in members.values()]))
+        steps = matcher.steps
+        kind: Any = "mean" if steps.step.length else "snapshot"
+        if steps.is_climatology:
+            kind = "climatology" if len(steps) > 1 else "constant"
+        return cls(
+            _Series(matcher, [points[own] for own in members.values()], weight),
+            Stations(tuple(members), *centres),
+            TimeAxis(steps.start, steps.end, steps.calendar, kind),
+        )
+
+    def field(self, name: str, like: Field) -> Field:
+        variable, options = like.variable, self.series.matcher.options
+        if options.total_over:
+            variable = replace(variable, unit=total_of(variable)[0], plausible=None, peak=None)
+        part = Part(self.time, partial(self.series.read, name), np.zeros(len(self.time), np.int64))
+        members = like.members if name == "model" else 1
+        details = {**like.details, _asked(options)[0][2:]: _asked(options)[1]}
+        return Field(like.dataset, variable, self.space, (part,), members=members, details=details)
+
+
+def _asked(options: Options) -> tuple[str, str]:
+    if options.total_over:
+        return "--total-over", options.total_over
+    return "--average-over", options.average_over
+
+
+def are_regions(reference: Field, inputs: Inputs) -> bool:
+    """Whether a reference already has a series for each region, named as the set names them."""
+    space, name = reference.space, _asked(inputs.options)[1]
+    if not (name and isinstance(space, Stations)):
+        return False
+    if name == WHOLE:
+        return space.size == 1 and bool(np.isnan(space.lat[0]))
+    return not set(inputs.region_names).isdisjoint(space.ids)
+
+
+def by_region(
+    shared: Callable[[Sequence[Field]], CommonGround], sides: Sequence[Field], own: int,
+    auxiliary: Mapping[str, Field], levels: Mapping[Level, Any], inputs: Inputs,
+) -> FixedPlaces:  # fmt: skip
+    """`shared` finds the common ground of fields. The other arguments are as for `FixedPlaces`."""
+    from strandline.evaluator.inputs import Inputs
+
+    def paired(fields: Sequence[Field], number: int, beside: Mapping[str, Field]) -> FixedPlaces:
+        return FixedPlaces(shared(fields), number, beside, levels, inputs)
+
+    reference, *models = sides
+    if reference.variable.aggregation in ("class", "routed", "area"):
+        raise StrandlineError(f"{reference.variable.id} has no mean or total over a region's area.")
+    if are_regions(reference, inputs):
+        if inputs.options.total_over:
+            raise StrandlineError(f"{reference.dataset} holds means. Use --average-over.")
+        each = [_Regions.of(paired([model, model], 1, {}), inputs) for model in models]
+        each = [replace(one, space=_unplaced(one.space, reference)) for one in each]
+    else:
+        each = [_Regions.of(paired(sides, n, auxiliary), inputs) for n in range(1, len(sides))]
+        reference = each[own - 1].field("reference", reference)
+        auxiliary = {name: each[own - 1].field(name, one) for name, one in auxiliary.items()}
+    inner = each[own - 1].series.matcher
+    spent = {name: default_of(name) for name in _SPENT if hasattr(inputs.options, name)}
+    outer = Inputs(replace(inputs.options, **spent), inputs.resources)
+    fields = [
+        reference,
+        *(one.field("model", like) for one, like in zip(each, models, strict=True)),
+    ]
+    matcher = _OfRegions(
+        common_ground(fields, outer), own, auxiliary, dict.fromkeys(inner.layers), outer
+    )
+    matcher.inner = inner
+    matcher.grid = f"regions of {_asked(inputs.options)[1]}, from {inner.grid}"
+    return matcher
+
+
+def _unplaced(regions: Stations, reference: Field) -> Stations:
+    """A basin's gauge is far from its centre, so only the names are to match."""
+    assert isinstance(reference.space, Stations)
+    ids = reference.space.ids if regions.ids == (WHOLE,) else regions.ids
+    return Stations(ids, regions.lat * np.nan, regions.lon * np.nan)
+
+
+class _OfRegions(FixedPlaces):
+    inner: FixedPlaces  # that pairs the regions' own places
+
+    def valid_period(self, first: int, last: int, lead_day: int | None) -> tuple[int, int]:
+        if self.inner.steps.is_climatology:
+            return self.inner.valid_period(first, last, lead_day)
+        return super().valid_period(first, last, lead_day)

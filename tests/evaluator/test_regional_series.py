@@ -1,0 +1,108 @@
+"""--average-over and --total-over."""
+
+import json
+
+import numpy as np
+import pytest
+import xarray as xr
+from pytest import approx
+
+from strandline.common.errors import StrandlineError
+from support.monthly import AREA, DAYS, add, headlines, maps, rows
+
+RANDOM = np.random.default_rng(1)
+MODEL, REFERENCE = RANDOM.uniform(1, 3, (2, 24, 3, 2))
+
+
+@pytest.fixture
+def basins(workspace, tmp_path):
+    def box(name, south, north):
+        ring = [[0, south], [60, south], [60, north], [0, north], [0, south]]
+        shape = {"type": "Polygon", "coordinates": [ring]}
+        return {"type": "Feature", "properties": {"name": name}, "geometry": shape}
+
+    features = [box("South", -30, 0), box("North", 0, 60)]
+    path = tmp_path / "basins.geojson"
+    path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    workspace.add_regions("mine", path, key="name")
+    add(workspace, "m", maps(mrro=("mm day-1", MODEL)), "model")
+    return workspace
+
+
+def series(workspace, station):
+    found = rows(workspace, f"FROM station_series WHERE station = '{station}' ORDER BY time")
+    return ([row[f"{side}_value"] for row in found] for side in ("model", "reference"))
+
+
+def test_a_mean_is_over_the_cells_that_both_sides_have(basins):
+    reference = REFERENCE.copy()
+    reference[:5, 2, 0] = np.nan
+    add(basins, "r", maps(mrro=("mm day-1", reference)))
+    basins.evaluate("m", average_over="mine")
+    weight = (AREA * ~np.isnan(reference))[:, 1:]
+    for found, values in zip(series(basins, "North"), (MODEL, REFERENCE), strict=True):
+        assert found == approx((values[:, 1:] * weight).sum((1, 2)) / weight.sum((1, 2)))
+    biases = {row["station"]: row["bias"] for row in rows(basins, "FROM station_metrics")}
+    error = (MODEL - REFERENCE)[:, 0].mean(axis=1)
+    assert biases.keys() == {"North", "South"}
+    assert biases["South"] == approx(np.average(error, weights=np.tile(DAYS, 2)))
+
+
+def test_a_total_of_water_is_in_cubic_kilometres_a_year(basins):
+    add(basins, "r", maps(mrro=("mm day-1", REFERENCE)))
+    basins.evaluate("m", total_over="global")
+    model, _ = series(basins, "global")
+    assert model == approx((MODEL * AREA).sum((1, 2)) * 365.25e-12)
+    assert rows(basins, "SELECT unit FROM runs") == [{"unit": "km3 yr-1"}]
+
+
+def test_a_reference_may_already_be_by_region(basins):
+    gauged = maps(mrro=("mm day-1", REFERENCE)).isel(lat=0, lon=[0], drop=True).drop_vars("lon")
+    gauged = gauged.rename(lon="station").assign_coords(
+        station=("station", ["South"], {"cf_role": "timeseries_id"}),
+        lat=("station", [50.0], {"units": "degrees_north"}),
+        lon=("station", [-100.0], {"units": "degrees_east"}),
+    )
+    add(basins, "r", gauged)
+    basins.evaluate("m", average_over="mine")
+    model, reference = series(basins, "South")
+    assert (model, reference) == (approx(MODEL[:, 0].mean(axis=1)), approx(REFERENCE[:, 0, 0]))
+
+
+def test_a_cell_that_comes_and_goes_does_not_move_an_anomaly(workspace):
+    change = 10 * np.sin(np.arange(24) * np.pi / 2)[:, None, None] + np.zeros((3, 2))
+    seen = change.copy()
+    seen[:12, 0, 0] = np.nan
+    named = {"variables": {"water_storage_anomaly": "s"}}
+    add(workspace, "m", maps(s=("mm", change + 900 * np.arange(6).reshape(3, 2))), "model", **named)
+    add(workspace, "r", maps(s=("mm", seen)), **named)
+    workspace.evaluate("m", average_over="global")
+    assert headlines(workspace)["rmse"] == approx(0, abs=1e-9)
+
+
+def test_a_temperature_has_no_total(workspace):
+    for name, role in (("m", "model"), ("r", "reference")):
+        add(workspace, name, maps(tas=("K", 280 + MODEL)), role)
+    with pytest.raises(StrandlineError, match=r"does not add up.*--average-over"):
+        workspace.evaluate("m", total_over="global")
+
+
+def test_a_global_series_is_held_against_the_models_total_and_its_running_sum(workspace):
+    flux = np.full((36, 6, 12), 0.01)
+    sign = "surface_net_downward_mass_flux_of_carbon_dioxide_expressed_as_carbon_due_to_all_land_processes"  # noqa: E501
+    model = maps(np.arange(-75.0, 90, 30), np.arange(15.0, 360, 30), nbp=("g m-2 day-1", flux))
+    model["nbp"].attrs["standard_name"] = sign
+    add(workspace, "m", model, "model")
+    total = 0.01 * 4 * np.pi * 6371e3**2 * 365.25e-15
+    sink = total - np.array([0.1, 0.9, 0.2])
+    yearly = maps(edges=365 * np.arange(4), x=("1", flux[:3, :3, :2]))[["time_bnds"]]
+    yearly["nbp"] = xr.Variable("time", sink, {"units": "Pg yr-1", "bounds": "nbp_bnds"})
+    yearly["nbp_bnds"] = ("time", "bnds"), sink[:, None] + [-0.25, 0.25]
+    add(workspace, "r", yearly, variables={"global_nbp": "nbp"})
+    metrics = ["trajectory_score", "difference_score"]
+    workspace.evaluate("m", uncertainty={"global_nbp": "stated"}, metrics=metrics)
+    found = headlines(workspace)
+    # The errors add up to 0.1, 1.0 and 1.2 Pg, and the uncertainty to 0.25, 0.5 and 0.75.
+    assert found["bias"] == approx(0.4)
+    assert found["trajectory_score"] == approx((1 + np.exp(-1) + np.exp(-0.6)) / 3)
+    assert found["difference_score"] == approx(np.exp(-0.287 * 1.2 / 0.75))
