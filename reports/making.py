@@ -9,6 +9,7 @@ from strandline.metrics import all_metrics, metric_id
 from strandline.reports.choosing import choose
 from strandline.reports.contents import ReportContents
 from strandline.reports.detail import Budget
+from strandline.reports.figure import Figure
 from strandline.reports.library import all_figures
 from strandline.reports.page.build import Page
 from strandline.reports.significance import computed_relations
@@ -28,12 +29,13 @@ def write_report(
     metrics: Sequence[str],
     detail: float,
     categories: Mapping[str, str],
+    figures: Sequence[Figure] = (),
 ) -> None:
     if path.suffix.lower() not in (".html", ".htm"):
         raise StrandlineError(f"Cannot write {path}: end the report's name in .html.")
     if not 0 < detail <= UNLIMITED:
         raise StrandlineError("--detail is a positive number, such as 4.")
-    figures = list(all_figures(workspace).values())
+    figures = list(figures or all_figures(workspace).values())
     source = QueryRunner(warehouse, figures, computed_relations(warehouse, contents))
     page = Page(source, _budget(source, contents, metrics, detail), figures)
     page.gather()

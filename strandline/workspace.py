@@ -264,7 +264,7 @@ class Workspace:
             raise PartialFailure(lines, self._table(log.rows))
         return self._table(log.rows)
 
-    def published(self) -> Table:
+    def published(self, suite: str | None = None) -> Table:
         """The published stores that can be ingested by name. This needs no network.
 
         Examples
@@ -273,23 +273,26 @@ class Workspace:
         """
         from strandline.api.published import published_stores
 
-        return self._table(published_stores())
+        return self._table(published_stores(suite))
 
     def ingest_published(
         self,
         *names: str,
         starts: Sequence[str] = (),
-        root: str | None = None,
+        suite: FilePath | None = None,
+        root: FilePath | None = None,
         replace: bool = False,
     ) -> None:
-        """Add published stores to the catalog.
+        """Add OceanBench's stores, or a suite's standard references, to the catalog.
 
         Parameters
         ----------
         starts
             Dates such as "2024-01-03". The default is all the official ones.
+        suite
+            Such as "ilamb" or "iomb". Files are downloaded only if a model can be scored on them.
         root
-            A copy to read in place of the public bucket.
+            A copy to read in place of the public hosts: a folder, or a mirror's address.
 
         Examples
         --------
@@ -297,7 +300,56 @@ class Workspace:
         """
         from strandline.api.published import ingest_published
 
-        ingest_published(self._stores, *names, starts=starts, root=root, replace=replace)
+        ingest_published(
+            self._stores, *names, starts=starts, suite=suite, root=root and os.fspath(root),
+            replace=replace,
+        )  # fmt: skip
+
+    def benchmark(
+        self,
+        source: Any,
+        name: str | None = None,
+        *,
+        suite: FilePath | None = None,
+        root: FilePath | None = None,
+        output: FilePath | None = None,
+        period: str | None = None,
+        workers: int | None = None,
+        memory: str | int | None = None,
+        progress: bool = False,
+        **options: Any,
+    ) -> Table:
+        """Ingest a model, get a suite's references, score it, and write the report.
+
+        Parameters
+        ----------
+        name
+            NAME or NAME@VERSION. The default is the name of the model's folder.
+        suite
+            The default is "ilamb", or "iomb" for an ocean model.
+        root
+            A mirror's address, or a folder such as `$ILAMB_ROOT`.
+        output
+            The report. The default is report.html in the workspace.
+        **options
+            As for `ingest`.
+
+        Returns
+        -------
+        Table
+            The scores, rolled up. What was not scored, and why, goes to the logger "strandline".
+
+        Examples
+        --------
+        >>> ws.benchmark("archive/mycase/lnd/hist", root="/data/ILAMB")
+        """
+        from strandline.api.benchmark import benchmark
+
+        rows = benchmark(
+            self._stores, source, name, suite, root and os.fspath(root), output, options,
+            {"period": period}, workers=workers, memory=memory, progress=progress,
+        )  # fmt: skip
+        return self._table(rows)
 
     def copy_published(
         self, folder: FilePath, *names: str, starts: Sequence[str] = (), root: str | None = None

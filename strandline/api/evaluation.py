@@ -40,6 +40,17 @@ def evaluate(
     from strandline.api.stand_ins import baseline_names
     from strandline.api.yardsticks import Yardsticks
 
+    if suite is not None:
+        from strandline.config.suites import load_suite
+
+        if (with_tree := load_suite(suite, stores.path)).rollup:
+            from strandline.api.rollup import evaluate_suite
+
+            return evaluate_suite(
+                stores, with_tree, one_or_many(models), given, machine,
+                against=one_or_many(against), variables=one_or_many(variables), force=force,
+                baselines=one_or_many(baselines), reference_floor=reference_floor,
+            )  # fmt: skip
     ready = prepare(stores, models, against, variables, suite, given, **machine)
     planner, jobs, loaded = ready.planner, ready.jobs, ready.suite
     if loaded:

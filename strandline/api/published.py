@@ -22,8 +22,12 @@ def _listing() -> dict[str, Any]:
     return yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
 
 
-def published_stores() -> list[dict[str, str]]:
-    """The name, role, grid and path of each."""
+def published_stores(suite: str | None = None) -> list[dict[str, str]]:
+    """The name, role, grid and path of each. Of a suite, each file with its terms."""
+    if suite:
+        from strandline.api.references import reference_rows
+
+        return reference_rows(leaf.reference for leaf in load_suite(suite).rollup)
     return [{"name": name, **store} for name, store in _listing()["stores"].items()]
 
 
@@ -31,6 +35,7 @@ def ingest_published(
     stores: Stores,
     *names: str,
     starts: Sequence[str] = (),
+    suite: str | os.PathLike[str] | None = None,
     root: str | None = None,
     replace: bool = False,
 ) -> None:
@@ -38,6 +43,12 @@ def ingest_published(
 
     `starts` are dates such as "2024-01-03"; the default is all the official ones.
     """
+    if suite and (names or starts):
+        raise StrandlineError("Give either --suite, or the names of stores and their starts.")
+    if suite:
+        from strandline.api.benchmark import ingest_suite
+
+        ingest_suite(stores, suite, root, replace=replace)
     for name, paths in _paths(names, starts).items():
         sources = [_under(root, path) for path in paths]
         role = _listing()["stores"][name]["role"]

@@ -64,8 +64,10 @@ def export_table(
     if layout is not None:
         from strandline.compat.oceanbench.table import oceanbench_table
 
+        if layout == "cmec":
+            raise StrandlineError("--layout cmec is no table. Name a file for it, as -o FILE.json.")
         if layout != "oceanbench":
-            raise unknown("layout", layout, ["oceanbench"])
+            raise unknown("layout", layout, ["oceanbench", "cmec"])
         if len({run.label for run in runs}) != 1:
             raise StrandlineError("--layout oceanbench takes one model. Name it.")
         return oceanbench_table(stores.warehouse.query, runs[0].model, runs[0].version)
@@ -105,6 +107,12 @@ def export(
             f"Give {path} the ending .csv, .json, .parquet or .nc, or name one with --format."
         )
     which = {"variables": variables, "against": against, "protocols": protocols}
+    if layout == "cmec":
+        if format != "json" or view or any(which.values()):
+            raise StrandlineError(
+                "--layout cmec writes whole suites, to a file that ends in .json."
+            )
+        return [_export_cmec(stores, path, models)]
     if format != "netcdf":
         table = export_table(stores, *models, view=view or "scores", layout=layout, **which)
         save_table(table, format, path)
@@ -112,6 +120,20 @@ def export(
     if layout or view not in (None, "cell_metrics", "station_metrics"):
         raise StrandlineError(f"NetCDF holds cells or stations. Export {layout or view} as CSV.")
     return _export_netcdf(stores, path, latest_runs(stores, models, **which))
+
+
+def _export_cmec(stores: Stores, path: Path, models: Sequence[str]) -> Path:
+    import json
+
+    from strandline.common.atomic import staged
+    from strandline.compat.cmec import cmec_bundle
+
+    wanted = {(run.model, run.version) for run in latest_runs(stores, models, (), (), ())}
+    rows = stores.warehouse.rows("FROM rollup")
+    bundle = cmec_bundle([row for row in rows if (row["model"], row["version"]) in wanted])
+    with staged(path) as draft:
+        draft.write_text(json.dumps(bundle, indent=1), encoding="utf-8")
+    return path
 
 
 def _export_netcdf(stores: Stores, path: Path, runs: Sequence[StoredRun]) -> list[Path]:

@@ -15,7 +15,9 @@ from strandline.workspace import Workspace
 @click.command("export")
 @click.argument("models", metavar="[MODEL|GLOB]...", nargs=-1, shell_complete=MODELS)
 @click.option("--view", metavar="NAME", help="What to export.  [default: scores; NetCDF: cells]")
-@click.option("--layout", type=click.Choice(["oceanbench"]), help="Another tool's table instead.")
+@click.option(
+    "--layout", type=click.Choice(["oceanbench", "cmec"]), help="Another tool's table instead."
+)
 @selection_options
 @click.option(
     "--format", type=click.Choice(["csv", "parquet", "json", "table", "netcdf"]),

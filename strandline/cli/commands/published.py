@@ -16,16 +16,18 @@ start_option = click.option(
     help="A forecast start, such as 2024-01-03.  [default: all 52]",
 )
 root_option = click.option(
-    "--from", "root", metavar="DIR|URL", help="A copy to use in place of the public bucket."
+    "--from", "root", metavar="DIR|URL", help="A copy to use in place of the public hosts."
 )
+suite_option = click.option("--suite", metavar="NAME", help="The references of ilamb or iomb.")
 
 
 @click.group("published")
 @workspace_option
 def command() -> None:
-    """Use OceanBench's published forecasts, references and mask.
+    """Use the references of ILAMB and IOMB, and OceanBench's forecasts, references and mask.
 
     \b
+    strandline published ingest --suite ilamb --from $ILAMB_ROOT
     strandline published list
     strandline published copy glonet ocean_mask --to /scratch/oceanbench
     strandline published ingest glonet ocean_mask --from /scratch/oceanbench
@@ -33,20 +35,22 @@ def command() -> None:
 
 
 @command.command("list")
+@suite_option
 @format_option
 @with_workspace
-def list_(workspace: Workspace, format: str | None) -> None:
-    """Name the stores. This needs no network.
+def list_(workspace: Workspace, suite: str | None, format: str | None) -> None:
+    """Name the stores, or a suite's files with their terms. This needs no network.
 
     \b
     strandline published list
     """
-    print_table(workspace.published(), format)
-    suggest("published ingest NAME...")
+    print_table(workspace.published(suite), format)
+    suggest(f"published ingest --suite {suite}" if suite else "published ingest NAME...")
 
 
 @command.command()
-@names_argument
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+@suite_option
 @start_option
 @root_option
 @click.option("--replace", is_flag=True, help="Replace an entry of the same name.")
@@ -54,17 +58,26 @@ def list_(workspace: Workspace, format: str | None) -> None:
 def ingest(
     workspace: Workspace,
     names: tuple[str, ...],
+    suite: str | None,
     starts: tuple[str, ...],
     root: str | None,
     replace: bool,
 ) -> None:
     """Add stores to the catalog. Without --from, they are read over the network.
 
+    A suite's references are downloaded, if a model in the catalog can be scored on them.
+
     \b
+    strandline published ingest --suite ilamb
     strandline published ingest glonet ocean_mask --from /scratch/oceanbench
     """
-    workspace.ingest_published(*names, starts=starts, root=root, replace=replace)
-    suggest_for_catalog(workspace.datasets())
+    if not (names or suite):
+        raise click.UsageError("Name some stores, or a --suite.")
+    workspace.ingest_published(*names, starts=starts, suite=suite, root=root, replace=replace)
+    if suite:
+        suggest(shlex.join(["evaluate", "MODEL", "--suite", suite]))
+    else:
+        suggest_for_catalog(workspace.datasets())
 
 
 @command.command()

@@ -1,11 +1,13 @@
 """Plan the import of ILAMB's tree: DATA/VARIABLE/SOURCE/FILE.nc, and MODELS/NAME beside it."""
 
+import re
 from collections import defaultdict
 from pathlib import Path
 
 from strandline.catalog.io import open_raw
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.matching import match_variables
+from strandline.catalog.registry.naming import attribute
 from strandline.common.errors import StrandlineError
 from strandline.compat.importers.plan import Plan, PlannedDataset
 
@@ -53,3 +55,12 @@ def _variables_in(file: Path, registry: Registry) -> set[str]:
             or "It holds no known variable. Ingest it with --variable ID=NAME."
         )
     return set(matches.recipes)
+
+
+def as_carbon(file: Path, share: float) -> dict[str, dict[str, str]]:
+    """Ingest options for a map of biomass, whose unit does not say that it counts as carbon."""
+    held = open_raw(str(file)).variables.get("biomass")
+    if held is None:
+        return {}
+    unit = re.sub(r"^([a-zA-Z]?g)\b(?! C)", r"\1 C", attribute(held, "units"))
+    return {"variables": {"biomass": f"biomass * {share:g}"}, "units": {"biomass": unit}}

@@ -16,6 +16,7 @@ from strandline.config.suites.companions import (
     listed_sets,
 )
 from strandline.config.suites.namelist import read_namelist
+from strandline.config.suites.tree import Leaf, leaves_of
 
 BUILT_IN = Path(__file__).parent
 NAMELISTS = (".nml", ".namelist", ".nl")
@@ -23,6 +24,7 @@ SUFFIXES = (".yaml", ".yml", ".json", *NAMELISTS)
 
 _OPTIONS = tuple(declared.name for declared in fields(Options))
 _OWN = ("name", "description", "models", "references", "variables", "ranking_weights")
+_SECTIONS = ("region_sets", "analyses", "rollup", "scores")
 _YARDSTICKS = ("baselines", "reference_floor")
 _RESOURCES = ("force", "workers", "memory", "scheduler")
 # A key may also be spelled as on the command line.
@@ -45,6 +47,7 @@ class Suite:
     reference_floor: bool = False
     region_sets: tuple[ListedSet, ...] = ()
     analyses: tuple[ListedAnalysis, ...] = ()
+    rollup: tuple[Leaf, ...] = ()
 
 
 def suite_files(workspace_path: Path | None = None) -> dict[str, Path]:
@@ -74,7 +77,7 @@ def load_suite(name_or_path: str | os.PathLike[str], workspace_path: Path | None
     )
     if not document:
         raise StrandlineError(f"{path} is empty. Give it keys such as `references` and `period`.")
-    document.allow((*_OWN, *_YARDSTICKS, *_OPTIONS, *_RESOURCES, "region_sets", "analyses"))
+    document.allow((*_OWN, *_YARDSTICKS, *_OPTIONS, *_RESOURCES, *_SECTIONS))
     given = [key for key in document if document[key] is not None]
     return Suite(
         document.text("name", path.stem),
@@ -88,7 +91,14 @@ def load_suite(name_or_path: str | os.PathLike[str], workspace_path: Path | None
         "reference_floor" in given and bool(document.switch("reference_floor")),
         listed_sets(document),
         listed_analyses(document),
+        tuple(leaves_of(document, _options_in)),
     )
+
+
+def _options_in(section: Section) -> dict[str, Any]:
+    given = _respelled(section)
+    given.allow(_OPTIONS)
+    return {key: _option(given, key) for key in given if given[key] is not None}
 
 
 def read_settings(path: Path) -> Section:

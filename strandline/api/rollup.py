@@ -1,0 +1,188 @@
+"""Evaluate a suite that has a `rollup`: each of its leaves, with that leaf's own options."""
+
+from __future__ import annotations
+
+import json
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from strandline.api.evaluation import Summary, _headlines, _without_pairs
+from strandline.api.planning import Job, Planner
+from strandline.api.preparing import _overridden
+from strandline.api.provenance import option_words
+from strandline.api.references import CHECKSUM_TAG, PINNED, standard_references
+from strandline.api.regions import region_test
+from strandline.api.running import Result, Runner
+from strandline.api.stand_ins import baseline_names
+from strandline.api.stores import Stores
+from strandline.api.suite_extras import add_region_sets, run_analyses
+from strandline.common.errors import StrandlineError, unknown
+from strandline.common.machine import resources_for
+from strandline.common.notes import note
+from strandline.config.options import Options, parse_option, respelled
+from strandline.config.relations import Relation
+from strandline.config.suites import Suite
+from strandline.config.suites.tree import Leaf
+from strandline.evaluator.variables import can_give, shared_variables
+from strandline.warehouse.storage.suite_trees import save_tree
+
+if TYPE_CHECKING:
+    from strandline.catalog.entries.entry import Entry
+
+LACKS = "the model has no such variable"
+ABSENT = "the reference is not in the catalog"
+
+
+@dataclass
+class Outcome:
+    """What became of each leaf, for each model."""
+
+    label: str  # of the suite, in the view `rollup`
+    rows: list[dict[str, Any]] = field(default_factory=list)  # as `evaluate` gives them
+    failures: list[str] = field(default_factory=list)
+    unscored: list[tuple[Leaf, str]] = field(default_factory=list)  # with the reason
+
+
+def references_for(leaves: Iterable[Leaf], models: Sequence[Entry]) -> list[str]:
+    """Those that one of the models can be scored on, and the drivers of their relationships."""
+    names = []
+    for leaf in leaves:
+        for model in (model for model in models if can_give(model, leaf.variable)):
+            names.append(leaf.reference)
+            relations = map(Relation.parse, leaf.options.get("relates", ()))
+            names += [r.reference for r in relations if r.reference and can_give(model, r.driver)]
+    return list(dict.fromkeys(names))
+
+
+def evaluate_suite(
+    stores: Stores, suite: Suite, models: Sequence[str], given: Mapping[str, Any],
+    machine: Mapping[str, Any], **choices: Any,
+) -> Summary:  # fmt: skip
+    """As `evaluate_tree`, but it says what was left out, and it fails if all was."""
+    if not (models := models or suite.models):
+        raise StrandlineError("Name a model to evaluate. `strandline list` shows them.")
+    outcome = evaluate_tree(stores, suite, models, given, machine, **choices)
+    if not (outcome.rows or outcome.failures):
+        outcome.failures.append(
+            f"Nothing in the suite {suite.name} can be scored. Its standard references are added "
+            f"by `strandline published ingest --suite {suite.name}`."
+        )
+    if skipped := [(leaf, why) for leaf, why in outcome.unscored if why in (LACKS, ABSENT)]:
+        note("\n  ".join(["Not scored:", *why_unscored(skipped)]))
+    outcome.failures += run_analyses(stores, suite.analyses, models, (), suite.options)
+    return Summary(outcome.rows, list(dict.fromkeys(outcome.failures)))
+
+
+def evaluate_tree(
+    stores: Stores, suite: Suite, models: Sequence[str], given: Mapping[str, Any],
+    machine: Mapping[str, Any], *, against: Sequence[str] = (), variables: Sequence[str] = (),
+    baselines: Sequence[str] = (), reference_floor: bool = False, force: bool = False,
+) -> Outcome:  # fmt: skip
+    """Leaves with equal options are scored together, so that they share one reading of a model."""
+    from strandline.api.yardsticks import Yardsticks
+
+    catalog, machine = stores.catalog, {k: v for k, v in machine.items() if v is not None}
+    machine = suite.resources | machine
+    force = machine.pop("force", False) or force
+    resources = resources_for(**machine, scratch=stores.path / "cache")
+    given = {name: parse_option(name, value) for name, value in respelled(given).items()}
+    baselines = baseline_names(baselines or suite.baselines)
+    add_region_sets(stores, suite.region_sets)
+    for what, names in (("reference", against), ("variable", variables)):
+        known = {getattr(leaf, what) for leaf in suite.rollup}
+        for name in set(names) - known:
+            raise unknown(f"{what} of the suite {suite.name} called", name, known)
+    held = {name: entry for entry in catalog.entries() for name in (entry.name, entry.label)}
+    words = option_words({name: value for name, value in given.items() if name != "metrics"})
+    outcome = Outcome(" ".join([suite.name, *map(shlex.quote, words)]))
+    of_models = [catalog.as_it_is_now(catalog.resolve(name)) for name in models]
+    groups: dict[str, tuple[dict[str, Any], list[tuple[Leaf, Entry]]]] = {}
+    tree = []
+    for leaf in suite.rollup:
+        chosen = _overridden(_overridden(suite.options, leaf.options), given)
+        chosen["metrics"] = (*leaf.options.get("metrics", ()), *chosen.get("metrics", ()))
+        tree.append(_stored(leaf, Options.parse(chosen), held.get(leaf.reference)))
+        if leaf.reference not in (against or [leaf.reference]):
+            continue
+        for model in of_models if leaf.variable in (variables or [leaf.variable]) else ():
+            if not can_give(model, leaf.variable):
+                outcome.unscored.append((leaf, LACKS))
+            elif leaf.reference not in held:
+                outcome.unscored.append((leaf, ABSENT))
+            else:
+                own = chosen | {"relates": _possible(chosen, leaf, model, held)}
+                key = json.dumps(own, sort_keys=True, default=str)
+                groups.setdefault(key, (own, []))[1].append((leaf, model))
+    results: list[Result] = []
+    for chosen, members in groups.values():
+        options = Options.parse(chosen)
+        region = region_test(stores, options.region)
+        planner = Planner(catalog, options, region[0] if region else "")
+        jobs: dict[tuple[str, str, str], Job] = {}
+        for leaf, model in members:
+            try:
+                job = _job(planner, model, catalog.as_it_is_now(held[leaf.reference]), leaf)
+                jobs[model.label, leaf.reference, leaf.variable] = job
+            except StrandlineError as error:
+                outcome.failures.append(f"{model.label} against {leaf.reference}: {error}")
+                outcome.unscored.append((leaf, str(error)))
+        words = option_words(options.changed())
+        runner = Runner(planner, stores.warehouse, resources, region and region[1], words, force)
+        found = runner.run(list(jobs.values()))
+        planner.failures += _without_pairs(stores, found, strict=True)
+        for leaf, model in members:
+            start = f"{jobs.get((model.label, leaf.reference, leaf.variable))}: "
+            reasons = [text[len(start) :] for text in planner.failures if text.startswith(start)]
+            outcome.unscored += [(leaf, reason) for reason in reasons[:1]]
+        results += found + (Yardsticks(runner, found).baselines(baselines) if baselines else [])
+        if reference_floor or suite.reference_floor:
+            Yardsticks(runner, found).floors()
+        outcome.failures += planner.failures
+    if results:
+        save_tree(stores.path, outcome.label, tree)
+    outcome.rows = _headlines(stores, results)
+    return outcome
+
+
+def _job(planner: Planner, model: Entry, reference: Entry, leaf: Leaf) -> Job:
+    if leaf.variable not in shared_variables(model, reference, planner.options.rules):
+        raise StrandlineError(
+            f"{reference.label} gives no {leaf.variable}. See `strandline show {reference.label}`."
+        )
+    return planner.job(model, reference, leaf.variable)
+
+
+def _possible(
+    chosen: Mapping[str, Any], leaf: Leaf, model: Entry, held: Mapping[str, Entry]
+) -> list[str]:
+    """The leaf's relationships whose driver both sides have."""
+    found = []
+    for text in chosen.get("relates", ()):
+        variable, driver, reference = Relation.parse(text)
+        sides = model, held.get(reference or leaf.reference)
+        if variable == leaf.variable and all(side and can_give(side, driver) for side in sides):
+            found.append(text)
+    return found
+
+
+def _stored(leaf: Leaf, options: Options, reference: Entry | None) -> dict[str, Any]:
+    mark = reference.tags.get(CHECKSUM_TAG) if reference else None
+    return {
+        **{name: getattr(leaf, name) for name in ("category", "title", "variable", "weight")},
+        "variable_weight": leaf.variable_weight,
+        "reference": reference.name if reference else leaf.reference,
+        "reference_version": reference.version if reference else "",
+        "protocol": options.protocol(leaf.variable, reference.conventions if reference else {}),
+        "metrics": list(leaf.scores),
+        "is_pinned": mark == PINNED if leaf.reference in standard_references() else None,
+    }
+
+
+def why_unscored(unscored: Iterable[tuple[Leaf, str]]) -> list[str]:
+    """A line for each reason, with all that it holds for."""
+    named: dict[str, list[str]] = {}
+    for leaf, reason in unscored:
+        named.setdefault(reason, []).append(leaf.variable if reason == LACKS else leaf.reference)
+    return [f"{', '.join(dict.fromkeys(names))}: {reason}" for reason, names in named.items()]
