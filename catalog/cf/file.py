@@ -96,7 +96,8 @@ class Inspector:
 
     def _open(self, stat: FileStat) -> RawFile:
         settings = file_settings(self.options, self.role)
-        raw = as_plain_cf(open_raw(stat.path, settings, self._headers, self.downloads))
+        raw = open_raw(stat.path, settings, self._headers, self.downloads)
+        raw = as_plain_cf(raw, keep_stamps=bool(self.options.time_label))
         raw = with_stated_times(raw, self.options.time_origin)
         if self.options.coordinates and not describes_a_grid(self._coordinates):
             return WithCoordinates(raw, self._coordinates)

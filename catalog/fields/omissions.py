@@ -12,6 +12,7 @@ from strandline.catalog.entries.index import Index
 from strandline.catalog.fields.fields import FieldBuilder
 from strandline.catalog.fields.fill_checks import InfiniteValuesError
 from strandline.catalog.io.file_names import TABLE_SUFFIXES
+from strandline.catalog.records import FileRecord
 
 # Beyond any of these, reading every station would cost as much as scoring it.
 _MOST_VALUES_READ, _MOST_FILES_READ, _MOST_TABLE_BYTES = 5_000_000, 50, 10_000_000
@@ -52,24 +53,27 @@ def _some(names: Sequence[str], noun: str) -> str:
 
 
 def _files_without_values(index: Index) -> Iterator[str]:
-    used = {
-        stat.path
-        for record in index.records
-        if record.relatives
-        for stat in (record.stat, *record.relatives)
-        if record.blocks
-    }
+    given_with_others: dict[str, set[str]] = defaultdict(
+        set
+    )  # the variables of a file's family, by its path
+    for record in (record for record in index.records if record.relatives):
+        for stat in (record.stat, *record.relatives):
+            given_with_others[stat.path] |= _variables_of(record)
     silent, stopped = [], defaultdict(list)
     for record in index.files:
         name, reasons = PurePath(record.stat.path).name, index.faults_of(record)
-        held = {id_ for block in record.blocks for id_ in block.variables}
+        held = _variables_of(record) | given_with_others[record.stat.path]
         for id_ in reasons.keys() & index.variables.keys() - held:
             stopped[id_].append((name, reasons[id_]))
-        if not (held or reasons or record.weights or record.is_grid or record.stat.path in used):
+        if not (held or reasons or record.weights or record.is_grid):
             silent.append(name)
     if silent:
         yield f"No values from {_some(silent, 'file')}, with no step or no recognised variable."
     yield from _stopped(stopped)
+
+
+def _variables_of(record: FileRecord) -> set[str]:
+    return {id_ for block in record.blocks for id_ in block.variables}
 
 
 def _stations_without_values(builder: FieldBuilder) -> Iterator[str]:

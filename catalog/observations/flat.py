@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from strandline.catalog.cf.doubts import DOUBTS
 from strandline.catalog.io.memory import Array, MemoryFile
+from strandline.catalog.io.raw import RawVariable
 from strandline.catalog.observations.points import Coordinates
 from strandline.catalog.space import Floats
 
@@ -16,12 +18,19 @@ SALINITY = {"standard_name": "sea_water_salinity", "units": "1e-3"}
 ANOMALY = {"standard_name": "sea_surface_height_above_sea_level", "units": "m"}
 EASTWARD = {"standard_name": "eastward_sea_water_velocity", "units": "m s-1"}
 NORTHWARD = {"standard_name": "northward_sea_water_velocity", "units": "m s-1"}
+SECONDS = {"units": "seconds since 1970-01-01"}
 _COORDINATES = {
-    "time": {"units": "seconds since 1970-01-01"},
+    "time": SECONDS,
     "latitude": {"units": "degrees_north"},
     "longitude": {"units": "degrees_east"},
     "depth": {"units": "m", "positive": "down"},
 }
+
+
+def meaning_of(variable: RawVariable) -> dict[str, object]:
+    """The attributes that say which quantity it is, for values that come unpacked already."""
+    kept = ("units", "standard_name", "long_name", "cell_methods", DOUBTS)
+    return {key: value for key, value in variable.attrs.items() if key in kept}
 
 
 def flat_file(

@@ -5,14 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from strandline.catalog.cf.doubts import DOUBTS
 from strandline.catalog.cf.positions import is_position
 from strandline.catalog.cf.ragged import fits_within
 from strandline.catalog.cf.sample_depths import depths_of, is_depth, is_pressure
 from strandline.catalog.io.base import select
 from strandline.catalog.io.memory import Array, Deferred, MemoryFile
 from strandline.catalog.io.raw import Index, RawFile
-from strandline.catalog.observations.flat import flat_file
+from strandline.catalog.observations.flat import flat_file, meaning_of
 from strandline.catalog.observations.platforms import platforms_of
 from strandline.catalog.observations.points import Coordinates, Points, time_and_position
 from strandline.catalog.space import Floats
@@ -56,19 +55,13 @@ def mooring_points(raw: RawFile) -> MemoryFile | None:
         name: (
             ("obs",),
             Deferred((rows,), partial(_read, raw, name, first, rows)),
-            _about(raw, name),
+            meaning_of(raw.variables[name]),
         )
         for name, first in measured.items()
     }
     where = Coordinates(*map(np.concatenate, zip(*places, strict=True)))
     attrs = {**raw.attrs, MOORED: 1}
     return flat_file(raw.path, where, {}, attrs, arrays, np.concatenate(platforms))
-
-
-def _about(raw: RawFile, name: str) -> dict[str, object]:
-    """What says which quantity it is. The values come unpacked already."""
-    kept = ("units", "standard_name", "long_name", "cell_methods", DOUBTS)
-    return {key: value for key, value in raw.variables[name].attrs.items() if key in kept}
 
 
 def _read(raw: RawFile, name: str, first: int, rows: int, index: Index) -> Floats:

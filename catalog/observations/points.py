@@ -112,6 +112,7 @@ def find_points(raw: RawFile) -> Points | None:
     if feature.startswith("timeseries") and not are_casts:
         return None
     is_declared = are_casts or feature in MOVING_FEATURES or PUBLISHED_MARK in raw.attrs
+    is_declared |= is_swath(raw) and bool(time.dims) and set(time.dims) <= set(lat.dims)
     if not is_declared and (not lat.dims or time.dims != lat.dims):
         return None
     dims = time.dims if are_casts else tuple(dict.fromkeys(lat.dims + time.dims))
@@ -128,6 +129,12 @@ def find_points(raw: RawFile) -> Points | None:
     if not dims or not (is_declared or any(_varies(raw, variable) for variable in along)):
         return None
     return Points(raw, time, lat, lon, vertical, dims)
+
+
+def is_swath(raw: RawFile) -> bool:
+    """Whether it says that its rows and columns are a satellite's scan, and no lasting grid."""
+    kinds = (str(raw.attrs.get(name, "")).lower() for name in ("cdm_data_type", "featureType"))
+    return "swath" in kinds or raw.attrs.get("processing_level") == "L2P"
 
 
 def time_and_position(raw: RawFile) -> tuple[RawVariable | None, ...]:

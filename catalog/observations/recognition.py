@@ -22,6 +22,7 @@ from strandline.catalog.registry.recipe import Recipe
 from strandline.catalog.settings import Settings, choice
 from strandline.catalog.sources import argo, class4, drifters, drogues
 from strandline.catalog.sources.oceansites import as_plain_cf
+from strandline.catalog.sources.swaths import swath_points
 from strandline.catalog.space import Floats
 
 _PUBLISHED_HEIGHT = "sea_surface_height_above_geoid"
@@ -43,7 +44,7 @@ def points_of(raw: RawFile, settings: Settings, superseded: Collection[str] = ()
         return find_points(argo.argo_points(raw, settings, superseded))
     if class4.is_class4(raw):
         return find_points(class4.class4_points(raw, settings))
-    raw = as_plain_cf(raw)
+    raw = swath_points(raw) or as_plain_cf(raw)
     points = find_points(raw)
     if not points and choice(settings, "layout") == "moving" and (moored := mooring_points(raw)):
         return find_points(moored)

@@ -30,7 +30,7 @@ from strandline.catalog.ocean.positions import (
 from strandline.catalog.ocean.records import Sea, Vertical
 from strandline.catalog.ocean.staggering import Plane
 from strandline.catalog.ocean.tiles import JoinedTiles, joining_tool, refuse_tile
-from strandline.catalog.ocean.vertical import VerticalFinder
+from strandline.catalog.ocean.vertical import HEIGHTS, VerticalFinder
 from strandline.catalog.records import Block, Levels
 from strandline.catalog.registry.recipe import Recipe
 from strandline.common.errors import StrandlineError
@@ -238,7 +238,10 @@ class Layout:
 
 def _is_level(raw: RawFile, dim: str) -> bool:
     has_terms = dim in raw.variables and "formula_terms" in raw.variables[dim].attrs
-    return bool(has_terms or _FOLLOWING_DIM.fullmatch(dim) or is_level_dim(raw, dim))
+    has_heights = any(
+        dim in raw.variables[name].dims[1:] for name in raw.variables.keys() & HEIGHTS
+    )
+    return bool(has_terms or has_heights or _FOLLOWING_DIM.fullmatch(dim) or is_level_dim(raw, dim))
 
 
 def without_grid(names: Sequence[str], raw: RawFile) -> list[str]:

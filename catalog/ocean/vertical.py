@@ -30,7 +30,7 @@ _USUAL = {
 }  # fmt: skip
 _THICKNESS = re.compile(r"e3[tuv]|thkcello|dzt|h|layer_thickness|(time\w+_avg_)?layerThickness")
 ON_FACES = ("e3u", "e3v")
-_HEIGHTS = ("zCoordinates", "zcor", "z_rho")
+HEIGHTS = ("zCoordinates", "zcor", "zval", "z_rho")
 _SURFACES = ("zeta", "elevation", "elev")
 
 
@@ -165,16 +165,16 @@ class VerticalFinder:
 
         def is_height(other: RawVariable) -> bool:
             is_length = metres_in(text(other, "units")) and "positive" in other.attrs
-            return other.name in _HEIGHTS or bool(other.name in listed and is_length)
+            return other.name in HEIGHTS or bool(other.name in listed and is_length)
 
         found = self._in_three_dims(is_height)
         if found is None:
             return None
         is_down = text(found.variable, "positive").lower() == "down"
         own = ModelGrid(self.grid.sources[:1], self.grid.pool)
-        eta = None if is_down or "SCHISM" in self.dim else own.named(*_SURFACES, along=self.dims)
-        # SCHISM's last level is the surface itself.
-        kind = "depth" if is_down else "interface" if "SCHISM" in self.dim else "height"
+        ends_at_surface = "SCHISM" in self.dim or found.name == "zval"  # which is SELFE's
+        kind = "depth" if is_down else "interface" if ends_at_surface else "height"
+        eta = own.named(*_SURFACES, along=self.dims) if kind == "height" else None
         vertical = Vertical(kind, found.name, term=self._term(found), surface=eta and eta.term())
         if kind == "interface":
             return vertical, True

@@ -32,6 +32,11 @@ _EXTREME = re.compile(
 )
 # In a long name, these overrule even a standard name, which tools copy from the source variable.
 _DERIVED = re.compile(r"\b(anomal(y|ies)|uncertainty|standard (deviation|error)|spread|variance)\b")
+# A glider's drift or a model's barotropic current has the standard name of the current at a depth.
+_OVER_DEPTH = re.compile(
+    r"\b((depth|vertical|vertically|column|dive) (averaged?|mean|integrated)|barotropic)\b"
+)
+_AT_A_DEPTH = ("eastward_velocity", "northward_velocity", "temperature", "salinity")
 
 
 class Claim(NamedTuple):
@@ -132,6 +137,8 @@ def _is_titled_otherwise(definition: Definition, long_name: str, extreme: str) -
         return True
     if definition.id == "surface_temperature" and "air temperature" in title:
         return True  # CF's surface_temperature is the skin's, and is often given to the air's
+    if definition.id in _AT_A_DEPTH and _OVER_DEPTH.search(title):
+        return True
     # Ocean models call the height of the sea an anomaly.
     derived = None if "height" in own else _DERIVED.search(title)
     return bool(derived and not own & set(derived[0].split()) and not definition.cell_method)

@@ -16,7 +16,7 @@ from strandline.evaluator.matching.station_joins import (
     namesakes_far_apart,
     same_stations,
 )
-from strandline.evaluator.matching.wet_cells import in_wet_cells
+from strandline.evaluator.matching.wet_cells import in_wet_cells, own_cells_at_coasts
 
 
 def map_onto_stations(
@@ -38,13 +38,15 @@ def map_onto_stations(
     cells = containing_cells(space, stations.lat, stations.lon)
     # Where there is no ice, a model may leave its variables blank in open water.
     is_blank_on_land = source.variable.is_marine and not source.variable.id.startswith("sea_ice")
-    if is_blank_on_land and options.regrid != "bilinear":
+    if is_blank_on_land:
         cells = in_wet_cells(source, cells, places)
     for name, values in zip(("cell_lat", "cell_lon"), positions(space, cells), strict=True):
         places.describe(name, np.where(cells < 0, np.nan, values.round(6)).tolist())
     mapping = SpaceMap.picking(cells)
     if options.regrid == "bilinear" and source.variable.aggregation != "class":
         mapping = space_map(space, Mesh(stations.lat, stations.lon), "bilinear", 1)
+        if is_blank_on_land:
+            mapping = own_cells_at_coasts(source, mapping, cells)
     places.leave_out(mapping.unreached(), f"outside the grid of {source.dataset}")
     if space.land_fraction is not None:
         mapping = mapping.only_from(space.land_fraction > 0)

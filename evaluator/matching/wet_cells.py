@@ -8,6 +8,7 @@ from strandline.catalog.field import Field
 from strandline.catalog.space import EARTH_RADIUS, Floats, Grid, Mesh, Stations
 from strandline.evaluator.matching.places import CommonPlaces
 from strandline.evaluator.matching.space.geometry import positions, unit_vectors
+from strandline.evaluator.matching.space.maps import SpaceMap
 
 _AROUND = np.array([(row, column) for row in (-1, 0, 1) for column in (-1, 0, 1) if row or column])
 _ONE_CELL_AWAY = 1.5  # from a cell's centre, in distances between centres
@@ -55,6 +56,24 @@ def in_wet_cells(field: Field, cells: Ints, places: CommonPlaces) -> Ints:
     reason = f"its cell of {field.dataset} is land, and so are those around it"
     places.leave_out(np.flatnonzero(is_dry & (cells < 0)), reason)
     return cells
+
+
+def own_cells_at_coasts(field: Field, blend: SpaceMap, cells: Ints) -> SpaceMap:
+    """The `blend`, but a station that lacks water at any of its corners takes its wet cell."""
+    from scipy.sparse import coo_array
+
+    counts = 1 if blend.starts is None else np.diff(blend.starts)
+    stations = np.repeat(blend.targets, counts)
+    is_kept = ~np.isin(stations, stations[~ever_has_value(field, blend.sources)])
+    coastal = np.setdiff1d(np.flatnonzero(cells >= 0), stations[is_kept])
+    shares = np.ones(stations.size) if blend.shares is None else blend.shares
+    entries = (
+        np.append(stations[is_kept], coastal),
+        np.append(blend.sources[is_kept], cells[coastal]),
+    )
+    shares = np.append(shares[is_kept], np.ones(coastal.size))
+    matrix = coo_array((shares, entries), (cells.size, field.space.size))
+    return SpaceMap.blending(matrix, blend.min_share, None)
 
 
 def _adjoining(space: Grid | Mesh, cells: Ints) -> Ints:

@@ -83,6 +83,14 @@ def test_instruments_at_one_depth_are_joined_unless_they_overlap(workspace, tmp_
     assert sensors(workspace, tmp_path / "in") == {"S #7": (20, [1, 2]), "S #8": (20, [3, 4])}
 
 
+@pytest.mark.parametrize(("label", "minutes"), [(None, 15), ("start", 0)])
+def test_a_profiler_is_stamped_at_the_middle_of_its_average(workspace, tmp_path, label, minutes):
+    time = ("TIME",), [0.0, 0.5], HOURS | {"seconds_to_middle_of_measurement": 900.0}
+    path = logger(tmp_path / "a.nc", [0, 0.5], 20, TIME=time, TEMP=temperatures(1, 2))
+    field = field_of(workspace, path, "temperature", role="reference", time_label=label)
+    assert (field.parts[0].time.start % 86400 / 60).tolist() == [minutes, minutes + 30]
+
+
 def test_each_variable_of_a_copernicus_mooring_has_its_own_columns(workspace, tmp_path):
     path = format_1(
         tmp_path / "a.nc", [0, 1, 2], lat=[50, 50.01, 50.002],

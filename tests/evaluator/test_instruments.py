@@ -48,6 +48,33 @@ def test_sensors_meet_the_model_at_their_depths_and_beside_the_coast(workspace, 
     assert float(workspace.sql(query).km[0]) == pytest.approx(km, abs=0.002)
 
 
+def test_bilinear_gives_way_to_the_wet_cell_at_a_coast(workspace, tmp_path):
+    sea = np.tile(np.arange(3.0)[:, None], (1, 4))
+    sea[:, 2:] = np.nan
+    rows = [
+        ("open", 10.07, 30.05, 0, 0), ("coast", 10.07, 30.12, 0, 0),
+        ("harbour", 10.2, 30.16, 0, 0), ("inland", 10.1, 30.3, 0, 0),
+    ]  # fmt: skip
+    model = daily([0, 1], zos=sea, **AXES)
+    biases, reasons = score(workspace, tmp_path, model, rows, "zos (m)", regrid="bilinear")
+    assert biases == pytest.approx({"open": 0.7, "coast": 1, "harbour": 2})
+    assert [*reasons] == ["inland"]
+
+
+@pytest.mark.parametrize(("minutes", "days"), [(15, 2), (360, 0)])
+def test_frequent_bursts_give_a_daily_mean(workspace, tmp_path, minutes, days):
+    seconds = (np.arange(0, 3 * 86400, minutes * 60)[:, None] + np.arange(5, 60, 10)).ravel()
+    seconds = seconds[(seconds < 2 * 86400) | (seconds > 2.3 * 86400)]  # the third day is too short
+    times = pd.Timestamp(dates([0])[0]).floor("D") + pd.to_timedelta(seconds - 86400, "s")
+    table = pd.DataFrame({"time": times, "zos (m)": np.random.default_rng(0).random(times.size)})
+    table.assign(id="A", lat=10.1, lon=30.1).to_csv(tmp_path / "bursts.csv", index=False)
+    workspace.ingest("model", daily([-1, 0, 1], zos=np.zeros((3, 4)), **AXES), role="model")
+    workspace.ingest("bursts", tmp_path / "bursts.csv", role="reference")
+    means = workspace.pairs("model", "bursts", "sea_surface_height").reference.values.ravel()
+    expected = table.resample("D", on="time").mean().to_numpy().ravel()
+    assert means[np.isfinite(means)] == pytest.approx(expected[:days])
+
+
 def test_a_gauge_just_off_an_unstructured_mesh_takes_the_nearest_cell(workspace, tmp_path):
     lat, lon = (axis.ravel() for axis in np.meshgrid(*[np.arange(5) / 10] * 2))
     heights = (("time", "ncells"), np.tile(lat, (2, 1)), ATTRS["zos"])

@@ -58,7 +58,7 @@ profiles:
     title: Modular Ocean Model 5 and 6
     aliases: [MOM5, MOM6]
     source: The diagnostics of mom-ocean/MOM6 and mom-ocean/MOM5 on GitHub
-    checked: MOM6's code
+    checked: MOM6's code, and currents and layers that MOM5 and MOM6 wrote
     recognise: {names: [xh+yh, xq+yh, xh+yq, xt_ocean+yt_ocean, xu_ocean+yu_ocean]}
     variables:
       temperature: [thetao, pot_temp, temp, {from: contemp, variant: conservative}]
@@ -120,7 +120,8 @@ profiles:
 
   SCHISM:
     source: schism-dev/schism on GitHub
-    checked: Its output code
+    checked: Output with a file for each variable; the combined files, from its output code
+    tried: true
     recognise:
       attributes: {source: SCHISM*}
       names: [SCHISM_hgrid_node_x, zCoordinates, horizontalVelX, horizontalVelY]
@@ -133,6 +134,19 @@ profiles:
       sea_surface_height: [{from: elevation, unit: m}, {from: elev, unit: m}]
       eastward_velocity: [{from: horizontalVelX, unit: m s-1}, {from: "hvel[two=0]", unit: m s-1}]
       northward_velocity: [{from: horizontalVelY, unit: m s-1}, {from: "hvel[two=1]", unit: m s-1}]
+
+  SELFE:
+    title: SELFE, as NOAA's forecast of the Columbia River writes it
+    source: NOAA's Operational Forecast Systems
+    checked: Output of SELFE 3.1
+    tried: true
+    recognise:
+      attributes: {source: SELFE*}
+    time: {kind: snapshot}
+    variables:
+      temperature: {from: temp, variant: potential}
+      eastward_velocity: u
+      northward_velocity: v
 
   HYCOM:
     source: HYCOM/HYCOM-tools on GitHub

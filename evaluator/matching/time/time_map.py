@@ -24,6 +24,8 @@ from strandline.evaluator.matching.time.steps import (
 
 # Snapshots further apart than this many of their steps have a missing one between them.
 GAP = 1.5
+# Bursts of samples that are further apart would miss part of the day's cycle, or of the tide's.
+_LONGEST_BURST_PERIOD = 3 * 3600
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,6 +154,8 @@ def time_map(
     elif whole_steps and steps.step.length and not steps.is_climatology:
         begins, ends = reach(axis, axis.calendar)
         used &= (lower >= begins) & (upper <= ends)
+    if axis.kind == "snapshot" and steps.step.length:
+        needed = needed * _share_sampled(axis, steps.step.length)
     segments = (row[used], lower[used], upper[used], first[used], stop[used])
     return TimeMap(start, end, *segments, length, years, needed * (min_coverage - 1e-9))
 
@@ -197,6 +201,24 @@ def _intervals(axis: TimeAxis) -> tuple[Ints, Ints]:
     width = np.where(spacing <= GAP * step, spacing, step)
     before, after = np.append(width[0], width), np.append(width, width[-1])
     return axis.start - before // 2, axis.start + after - after // 2
+
+
+@lru_cache(maxsize=8)
+def _share_sampled(axis: TimeAxis, length: int) -> float:
+    """Of a step of this length, the share that a record with no gaps would cover.
+
+    That is all of it, but for a sensor that samples in regular bursts, such as a minute in fifteen.
+    """
+    start, end = _intervals(axis)
+    firsts = np.flatnonzero(start[1:] > end[:-1]) + 1
+    if firsts.size < 4:
+        return 1.0
+    periods = np.diff(start[firsts])
+    period = np.median(periods)
+    is_regular = (np.abs(periods - period) <= 0.1 * period).mean() >= 0.8
+    if not is_regular or period > min(length, _LONGEST_BURST_PERIOD):
+        return 1.0
+    return float(np.median(end[firsts[1:] - 1] - start[firsts[:-1]]) / period)
 
 
 def _around_instants(axis: TimeAxis, start: Ints, end: Ints, times: Ints) -> tuple[Floats, Floats]:

@@ -409,3 +409,37 @@ def test_a_table_says_when_the_drogue_was_lost(workspace, tmp_path):
     )
     rows = everything(observed(workspace, tmp_path / "a.csv", "eastward_velocity"))
     assert rows.value.tolist() == [0.1, 0.3]
+
+
+@pytest.mark.parametrize("is_ghrsst", [True, False])
+def test_each_pixel_of_a_swath_has_its_own_time(workspace, tmp_path, is_ghrsst):
+    scan, sst = ("nj", "ni"), np.array([[280.0, 281], [NAN, 283]])
+    about = {"standard_name": "sea_surface_temperature", "units": "K"}
+    arrays = {"lat": (scan, [[1.0, 1], [9, 9]], {}), "lon": (scan, [[5.0, 6], [7, 8]], {})}
+    if is_ghrsst:
+        dims, flags = ("time", *scan), {"flag_values": [1, 5], "flag_meanings": "bad best"}
+        arrays["time"] = ("time",), [2.0], HOURS
+        arrays["sst_dtime"] = dims, [[[0.0, 0], [3600, 3600]]], {"units": "second"}
+        arrays["quality_level"] = dims, np.int8([[[5, 5], [1, 5]]]), flags
+        arrays["sst"] = dims, np.nan_to_num(sst, nan=290)[None], about
+    else:
+        arrays |= {"time": (("nj",), [2.0, 3], HOURS), "sst": (scan, sst, about)}
+    path = write_netcdf(tmp_path / "a.nc", arrays, {"cdm_data_type": "swath"})
+    rows = everything(observed(workspace, path, "sea_surface_temperature"))
+    assert_array_equal(rows.time - START, [7200, 7200, 10800])
+    assert_array_equal(rows.lon, [5, 6, 8])
+    assert_allclose(rows.value, [6.85, 7.85, 9.85], atol=1e-4)
+
+
+def test_a_gliders_drift_is_not_the_current_at_its_depth(workspace, tmp_path):
+    drift = {"standard_name": "eastward_sea_water_velocity", "units": "m s-1"}
+    arrays = {
+        "time": (("n",), [0.0, 1], HOURS),
+        "lat": (("n",), [1.0, 2], {}),
+        "lon": (("n",), [1.0, 2], {}),
+        "depth": (("n",), [5.0, 500], {"units": "m"}),
+        "u": (("n",), [0.1, 0.1], drift | {"long_name": "Depth-Averaged Eastward Velocity"}),
+    }
+    path = write_netcdf(tmp_path / "a.nc", arrays, {"featureType": "trajectory"})
+    with pytest.raises(StrandlineError, match=r"Depth-Averaged.*not taken as eastward_velocity"):
+        observed(workspace, path, "eastward_velocity")

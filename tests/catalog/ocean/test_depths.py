@@ -97,7 +97,7 @@ def test_nemos_terrain_following_levels_come_from_its_mesh(ingested):
         assert values(field(variable).local_depths)[:, :, 13].tolist() == [[15, 45, 90]] * 2
 
 
-def test_schism_has_a_file_for_each_variable(ingested):
+def test_schism_has_a_file_for_each_variable(ingested, workspace):
     lat, lon, nodes = native.triangles(0)
     node, dims = "nSCHISM_hgrid_node", ("time", "nSCHISM_hgrid_node", "nSCHISM_vgrid_layers")
     topology = {"node_coordinates": "SCHISM_hgrid_node_x SCHISM_hgrid_node_y"}
@@ -128,6 +128,22 @@ def test_schism_has_a_file_for_each_variable(ingested):
         values(field.local_depths)[0, :, :2].T, [[0, 5, np.nan], [0, 5, 10]]
     )
     assert values(field.local_depths, levels=np.array([2]))[0, 0, 1] == 10
+    assert not workspace._open("it").index.notes
+
+
+def test_selfes_levels_are_known_only_by_their_heights(ingested):
+    lat, lon, _ = native.triangles(0)
+    dims, ones = ("time", "nv", "node"), np.ones((2, 1, 25))
+    held = {
+        "zval": (dims, ones * np.c_[[-9.0, -4, 1]], {"units": "meters"}),
+        "temp": (dims, ones * np.c_[[5.0, 6, 7]], {"units": "degrees_C", "coordinates": "lat lon"}),
+        "lat": ("node", lat, NORTH),
+        "lon": ("node", lon, EAST),
+    }
+    data = xr.Dataset(held, {"time": native.TIMES}, {"source": "SELFE-MPI Version 3.1dc"})
+    field = ingested({"a.nc": data})("temperature")
+    assert values(field)[0, :, 3].tolist() == [7, 6, 5]
+    assert values(field.local_depths)[0, :, 3].tolist() == [0, 5, 10]
 
 
 def test_hycoms_layers_are_numbered(ingested):

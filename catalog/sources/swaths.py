@@ -1,0 +1,41 @@
+"""A satellite's swath in GHRSST's format, in which each pixel has a time of its own."""
+
+from functools import partial
+
+from strandline.catalog.cf.lookup import text
+from strandline.catalog.cf.time_units import seconds_in
+from strandline.catalog.io.memory import Array, Deferred, MemoryFile
+from strandline.catalog.io.raw import Index, RawFile
+from strandline.catalog.observations.flat import SECONDS, meaning_of
+from strandline.catalog.observations.points import is_swath, seconds_of, time_and_position
+from strandline.catalog.space import Floats
+
+_DELAY = "sst_dtime"  # of each pixel, after the file's one time
+
+
+def swath_points(raw: RawFile) -> MemoryFile | None:
+    """The pixels without the axis of that one time. None for any other file."""
+    if _DELAY not in raw.variables or not is_swath(raw):
+        return None
+    delay, (time, lat, lon) = raw.variables[_DELAY], time_and_position(raw)
+    if not (time and lat and lon and time.shape == (1,) and delay.dims == time.dims + lat.dims):
+        return None
+    start = seconds_of(raw.path, time, raw.read(time.name))[0]
+    unit = seconds_in(text(delay, "units")) or 1
+
+    def pixels(name: str, index: Index) -> Floats:
+        return raw.read(name, (slice(None), *index))[0]
+
+    def times(index: Index) -> Floats:
+        return start + unit * pixels(_DELAY, index).astype(float)
+
+    arrays: dict[str, Array] = {
+        name: (lat.dims, Deferred(lat.shape, partial(pixels, name)), meaning_of(variable))
+        for name, variable in raw.variables.items()
+        if variable.dims == delay.dims and name != _DELAY
+    }
+    for axis in (lat, lon):
+        values = Deferred(lat.shape, partial(raw.read, axis.name))
+        arrays[axis.name] = lat.dims, values, meaning_of(axis)
+    arrays["time"] = lat.dims, Deferred(lat.shape, times), SECONDS
+    return MemoryFile(raw.path, raw.attrs, arrays)
