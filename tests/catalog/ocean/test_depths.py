@@ -158,4 +158,4 @@ def test_as_xarray_gives_each_value_its_own_depth(ingested, workspace):
     data = to_xarray(workspace._open("it"))
     assert "depth" not in data.coords
     expected = native.s_depths(np.array([[100.0]]), -0.5)[::-1, 0, 0]
-    np.testing.assert_allclose(data.temperature.depth_temperature[1, :, 0], expected)
+    np.testing.assert_allclose(data.temperature.depth_temperature[1, :, 0, 0], expected)
