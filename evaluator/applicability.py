@@ -8,7 +8,9 @@ from strandline.common.errors import StrandlineError
 from strandline.common.notes import note
 from strandline.config.options import Options, flag_of
 from strandline.config.spellings import NAMED_GRIDS
+from strandline.evaluator.formulas import derivations_of
 from strandline.evaluator.matching.choice import uses_datum
+from strandline.evaluator.matching.stations import is_elsewhere
 from strandline.evaluator.plan import Plan
 from strandline.evaluator.transforms import all_transforms
 from strandline.evaluator.variables import TRAJECTORY, TRANSPORTS
@@ -48,6 +50,7 @@ def account_for(plans: Sequence[Plan], options: Options, typed: Collection[str])
         for plan, reasons in zip(plans, unused, strict=True)
         for flag, why in reasons.items()
         if not flag.startswith(("--convention", "--unit", "--event", "--gauges", "--relate"))
+        and flag != "--derive"
         and (flag != "--uncertainty" or plan.request.variable in options.uncertainty)
     ]
     for remark in dict.fromkeys(remarks):
@@ -71,12 +74,15 @@ def _unused(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
     )
     yield from ((f"--metric {name}", why) for name, why in _uncomputed(plan, options))
     for name in ("units", "events", "uncertainty"):
-        if variable not in getattr(options, name):
+        is_in_condition = name == "units" and options.units_in_conditions()
+        if variable not in getattr(options, name) and not is_in_condition:
             yield flag_of(name), "the variable that it names is not scored"
     if variable not in TRANSPORTS or not _is_derived(plan):
         yield "--section", f"it is for deriving {' and '.join(TRANSPORTS)}"
     if not any(matcher.drivers for matcher in plan.on_fixed_places):
         yield "--relate", "the variable that it names is not scored as a simulation at fixed places"
+    if variable not in derivations_of(options):
+        yield "--derive", "the variable that it makes is not scored"
     for name, why in _unused_conventions(plan):
         yield f"--convention {name}", why
 
@@ -98,6 +104,15 @@ def _unused_here(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
     has_years = options.step == "year" and not first.steps.is_climatology
     if not (has_years or "apfb" in plan.header["extra_metrics"]):
         yield "--year-start", "it needs --step year, or the metric apfb"
+    space = first.places.space
+    if is_gauged:
+        yield "--nearest", "a gauge finds its river cell by --gauges"
+    elif not isinstance(space, Stations):
+        yield "--nearest", "it finds a place for each station, and these are cells"
+    elif not any(is_elsewhere(one.field, space) for one in first.alignments):
+        yield "--nearest", "it needs the positions of both sides"
+    elif options.nearest:
+        yield "--regrid", "--nearest gives each station one place"
     if not is_gauged:
         yield "--gauges", "no gauge is matched to a river cell"
     if not first.has_levels and not options.rules.levels:
@@ -116,11 +131,14 @@ def _unused_moving(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
     yield "--year-start", f"{what} are not averaged over years"
     for flag in ("--average-over", "--total-over"):
         yield flag, f"{what} have no fixed places"
+    for flag in ("--anomaly", "--rescale", "--nearest"):
+        yield flag, f"{what} have no series at a fixed place"
     if options.weights == "mass":
         yield "--weights", f"{what} have no mean in time to weigh by"
     if options.grid not in NAMED_GRIDS:
         yield "--grid", f"the model is read at the positions of the {what}"
     if is_particles:
+        yield "--where", "a particle's track cannot skip some of its steps"
         yield "--depth", "particles drift at the surface"
         yield "--regrid", "each side's particles move on its own grid"
 

@@ -70,7 +70,8 @@ def findings_of(
     found = [*_of_scale(plan, top)]
     if all(one.kind != "reversed sign" for one in found):  # which also turns day into night
         found += [*_of_lag(plan, top), *_of_daily_peak(plan, cycles)]
-    found += [*_of_valid_range(plan, steps.values()), *_of_empty_files(plan)]
+    found += _of_valid_range(plan, steps.values()) if plan.matchers[0].has_own_values else ()
+    found += _of_empty_files(plan)
     columns = {name: [getattr(one, name) for one in found] for name in Finding._fields}
     return {"findings": table(columns)} if found else {}
 

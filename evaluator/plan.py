@@ -14,9 +14,11 @@ from strandline.catalog.field import Field, Observations, Part
 from strandline.catalog.variable import Variable
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError
+from strandline.common.schema import SELECTED_BY_MODEL
 from strandline.evaluator.error_maps import ErrorMap, error_maps
 from strandline.evaluator.inputs import Inputs
 from strandline.evaluator.matching.choice import match
+from strandline.evaluator.matching.conditions import selects_by_model
 from strandline.evaluator.matching.fixed_places import FixedPlaces
 from strandline.evaluator.matching.matcher import Matcher
 from strandline.evaluator.matching.time.lead_days import at_common_times
@@ -112,6 +114,8 @@ def make_plan(request: Request, inputs: Inputs) -> Plan:
             matcher.starts = at_common_times(matcher.starts)
     if "mask" in request.statics:
         details["mask"] = request.statics["mask"].label
+    if selects_by_model(request, options):
+        details[SELECTED_BY_MODEL] = "yes"
     statistics = statistics_for(matchers, options)
     metrics = [*requested(options.metrics), *(m for one in statistics for m in one.metrics)]
     header |= {

@@ -193,7 +193,8 @@ class Accumulator:
             )
             if np.isinf([low, high]).any():
                 raise StrandlineError(f"{side.dataset}: {side.variable.id} has infinite values.")
-            check_plausible(side, float(low.min()), float(high.max()), float(np.median(means)))
+            if first.has_own_values:
+                check_plausible(side, float(low.min()), float(high.max()), float(np.median(means)))
 
     def _pieces(self) -> Iterable[tuple[str, pa.Table]]:
         patterns = {level: _spatial_pattern(tiles) for level, tiles in self._patterns.items()}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -11,6 +11,8 @@ import numpy as np
 
 from strandline.catalog.calendars import DAY, Ints, format_time, relabel
 from strandline.catalog.field import Field, Part
+from strandline.catalog.registry.arithmetic import compute
+from strandline.catalog.registry.formula import Node
 from strandline.catalog.space import Stations
 from strandline.catalog.time_axis import TimeAxis
 from strandline.common.errors import StrandlineError
@@ -19,6 +21,7 @@ from strandline.evaluator.matching.space import SpaceMap
 from strandline.evaluator.matching.time.common_steps import Period, too_coarse
 from strandline.evaluator.matching.time.steps import HOUR, Steps, span, step_length
 from strandline.evaluator.matching.time.time_map import TimeMap, time_map
+from strandline.evaluator.pairs import Values
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,11 +82,16 @@ class Alignment:
 
 
 class Side(NamedTuple):
-    """All that is aligned for one dataset: each member, and for a ratio of means its two terms."""
+    """All that is aligned for one dataset: each member, and for a ratio of means its two terms.
+
+    A variable made by a `formula` has the side of each name in it, among its `terms`.
+    """
 
     field: Field
     members: tuple[Alignment, ...]
     denominators: tuple[Alignment, ...]
+    formula: Node | None = None
+    terms: tuple[tuple[str, Side], ...] = ()
 
     @classmethod
     def of(cls, whole: Alignment) -> Side:
@@ -98,7 +106,28 @@ class Side(NamedTuple):
 
     @property
     def alignments(self) -> tuple[Alignment, ...]:
+        if self.terms:
+            return tuple(one for _, term in self.terms for one in term.alignments)
         return (*self.members, *self.denominators)
+
+    def values(self, values_of: Callable[[Alignment], Values]) -> Values:
+        """[member, step, place], from the values [step, place] of each alignment."""
+        if self.formula:
+            terms = {name: term.values(values_of) for name, term in self.terms}
+            dims = dict.fromkeys(terms, ("member", "step", "place"))
+            return compute(self.formula, dims, lambda name, _: terms[name])
+        members = [values_of(member) for member in self.members]
+        for number, denominator in enumerate(map(values_of, self.denominators)):
+            members[number] = members[number] / np.where(denominator == 0, np.nan, denominator)
+        return members[0][None] if len(members) == 1 else np.stack(members)
+
+    def mean(self, values_of: Callable[[Alignment], Values]) -> Values:
+        """[step, place]; of an ensemble, its mean."""
+        return mean_of(self.values(values_of))
+
+
+def mean_of(members: Values) -> Values:
+    return members[0] if len(members) == 1 else members.mean(axis=0, dtype=np.float64)
 
 
 def _member(field: Field, number: int) -> Field:

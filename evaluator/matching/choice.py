@@ -12,7 +12,9 @@ from strandline.catalog.space import Stations
 from strandline.common.errors import StrandlineError
 from strandline.config.boxes import GLOBE, parse_region
 from strandline.evaluator.matching.common_ground import common_ground
+from strandline.evaluator.matching.conditions import with_condition
 from strandline.evaluator.matching.depth import Layer, at_layer, choose_layers
+from strandline.evaluator.matching.derived import Terms, terms_of
 from strandline.evaluator.matching.drivers import add_drivers
 from strandline.evaluator.matching.fixed_places import FixedPlaces
 from strandline.evaluator.matching.matcher import Matcher
@@ -65,10 +67,11 @@ def match(request: Request, inputs: Inputs) -> Matched:
 
 def _match(request: Request, inputs: Inputs) -> Matched:
     model, reference, variable = request.model, request.reference, request.variable
+    terms = terms_of(request, inputs)
     if reference.kind == "observations":
         unit, kind = inputs.options.units.get(variable), reference.temperature_kind
         observed = inputs.observations(reference, variable, unit, kind)
-    if variable not in model.variables and not can_derive(model.variables, variable):
+    if not (terms or variable in model.variables or can_derive(model.variables, variable)):
         own = (
             observed if reference.kind == "observations" else inputs.streams(reference, request)[0]
         )
@@ -87,7 +90,7 @@ def _match(request: Request, inputs: Inputs) -> Matched:
     if variable == TRAJECTORY:
         particles = _of_particles(request, inputs)
         return Matched([particles], {}, particles.reference)
-    return _on_fixed_places(request, inputs)
+    return _on_fixed_places(request, inputs, terms)
 
 
 def _model_streams(request: Request, unit: str, inputs: Inputs) -> list[list[Field]]:
@@ -111,11 +114,12 @@ def uses_datum(request: Request) -> bool:
     return request.variable == ANOMALY or (request.variable == HEIGHT and is_measured)
 
 
-def _on_fixed_places(request: Request, inputs: Inputs) -> Matched:
+def _on_fixed_places(request: Request, inputs: Inputs, terms: Terms | None = None) -> Matched:
     options, own = inputs.options, 1 + list(request.models).index(request.model)
-    of_reference = inputs.streams(request.reference, request)
+    of_reference = terms.streams[0] if terms else inputs.streams(request.reference, request)
     unit = of_reference[0].variable.unit
-    fields = choose_streams([of_reference, *_model_streams(request, unit, inputs)], options)
+    streams = terms.streams if terms else [of_reference, *_model_streams(request, unit, inputs)]
+    fields = choose_streams(streams, options)
     _refuse_hindsight(request.models, fields, options.climatology)
     bounds = _bounds(request, unit, of_reference.index(fields[0]), inputs)
     if request.variable == GLOBAL_NBP:  # its one series is the globe, however a file names it
@@ -140,6 +144,11 @@ def _on_fixed_places(request: Request, inputs: Inputs) -> Matched:
     def flat(field: Field, cut: Any) -> Field:
         return inputs.once((field, cut), partial(at_layer, field, cut))
 
+    def ground_of(layer: str | None, mask: Any, area: Field | None, sides: Sequence[Field]) -> Any:
+        ground = common_ground(sides, inputs, mask=mask, drainage_area=area, sensor_depths=depths)
+        ground = terms.combined(ground) if terms else ground
+        return with_condition(ground, request, inputs, layer, depths)
+
     matchers: list[Any] = []
     for label, depth, cuts in layers:
         sides = list(map(flat, fields, cuts))
@@ -149,9 +158,7 @@ def _on_fixed_places(request: Request, inputs: Inputs) -> Matched:
                 options.rules.levels.get(label or "", depth)
             )
         area = _drainage_area(request, fields[own])
-        shared = partial(
-            common_ground, inputs=inputs, mask=mask, drainage_area=area, sensor_depths=depths
-        )
+        shared = partial(ground_of, label, mask, area)
         auxiliary = {name: flat(end, cuts[0]) for name, end in bounds.items()}
         levels: Mapping[Level, Any] = sensors or {Level(label, depth): None}
         if options.average_over or options.total_over:
@@ -164,8 +171,8 @@ def _on_fixed_places(request: Request, inputs: Inputs) -> Matched:
         matchers.append(FixedPlaces(ground, own, auxiliary, levels, inputs))
         matchers[-1].has_levels = has_levels
         add_drivers(matchers[-1], request, inputs)
-    is_total = options.total_over and matchers
-    return Matched(matchers, left_out, matchers[0].reference if is_total else fields[0])
+    is_remade = (options.total_over or terms) and matchers
+    return Matched(matchers, left_out, matchers[0].reference if is_remade else fields[0])
 
 
 def _bounds(request: Request, unit: str, stream: int, inputs: Inputs) -> dict[str, Field]:

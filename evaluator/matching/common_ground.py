@@ -21,12 +21,13 @@ from strandline.evaluator.matching.sensors import at_sensors
 from strandline.evaluator.matching.space import SpaceMap
 from strandline.evaluator.matching.time.common_steps import Record, common_steps, finest_steps
 from strandline.evaluator.matching.time.paired_means import PairedMeans, Read
-from strandline.evaluator.matching.time.steps import Steps
+from strandline.evaluator.matching.time.steps import Steps, without_gaps
 from strandline.evaluator.matching.weights import Weights
 from strandline.evaluator.transforms.remapping import maps_of_parts
 
 if TYPE_CHECKING:
     from strandline.evaluator.inputs import Inputs
+    from strandline.evaluator.matching.conditions import Condition
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,7 @@ class CommonGround:
     sides: tuple[Side, ...]
     of_reference: Alignment
     paired_means: PairedMeans | None  # where the sides are aligned on finer steps than `steps`
+    condition: Condition | None = None  # that of --where
 
     def beside_reference(self, field: Field) -> Side:
         """For a field with the reference's places and times."""
@@ -108,6 +110,8 @@ def _in_time(
     if is_paired and pair_first and share_years:
         records = _records(fields, sides)
         fine = inputs.once((records, steps), partial(finest_steps, records, steps, options))
+    if fine and options.where and not fine.step.length:
+        fine = inputs.once((fine, "without gaps"), partial(without_gaps, fine))
     paired_means = None
     if fine:
         paired_means = PairedMeans(fine, steps, options.min_coverage, periods[0], own_years)

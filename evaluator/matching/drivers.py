@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from strandline.catalog.field import Field
 from strandline.common.errors import StrandlineError
 from strandline.config.relations import Relation
-from strandline.evaluator.matching.alignment import PartMapping, Side, fine_enough
+from strandline.evaluator.matching.alignment import Side
+from strandline.evaluator.matching.beside import aligned_beside
 from strandline.evaluator.matching.fixed_places import FixedPlaces
-from strandline.evaluator.matching.places import CommonPlaces
 from strandline.evaluator.matching.time.streams import choose_streams
-from strandline.evaluator.transforms.remapping import maps_of_parts
 from strandline.evaluator.variables import can_give
 
 if TYPE_CHECKING:
@@ -53,11 +51,4 @@ def _aligned(field: Field, matcher: FixedPlaces, inputs: Inputs) -> Side:
         raise StrandlineError(
             f"As a driver, {field.variable.id} of {field.dataset} must have dates and no levels."
         )
-    # A copy, so that a station that the driver lacks is not recorded as left out of the run.
-    unnoted = CommonPlaces(matcher.places.space, matcher.places.inside)
-    onto = inputs.regridders.map_onto(
-        field, matcher.places if matcher.kind == "grid" else unnoted, None
-    )
-    mappings = [PartMapping(*one) for one in maps_of_parts(field, onto)]
-    mappings = fine_enough(field, mappings, like.steps, unnoted)
-    return Side.of(replace(like, field=field, mappings=tuple(mappings)))
+    return aligned_beside(field, matcher.ground, inputs)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,18 +13,17 @@ from numpy.typing import NDArray
 from strandline.catalog.field import Field
 from strandline.catalog.space import Floats, Stations
 from strandline.common.digest import digest
-from strandline.common.errors import StrandlineError
-from strandline.evaluator.matching.alignment import Alignment, Side
+from strandline.evaluator.matching.adjustments import adjustments_for, changes_values
+from strandline.evaluator.matching.alignment import Alignment, Side, mean_of
 from strandline.evaluator.matching.common_ground import CommonGround
 from strandline.evaluator.matching.filling import TIME, Filling
 from strandline.evaluator.matching.matcher import Matcher, stamps_of
 from strandline.evaluator.matching.place_columns import describe_space
 from strandline.evaluator.matching.planes import read_planes
 from strandline.evaluator.matching.time.lead_days import TimeBlock, lead_days
-from strandline.evaluator.matching.time.paired_means import Read
+from strandline.evaluator.matching.time.paired_means import Read, read_rows
 from strandline.evaluator.matching.time.steps import real_times
 from strandline.evaluator.pairs import Level, Pairs, Places, Times, Values
-from strandline.evaluator.transforms import series
 from strandline.evaluator.transforms.chunk_cache import ChunkCache
 
 if TYPE_CHECKING:
@@ -60,7 +59,10 @@ class FixedPlaces(Matcher):
         self.auxiliary = {name: ground.beside_reference(one) for name, one in auxiliary.items()}
         self.kind = "stations" if isinstance(self.places.space, Stations) else "grid"
         self.step, self.grid = self.steps.description, describe_space(self.places.space)
-        self.adjustments = self._adjustments()
+        self.adjustments = adjustments_for(
+            self.model, self.reference, self.steps, self.kind, options
+        )
+        self.has_own_values = not changes_values(options)
         self.of_model = self._own.members[0]
         if (onto_places := self.of_model.mappings[0].space_map).starts is not None:
             self.details["model_grid"] = describe_space(self.model.space)
@@ -76,28 +78,6 @@ class FixedPlaces(Matcher):
             self.starts = inputs.once(key, make)
         else:
             self._cut_into_blocks()
-
-    def _adjustments(self) -> list[Callable[[Pairs], Pairs]]:
-        options, variable, steps = self.options, self.reference.variable, self.steps
-        found: list[Callable[[Pairs], Pairs]] = []
-        if options.min_years and self.kind == "stations":
-            year = 360 if steps.calendar == "360_day" else 365
-            rule: dict[str, Any] = {
-                "min_years": options.min_years,
-                "step_length": steps.step.length,
-                "year": year,
-            }
-            found.append(partial(series.without_short_records, **rule))
-        if variable.aggregation == "anomaly":
-            found.append(series.as_anomalies)
-        if options.weights == "mass":
-            if variable.aggregation == "anomaly":
-                raise StrandlineError(
-                    f"{variable.id} is scored as an anomaly, whose mean is 0, so it has no mass "
-                    "weights. Use --weights area or none."
-                )
-            found.append(series.with_mass_weights)
-        return found
 
     def _cut_into_blocks(self) -> None:
         start, end, count = self.steps.real_start, self.steps.real_end, self._batch
@@ -116,7 +96,9 @@ class FixedPlaces(Matcher):
     def alignments(self) -> list[Alignment]:
         """All that must be read."""
         sides = [*self.ground.sides, *self.auxiliary.values()]
-        return [alignment for side in sides for alignment in side.alignments]
+        found = [alignment for side in sides for alignment in side.alignments]
+        condition = self.ground.condition
+        return list(dict.fromkeys([*found, *condition.alignments])) if condition else found
 
     def valid_period(self, first: int, last: int, lead_day: int | None) -> tuple[int, int]:
         steps = self.steps
@@ -163,21 +145,24 @@ class FixedPlaces(Matcher):
 
         Once it has been, `shares` holds the model's `Filling.shares` of those steps, in pieces.
         """
-        reference, *models = self.ground.sides
+        (reference, *models), condition = self.ground.sides, self.ground.condition
+        assert places.points is not None
         if paired_means := self.ground.paired_means:
-            assert places.points is not None
             of_models = [alignment for side in models for alignment in side.alignments]
+            of_others = [one for side in self.auxiliary.values() for one in side.alignments]
             means, in_time = paired_means.means(
-                read, reference.alignments, of_models, self.alignments, rows, places.points, batch
-            )
+                read, reference.alignments, of_models, of_others, rows, places.points, batch,
+                condition and condition.holds,
+            )  # fmt: skip
             values_of: Callable[[Alignment], Values] = means.__getitem__
         else:
-            values_of = partial(_read_rows, read, rows)
-        members = _members(self._own, values_of)
-        observed = _mean(_members(reference, values_of))
+            values_of = cache(partial(read_rows, read, rows))
+        members, observed = self._own.values(values_of), reference.mean(values_of)
+        if condition and not paired_means:
+            observed = np.where(condition.holds(values_of, rows, places.points), observed, np.nan)
         for other in (side for side in models if side is not self._own):
-            observed = np.where(np.isnan(_mean(_members(other, values_of))), np.nan, observed)
-        auxiliary = {name: _mean(_members(s, values_of)) for name, s in self.auxiliary.items()}
+            observed = np.where(np.isnan(other.mean(values_of)), np.nan, observed)
+        auxiliary = {name: side.mean(values_of) for name, side in self.auxiliary.items()}
         coverage = np.hstack([np.ones((2, 0)), *shares])
         if paired_means:
             coverage = paired_means.averaged(coverage, rows)
@@ -185,7 +170,7 @@ class FixedPlaces(Matcher):
         steps, some = self.steps, slice(rows.start, rows.stop)
         start, weight = steps.real_start[some], steps[rows].weights(self.options.time_weights)
         return Pairs(
-            _mean(members), observed, Times(start, start, weight, steps.months[some]), places,
+            mean_of(members), observed, Times(start, start, weight, steps.months[some]), places,
             Level(), self.options.rules, members if len(members) > 1 else None, auxiliary,
             coverage=coverage,
         )  # fmt: skip
@@ -205,22 +190,6 @@ class FixedPlaces(Matcher):
         return pairs
 
 
-def _read_rows(read: Read, rows: range, alignment: Alignment) -> Values:
-    return read(alignment, rows)
-
-
-def _members(side: Side, values_of: Callable[[Alignment], Values]) -> Values:
-    """[member, step, place]."""
-    members = [values_of(member) for member in side.members]
-    for number, denominator in enumerate(map(values_of, side.denominators)):
-        members[number] = members[number] / np.where(denominator == 0, np.nan, denominator)
-    return members[0][None] if len(members) == 1 else np.stack(members)
-
-
-def _mean(members: Values) -> Values:
-    return members[0] if len(members) == 1 else members.mean(axis=0, dtype=np.float64)
-
-
 def values_of_side(side: Side, read: Read, rows: range) -> Values:
     """One side alone, [step, place]; of an ensemble, its mean."""
-    return _mean(_members(side, partial(_read_rows, read, rows)))
+    return side.mean(partial(read_rows, read, rows))

@@ -24,6 +24,7 @@ class Matcher(ABC):
     step: str  # the common step and grid, in words
     grid: str
     components: Sequence[str] = ()  # of a vector: their names, last in `Pairs.auxiliary`
+    has_own_values = True  # whether the pairs are as the files have them, and typical of those
     is_sequential = False  # whether a lead day builds on the one before
 
     def __init__(self, model: Field | Observations, reference: Field | Observations) -> None:

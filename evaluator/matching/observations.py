@@ -13,6 +13,7 @@ from strandline.catalog.space import Grid, Stations
 from strandline.common.errors import StrandlineError
 from strandline.config.options import Options
 from strandline.evaluator.matching.alignment import parts_by_start
+from strandline.evaluator.matching.conditions import condition_at_observations, holds_at
 from strandline.evaluator.matching.depth_bins import Bin, Selection
 from strandline.evaluator.matching.matcher import Matcher, stamps_of
 from strandline.evaluator.matching.sampling import Sampler
@@ -41,6 +42,7 @@ class MovingObservations(Matcher):
     ) -> None:  # fmt: skip
         super().__init__(models[own] if models else observed, observed)
         self._selection, self._own, self._rules = selection, own, options.rules
+        self._condition = condition_at_observations(observed.variable.id, options)
         self._period = period_in("standard", options.period)
         bins = selection.bins if observed.has_depth else []
         for model in models:
@@ -112,9 +114,10 @@ class MovingObservations(Matcher):
         self, members: Values, rows: ObservationRows, bins: list[Bin], block: TimeBlock
     ) -> Iterator[Pairs]:
         start = np.array([block.start])
+        kept = holds_at(self._condition, rows, members.mean(axis=0)) if self._condition else True
         times = Times(start, np.array([block.time]), np.ones(1), month_of("standard", start))
         for one in bins:
-            inside = one.holds(rows.depth)
+            inside = one.holds(rows.depth) & kept
             if not inside.any():
                 continue
             chosen = np.flatnonzero(inside)

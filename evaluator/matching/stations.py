@@ -8,6 +8,7 @@ from strandline.catalog.space import Grid, Mesh, Stations
 from strandline.common.errors import StrandlineError
 from strandline.common.notes import note
 from strandline.config.options import Options
+from strandline.evaluator.matching.nearest import nearest_with_data
 from strandline.evaluator.matching.places import CommonPlaces
 from strandline.evaluator.matching.space import SpaceMap, containing_cells, space_map
 from strandline.evaluator.matching.space.geometry import positions, same_points
@@ -24,6 +25,9 @@ def map_onto_stations(
 ) -> SpaceMap:
     space, stations = source.space, places.space
     assert isinstance(stations, Stations)
+    is_gauged = source.variable.aggregation == "routed" and not isinstance(space, Stations)
+    if options.nearest and not is_gauged and is_elsewhere(source, stations):
+        return SpaceMap.picking(nearest_with_data(source, places, options.nearest))
     if isinstance(space, Stations):
         return SpaceMap.picking(_joined(source.dataset, space, stations, places))
     unplaced = np.flatnonzero(np.isnan(stations.lat + stations.lon))
@@ -33,7 +37,7 @@ def map_onto_stations(
             "Ingest them again with --stations TABLE."
         )
     places.leave_out(unplaced, "its position is not known")
-    if source.variable.aggregation == "routed":
+    if is_gauged:
         return SpaceMap.picking(_river_cells(space, stations, places, options, drainage_area))
     cells = containing_cells(space, stations.lat, stations.lon)
     # Where there is no ice, a model may leave its variables blank in open water.
@@ -52,6 +56,15 @@ def map_onto_stations(
         mapping = mapping.only_from(space.land_fraction > 0)
         places.leave_out(mapping.unreached(), f"its cell of {source.dataset} has no land")
     return mapping
+
+
+def is_elsewhere(source: Field, stations: Stations) -> bool:
+    """Whether a field has places of its own, and both sides' positions are known."""
+    space = source.space
+    if isinstance(space, Stations) and np.isnan(space.lat).all():
+        return False
+    is_same = isinstance(space, Stations) and space.ids is stations.ids
+    return not is_same and not np.isnan(stations.lat).all()
 
 
 def _joined(dataset: str, source: Stations, target: Stations, places: CommonPlaces) -> Ints:

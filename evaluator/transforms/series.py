@@ -55,9 +55,9 @@ def time_means(values: Floats, weight: Floats) -> Floats:
     return np.einsum("t,tp->p", weight, np.where(valid, values, 0)) / np.where(total > 0, total, 1)
 
 
-def days_of_year(pairs: Pairs) -> Ints:
+def days_of_year(start: Ints) -> Ints:
     """Of each step's start, from 0. A date has one number in all years: 29 February, the 28th's."""
-    months, seconds = labels_of("standard", pairs.times.start)
+    months, seconds = labels_of("standard", start)
     first, following = (month_start("noleap", months % 12 + more) // DAY for more in (0, 1))
     return np.minimum(first + seconds // DAY, following - 1)
 

@@ -13,6 +13,7 @@ from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError, unknown
 from strandline.config.options import Options
 from strandline.config.relations import Relation
+from strandline.evaluator.formulas import derivation_of, further_datasets
 from strandline.evaluator.variables import shared_variables, static_entries
 
 if TYPE_CHECKING:
@@ -75,9 +76,9 @@ class Planner:
         shared = [(r, v) for r in references for v in self._shared(model, r, variables, strict)]
         idle = [r for r in references if all(r is not used for used, _ in shared)]
         if not shared or (against and idle and strict):
-            self.failures.append(_nothing_shared(model, idle, variables))
+            self.failures.append(_nothing_shared(model, idle, variables, self.options))
         elif strict and (unscored := set(variables) - {variable for _, variable in shared}):
-            self.failures.append(_nothing_shared(model, references, sorted(unscored)))
+            self.failures.append(_nothing_shared(model, references, sorted(unscored), self.options))
         jobs = []
         for reference, variable in shared:
             try:
@@ -121,16 +122,19 @@ class Planner:
             return sorted(variable for variable, by_default in offered.items() if by_default)
         # A suite's variable that a forecast lacks is recorded as left out.
         recorded = () if strict or model.kind != "forecast" else reference.variables
-        return [v for v in dict.fromkeys(wanted) if v in offered or v in recorded]
+        formulas = {v: derivation_of(v, self.options, v in offered) for v in wanted}
+        return [
+            variable
+            for variable, formula in formulas.items()
+            if (formula.suits(model, reference) if formula else variable in (*offered, *recorded))
+        ]
 
     def statics(self, model: Entry, reference: Entry, variable: str) -> dict[str, Entry]:
-        statics = self._by_role["static"]
-        drivers = {
-            relation.use: self.catalog.as_it_is_now(self.catalog.resolve(relation.reference))
-            for relation in self._relations(variable)
-            if relation.reference
-        }
-        return static_entries(statics, model, reference, variable, self.options.rules) | drivers
+        named = {one.use: one.reference for one in self._relations(variable) if one.reference}
+        named |= further_datasets(variable, self.options)
+        catalog, statics = self.catalog, self._by_role["static"]
+        further = {use: catalog.as_it_is_now(catalog.resolve(name)) for use, name in named.items()}
+        return static_entries(statics, model, reference, variable, self.options.rules) | further
 
     @cached_property
     def _by_role(self) -> dict[str, list[Entry]]:
@@ -152,19 +156,28 @@ class Planner:
         return RegionSet.named(Stores(self.catalog.workspace).warehouse, name)
 
 
-def _nothing_shared(model: Entry, references: Sequence[Entry], wanted: Sequence[str]) -> str:
+def _nothing_shared(
+    model: Entry, references: Sequence[Entry], wanted: Sequence[str], options: Options
+) -> str:
     if not references:
         return (
             f"There is no reference to score {model.label} against. "
             "Add one with `strandline ingest NAME PATH --role reference`."
         )
     held = {variable for entry in (model, *references) for variable in entry.variables}
-    for name in wanted:
+    formulas = [one for name in wanted if (one := derivation_of(name, options, name in held))]
+    for name in () if formulas else wanted:
         if name not in held and get_close_matches(name.lower(), held):
             return str(unknown("variable", name, held))
     holdings = "; ".join(
         f"{entry.label} has {', '.join(entry.variables)}" for entry in (model, *references)
     )
+    for one in formulas:
+        return (
+            f"{one.id} is {one.formula.text()}, and each side needs those at fixed places "
+            f"({holdings}). To take the reference's from another dataset, write ID@NAME in "
+            f"--derive {one.id}=FORMULA."
+        )
     what = f"do not share {', '.join(wanted)}" if wanted else "share no variable"
     return (
         f"{model.label} and {', '.join(entry.label for entry in references)} {what} ({holdings}). "

@@ -17,6 +17,7 @@ from strandline.common.machine import Resources, resources_for
 from strandline.common.names import Names, one_or_many
 from strandline.common.notes import note
 from strandline.config.options import Options, flag_of, parse_option, respelled
+from strandline.evaluator.formulas import SHIPPED, condition_of, derivations_of
 from strandline.evaluator.variables import can_derive
 
 if TYPE_CHECKING:
@@ -59,6 +60,7 @@ def prepare(
     words, loaded = option_words(given), None
     typed = [(name, v) for name in BY_VARIABLE for v in given.get(name, ())]
     models, against, variables = map(one_or_many, (models, against, variables))
+    derived = [*derivations_of(Options(derives=given.get("derives", ())))]
     if suite is not None:
         from strandline.api.suite_extras import add_region_sets
         from strandline.config.suites import load_suite
@@ -72,6 +74,8 @@ def prepare(
         machine |= {k: v for k, v in loaded.resources.items() if machine.get(k) is None}
         machine.pop("force", None)
     options = Options.parse(given)
+    condition_of(options)  # so that a fault in it is told once, and not for each run
+    variables = [*variables, *derived] or [*derivations_of(options)]
     resources = resources_for(**machine, scratch=stores.path / "cache" if may_write else None)
     if not models:
         raise StrandlineError("Name a model to evaluate. `strandline list` shows them.")
@@ -84,6 +88,7 @@ def prepare(
         if name.removesuffix("@") != entry.label:
             note(f"{name} is {entry.label}")
     held = {variable for entry in stores.catalog.entries() for variable in entry.variables}
+    held |= {*SHIPPED, *derivations_of(options)}
     for name, variable in typed:
         if variable not in held and not can_derive(held, variable):
             raise unknown(f"variable (in {flag_of(name)})", variable, held)

@@ -28,6 +28,9 @@ from strandline.common.columns import (
 if TYPE_CHECKING:
     import pyarrow as pa
 
+# Among a run's `details`: the model's own values chose its pairs, so it is never ranked or gated.
+SELECTED_BY_MODEL = "selected_by_model"
+
 RUN_ID = column("run_id", VARCHAR, "The run: one model version, reference version and variable")
 STATION = column("station", VARCHAR, "The station's id; NULL for a cell")
 LEVEL = (

@@ -1,5 +1,6 @@
 """The options of an evaluation, declared and checked once for the CLI, suites and Python."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import MISSING, asdict, dataclass, field, fields
 from functools import cached_property
@@ -57,6 +58,20 @@ class Options:
         "overlap", "Years or dates, both ends included: 2001/2010, 2001-06/2002-05.",
         metavar="FROM/TO", joined_by="/", check=parse_period,
     )  # fmt: skip
+    where: tuple[str, ...] = option(
+        (), "Keep the pairs for which this holds: 'daytime and reference.air_temperature > 273'.",
+        metavar="EXPR",
+    )  # fmt: skip
+    derives: tuple[str, ...] = option(
+        (), "Score a variable made on both sides from the means of others, or a shipped one.",
+        flag="derive", metavar="ID[=FORMULA]",
+    )  # fmt: skip
+    anomaly: Literal["none", "month", "day", "35day"] = option(
+        "none", "Take from each side its own mean cycle, or its running mean."
+    )
+    rescale: Literal["none", "mean-sd", "cdf"] = option(
+        "none", "Give the model the reference's distribution at each place."
+    )
     step: StepName = option("coarser", "The common time step.")
     year_start: int = option(
         1, "The month in which a year begins: 10 or oct for water years.",
@@ -81,6 +96,9 @@ class Options:
     )
     regrid: Literal["conservative", "bilinear", "nearest"] = option(
         "conservative", "How values move between grids."
+    )
+    nearest: Annotated[float, Meta(ge=0, le=20_000)] = option(
+        0.0, "Give each station the nearest place with data, within this distance.", metavar="KM"
     )
     min_area: Share = option(0.5, "The share of a regridded cell that valid data must cover.")
     weights: Literal["area", "none", "mass"] = option("area", "The weight of a place.")
@@ -150,15 +168,29 @@ class Options:
         """The options that differ from their defaults."""
         return {name: value for name, value in asdict(self).items() if value != default_of(name)}
 
+    def units_in_conditions(self) -> dict[str, str]:
+        """The units, among `units`, of the variables that `where` reads."""
+        named = re.findall(r"\.(\w+)", " ".join(self.where))
+        return {name: unit for name, unit in self.units.items() if name in named}
+
     def protocol(self, variable: str, reference_conventions: Mapping[str, Any]) -> str:
         """A hash of all that changes a number. Defaults stay out, so new options keep it."""
         counted = {declared.name for declared in fields(self) if declared.metadata["protocol"]}
         chosen = {name: value for name, value in self.changed().items() if name in counted}
         chosen["units"] = self.units.get(variable)
+        derives = [text for text in chosen.pop("derives", ()) if _derived_id(text) == variable]
+        for name, texts in (("derives", derives), ("where", self.where)):
+            chosen |= {name: sorted({"".join(text.split()) for text in texts})} if texts else {}
+        if units := self.units_in_conditions():
+            chosen["units_in_conditions"] = units
         for name in ("events", "uncertainty"):
             if own := chosen.pop(name, {}).get(variable):
                 chosen[name] = str(Event.parse(own)) if name == "events" else own
         return digest(METHOD_VERSION, chosen, dict(reference_conventions), length=12)
+
+
+def _derived_id(text: str) -> str:
+    return text.partition("=")[0].strip()
 
 
 DECLARED = {declared.name: declared for declared in fields(Options)}
@@ -188,7 +220,7 @@ def respelled(given: Mapping[str, Any]) -> dict[str, Any]:
 def parse_option(name: str, value: Any) -> Any:
     """One option's value in its own type, so that 1 and "1.0" make the same protocol."""
     declared, default, value = DECLARED[name], default_of(name), plain(value)
-    if name == "relates" and isinstance(value, dict):
+    if name in ("relates", "derives") and isinstance(value, dict):
         value = [f"{key}={one}" for key, own in value.items() for one in one_or_many(own)]
     items = [str(item) for item in (value if isinstance(value, list) else [value])]
     if isinstance(default, tuple):

@@ -100,6 +100,13 @@ def scored(workspace, kind, **options):
 CASES = [
     ({"period": "2024-01-05/2024-01-20"}, set(), set()),
     ({"step": "8day"}, MOVING, set()),
+    ({"year_start": "oct"}, set(KINDS), set()),
+    ({"where": "doy < 15"}, set(), set()),
+    ({"where": "reference.temperature > 15"}, set(), set()),
+    ({"derives": {T: "2 * temperature"}}, MOVING, set()),
+    ({"anomaly": "35day"}, MOVING, set()),
+    ({"rescale": "cdf"}, MOVING, set()),
+    ({"nearest": 100}, ON_GRIDS | MOVING, AT_STATIONS),
     ({"climatology": "month"}, FORECASTS | MOVING, set()),
     ({"min_coverage": 1, "step": "8day"}, MOVING, set()),
     ({"min_years": 0.02}, ON_GRIDS | MOVING, {"stations"}),

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 
 from strandline.common.errors import StrandlineError, unknown
 from strandline.common.names import one_or_many
+from strandline.common.notes import note
+from strandline.common.schema import SELECTED_BY_MODEL
 from strandline.config.options import Options
 from strandline.metrics import Metric, all_metrics, metric_id
 from strandline.warehouse.storage.store import Warehouse
@@ -125,6 +127,7 @@ class RunIndex:
         self.common: dict[Case, list[StoredRun]] = defaultdict(list)
         for run in self.read("is_latest OR common_with IS NOT NULL"):
             (self.common[run.case] if run.common_with else self.by_label[run.label]).append(run)
+        self._noted: set[str] = set()
 
     def read(self, condition: str) -> list[StoredRun]:
         """Runs in the order in which their models were ingested."""
@@ -153,7 +156,13 @@ class RunIndex:
         return list(dict.fromkeys(labels))
 
     def runs(self, labels: Iterable[str]) -> list[StoredRun]:
-        runs = (run for label in labels for run in self.by_label[label])
+        """Without those whose model chose its own pairs, as it could choose the easy ones."""
+        runs = [run for label in labels for run in self.by_label[label]]
+        chosen = [run for run in runs if SELECTED_BY_MODEL in (run.details or {})]
+        for label in sorted({run.label for run in chosen} - self._noted):
+            self._noted.add(label)
+            note(f"Left out: the runs of {label} whose --where reads that model's own values.")
+        runs = [run for run in runs if run not in chosen]
         return [run for run in runs if self.warehouse.is_whole(run.run_id, quickly=True)]
 
     def _unknown(self, name: str) -> StrandlineError:

@@ -1,5 +1,6 @@
 """How far each model's score lies from those of the others, in standard deviations."""
 
+from strandline.common.schema import SELECTED_BY_MODEL
 from strandline.warehouse.aggregate import ROUNDING, metrics_of, value_of
 from strandline.warehouse.views import RUN_KEY, View
 
@@ -10,6 +11,7 @@ COMPARABLE = f"""
     FROM (
         SELECT *, count(DISTINCT (model, version)) OVER (PARTITION BY {PEERS}) AS peers FROM (
             FROM runs WHERE map_extract(details, 'role')[1] IS NULL
+                AND map_extract(details, '{SELECTED_BY_MODEL}')[1] IS NULL
             QUALIFY created_at >= max(created_at) FILTER (is_latest) OVER (
                 PARTITION BY {PAIR}, reference_digest, model_digest
             )

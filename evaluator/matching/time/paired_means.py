@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -22,6 +22,8 @@ from strandline.evaluator.matching.time.time_map import TimeMap, time_map
 from strandline.evaluator.pairs import Values
 
 Read = Callable[[Alignment, range], Values]  # values [step, place] of some steps
+# From the values of some fine steps and points, which of them `--where` selects.
+Select = Callable[[Callable[[Alignment], Values], range, Ints], Values]
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,11 +54,14 @@ class PairedMeans:
     def means(
         self, read: Read, reference: Sequence[Alignment], models: Sequence[Alignment],
         others: Collection[Alignment], rows: range, points: Ints, batch: int,
+        select: Select | None = None,
     ) -> tuple[dict[Alignment, Values], Floats]:  # fmt: skip
         """Each alignment's means, over the fine steps that the reference and all models have.
 
         Where those are too few, the reference keeps its own mean, which then counts as missing.
         With the means comes, for each step, the share of the reference's time that they hold.
+
+        With `select`, the other steps are left out, and "too few" is judged against those selected.
         """
         groups: list[tuple[TimeMap, Ints | slice]] = [(self.time_map, slice(None))]
         if self.periods is not None:
@@ -65,20 +70,26 @@ class PairedMeans:
         every = [*dict.fromkeys([*reference, *models, *others])]
         paired = {one: _Sums(groups, rows, points.size, one) for one in every}
         alone = {one: _Sums(groups, rows, points.size, one) for one in reference}
+        selected = _Sums(groups, rows, points.size, None) if select else None
         fine = self.fine_rows(rows)
         for first in fine[::batch]:
             some = range(first, min(first + batch, fine.stop))
-            values = {one: read(one, some) for one in every}
+            values_of = cache(partial(read_rows, read, some))
+            values = {one: values_of(one) for one in every}
+            if select and selected:
+                keep = np.broadcast_to(select(values_of, some, points), (len(some), points.size))
+                selected.add(blanks := np.where(keep, np.float32(0), np.float32(np.nan)), some)
+                values |= {one: values[one] + blanks for one in reference}
             lacking = np.logical_or.reduce([np.isnan(values[one]) for one in (*reference, *models)])
             for one in every:
                 paired[one].add(np.where(lacking, np.nan, values[one]), some)
             for one in reference:
                 alone[one].add(values[one], some)
-        means = {one: sums.means() for one, sums in paired.items()}
+        means = {one: sums.means(selected) for one, sums in paired.items()}
         is_pair = ~np.isnan(means[reference[0]])
         held, offered = (sums[reference[0]].seconds(is_pair) for sums in (paired, alone))
         for one in reference:
-            means[one] = np.where(np.isnan(means[one]), alone[one].means(), means[one])
+            means[one] = np.where(np.isnan(means[one]), alone[one].means(selected), means[one])
         return means, np.divide(held, offered, out=np.ones_like(held), where=offered > 0)
 
     def averaged(self, series: Floats, rows: range) -> Floats:
@@ -90,14 +101,19 @@ class PairedMeans:
         return np.divide(sums[0], sums[1], out=np.ones_like(sums[0]), where=sums[1] > 0).T
 
 
+def read_rows(read: Read, rows: range, alignment: Alignment) -> Values:
+    return read(alignment, rows)
+
+
 class _Sums:
     """The weighted sums and durations of one alignment's values, for each group of places."""
 
     def __init__(
-        self, groups: Sequence[tuple[TimeMap, Ints | slice]], rows: range, size: int, of: Alignment
-    ) -> None:
+        self, groups: Sequence[tuple[TimeMap, Ints | slice]], rows: range, size: int,
+        of: Alignment | None,
+    ) -> None:  # fmt: skip
         self._groups, self._rows, self._size = groups, np.array(rows), size
-        self._is_total = of.field.variable.aggregation == "total"
+        self._is_total = of and of.field.variable.aggregation == "total"
         self._sums = [np.zeros((2, len(rows), np.arange(size)[at].size)) for _, at in groups]
 
     def add(self, values: Values, fine_rows: range) -> None:
@@ -112,9 +128,14 @@ class _Sums:
         each = [np.einsum("tp,tp->t", sums[1], counted[:, at]) for (_, at), sums in both]
         return sum(each, np.zeros(self._rows.size))
 
-    def means(self) -> Values:
+    def means(self, selected: _Sums | None) -> Values:
+        """With the sums of what was `selected`, each step stands for only that share of itself."""
         means = np.full((self._rows.size, self._size), np.nan)
-        for (times, at), sums in zip(self._groups, self._sums, strict=True):
+        for number, ((times, at), sums) in enumerate(zip(self._groups, self._sums, strict=True)):
             length = times.mean_length(self._rows)[:, None] if self._is_total else 1
+            if selected:
+                share = selected._sums[number][1] / times.length[self._rows, None].clip(min=1e-9)
+                sums = sums / np.where(share > 0, share, 1)
+                length = length * share if self._is_total else 1
             means[:, at] = times.means(self._rows, sums) * length
         return means

@@ -171,6 +171,18 @@ def make_steps(step: Step, calendar: str, start: int, end: int) -> Steps:
     return Steps(step, calendar, edges[:-1][overlapping], edges[1:][overlapping])
 
 
+def without_gaps(instants: Steps) -> Steps:
+    """With the instants that a record has no rows for, at its usual spacing."""
+    spacing = np.diff(instants.start)
+    if not spacing.size:
+        return instants
+    usual = max(int(np.median(spacing)), 60)
+    count = np.append(np.rint(spacing / usual).clip(min=1).astype(np.int64), 1)
+    within = np.arange(count.sum()) - np.repeat(count.cumsum() - count, count)
+    times = np.repeat(instants.start, count) + usual * within
+    return replace(instants, start=times, end=times)
+
+
 def span(axes: Sequence[TimeAxis], calendar: str) -> tuple[int, int]:
     """From the first time of these axes to just after their last, by date in `calendar`."""
     ends = [

@@ -16,7 +16,7 @@ def daily_phase_score(pairs: Pairs) -> Floats:
         return np.full(pairs.model.shape[1], np.nan)
     month = pairs.months % 12
     is_defined = ~np.isnan(group_means(pairs.model, pairs.weight, month, 12)).any(axis=0)
-    days, peaks = days_of_year(pairs), []
+    days, peaks = days_of_year(pairs.times.start), []
     for side in (pairs.model, pairs.reference):
         cycle = group_means(side, pairs.weight, days, DAYS_IN_YEAR)
         low, high = np.fmin.reduce(cycle), np.fmax.reduce(cycle)

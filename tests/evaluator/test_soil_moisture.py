@@ -1,0 +1,86 @@
+"""Anomalies, rescaling and the nearest place. Numbers named as pytesmo's are for `S` and `O`."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from strandline import Objective, StrandlineError, score
+from support.land import cells, noise, paired, pooled, sites
+from support.samples import rows_of
+
+DAYS = pd.date_range("2001-01-01", "2003-12-31")
+WET = noise(DAYS, 0, 0.1, 0).rolling(9, min_periods=1).mean() + 0.05 * np.sin(DAYS.day_of_year / 58)
+S = 0.3 + 0.5 * WET + noise(DAYS, 0, 0.01, 1)
+O = 0.25 + WET + noise(DAYS, 0, 0.02, 2, gaps=0.1)  # noqa: E741
+
+
+def probe(series, **where):
+    return sites(DAYS, surface_soil_moisture=series, **where)
+
+
+@pytest.mark.parametrize("kind", ["month", "day", "35day"])
+def test_each_side_loses_its_own_mean_over_the_pairs(kind):
+    both = pd.DataFrame({"model": S.where(O.notna()), "reference": O})
+    if kind == "35day":
+        expected = both - both.rolling(35, center=True, min_periods=2).mean()
+    else:
+        groups = both.groupby(DAYS.month if kind == "month" else DAYS.day_of_year)
+        expected = (both - groups.transform("mean")).where(groups.transform("count") > 1)
+    found = paired(score(probe(S), probe(O), anomaly=kind))
+    np.testing.assert_allclose(found.to_numpy(), expected.to_numpy(), atol=1e-12)
+
+
+def test_a_month_that_the_model_always_lacks_still_counts_as_missing():
+    found = pooled(score(probe(S.mask(DAYS.month == 7)), probe(O), anomaly="month"))
+    assert found["missing"] == O[DAYS.month == 7].count()
+
+
+def test_anomalies_of_a_temperature_are_not_held_to_its_range_but_a_fill_value_is():
+    kelvin = 280 + 10 * WET
+    model, truth = (sites(DAYS, air_temperature=own) for own in (kelvin + 5, kelvin))
+    assert pooled(score(model, truth, anomaly="month"))["rmse"] == pytest.approx(0, abs=1e-9)
+    rmse = Objective(model, truth, "rmse", anomaly="month")
+    with pytest.raises(StrandlineError, match="fill value"):
+        rmse(kelvin.mask(DAYS[500] == DAYS, -9999).values[:, None])
+
+
+def test_one_year_has_no_anomalies_by_day():
+    with pytest.raises(StrandlineError, match="needs more than one year"):
+        score(probe(S), probe(O), anomaly="day", period="2001")
+
+
+def test_the_model_takes_the_mean_and_deviation_of_the_reference():
+    s = S[O.notna()]
+    found = paired(score(probe(S), probe(O), rescale="mean-sd")).model.dropna()
+    assert found.to_numpy() == pytest.approx((s - s.mean()) / s.std() * O.std() + O.mean())
+
+
+def test_the_model_takes_the_value_of_the_same_rank_and_ties_share_theirs():
+    model = sites(DAYS[:6], surface_soil_moisture=[0.3, 0.1, 0.2, 0.2, 0.9, np.nan])
+    truth = sites(DAYS[:6], surface_soil_moisture=[0.11, 0.12, 0.14, 0.18, np.nan, 0.5])
+    result = score(model, truth, rescale="cdf")
+    assert paired(result).model.tolist()[:4] == pytest.approx([0.18, 0.11, 0.13, 0.13])
+    assert pooled(result)["missing"] == 1
+
+
+def test_a_station_takes_the_nearest_point_that_ever_has_data(workspace):
+    seldom = np.where(DAYS[300] == DAYS, 0.3, np.nan)
+    values = np.column_stack([S * np.nan, seldom, S])
+    points = probe(values, lat=[45.01, 45.1, 45.2], lon=[-90] * 3, ids="123")
+    workspace.ingest("swath", points, role="model")
+    sensors = probe(O.fillna(0.2), lat=[45, 45.19, 46], lon=[-90] * 3, ids="321")
+    workspace.ingest("sensors", sensors, role="reference")
+    workspace.evaluate("swath", nearest=25)
+    query = "SELECT n, attributes['distance_km']::DOUBLE AS km FROM station_metrics ORDER BY lat"
+    found = [(row["n"], row["km"]) for row in rows_of(workspace, query)]
+    assert found == [(1, pytest.approx(11.12, abs=0.01)), (1095, pytest.approx(1.11, abs=0.01))]
+    (left_out,) = rows_of(workspace, "SELECT reason FROM exclusions WHERE station = '1'")
+    assert left_out["reason"] == "swath has no place with data within 25 km"
+
+
+def test_a_station_in_an_empty_cell_takes_a_neighbour_within_reach():
+    model = cells(DAYS[:3], [45, 46], [10, 11], surface_soil_moisture=[[np.nan, 0.2], [0.3, 0.4]])
+    sensors = sites(DAYS[:3], [45.1, 46.4], [10.2, 11.4], surface_soil_moisture=[0.1] * 3)
+    for km, expected in ((70, [0.2, 0.4]), (5, [np.nan, 0.4])):
+        found = score(model, sensors, nearest=km).pairs().model.isel(time=0)
+        np.testing.assert_allclose(found, expected)
