@@ -32,6 +32,7 @@ WORST_KEPT = {
 # The words of OceanSITES, SeaDataNet, QARTOD and GHRSST. The first pattern that is found counts.
 _MEANINGS = {
     r"no qc|no quality|not (checked|evaluated|applied)|un(checked|known|defined)": Grade.POOR,
+    r"(flag|monitoring) not (used|usable)": Grade.POOR,  # a test that was not made
     r"(no|not) (bad|errors?|problems?|issues?|flags?)|no data inconsistency detected": Grade.GOOD,
     r"good .*(gap ?)?fill\w*": Grade.GOOD,
     r"medium .*(gap ?)?fill\w*": Grade.MEDIUM,
@@ -103,6 +104,7 @@ SCALES = {
     "tower share": _scale(Grade.POOR, [], [0.8], [0.5], is_share=True),
 }
 _ASSESSED_BIT = re.compile(r"(?:qc_)?bit_([1-9]\d?)_assessment")
+_VERDICT = re.compile("quality_control_fail")
 _CONVENTIONS = {"qartod": "qartod", "argo|oceansites|seadatanet|imos|copernicus": "ocean"}
 
 
@@ -126,12 +128,15 @@ def scale_of(flag: RawVariable, file_attrs: Mapping[str, Any] = {}) -> Scale:
         bits = chain(map(int, masks), repeat(None))
         listed = zip(values or masks, map(str, meanings), bits, strict=False)
         codes = tuple(Code(value, grade_of(word), word, bit) for value, word, bit in listed)
+        if masks and any(_VERDICT.search(code.meaning) for code in codes):
+            # Beside the provider's verdict, bits such as "small wind" only describe a value.
+            codes = tuple(code for code in codes if code.grade != Grade.UNKNOWN)
         # A list of faults leaves the other codes good; a list with a good code is complete.
         has_good = not masks and any(code.grade < Grade.POOR for code in codes)
         return Scale(codes, Grade.BAD if has_good else Grade.MEASURED)
     said = " ".join([flag.name, *(str(v) for k, v in attrs.items() if re.search("conv|name", k))])
     named = (name for words, name in _CONVENTIONS.items() if re.search(words, said.lower()))
-    return SCALES.get(next(named, ""), Scale())
+    return SCALES.get(next(named, ""), Scale(_codes_in_words(str(attrs.get("comment", "")))))
 
 
 def _assessed_bits(attrs: Mapping[str, Any]) -> tuple[Code, ...]:
@@ -139,6 +144,13 @@ def _assessed_bits(attrs: Mapping[str, Any]) -> tuple[Code, ...]:
     found = ((_ASSESSED_BIT.fullmatch(key), str(word)) for key, word in attrs.items())
     bits = [(1 << int(key[1]) - 1, word) for key, word in found if key]
     return tuple(Code(bit, grade_of(word), word, bit) for bit, word in bits)
+
+
+def _codes_in_words(comment: str) -> tuple[Code, ...]:
+    """Such as "0=Good, 1=Bad". None unless they tell good from bad."""
+    listed = re.findall(r"(?<![\w.])(\d+) ?= ?([A-Za-z][A-Za-z _]*)", comment)
+    codes = tuple(Code(float(value), grade_of(word), word.strip()) for value, word in listed)
+    return codes if {Grade.MEASURED, Grade.BAD} <= {code.grade for code in codes} else ()
 
 
 def _numbers(attribute: object) -> list[float]:

@@ -22,7 +22,8 @@ _FLAG = r"(?:qa|qc|qf|flags?|quality|qartod)(?:[ _.]?(?:qc|flags?|code|level|con
 # The group is the name of what is flagged. A flag that names nothing is the whole file's.
 FLAG_NAME = re.compile(rf"(?:(.+?)[ _.-])??{_FLAG}|{_FLAG}[ _.](.+)", re.IGNORECASE)
 NO_UNIT = re.compile(r"[-1#]*|none|n/?a|null|\w+less|.*(flag|code).*", re.IGNORECASE)
-_TIME_AND_POSITION = {"time", "juld", "latitude", "longitude", "lat", "lon"}
+_TIME, _POSITION = {"time", "juld"}, {"latitude", "longitude", "lat", "lon"}
+_TIME_AND_POSITION = _TIME | _POSITION
 _DEPTH = {"depth", "deph", "pres", "sea_water_pressure"}
 _CHECKED_AT_INGEST = 1_000_000  # values. A larger flag is checked as it is read.
 
@@ -128,7 +129,19 @@ class Screened(LazyHeader):
 
     @cached_property
     def _owners(self) -> dict[str, list[str]]:
-        return dict(flagged_variables(self._file.variables, listed(self._settings, "ignore")))
+        from strandline.catalog.observations.points import find_points
+
+        variables = self._file.variables
+        found = dict(_flags_and_owners(variables, listed(self._settings, "ignore")))
+        owners = {name: judged for name, judged in found.items() if judged}
+        strays = [variables[name] for name in found if name not in owners]
+        strays = [flag for flag in strays if Grade.BAD in {c.grade for c in scale_of(flag).codes}]
+        if strays and find_points(self._file):
+            is_alone = len(strays) == 1 and not owners
+            for flag in strays:
+                if judged := _likely_owners(flag, variables, is_alone=is_alone):
+                    owners[flag.name] = judged
+        return owners
 
     @cached_property
     def _flags(self) -> dict[str, list[Flag]]:
@@ -151,6 +164,8 @@ class Screened(LazyHeader):
             # Like Argo's, other moving observations count only if they are known to be good.
             if is_moving and (is_place or not level) and _has_word_good(scale):
                 worst = Grade.MEDIUM if is_place else Grade.GOOD
+            if all(_is_one_of(variables[owner], _TIME) for owner in owners):
+                worst = Grade.POOR  # centres that check the values often leave the times unchecked
             if max(scale.possible) <= worst:
                 continue
             if not is_moving and all(_is_one_of(variables[o], _TIME_AND_POSITION) for o in owners):
@@ -194,6 +209,24 @@ def flagged_variables(
     variables: Mapping[str, RawVariable], ignored: list[str]
 ) -> Iterator[tuple[str, list[str]]]:
     """Each quality flag's name, and those of the variables that it judges."""
+    return ((name, owners) for name, owners in _flags_and_owners(variables, ignored) if owners)
+
+
+def _likely_owners(
+    flag: RawVariable, variables: Mapping[str, RawVariable], *, is_alone: bool
+) -> list[str]:
+    """Of a satellite's flag that names no variable in full: `flag_valid_swh` judges `nadir_swh`.
+
+    A file's only flag, such as ASCAT's `wvc_quality_flag`, judges all its measurements.
+    """
+    beside = [v.name for v in variables.values() if v.dims == flag.dims and _is_measured(v)]
+    words = set(flag.name.lower().split("_")) - {"flag", "flags", "valid", "qual", "quality", "qc"}
+    return [name for name in beside if is_alone or words <= set(name.lower().split("_"))]
+
+
+def _flags_and_owners(
+    variables: Mapping[str, RawVariable], ignored: list[str]
+) -> Iterator[tuple[str, list[str]]]:
     stated: dict[str, list[str]] = {}
     for variable in variables.values():
         for name in ancillary_names(variable, variables):
@@ -212,16 +245,18 @@ def flagged_variables(
             other.name
             for other in variables.values()
             if other.name.lower() == subject
-            or (subject == "position" and _is_one_of(other, _TIME_AND_POSITION - {"time", "juld"}))
+            or (subject == "position" and _is_one_of(other, _POSITION))
             or (subject == "" and name not in stated and other.dims == flag.dims
                 and _is_measured(other))
         ]  # fmt: skip
-        if owners := [one for one in dict.fromkeys(owners) if variables[one].dtype != "str"]:
-            yield name, owners
+        yield name, [one for one in dict.fromkeys(owners) if variables[one].dtype != "str"]
 
 
 def ancillary_names(variable: RawVariable, variables: Mapping[str, RawVariable]) -> list[str]:
     said = variable.attrs.get("ancillary_variables")
+    # Altimeters' files have an attribute of their own, which may also name the state of the orbit.
+    if not said and (flag := variables.get(text(variable, "quality_flag"))):
+        return [] if Grade.UNKNOWN in scale_of(flag).possible else [flag.name]
     if not said:
         return []
     names = said if isinstance(said, list) else str(said).replace(",", " ").split()

@@ -64,7 +64,7 @@ def metres_down(path: str, vertical: RawVariable, values: Floats, lat: Floats) -
     units = text(vertical, "units")
     if not (metres := metres_in(units)):
         raise StrandlineError(
-            f"{path}: {vertical.name} has the units {units!r}. Give it m or dbar."
+            f"{path}: {vertical.name} has the units {units!r}. Give --level-unit m or dbar."
         )
     factor = metres * (-1 if text(vertical, "positive").lower() == "up" else 1)
     return values if factor == 1 else values * factor

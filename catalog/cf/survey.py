@@ -15,6 +15,7 @@ from strandline.catalog.io.file_names import TABLE_SUFFIXES, WORKBOOK_SUFFIXES
 from strandline.catalog.io.remote import is_url
 from strandline.catalog.ocean.layout import lacks_local_depths
 from strandline.catalog.records import IS_EMPTY, Block, FileRecord
+from strandline.catalog.sources.argo import is_argo_companion
 from strandline.catalog.sources.station_list import looks_like_station_list
 from strandline.common.errors import EmptyFile
 
@@ -100,6 +101,8 @@ class Survey:
         is_stray = self._skips_workbooks and _is_workbook(stat.path)
         if is_stray and stat.path not in (*self._entry.sources, self._entry.options.stations):
             self.left_out[PurePath(stat.path).name] = "a workbook among other files. Give its path."
+        elif is_argo_companion(stat.path) and stat.path not in self._entry.sources:
+            self.left_out["Argo's other files"] = "only the core profiles of a float are read."
         elif stat.path == self._entry.options.stations or looks_like_station_list(stat.path):
             self.station_lists.append(stat.path)
         elif self._has_arrays and is_table(stat.path) and stat.path not in self._entry.sources:

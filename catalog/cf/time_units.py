@@ -36,6 +36,8 @@ _PACKED_CLOCK = re.compile(r"^([\d/-]+[T_ ]\d\d)(\d\d)(\d\d)?(?!\d)")
 _SINCE = re.compile(r"\s*(\w+) +(?:since|(?:after|from|ref)(?= +\d+-\d)) +(.+?)\s*", re.IGNORECASE)
 _ABSOLUTE = re.compile(r"(day|month|year) as %Y.*")
 _GREGORIAN_REFORM = -12219292800  # 1582-10-15
+_DAY_ZERO = re.compile(r"-471[23]-0?1-0?1(?!\d)")  # 1 January 4713 BC, with or without a year 0
+_JULIAN_DAY_OF_1970 = 2440588
 _ROUND_NUMBERS = (3600, 1800, 900, 300, 60)
 
 
@@ -90,6 +92,9 @@ def decode_times(values: NDArray[Any], units: str, calendar_name: str) -> Ints:
         return add_months(calendar, epoch, values.astype(np.float64) * months)
     elapsed = _whole_seconds(values, length, largest * length)
     name = calendar_name.lower()
+    if name != "proleptic_gregorian" and calendar == "standard" and _DAY_ZERO.match(since[2]):
+        # Julian day numbers count real days, so they are not dates of the Julian calendar.
+        return elapsed + epoch % DAY - _JULIAN_DAY_OF_1970 * DAY
     is_early = epoch + elapsed.min(initial=0) < _GREGORIAN_REFORM
     # No real date lies in the year 0, in which many climatologies are stamped.
     is_typical = in_year_zero(calendar, epoch, epoch + int(elapsed.max(initial=0)))

@@ -64,6 +64,11 @@ def _stated_label(raw: RawFile, time: RawVariable) -> str | None:
     return edges.pop().replace("beginning", "start") if len(edges) == 1 else None
 
 
+def _are_recent_years(numbers: Ints) -> bool:
+    """Whether numbers with no unit, such as 1948, 1949 and 1950, can only be years."""
+    return numbers.size > 2 and 1800 <= numbers[0] <= 2100 and bool((np.diff(numbers) == 1).all())
+
+
 class TimeFinder:
     """Reads the times of one file's variables. `profile` holds its conventions for time."""
 
@@ -301,7 +306,8 @@ class TimeFinder:
             unit = text(axis, "units").lower().removesuffix("s") if axis else ""
             numbers = self.raw.read(dim) if axis and axis.dtype != "str" else np.arange(1, size + 1)
             counted = numbers.astype(np.int64)
-            if axis and "year" in (name, unit) and (counted == numbers).all():
+            is_yearly = "year" in (name, unit) or (not unit and _are_recent_years(counted))
+            if axis and is_yearly and (counted == numbers).all():
                 clock.step, stamps = "year", month_start(clock.calendar, (counted - 1970) * 12)
             elif size == 12 and ("month" in (name, unit) or self.options.climatology):
                 months = counted - counted.min() if np.ptp(counted) == 11 else np.arange(12)

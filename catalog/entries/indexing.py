@@ -53,7 +53,7 @@ def build_index(
     else:
         lists = [options.stations] if options.stations else sorted(survey.station_lists)
         _join_fields(FieldBuilder(index, entry, registry, downloads), lists, registry)
-    index.skipped |= survey.left_out | _without_values(index.records)
+    index.skipped |= survey.left_out | _without_values(index)
     if scored_kind(options.settings) == IN_SITU and "temperature" in index.variables:
         index.conventions["temperature"] = IN_SITU
     _check_complete(index, entry)
@@ -61,13 +61,14 @@ def build_index(
     return index
 
 
-def _without_values(records: Sequence[FileRecord]) -> dict[str, str]:
+def _without_values(index: Index) -> dict[str, str]:
     """The variables of instruments' files that are blank or flagged throughout."""
     found = {}
-    for record in records:
+    for record in index.records:
         ids = [id_ for block in record.blocks if not block.series for id_ in block.variables]
         if record.moving:
-            ids = [id_ for id_, held in record.moving.variables.items() if not held.rows]
+            held = record.moving.variables
+            ids = [id_ for id_ in held if id_ in index.variables and not held[id_].rows]
         if ids:
             name = Path(record.stat.path).name
             found[f"{', '.join(ids)} of {name}"] = "no value passes quality control."
@@ -84,9 +85,15 @@ def _join_observations(index: Index, options: IngestOptions) -> None:
         )
     described = [record.moving for record in moving if record.moving]
     index.kind = "observations"
-    index.variables = {id_: -1 for one in described for id_ in one.variables}
+    index.variables = {
+        id_: -1 for one in described for id_, held in one.variables.items() if held.rows
+    }
     for record, one in zip(moving, described, strict=True):
         index.skipped |= {id_: f"{record.stat.path}: {why}" for id_, why in one.skipped.items()}
+        index.skipped |= {
+            id_: f"{record.stat.path}: no {id_} passes quality control."
+            for id_ in one.variables.keys() - index.variables.keys()
+        }
     for id_ in [*index.variables]:
         try:
             check_observed(index, id_, options)

@@ -13,6 +13,8 @@ from strandline.catalog.io.raw import RawFile
 from strandline.catalog.observations.moorings import MOORED
 from strandline.catalog.observations.points import Points
 from strandline.catalog.observations.recognition import (
+    ALONG,
+    DEPTH_UNIT,
     measured_in,
     points_of,
     valid_samples,
@@ -30,7 +32,7 @@ from strandline.catalog.sources.towers import file_settings
 from strandline.catalog.variable import SURFACE_REACH
 from strandline.common.errors import StrandlineError
 
-_USED_OPTIONS = {"profile", "variables", "units", "settings"}
+_USED_OPTIONS = {"profile", "variables", "units", "settings", "level_unit"}
 _SWELL = 1.0  # metres by which a sensor at the surface may seem to lie above it
 
 
@@ -39,11 +41,21 @@ def describe(raw: RawFile, registry: Registry, options: IngestOptions) -> Observ
     points = points_of(raw, options.settings)
     if points is None:
         return None
+    settings = {**file_settings(options), "layout": "moving"}
+    if options.level_unit:
+        settings[DEPTH_UNIT] = options.level_unit
+    for name in options.variables.values():
+        if name in points.raw.variables and name not in points.measured:
+            settings[ALONG] = name
+    if settings.keys() & {ALONG, DEPTH_UNIT}:
+        points = points_of(raw, settings) or points
     for name in sorted(options.given().keys() - _USED_OPTIONS):
         raise StrandlineError(
             f"{raw.path} holds moving observations, to which the option {name.replace('_', '-')} "
             "does not apply. Their times are instants in UTC, unless they name a zone."
         )
+    if options.level_unit and not points.vertical:
+        raise StrandlineError(f"{raw.path} has no depths, to which --level-unit could apply.")
     attrs = points.raw.attrs
     matches = match_variables(
         registry, raw.path, attrs, measured_in(points),
@@ -60,7 +72,7 @@ def describe(raw: RawFile, registry: Registry, options: IngestOptions) -> Observ
     equivalents = (EQUIVALENT.format(name) for name in points.measured)
     return ObservationFile(
         _survey(points, recipes, options.settings),
-        {**file_settings(options), "layout": "moving"},
+        settings,
         conventions,
         matches.skipped,
         [name for name in matches.unknown if name not in attrs.get("quality_flags", ())],

@@ -8,6 +8,7 @@ import numpy as np
 
 from strandline.catalog.calendars import Ints
 from strandline.catalog.fields.fill_checks import blank_marked, marks_given
+from strandline.catalog.io.headers import Narrowed
 from strandline.catalog.io.raw import RawFile, RawVariable
 from strandline.catalog.observations import flat
 from strandline.catalog.observations.moorings import mooring_points
@@ -30,6 +31,9 @@ _PUBLISHED = {
     about["standard_name"]: about
     for about in (flat.TEMPERATURE, flat.SALINITY, flat.EASTWARD, flat.NORTHWARD)
 } | {_PUBLISHED_HEIGHT: flat.ANOMALY}
+# Settings that options imply. A file may have several sets of positions, such as an altimeter's
+# own and those of its side beams: the samples are then those along the variable that was named.
+ALONG, DEPTH_UNIT = "along", "depth_unit"
 CURRENTS = {"eastward_velocity": "ve", "northward_velocity": "vn"}  # as drifters' files call them
 
 
@@ -45,7 +49,13 @@ def points_of(raw: RawFile, settings: Settings, superseded: Collection[str] = ()
     if class4.is_class4(raw):
         return find_points(class4.class4_points(raw, settings))
     raw = swath_points(raw) or as_plain_cf(raw)
+    if along := raw.variables.get(settings.get(ALONG, "")):
+        held = [v.name for v in raw.variables.values() if set(v.dims) <= set(along.dims)]
+        raw = Narrowed(raw, held)
     points = find_points(raw)
+    if points and points.vertical and DEPTH_UNIT in settings:
+        attrs = {**points.vertical.attrs, "units": settings[DEPTH_UNIT]}
+        points = replace(points, vertical=replace(points.vertical, attrs=attrs))
     if not points and choice(settings, "layout") == "moving" and (moored := mooring_points(raw)):
         return find_points(moored)
     if points and drifters.is_bare_track(points):

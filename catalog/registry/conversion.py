@@ -42,8 +42,10 @@ def definition_of(registry: Registry, variable_id: str, unit: str) -> Definition
 
 
 def quantity(registry: Registry, definition: Definition, text: str) -> Quantity:
-    own = definition.spellings.get(text) or definition.spellings.get(text.lower(), text)
-    return parse_unit(own, registry.contents.spellings)
+    own, general = definition.spellings, registry.contents.spellings
+    # A salinity that is "dimensionless" is one of unit "1", which for it means parts per thousand.
+    names = text, text.lower(), general.get(text), general.get(text.lower())
+    return parse_unit(next((own[name] for name in names if name in own), text), general)
 
 
 def convert(definition: Definition, source: Quantity, target: Quantity) -> Conversion:

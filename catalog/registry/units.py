@@ -26,6 +26,8 @@ _AMOUNT = r"(?<![A-Za-z])((?:mu|micro|[kKmMTPGunµ])?(?:g|mol)|t|mm)"
 _CAPITALS = re.compile(
     r"(?<![A-Z])(K?G(?=C(?![A-Z]))|MG(?=/L)|(?:[A-Z]{3,}|[CKM]?M|K?G|[SDH]|MS|HR|YR|FT|MB|PA)(?![A-Z]))"
 )
+_DEGREES = r"deg(?:rees?|s)?"
+_SCALES = {"degC": "c|celsius|centigrade", "K": "k|kelvins?", "degF": "f|fahrenheit"}
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−–₂₄·⋅μ", "0123456789---24  µ")
 
 
@@ -141,6 +143,8 @@ def _without_substance(text: str) -> tuple[str, str]:
 
 
 def _respelled(text: str, spellings: Mapping[str, str]) -> str:
+    for scale, names in _SCALES.items():  # UDUNITS would multiply by the degree of angle
+        text = re.sub(rf"(?i)\b({_DEGREES}[ -]({names})|({names})[ _-]{_DEGREES})\b", scale, text)
     text = re.sub(r"(?<=[A-Za-z])(\^?-?[0-9])(?=[A-Za-z])(?<![0-9]e-[0-9])", r"\1 ", text)
     text = re.sub(r"/([0-9]+) ?([A-Za-z]+)", r"/(\1 \2)", text)  # mm/3h
     text = re.sub(

@@ -23,6 +23,7 @@ PRACTICAL, ABSOLUTE = "practical", "absolute"
 _SALINITY_OF = {"temperature": "salinity", "sea_surface_temperature": "sea_surface_salinity"}
 # Where there is none. An error of 1 moves potential temperature by 0.004 K at 2,000 m.
 _TYPICAL_SALINITY = 35.0
+_SALTIEST = 100.0  # beyond which a salinity is a fill code, or has the wrong unit
 _WORDS = {
     CONSERVATIVE: r"conservative|\bbigthetao\b|\b(thetao|toce|tos|sst) con\b",
     POTENTIAL: r"potential",
@@ -131,7 +132,7 @@ class Conversion:
         if salinity is None:
             return typical
         absolute = salinity if self.salinity_kind == ABSOLUTE else gsw.SR_from_SP(salinity)
-        return np.where(np.isfinite(absolute), absolute.clip(min=0), typical)
+        return np.where(np.abs(absolute) <= _SALTIEST, absolute.clip(min=0), typical)
 
     def _temperature(self, celsius: Floats, absolute: Floats, pressure: Floats) -> Floats:
         import gsw

@@ -1,6 +1,8 @@
 """Argo core profile files, of one cycle or many."""
 
+import re
 from collections.abc import Collection
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -17,11 +19,17 @@ from strandline.common.errors import StrandlineError
 
 _WORST_PLACE = Grade.MEDIUM  # a position under ice is estimated
 _CORE = {"DATA_MODE", "DIRECTION", "JULD_QC", "POSITION_QC", "PRES_QC", "TEMP"}
+_COMPANION = re.compile(r"(\d{5,7}_(B?[RD]traj|meta|tech|Sprof)|[BS][RD]\d{5,7}_\d{3,4}D?)\.nc")
 _MODES = "RAD"  # real time, adjusted in real time, delayed mode
 
 
 def is_argo(raw: RawFile) -> bool:
     return {"PLATFORM_NUMBER", "CYCLE_NUMBER", "JULD", "PRES"} <= raw.variables.keys()
+
+
+def is_argo_companion(path: str) -> bool:
+    """Whether a data centre's name marks a float's trajectory, metadata or biogeochemistry."""
+    return bool(_COMPANION.fullmatch(PurePath(path).name))
 
 
 def cycles_of(raw: RawFile) -> dict[str, list[Any]]:

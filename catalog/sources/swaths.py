@@ -10,6 +10,7 @@ from strandline.catalog.observations.flat import SECONDS, meaning_of
 from strandline.catalog.observations.points import is_swath, seconds_of, time_and_position
 from strandline.catalog.space import Floats
 
+_SST = "sea_surface_temperature"
 _DELAY = "sst_dtime"  # of each pixel, after the file's one time
 
 
@@ -34,8 +35,11 @@ def swath_points(raw: RawFile) -> MemoryFile | None:
         for name, variable in raw.variables.items()
         if variable.dims == delay.dims and name != _DELAY
     }
+    if _SST in arrays and arrays[_SST][2].get("standard_name") == "sea_water_temperature":
+        dims, values, about = arrays[_SST]  # of a retrieval that was tuned to buoys at 1 m
+        arrays[_SST] = dims, values, {**about, "standard_name": _SST}
     for axis in (lat, lon):
-        values = Deferred(lat.shape, partial(raw.read, axis.name))
-        arrays[axis.name] = lat.dims, values, meaning_of(axis)
+        degrees = Deferred(lat.shape, partial(raw.read, axis.name))
+        arrays[axis.name] = lat.dims, degrees, meaning_of(axis)
     arrays["time"] = lat.dims, Deferred(lat.shape, times), SECONDS
     return MemoryFile(raw.path, raw.attrs, arrays)

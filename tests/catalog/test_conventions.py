@@ -68,6 +68,24 @@ def test_an_origin_means_the_same_in_every_calendar(workspace, tmp_path, units, 
 
 
 @pytest.mark.parametrize(
+    ("origin", "calendar", "first"),
+    [
+        ("-4713-01-01T00:00:00Z", "julian", 2451545),  # SeaDataNet's days begin at midnight
+        ("-4713-01-01 12:00", "standard", 2451544.5),
+        ("-4712-01-01 12:00", "julian", 2451544.5),
+    ],
+)
+def test_julian_day_numbers_count_real_days(workspace, tmp_path, origin, calendar, first):
+    data = grid([1, 2], [first, first + 1], units=f"days since {origin}", calendar=calendar)
+    assert intervals(field_of(workspace, save(data, tmp_path / "a.nc")))[0][0] == "2000-01-01"
+
+
+def test_recent_years_need_no_unit(workspace, tmp_path):
+    path = save(grid([1, 2, 3], [1948, 1949, 1950], units=""), tmp_path / "a.nc")
+    assert intervals(field_of(workspace, path))[2] == ("1950-01-01", "1951-01-01")
+
+
+@pytest.mark.parametrize(
     "attrs", [{"month_lengths": [30] * 12}, {"calendar": "utc"}, {"calendar": "none"}]
 )
 def test_other_calendars_are_refused_until_one_is_named(workspace, tmp_path, attrs):

@@ -443,3 +443,82 @@ def test_a_gliders_drift_is_not_the_current_at_its_depth(workspace, tmp_path):
     path = write_netcdf(tmp_path / "a.nc", arrays, {"featureType": "trajectory"})
     with pytest.raises(StrandlineError, match=r"Depth-Averaged.*not taken as eastward_velocity"):
         observed(workspace, path, "eastward_velocity")
+
+
+def track(path, **columns):
+    placing = {"time": ([1.0, 2, 3], HOURS), "lat": ([1.0, 2, 3], {}), "lon": ([5.0] * 3, {})}
+    arrays = {name: (("n",), *held) for name, held in (placing | columns).items()}
+    return write_netcdf(path, arrays, {"featureType": "trajectory"})
+
+
+WAVES = {"standard_name": "sea_surface_wave_significant_height", "units": "m"}
+GOOD_BAD = {"flag_values": [0, 1], "flag_meanings": "good bad"}
+BITS = {
+    "flag_masks": [1, 2, 4],
+    "flag_meanings": "small_wind rain_flag_not_usable knmi_quality_control_fails",
+}
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"swh": ([1.0, 2, 3], WAVES | {"quality_flag": "alt"}), "alt": ([0, 1, 0], GOOD_BAD)},
+        {"wvc_quality_flag": ([1, 5, 2], BITS)},
+        {"flag_mqe": ([0, 1, 0], {"comment": "Flag values: 0=Good, 1=Bad"})},
+        {"flag_valid_swh": ([0, 1, 0], GOOD_BAD), "flag_valid_wind": ([1, 0, 0], GOOD_BAD)},
+    ],
+)
+def test_a_satellites_flag_is_found(workspace, tmp_path, columns):
+    path = track(tmp_path / "a.nc", **{"swh": ([1.0, 2, 3], WAVES)} | columns)
+    assert everything(observed(workspace, path, "significant_wave_height")).value.tolist() == [1, 3]
+
+
+def test_an_unchecked_time_or_a_failed_sensor_costs_no_other_values(workspace, tmp_path):
+    about = {"flag_values": [0, 1, 4], "flag_meanings": "no_quality_control good_value bad_value"}
+    path = track(
+        tmp_path / "a.nc", time_qc=([0, 0, 4], about), t=([290.0] * 3, KELVIN),
+        swh=([1.0] * 3, WAVES), swh_qc=([4] * 3, about),
+    )  # fmt: skip
+    assert everything(observed(workspace, path)).lat.tolist() == [1, 2]
+    assert "quality control" in workspace._open("obs").index.skipped["significant_wave_height"]
+
+
+def test_depths_with_no_unit_take_the_one_given(workspace, tmp_path):
+    path = track(tmp_path / "a.nc", z=([100.0, 200, 300], {}), t=([290.0] * 3, KELVIN))
+    with pytest.raises(StrandlineError, match="--level-unit"):
+        observed(workspace, path)
+    assert everything(observed(workspace, path, level_unit="cm")).depth.tolist() == [1, 2, 3]
+
+
+def test_an_impossible_salinity_does_not_spoil_a_temperature(workspace, tmp_path):
+    path = track(
+        tmp_path / "a.nc", depth=([4000.0] * 3, {"units": "m"}),
+        t=([2.0] * 3, {"standard_name": "sea_water_temperature", "units": "degC"}),
+        s=([35.0, 35000, NAN], {"standard_name": "sea_water_salinity", "units": "1e-3"}),
+    )  # fmt: skip
+    assert_allclose(everything(observed(workspace, path)).value, [1.66] * 3, atol=0.01)
+
+
+def test_a_named_variable_chooses_among_sets_of_positions(workspace, tmp_path):
+    north, east, beams = {"units": "degrees_north"}, {"units": "degrees_east"}, ("side", "n")
+    arrays = {
+        "time_nadir": (("n",), [1.0, 2], HOURS | {"standard_name": "time"}),
+        "lat_nadir": (("n",), [1.0, 2], north),
+        "lon_nadir": (("n",), [1.0, 2], east),
+        "time_beam": (beams, [[1.0, 2], [1, 2]], HOURS | {"standard_name": "time"}),
+        "lat_beam": (beams, [[5.0, 6], [7, 8]], north),
+        "lon_beam": (beams, [[5.0, 6], [7, 8]], east),
+        "nadir": (("n",), [3.0, 4], {"units": "m"}),
+    }
+    path = write_netcdf(tmp_path / "a.nc", arrays, {"featureType": "trajectory"})
+    id_ = "significant_wave_height"
+    rows = everything(observed(workspace, path, id_, variables={id_: "nadir"}))
+    assert (rows.lat.tolist(), rows.value.tolist()) == ([1, 2], [3, 4])
+
+
+def test_a_floats_folder_is_read_without_its_other_files(workspace, tmp_path):
+    argo(tmp_path / "argo" / "R1900857_001.nc", "R")
+    for name in ("BD1900857_001.nc", "1900857_Rtraj.nc"):
+        with netCDF4.Dataset(argo(tmp_path / "argo" / name, "D"), "a") as file:
+            file.renameVariable("TEMP", "DOXY")
+    assert everything(observed(workspace, tmp_path / "argo")).value.size == 2
