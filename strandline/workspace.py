@@ -119,8 +119,8 @@ class Workspace:
         name
             NAME or NAME@VERSION.
         source
-            A file, folder, glob or fsspec URL, or a list of those. Or an xarray object or a
-            DataFrame.
+            A file, folder, glob or fsspec URL, or a list of those. Or an xarray object, a
+            DataFrame, or an Intake source that gives one.
         role
             "model", "reference" or another role of `strandline ingest`.
         replace

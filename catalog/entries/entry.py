@@ -10,8 +10,9 @@ from typing import Any
 
 import yaml
 
-from strandline.catalog.entries.files import is_url
+from strandline.catalog.entries.definition import CATALOG_DIR, DRIVER, Definition
 from strandline.catalog.ingest_options import IngestOptions
+from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError
 
 _LABEL = re.compile(r"(\w[\w.+-]{0,79})(?:@(\w[\w.+-]{0,39}))?")
@@ -29,6 +30,7 @@ class Entry:
     kind: str = "grid"
     variables: tuple[str, ...] = ()
     conventions: Mapping[str, Any] = field(default_factory=dict)
+    is_edited: bool = False  # by hand, so the last three may no longer hold
 
     @property
     def label(self) -> str:
@@ -45,28 +47,24 @@ def split_label(label: str) -> tuple[str, str]:
     return match[1], match[2] or ""
 
 
-def entry_text(entry: Entry, workspace: Path, intake_source: Mapping[str, Any]) -> str:
-    """Ours lies in the catalog's metadata, where Intake expands no template."""
-
-    def portable(source: str) -> str:
-        inside = not is_url(source) and Path(source).is_relative_to(workspace)
-        return Path(source).relative_to(workspace).as_posix() if inside else source
-
+def entry_text(entry: Entry, workspace: Path, form: str) -> str:
+    """The driver's arguments define the dataset. The metadata name it, and say what it held."""
+    definition = Definition(entry.sources, entry.role, entry.options).arguments(workspace)
+    place = {"catalog": CATALOG_DIR, "dataset": f"{entry.name}@{entry.version}"}
+    arguments = {**definition, "form": form, **place}
     ours = {
         "name": entry.name,
         "version": entry.version,
-        "role": entry.role,
-        "kind": entry.kind,
-        "paths": [portable(source) for source in entry.sources],
-        "options": entry.options.given(),
         "tags": dict(entry.tags),
+        "ingested_at": entry.ingested_at.isoformat(),
+        "kind": entry.kind,
         "variables": list(entry.variables),
         "conventions": dict(entry.conventions),
-        "ingested_at": entry.ingested_at.isoformat(),
+        "inspected_with": digest(definition),
     }
-    source = {"description": f"{entry.role}, {entry.kind}", **intake_source}
+    source = {"description": f"{entry.role}, {entry.kind}", "driver": DRIVER, "args": arguments}
     document = {"metadata": {"version": 1, "strandline": ours}, "sources": {entry.label: source}}
-    return yaml.safe_dump(document, sort_keys=False, allow_unicode=True)
+    return yaml.dump(document, Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True)
 
 
 def read_entry(path: Path) -> Entry:
@@ -81,19 +79,30 @@ def read_entry(path: Path) -> Entry:
 def _parsed(path: Path, content: bytes) -> Entry:
     workspace = path.parent.parent
     try:
-        ours = yaml.load(content, yaml.CSafeLoader)["metadata"]["strandline"]
+        document = yaml.load(content, yaml.CSafeLoader)
+        ours = document["metadata"]["strandline"]
+        if "paths" in ours:  # format 1 kept the definition here
+            given = {"urlpath": ours["paths"], "role": ours["role"], **ours["options"]}
+            definition, is_edited = Definition.parse(given, workspace), False
+        else:
+            (source,) = document["sources"].values()
+            definition = Definition.read(source, path.parent)
+            is_edited = digest(definition.arguments(workspace)) != ours["inspected_with"]
         entry = Entry(
             name=ours["name"],
             version=str(ours["version"]),
-            role=ours["role"],
-            sources=tuple(s if is_url(s) else str(workspace / s) for s in ours["paths"]),
+            role=definition.role,
+            sources=definition.sources,
             ingested_at=datetime.fromisoformat(ours["ingested_at"]),
-            options=IngestOptions.parse(ours["options"]),
+            options=definition.options,
             tags=dict(ours["tags"]),
             kind=ours["kind"],
             variables=tuple(ours["variables"]),
             conventions=dict(ours["conventions"]),
+            is_edited=is_edited,
         )
+    except StrandlineError as error:
+        raise StrandlineError(f"{path}: {error}") from error
     except (yaml.YAMLError, KeyError, TypeError, ValueError, AttributeError) as error:
         raise StrandlineError(
             f"{path} is not an entry that `strandline ingest` wrote ({error}). Delete it and "

@@ -81,7 +81,8 @@ def paths_of(source: Any) -> tuple[str, ...]:
     many = list(source) if isinstance(source, list | tuple | set | Iterator) else [source]
     if not many or not all(isinstance(path, str | os.PathLike) for path in many):
         raise StrandlineError(
-            "A source is a path or URL, a list of those, or one xarray object or DataFrame."
+            "A source is a path or URL, a list of those, or one xarray object, DataFrame or "
+            "Intake source."
         )
     return tuple(dict.fromkeys(map(absolute, many)))
 

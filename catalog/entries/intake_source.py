@@ -1,42 +1,31 @@
-"""The driver and arguments with which plain Intake opens a dataset."""
+"""Which form of a dataset Intake gives, where the caller names none."""
 
 import re
-from pathlib import Path, PurePath
-from typing import Any
+from pathlib import Path
 
 from strandline.catalog.dataset import Dataset
 from strandline.catalog.entries.files import is_url
 from strandline.catalog.io.held import is_held
 from strandline.catalog.ocean.fields import facts_of
 
-MOST_LISTED = 50
 # What a glob, a template or a chained URL would take for syntax.
 _SPECIAL = re.compile(r"[\[\]{}*?]|::")
 
 
-def intake_source(dataset: Dataset, workspace: Path) -> dict[str, Any]:
-    """intake-xarray's drivers where xarray alone reads the files rightly, else our own."""
+def default_form(dataset: Dataset, workspace: Path) -> str:
+    """Raw for the user's own files, where xarray alone reads them rightly."""
+    is_copy = any(Path(file.stat.path).is_relative_to(workspace) for file in dataset.index.files)
+    return "raw" if not is_copy and xarray_engine(dataset) else "canonical"
+
+
+def xarray_engine(dataset: Dataset) -> str | None:
+    """The engine with which xarray alone reads all the files rightly as one dataset, if any."""
     paths = [record.stat.path for record in dataset.index.files]
     engines = {record.engine for record in dataset.index.files}
-    movable = any(
-        is_url(path) or is_held(path) or Path(path).is_relative_to(workspace) for path in paths
-    )
-    if not movable and not any(map(_SPECIAL.search, paths)) and _needs_no_help(dataset):
-        if engines == {"zarr"} and len(paths) == 1:
-            arguments = {"urlpath": paths[0], "consolidated": False}
-            return {"driver": "zarr", "args": arguments}
-        if engines == {"netcdf4"} and (urlpath := _urlpath(paths)):
-            keywords: dict[str, Any] = {"engine": "netcdf4"}
-            if len(paths) > 1:
-                keywords |= {"data_vars": "minimal", "coords": "minimal", "compat": "override"}
-                keywords |= {"combine": "by_coords", "join": "outer", "combine_attrs": "override"}
-            arguments = {"urlpath": urlpath, "path_as_pattern": False, "xarray_kwargs": keywords}
-            return {"driver": "netcdf", "args": arguments}
-    arguments = {
-        "catalog": "{{ CATALOG_DIR }}",
-        "dataset": f"{dataset.entry.name}@{dataset.entry.version}",
-    }
-    return {"driver": "strandline.catalog.driver.StrandlineSource", "args": arguments}
+    if any(is_url(path) or is_held(path) or _SPECIAL.search(path) for path in paths):
+        return None
+    is_known = engines == {"netcdf4"} or (engines == {"zarr"} and len(paths) == 1)
+    return engines.pop() if is_known and _needs_no_help(dataset) else None
 
 
 def _needs_no_help(dataset: Dataset) -> bool:
@@ -64,12 +53,3 @@ def _needs_no_help(dataset: Dataset) -> bool:
         axes |= {repr((part.start, len(part.tracks), b.places, b.clock)) for b in blocks}
     has_time_axis = files[0].blocks and files[0].blocks[0].clock.dim == "time"
     return len(axes) == 1 and bool(has_time_axis) and used >= set(range(len(files)))
-
-
-def _urlpath(paths: list[str]) -> str | list[str] | None:
-    if len(paths) == 1:
-        return paths[0]
-    folder, pattern = Path(paths[0]).parent, "*" + PurePath(paths[0]).suffix
-    if set(map(str, folder.glob(pattern))) == set(paths):
-        return str(folder / pattern)
-    return paths if len(paths) <= MOST_LISTED else None

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 from strandline.catalog.entries.content_hashes import content_hashes
 from strandline.catalog.entries.entry import Entry, entry_text, read_entry, split_label
 from strandline.catalog.entries.files import Snapshot, is_restart, list_files
+from strandline.catalog.io.file_names import added_reader
+from strandline.catalog.io.plugins import release_of
 from strandline.catalog.ocean.grid_files import grid_files
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.files import yaml_files
@@ -30,14 +32,22 @@ class Catalog:
 
     def entries(self, role: str | None = None) -> list[Entry]:
         """In the order of ingest."""
-        found = (read_entry(path) for path in yaml_files(self.folder))
+        found = map(self._read, yaml_files(self.folder))
         chosen = (entry for entry in found if role in (None, entry.role))
         return sorted(chosen, key=lambda entry: (entry.ingested_at, entry.label))
 
     def versions(self, name: str) -> list[Entry]:
         """Oldest first. Case is ignored, as some file systems ignore it."""
         paths = (p for p in yaml_files(self.folder) if p.stem.split("@")[0].lower() == name.lower())
-        return sorted(map(read_entry, paths), key=lambda entry: (entry.ingested_at, entry.label))
+        return sorted(map(self._read, paths), key=lambda entry: (entry.ingested_at, entry.label))
+
+    def _read(self, path: Path) -> Entry:
+        """What an edited entry holds is learned anew. Faults of its files are left for `open`."""
+        entry = read_entry(path)
+        if entry.is_edited:
+            with suppress(StrandlineError, OSError):
+                return self.open(entry).entry
+        return entry
 
     def removed(self, name: str) -> list[Entry]:
         """The versions of this name that were taken out of the catalog."""
@@ -49,7 +59,7 @@ class Catalog:
         name, at, version = label.partition("@")
         own = self.folder / f"{label}.yaml"
         is_exact = version and "/" not in label and own.is_file()
-        for entry in [read_entry(own)] if is_exact else reversed(self.versions(name)):
+        for entry in [self._read(own)] if is_exact else reversed(self.versions(name)):
             if entry.name == name and (not at or entry.version == version):
                 return entry
         labels = {path.stem for path in yaml_files(self.folder)}
@@ -76,7 +86,9 @@ class Catalog:
         given = entry.options.given()
         grids = grid_files(files, lender)
         lender += [file for file in grids if file not in files and file not in lender]
-        rules = digest(VERSION, METHOD_VERSION, entry.role, given, registry, *lender)
+        added = filter(None, (added_reader(file.path) for file in files))
+        readers = sorted(set(map(release_of, added)))
+        rules = digest(VERSION, METHOD_VERSION, entry.role, given, registry, *lender, *readers)
         basis = digest(rules, *grids) if grids else rules
         hashes = content_hashes(self.workspace, files)
         marks = [(Path(f.path).name, hashes[f.path]) if f.path in hashes else f for f in files]
@@ -129,14 +141,14 @@ class Catalog:
         return entry
 
     def save(self, dataset: Dataset, *, with_index: bool = True) -> None:
-        from strandline.catalog.entries.intake_source import intake_source
+        from strandline.catalog.entries.intake_source import default_form
 
         entry = dataset.entry
         earlier = set(self.copies(entry.label).glob("x*.*")) - set(map(Path, entry.sources))
         replaced = earlier & self._sources_in_use() if earlier else set()
         if with_index:
             dataset.index.save(self._index_path(entry))
-        text = entry_text(entry, self.workspace, intake_source(dataset, self.workspace))
+        text = entry_text(entry, self.workspace, default_form(dataset, self.workspace))
         with staged(self._entry_path(entry), durable=True) as draft:
             draft.write_text(text, encoding="utf-8")
         for copy in replaced - self._sources_in_use() if replaced else ():

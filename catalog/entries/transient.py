@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from strandline.catalog.dataset import Dataset
-from strandline.catalog.entries.entry import Entry
+from strandline.catalog.entries.entry import Entry, read_entry
 from strandline.catalog.entries.files import paths_of
 from strandline.catalog.entries.index import Index
 from strandline.catalog.entries.store import Catalog
 from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io.held import Held
+
+NO_WORKSPACE = Path("/<no workspace>")
 
 
 class TransientCatalog(Catalog):
@@ -40,9 +42,10 @@ class TransientCatalog(Catalog):
         return [self._datasets[name].entry] if name in self._datasets else super().versions(name)
 
     def stored_index(self, entry: Entry) -> Index | None:
-        is_stored = entry.sources in (own.sources for own in super().versions(entry.name))
         if entry.label in self._datasets:
             return self._datasets[entry.label].index
+        path = self._entry_path(entry)
+        is_stored = path.is_file() and read_entry(path).sources == entry.sources
         return super().stored_index(entry) if is_stored else None
 
     def open(self, entry: Entry) -> Dataset:

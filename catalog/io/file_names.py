@@ -1,8 +1,16 @@
 """Tell data files from the others in a folder."""
 
+from __future__ import annotations
+
 import os
 import re
 from pathlib import PurePath
+from typing import TYPE_CHECKING
+
+from strandline.catalog.io.plugins import added_readers
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
 
 ARRAY_SUFFIXES = (
     ".nc", ".nc3", ".nc4", ".cdf", ".netcdf", ".h5", ".hdf5", ".zarr",
@@ -36,4 +44,16 @@ def is_data_file(path: str | os.PathLike[str]) -> bool:
     name = PurePath(path).name.lower()
     if name.startswith((".", "~$", *_DOCUMENTS)) or _BESIDE_STATIONS.match(name):
         return False
+    return _is_built_in(name) or added_reader(name) is not None
+
+
+def added_reader(path: str) -> EntryPoint | None:
+    """The plug-in that reads this file, if Strandline does not know its ending itself."""
+    name = path.rpartition("/")[2].lower()
+    if _is_built_in(name):
+        return None
+    return next((own for ending, own in added_readers().items() if name.endswith(ending)), None)
+
+
+def _is_built_in(name: str) -> bool:
     return name.endswith(ARRAY_SUFFIXES + TABLE_SUFFIXES) or bool(_NO_SUFFIX.search(name))

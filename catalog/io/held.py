@@ -49,11 +49,11 @@ class Held:
 
 def is_frame(source: Any) -> bool:
     """Whether it is a pandas DataFrame or Series. Asking imports nothing."""
-    return hasattr(source, "iloc")
+    return hasattr(type(source), "iloc")
 
 
 def is_in_memory(source: Any) -> bool:
-    return hasattr(source, "to_netcdf") or is_frame(source)
+    return hasattr(type(source), "to_netcdf") or is_frame(source)
 
 
 def is_held(path: str) -> bool:

@@ -8,9 +8,10 @@ from typing import Any
 from strandline.catalog.io import netcdf3, netcdf4
 from strandline.catalog.io.base import BaseFile, damaged, naming_faults
 from strandline.catalog.io.downloads import Download
-from strandline.catalog.io.file_names import ARRAY_SUFFIXES
+from strandline.catalog.io.file_names import ARRAY_SUFFIXES, added_reader
 from strandline.catalog.io.headers import KnownHeaders
 from strandline.catalog.io.held import held_at, is_held
+from strandline.catalog.io.plugins import open_with
 from strandline.catalog.io.remote import is_single_file, is_url
 from strandline.catalog.settings import Settings
 from strandline.common.errors import EmptyFile
@@ -43,6 +44,8 @@ def _open_file(path: str, local: Path, settings: Settings, known: KnownHeaders |
         signature = file.read(4)
     if not signature:
         raise EmptyFile(str(damaged(path, "it is empty")))
+    if reader := added_reader(path):
+        return open_with(reader, path, local)
     if signature == netcdf4.SIGNATURE:
         return netcdf4.Netcdf4File(path, local, known)
     if signature in netcdf3.SIGNATURES:

@@ -11,7 +11,7 @@ import xarray as xr
 from strandline.api.in_memory import is_bounds, lacks_pairs, scored
 from strandline.api.planning import Job
 from strandline.catalog.ingest_options import IngestOptions
-from strandline.catalog.io.held import is_frame
+from strandline.catalog.io.held import is_frame, is_in_memory
 from strandline.catalog.io.tables.frames import open_frame
 from strandline.common.errors import StrandlineError
 from strandline.common.machine import Resources
@@ -30,7 +30,7 @@ class Template:
         self._frame, self._order = None, None
         if is_frame(model):
             self._frame, model = model, self._arranged(model, options)
-        elif not hasattr(model, "to_netcdf"):
+        elif not is_in_memory(model):
             raise StrandlineError("An Objective's model is an xarray object or a DataFrame.")
         elif isinstance(model, xr.DataArray):
             model = model.to_dataset(name=model.name or "value")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from strandline.api.stores import Stores
 from strandline.catalog.entries.files import paths_of
+from strandline.catalog.entries.from_intake import from_intake
 from strandline.catalog.io.held import Held
 from strandline.common.errors import StrandlineError, unknown
 from strandline.common.notes import note
@@ -37,6 +38,7 @@ def ingest(
 
     if role not in ROLES:
         raise unknown("--role", role, ROLES)
+    source, options = from_intake(source, options)
     entry = Entry(
         *split_label(name), role, (), datetime.now(UTC), IngestOptions.parse(options),
         tags={str(key): str(value) for key, value in (tags or {}).items()},

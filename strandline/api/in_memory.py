@@ -19,7 +19,8 @@ from strandline.api.preparing import Prepared, prepare
 from strandline.api.scoring import Scorer
 from strandline.api.stores import Stores
 from strandline.catalog.dataset import Dataset
-from strandline.catalog.entries.transient import TransientCatalog
+from strandline.catalog.entries.from_intake import from_intake
+from strandline.catalog.entries.transient import NO_WORKSPACE, TransientCatalog
 from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io.held import is_frame, is_in_memory
 from strandline.common.errors import StrandlineError
@@ -29,8 +30,6 @@ from strandline.warehouse.connections import open_database
 from strandline.warehouse.storage.writing import unstored
 from strandline.warehouse.tabular import as_frame
 from strandline.warehouse.views.of_runs import SCORE_COLUMNS
-
-_NO_WORKSPACE = Path("/<no workspace>")
 
 
 @dataclass(frozen=True)
@@ -65,14 +64,15 @@ def prepare_in_memory(model: Any, reference: Any, given: Mapping[str, Any]) -> P
     """`given` holds the keywords of `strandline.score`."""
     options = {name: value for name, value in given.items() if value is not None}
     workspace = options.pop("workspace", None)
-    path = Path(getattr(workspace, "path", workspace) or _NO_WORKSPACE).expanduser().absolute()
+    path = Path(getattr(workspace, "path", workspace) or NO_WORKSPACE).expanduser().absolute()
     stores = _TransientStores(path)
     variables = [
         *one_or_many(options.pop("variable", ())),
         *one_or_many(options.pop("variables", ())),
     ]
     for name, source in options.pop("statics", {}).items():
-        stores.catalog.add(name, source, "static", IngestOptions())
+        source, own = from_intake(source, {})
+        stores.catalog.add(name, source, "static", IngestOptions.parse(own))
     names = []
     for role, source in (("model", model), ("reference", reference)):
         own = options.pop(f"{role}_options", {})
@@ -98,6 +98,7 @@ def _add(
     name = role
     while catalog.versions(name):
         name += "_"
+    source, given = from_intake(source, given)
     options = IngestOptions.parse(given)
     if len(wanted) == 1 and is_in_memory(source) and not options.variables:
         with suppress(StrandlineError):

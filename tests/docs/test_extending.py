@@ -2,8 +2,11 @@
 
 import tomllib
 
+import numpy as np
 import pytest
 
+from strandline import StrandlineError
+from strandline.catalog.io.plugins import added_readers
 from strandline.evaluator.transforms import all_transforms
 from strandline.metrics import all_metrics
 from support.manual import blocks, named_file
@@ -25,6 +28,7 @@ def installed(tmp_path, monkeypatch):
         "my_metrics.py",
         "my_statistic.py",
         "my_transform.py",
+        "my_reader.py",
         "my_package/mae.py",
         "my_package/mae.sql",
     ):
@@ -39,9 +43,11 @@ def installed(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     all_metrics.cache_clear()
     all_transforms.cache_clear()
+    added_readers.cache_clear()
     yield
     all_metrics.cache_clear()
     all_transforms.cache_clear()
+    added_readers.cache_clear()
 
 
 def test_a_model_is_one_yaml_file(workspace):
@@ -86,3 +92,18 @@ def test_a_figure_is_one_query_and_one_chart(workspace):
     rows = workspace.figure("worst_towers").datasets["rows"]
     assert {row["station"]: row["rmse"] for row in rows} == pytest.approx({"A": 2, "B": 5})
     assert "The ten worst towers" in workspace.report().read_text(encoding="utf-8")
+
+
+@pytest.mark.usefixtures("installed")
+def test_a_package_adds_a_file_format(workspace, tmp_path):
+    days = np.arange("2001-01-01", "2001-01-04", dtype="M8[D]")
+    for role, flux in (("model", [12.0, 23, 34]), ("reference", [10.0, 20, 30])):
+        (tmp_path / role).mkdir()
+        np.savez(tmp_path / role / "site.npz", time=days, flux=flux)
+        workspace.ingest(role, tmp_path / role, role=role)
+    assert workspace.evaluate("model").bias[0] == pytest.approx(3)
+    write(tmp_path / "mine-1.dist-info" / "METADATA", "Name: mine\nVersion: 2\n")
+    assert workspace.evaluate("model").status[0] == "scored"
+    write(tmp_path / "cut.npz", "no archive")
+    with pytest.raises(StrandlineError, match=r"my_reader:read cannot read .*cut\.npz"):
+        workspace.ingest("cut", tmp_path / "cut.npz", role="model")
