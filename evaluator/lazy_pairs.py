@@ -20,7 +20,8 @@ from strandline.common.version import VERSION
 from strandline.evaluator.execution.align import align
 from strandline.evaluator.execution.aligned import Aligned
 from strandline.evaluator.execution.scratch import SpillFile
-from strandline.evaluator.execution.tiles import TILE_VALUES, scratch_for
+from strandline.evaluator.execution.tiles import scratch_for
+from strandline.evaluator.execution.windows import TILE_VALUES
 from strandline.evaluator.matching.alignment import Alignment
 from strandline.evaluator.matching.fixed_places import FixedPlaces
 from strandline.evaluator.matching.matcher import Matcher
@@ -194,7 +195,7 @@ def _by_tile(matcher: FixedPlaces, resources: Resources) -> da.Array:
         with lock:
             if not aligned:
                 wanted = dict.fromkeys(matcher.alignments, needed)
-                aligned.update(align(wanted, scratch_for([matcher], resources), resources))
+                aligned.update(align(wanted, scratch_for(resources), resources))
         for values in aligned.values():
             if values.error:
                 raise values.error
@@ -289,7 +290,7 @@ def _positions(dim: str, lat: Any, lon: Any) -> dict[str, Any]:
 
 def _of_observations(matcher: Matcher, resources: Resources) -> xr.Dataset:
     """Only matching tells how many there are. So that is done now, into memory or scratch."""
-    spill, names = SpillFile(scratch_for([], resources)), _quantities(matcher)
+    spill, names = SpillFile(scratch_for(resources)), _quantities(matcher)
     texts: dict[str, int] = {"": 0}  # of layers and platforms, each with its code
     kept, sizes, levels = [], [], {Level()}
 

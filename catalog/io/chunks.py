@@ -19,6 +19,7 @@ from strandline.catalog.io.raw import Index
 
 _MAPPED_BYTES = 32 << 20  # of a file at a time, since mapped pages count as memory in use
 _TILE = 32  # columns that are transposed together
+_WORTH_A_CALL = 50_000  # elements
 _WORTH_IMPORTING_NUMBA = 50_000_000  # elements
 
 
@@ -68,10 +69,11 @@ def read_chunks(
         if data is None:
             block[...] = 0 if decoding else ""
             unwritten.append(target)
-        elif isinstance(data, Shuffled) and is_compiled:
+        elif is_compiled and (planes := _planes(data, block, blanks)) is not None:
             from strandline.catalog.io.unshuffle import unshuffle_into
 
-            unshuffle_into(out, target, data.planes, chunk, source, blanks)
+            shape = chunk if isinstance(data, Shuffled) else data.shape
+            unshuffle_into(out, target, planes, shape, source, blanks)
         else:
             all_blanked = False
             if isinstance(data, Shuffled):
@@ -85,6 +87,18 @@ def read_chunks(
     for target in unwritten:
         values[target] = np.nan
     return values
+
+
+def _planes(
+    data: NDArray[Any] | Shuffled, block: NDArray[Any], blanks: tuple[Any, ...]
+) -> NDArray[Any] | None:
+    """For the compiled pass, to which floats that were never shuffled are one wide plane."""
+    if isinstance(data, Shuffled):
+        return data.planes
+    is_plain = data.dtype == block.dtype and data.flags.c_contiguous and data is not block
+    if is_plain and blanks and block.size >= _WORTH_A_CALL:
+        return data.reshape(1, -1).view(f"u{data.itemsize}")
+    return None
 
 
 def _read_columns(

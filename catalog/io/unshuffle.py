@@ -15,7 +15,7 @@ _NO_COLUMNS = np.empty(0, np.int64)
 def unshuffle_into(
     out: NDArray[Any],
     target: tuple[slice, ...],
-    planes: NDArray[np.uint8],
+    planes: NDArray[Any],
     chunk: tuple[int, ...],
     source: Index,
     blanks: tuple[Any, ...],

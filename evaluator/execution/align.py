@@ -18,7 +18,7 @@ from strandline.evaluator.matching.alignment import Alignment, PartMapping
 from strandline.evaluator.matching.time.averaging import ReadTarget, read_into, spaced
 
 # Values read at a time: enough to hide the cost of a call, few enough to stay in the cache.
-SLAB_VALUES = 6_000_000
+SLAB_VALUES = 2_200_000
 _READING_SHARE = 0.3  # of the memory budget, for all threads' slabs
 _BYTES_PER_VALUE = 12  # a slab, and what is made of it
 _MOST_TASKS = 1000  # scheduling one costs as much as reading a small file

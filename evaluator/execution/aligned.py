@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from strandline.catalog.calendars import Ints
 from strandline.catalog.field import Slab
+from strandline.catalog.io import buffers
 from strandline.catalog.space import Floats
 from strandline.common.compiled import kernel
 from strandline.common.errors import StrandlineError
@@ -72,7 +73,7 @@ class Aligned(Compacting):
             last = self.blocks[-1] if self.blocks else None
             if (
                 last
-                and np.array_equal(last.points, points)
+                and (last.points is points or np.array_equal(last.points, points))
                 and np.array_equal(last.columns, columns)
             ):
                 block = block._replace(points=last.points, columns=last.columns)  # one land mask
@@ -86,7 +87,8 @@ class Aligned(Compacting):
 
     def dense(self, points: Ints) -> Floats:
         """The values [row, point] of these ascending points, in float64."""
-        out = np.full((len(self.rows), points.size), np.nan)
+        out = buffers.empty((len(self.rows), points.size), np.float64)
+        out.fill(np.nan)
         first, last = self._reach.T
         for number in np.flatnonzero((first <= points[-1]) & (last >= points[0])):
             rows, own_points, columns, values, scale, offset = self.blocks[number]

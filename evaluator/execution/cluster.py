@@ -21,7 +21,8 @@ from strandline.evaluator.execution import tiles
 from strandline.evaluator.execution.align import reading_tasks
 from strandline.evaluator.execution.aligned import Aligned, Compacting
 from strandline.evaluator.execution.scheduling import Cluster, run_tasks
-from strandline.evaluator.execution.tiles import Sink, StepSums, TileWork, Window
+from strandline.evaluator.execution.tiles import Sink, StepSums, TileWork
+from strandline.evaluator.execution.windows import Window
 from strandline.evaluator.matching.alignment import Alignment
 from strandline.evaluator.matching.space.maps import Compact, Values
 from strandline.evaluator.results import Measurement
@@ -99,7 +100,7 @@ class _Shared:
         self, number: int, *shares: list[_Piece]
     ) -> tuple[list[tuple[int, Measurement]], StepSums | StrandlineError]:
         work = self.works[number]
-        scratch = tiles.scratch_for([work.matcher], self.resources)
+        scratch = tiles.scratch_for(self.resources)
         wanted = self.window.aligned_rows(work.matcher)
         aligned = {one: Aligned(one.size, rows, scratch) for one, rows in wanted.items()}
         for piece in (piece for share in shares for piece in share):

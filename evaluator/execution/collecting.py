@@ -15,7 +15,8 @@ from strandline.common.machine import Resources
 from strandline.evaluator.execution.reuse import reuse_starts
 from strandline.evaluator.execution.scheduling import run_tasks
 from strandline.evaluator.execution.scratch import Scratch, SpillFile
-from strandline.evaluator.execution.tiles import OpenTiles, TileWork, measure_tiles, tile_width
+from strandline.evaluator.execution.tiles import OpenTiles, TileWork, measure_tiles
+from strandline.evaluator.execution.windows import tile_width
 from strandline.evaluator.matching.fixed_places import FixedPlaces
 from strandline.evaluator.matching.matcher import Matcher
 from strandline.evaluator.matching.time.lead_days import TimeBlock

@@ -29,7 +29,7 @@ def execute(
         groups[plan.variable.id if is_tiled else tuple(plan.request.models)].append(plan)
     with cluster_of(resources if plans else None) as cluster:
         for key, group in groups.items():
-            scratch = tiles.scratch_for([m for p in group for m in p.on_fixed_places], resources)
+            scratch = tiles.scratch_for(resources)
             waiting = [Accumulator(plan, scratch) for plan in group]
             time_order.measure(waiting, scratch, resources, cluster)
             if isinstance(key, str):

@@ -7,7 +7,6 @@ first aligned, with each chunk read once, and then measured tile by tile.
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +20,7 @@ from strandline.evaluator.execution.aligned import Aligned
 from strandline.evaluator.execution.aligned_cache import align_keeping
 from strandline.evaluator.execution.scheduling import Cluster, run_tasks
 from strandline.evaluator.execution.scratch import Scratch, SpillFile
+from strandline.evaluator.execution.windows import Window, tile_width, windows_of
 from strandline.evaluator.matching.alignment import Alignment
 from strandline.evaluator.matching.common_ground import CommonGround
 from strandline.evaluator.matching.fixed_places import FixedPlaces, values_of_side
@@ -28,36 +28,12 @@ from strandline.evaluator.pairs import Level, Pairs, Values
 from strandline.evaluator.results import Accumulator, Measurement, Measurer
 from strandline.evaluator.statistics.sums import Sums, combined
 
-TILE_VALUES = 2_000_000  # of one side, at most
-TILE_POINTS = 16_384
-_THREAD_MEMORY = 250_000_000  # a thread with less of the budget takes smaller tiles
 _LIBRARIES = 400_000_000  # bytes that the process takes with no data
 _HELD_SHARE = 0.5  # of the rest, for aligned values, sums and rows; more of them are spilled
-_WINDOW_BUDGETS = 4  # a window's aligned values fill at most this many budgets of scratch
-_WINDOW_THREADS = 16  # on a cluster, a window fills the scratch of at most this many
 _TILES_AT_ONCE = 256
-_ALL_TIME = -(2**62), 2**62
 
 Sink = Callable[[int, Measurement], None]  # takes a tile's number and what was measured of it
 StepSums = dict[Level, list[Sums]]  # in the order of the tiles
-
-
-class Window(NamedTuple):
-    """The steps that begin in [start, end), by real dates."""
-
-    start: int
-    end: int
-    tile_width: int = 1
-
-    def rows(self, matcher: FixedPlaces) -> range:
-        return matcher.steps.rows_within(self.start, self.end)
-
-    def aligned_rows(self, matcher: FixedPlaces) -> dict[Alignment, range]:
-        return dict.fromkeys(matcher.alignments, matcher.ground.aligned_rows(self.rows(matcher)))
-
-    def most_bytes(self, matcher: FixedPlaces) -> int:
-        """Of the aligned values, if every place had data."""
-        return sum(8 * one.size * len(rows) for one, rows in self.aligned_rows(matcher).items())
 
 
 class TileWork(NamedTuple):
@@ -68,16 +44,8 @@ class TileWork(NamedTuple):
     reference_digest: str | None
 
 
-def scratch_for(matchers: Sequence[FixedPlaces], resources: Resources) -> Scratch:
-    """A record that goes to disk in any case gains little from the part that memory could hold."""
-    most = max(map(Window(*_ALL_TIME).most_bytes, matchers), default=0)
-    share = _HELD_SHARE / (4 if most > _WINDOW_BUDGETS * resources.memory else 1)
-    return Scratch(int(max(resources.memory - _LIBRARIES, 0) * share), resources.scratch)
-
-
-def tile_width(steps: int, resources: Resources) -> int:
-    share = min(resources.memory / resources.workers / _THREAD_MEMORY, 1)
-    return max(int(min(TILE_VALUES // max(steps, 1), TILE_POINTS) * share), 1)
+def scratch_for(resources: Resources) -> Scratch:
+    return Scratch(int(max(resources.memory - _LIBRARIES, 0) * _HELD_SHARE), resources.scratch)
 
 
 def measure(
@@ -107,7 +75,8 @@ def _measure_layer(
     cluster: Cluster | None,
 ) -> Iterator[Accumulator]:  # fmt: skip
     works = [work for _, work in layer]
-    windows = _windows(works, any(one.plan.needs_series for one, _ in layer), resources, cluster)
+    needs_series = any(one.plan.needs_series for one, _ in layer)
+    windows = windows_of([work.matcher for work in works], needs_series, resources, cluster)
     tiles = {number: OpenTiles(one, work, scratch) for number, (one, work) in enumerate(layer)}
     layer.clear()  # so that a finished run can leave memory
     for window in windows:
@@ -125,48 +94,34 @@ def _measure_layer(
                 yield tiles.pop(number).finish()
 
 
-def _windows(
-    works: Sequence[TileWork], needs_series: bool, resources: Resources, cluster: Cluster | None
-) -> list[Window]:
-    """As few as the scratch allows, cut where the coarsest steps begin."""
-    matchers = [work.matcher for work in works]
-    if cluster:
-        threads = min(cluster.threads, _WINDOW_THREADS)
-        resources = Resources(threads, threads * resources.memory)
-    most = max(map(Window(*_ALL_TIME).most_bytes, matchers))
-    count = 1 if needs_series else max(-(-most // (_WINDOW_BUDGETS * resources.memory)), 1)
-    coarsest = max(matcher.steps.step.length for matcher in matchers)
-    starts = [m.steps.real_start for m in matchers if m.steps.step.length == coarsest]
-    shared = np.unique(np.concatenate(starts))
-    cuts = [int(part[0]) for part in np.array_split(shared, min(count, shared.size))[1:]]
-    windows = [Window(*ends) for ends in pairwise([_ALL_TIME[0], *cuts, _ALL_TIME[1]])]
-    longest = max(
-        m.members * max(len(w.rows(m)), *map(len, w.aligned_rows(m).values()))
-        for w in windows
-        for m in matchers
-    )
-    return [window._replace(tile_width=tile_width(longest, resources)) for window in windows]
-
-
 class OpenTiles:
-    """Holds each tile's sums by place from one window to the next."""
+    """Holds each tile's sums by place from one window to the next.
+
+    Those of different calendar months lie apart, so that a window touches only its own.
+    """
 
     def __init__(self, accumulator: Accumulator, work: TileWork, scratch: Scratch) -> None:
         assert work.measurer.error_map
         self._into, self._map, self._scratch = accumulator, work.measurer.error_map, scratch
-        self._open: dict[tuple[Level, int], Sums] = {}
+        self._open: dict[tuple[Level, int], dict[frozenset[str], Sums]] = {}
         self._spill = SpillFile(scratch)
 
     def add(self, tile: int, measured: Measurement, *, is_last: bool) -> None:
         level, _, sums, rows = measured
         assert sums
         self._into.add_rows(level, rows, tile)
-        if earlier := self._open.pop((level, tile), None):
-            sums = combined([earlier.mapped(lambda load: load()), sums], self._into.plan.statistics)
+        held = self._open.setdefault((level, tile), {})
         if is_last:
-            self._into.add_places(level, sums, self._map, tile)
-        else:
-            self._open[level, tile] = sums.mapped(self._spill.keep)
+            self._close(level, tile, sums)
+            return
+        names = frozenset(name for state in sums.states for name in state)
+        if earlier := held.pop(names, None):
+            sums = combined([_loaded(earlier), sums], self._into.plan.statistics)
+        held[names] = sums.mapped(self._spill.keep)
+
+    def _close(self, level: Level, tile: int, *last: Sums) -> None:
+        parts = [*map(_loaded, self._open.pop((level, tile)).values()), *last]
+        self._into.add_places(level, combined(parts, self._into.plan.statistics), self._map, tile)
 
     def end_window(self, outcome: StepSums | StrandlineError) -> None:
         self._spill = SpillFile(self._scratch)  # the old one goes once its tiles are merged
@@ -177,9 +132,13 @@ class OpenTiles:
                 self._into.add_steps(level, parts)
 
     def finish(self) -> Accumulator:
-        for (level, tile), sums in self._open.items():
-            self._into.add_places(level, sums.mapped(lambda load: load()), self._map, tile)
+        for level, tile in [*self._open]:
+            self._close(level, tile)
         return self._into
+
+
+def _loaded(kept: Sums) -> Sums:
+    return kept.mapped(lambda load: load())
 
 
 def turns_of(works: Sequence[TileWork]) -> list[list[int]]:
@@ -278,7 +237,7 @@ def whole_series(
     """
     chosen, rows = ground.sides[:sides], range(len(ground.steps))
     wanted = {one: ground.aligned_rows(rows) for side in chosen for one in side.alignments}
-    aligned = align(wanted, scratch_for([], resources), resources)
+    aligned = align(wanted, scratch_for(resources), resources)
     for values in aligned.values():
         if values.error:
             raise values.error

@@ -20,6 +20,7 @@ from strandline.evaluator.tables import Labels, joined_columns
 
 SEASONS = {"DJF": (11, 0, 1), "MAM": (2, 3, 4), "JJA": (5, 6, 7), "SON": (8, 9, 10)}
 EXTREMES = ("model_min", "model_max", "reference_min", "reference_max")
+_MONTHS = [f"month {number}" for number in range(1, 13)]
 _CYCLE = ("phase_shift", "model_amplitude", "reference_amplitude", "model_iav", "reference_iav")
 
 
@@ -54,9 +55,8 @@ class Errors(Statistic):
     def by_place(self, pairs: Pairs) -> State:
         state, months = {"weight": pairs.places.weight}, pairs.months
         if self._by_month:
-            return state | {
-                "months": m.by_month(pairs.model, pairs.reference, pairs.weight, months)
-            }
+            found = m.by_month(pairs.model, pairs.reference, pairs.weight, months)
+            return state | {_MONTHS[month]: moments for month, moments in found.items()}
         seasons = season_of(months)
         for number, name in enumerate(SEASONS):
             if (within := seasons == number).any():
@@ -67,9 +67,10 @@ class Errors(Statistic):
         return state
 
     def add(self, name: str, first: NDArray[Any], second: NDArray[Any]) -> NDArray[Any]:
-        if name == "months":
-            return np.stack([m.merge(*both) for both in zip(first, second, strict=True)])
         return first if name == "weight" else m.merge(first, second)
+
+    def nothing(self, name: str, example: NDArray[Any], size: int) -> NDArray[Any]:
+        return m.empty(size)
 
     def step_tables(self, state: State, time: Ints) -> Tables:
         weights = {"place_weight": state["moments"][m.WEIGHT], "time_weight": state["weight"]}
@@ -78,12 +79,14 @@ class Errors(Statistic):
     def place_tables(self, state: State, places: PlaceRows) -> Tables:
         seasons = {name: state[name] for name in SEASONS if name in state}
         if self._by_month:
-            seasons = {name: m.merge(*state["months"][[*own]]) for name, own in SEASONS.items()}
+            size = state["weight"].size
+            months = tuple(state[name] if name in state else m.empty(size) for name in _MONTHS)
+            seasons = {name: m.merge(*(months[n] for n in own)) for name, own in SEASONS.items()}
         whole = m.merge(*seasons.values())
         points = _columns(whole, places) | {"place_weight": state["weight"]}
         if self._by_month:
             cycle = np.empty((len(_CYCLE), whole.shape[1]))
-            _cycles(state["months"], whole, cycle)
+            _cycles(tuple(map(np.ascontiguousarray, months)), whole, cycle)
             points |= {n: own.astype(places.dtype) for n, own in zip(_CYCLE, cycle, strict=True)}
         if not self._has_seasons:
             return {"points": points}
@@ -105,24 +108,32 @@ def _columns(moments: Floats, places: PlaceRows) -> Columns:
 
 
 @kernel
-def _cycles(monthly: Floats, whole: Floats, out: Floats) -> None:
+def _cycles(monthly: tuple[Floats, ...], whole: Floats, out: Floats) -> None:
     """The columns `_CYCLE`. Of months that tie for the peak, the first wins."""
-    for i in range(whole.shape[1]):
-        complete, repeats = True, False
-        for month in range(12):
-            complete &= monthly[month, m.N, i] > 0
-            repeats |= monthly[month, m.LAST_MONTH, i] > monthly[month, m.FIRST_MONTH, i]
-        shift = 0.0
-        for side in range(2):
-            size = max(abs(whole[m.MODEL_MIN + side, i]), abs(whole[m.MODEL_MAX + side, i]))
-            noise, low, high, peak, within = m.ROUNDING * size, np.inf, -np.inf, 0, 0.0
-            for month in range(12):
-                mean = monthly[month, m.MODEL_MEAN + side, i]
-                peak = month if mean > high + noise else peak
-                low, high = min(low, mean), max(high, mean)
-                within += monthly[month, m.MODEL_M2 + side, i]
-            iav, varies = np.sqrt(within / whole[m.WEIGHT, i]), high - low > noise
-            shift += (1 - 2 * side) * peak if complete and varies else np.nan
-            out[1 + side, i] = (high - low if varies else 0.0) if complete else np.nan
-            out[3 + side, i] = (iav if iav > noise else 0.0) if repeats else np.nan
-        out[0, i] = shift
+    size = whole.shape[1]
+    complete, repeats = np.ones(size, np.bool_), np.zeros(size, np.bool_)
+    for month in monthly:
+        for i in range(size):
+            complete[i] &= month[m.N, i] > 0
+            repeats[i] |= month[m.LAST_MONTH, i] > month[m.FIRST_MONTH, i]
+    out[0] = 0
+    for side in range(2):
+        noise, low, high = np.empty(size), np.full(size, np.inf), np.full(size, -np.inf)
+        peak, within = np.zeros(size), np.zeros(size)
+        for i in range(size):
+            largest = max(abs(whole[m.MODEL_MIN + side, i]), abs(whole[m.MODEL_MAX + side, i]))
+            noise[i] = m.ROUNDING * largest
+        for number in range(12):
+            means, squares = (
+                monthly[number][m.MODEL_MEAN + side],
+                monthly[number][m.MODEL_M2 + side],
+            )
+            for i in range(size):
+                peak[i] = number if means[i] > high[i] + noise[i] else peak[i]
+                low[i], high[i] = min(low[i], means[i]), max(high[i], means[i])
+                within[i] += squares[i]
+        for i in range(size):
+            iav, varies = np.sqrt(within[i] / whole[m.WEIGHT, i]), high[i] - low[i] > noise[i]
+            out[0, i] += (1 - 2 * side) * peak[i] if complete[i] and varies else np.nan
+            out[1 + side, i] = (high[i] - low[i] if varies else 0.0) if complete[i] else np.nan
+            out[3 + side, i] = (iav if iav > noise[i] else 0.0) if repeats[i] else np.nan

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strandline.catalog.calendars import Ints
+from strandline.catalog.io import buffers
 from strandline.catalog.space import Floats
 from strandline.common.compiled import compiler, inlined, kernel
 
@@ -52,16 +53,16 @@ def by_row(model: NDArray[Any], reference: NDArray[Any], weight: Floats) -> Floa
     return moments
 
 
-def by_month(model: Floats, reference: Floats, weight: Floats, months: Ints) -> Floats:
-    """Reduce [step, point] along steps into [calendar month, statistic, point].
+def by_month(model: Floats, reference: Floats, weight: Floats, months: Ints) -> dict[int, Floats]:
+    """Reduce [step, point] along steps, for each calendar month among them (0 is January).
 
     Both sides are NaN where either is. `months` count from January 1970.
     """
-    moments = np.empty((12, SIZE, model.shape[1]))
     order = np.argsort(months % 12, kind="stable")
-    starts = np.searchsorted(months[order] % 12, np.arange(13))
-    _by_month(model, reference, weight, order, starts, months, moments)
-    return moments
+    met, starts = np.unique(months[order] % 12, return_index=True)
+    moments = buffers.empty((met.size, SIZE, model.shape[1]), np.float64)
+    _by_month(model, reference, weight, order, np.append(starts, order.size), months, moments)
+    return dict(zip(met.tolist(), moments, strict=True))
 
 
 def by_point(model: Floats, reference: Floats, weight: Floats) -> Floats:

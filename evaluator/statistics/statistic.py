@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from strandline.catalog.calendars import Ints
@@ -62,6 +63,10 @@ class Statistic:
     def add(self, name: str, first: NDArray[Any], second: NDArray[Any]) -> NDArray[Any]:
         """One array of the state of two blocks together."""
         return first + second
+
+    def nothing(self, name: str, example: NDArray[Any], size: int) -> NDArray[Any]:
+        """One array of the state of `size` places that have no pairs."""
+        return np.zeros((*example.shape[:-1], size), example.dtype)
 
     def step_tables(self, state: State, time: Ints) -> Tables:
         return {}

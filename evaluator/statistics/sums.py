@@ -40,9 +40,10 @@ def combined(parts: Sequence[Sums], statistics: Sequence[Statistic]) -> Sums:
     items = parts[0].items
     if (np.diff(items) > 0).all() and all(np.array_equal(part.items, items) for part in parts):
         return reduce(added, parts)
+    sizes = [part.items.size for part in parts]
     joined = [
-        {name: np.concatenate([state[name] for state in states], axis=-1) for name in states[0]}
-        for states in zip(*(part.states for part in parts), strict=True)
+        _side_by_side(statistic, states, sizes)
+        for statistic, *states in zip(statistics, *(part.states for part in parts), strict=True)
     ]
     whole = Sums(np.concatenate([part.items for part in parts]), joined)
     order = np.argsort(whole.items, kind="stable")
@@ -60,3 +61,18 @@ def combined(parts: Sequence[Sums], statistics: Sequence[Statistic]) -> Sums:
 def _added(statistic: Statistic, first: State, second: State) -> State:
     both = {name: statistic.add(name, first[name], second[name]) for name in first.keys() & second}
     return first | second | both
+
+
+def _side_by_side(statistic: Statistic, states: Sequence[State], sizes: Sequence[int]) -> State:
+    """A part may lack an array that others have, such as that of a month which it never met."""
+    examples = {name: array for state in states for name, array in state.items()}
+    return {
+        name: np.concatenate(
+            [
+                state[name] if name in state else statistic.nothing(name, example, size)
+                for state, size in zip(states, sizes, strict=True)
+            ],
+            axis=-1,
+        )
+        for name, example in examples.items()
+    }

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from strandline import Workspace
-from strandline.evaluator.execution import align, scratch, tiles
+from strandline.evaluator.execution import align, scratch, tiles, windows
 from strandline.warehouse.storage import writing
 from support.samples import close_to, edges, grid, rows_of, score, stations
 
@@ -14,6 +14,7 @@ STORED = [
     "SELECT lat, lon, n, bias, r, iav_score, phase_score FROM cell_metrics ORDER BY lat, lon",
     "SELECT station, n, bias, r FROM station_metrics ORDER BY station",
     "SELECT n, bias, valid_hash::VARCHAR FROM step_metrics ORDER BY time",
+    "SELECT season, lat, lon, n, bias FROM stored_seasons ORDER BY ALL",
     "SELECT sample_id FROM runs",
 ]
 
@@ -63,13 +64,33 @@ def test_slabs_tiles_windows_and_spilling_change_nothing(
     daily_model().to_netcdf(path, encoding={"flux": {"zlib": True, "chunksizes": chunks}})
     monkeypatch.setattr(align, "SLAB_VALUES", 216 * 11)
     monkeypatch.setattr(align, "_READING_SHARE", 1e-4)
-    monkeypatch.setattr(tiles, "TILE_POINTS", 23)
+    monkeypatch.setattr(windows, "TILE_POINTS", 23)
     monkeypatch.setattr(scratch, "_ALWAYS_IN_MEMORY", 0)
     monkeypatch.setattr(writing, "ROW_GROUP", 50)
     monkeypatch.setattr(tiles, "_HELD_SHARE", 0)
-    monkeypatch.setattr(tiles, "_WINDOW_BUDGETS", 2e-6 if reference == "monthly" else 2e-4)
+    monkeypatch.setattr(windows, "_SCRATCH_BUDGETS", 2e-6 if reference == "monthly" else 2e-4)
     cut_up = Workspace(tmp_path / "cut up")
     score(cut_up, path, REFERENCES[reference], workers=2, memory="2GB", **options)
+    assert_same_results(workspace, cut_up)
+
+
+@pytest.mark.parametrize(("share", "count"), [(1e-9, 15), (2e-4, 5), (4e-4, 3)])
+@pytest.mark.parametrize("step", ["day", "week", "month"])
+def test_windows_of_a_few_months_change_nothing(
+    workspace, tmp_path, monkeypatch, share, count, step
+):
+    options = {"step": step, "min_coverage": 0.5}
+    score(workspace, daily_model(), REFERENCES["daily"], **options)
+
+    made = []
+    for name, data in (("model", daily_model()), ("reference", REFERENCES["daily"])):
+        data.to_netcdf(tmp_path / f"{name}.nc", encoding={"flux": {"chunksizes": (1, 12, 18)}})
+    monkeypatch.setattr(windows, "_SHORT_SHARE", share)
+    monkeypatch.setattr(windows, "TILE_POINTS", 100)
+    monkeypatch.setattr(tiles, "windows_of", lambda *a: made.extend(windows.windows_of(*a)) or made)
+    cut_up = Workspace(tmp_path / "cut up")
+    score(cut_up, tmp_path / "model.nc", tmp_path / "reference.nc", memory="2GB", **options)
+    assert len(made) in (count, count - 1)  # the last days make no whole month
     assert_same_results(workspace, cut_up)
 
 

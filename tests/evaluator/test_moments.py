@@ -56,7 +56,7 @@ def test_months_merge_into_the_whole_series():
     model[unpaired] = reference[unpaired] = np.nan
     weight = np.linspace(28, 31, 40)
     monthly = moments.by_month(model, reference, weight, np.arange(5, 45))
-    columns = moments.base_columns(moments.merge(*monthly))
+    columns = moments.base_columns(moments.merge(*monthly.values()))
     for point in (0, 255, 256, 299):
         for name, value in naive(model[:, point], reference[:, point], weight).items():
             assert columns[name][point] == pytest.approx(value, rel=1e-11), name

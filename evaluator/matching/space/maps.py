@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strandline.catalog.calendars import Ints
+from strandline.catalog.io import buffers
 from strandline.catalog.space import Floats
 from strandline.common.compiled import kernel
 
@@ -135,25 +136,44 @@ class SpaceMap:
         A blend adds to `filled` [2, step] the share of each target that has values, and 1.
         """
         values = np.ascontiguousarray(values)
-        has_data, columns = _has_data(values), _OWN_COLUMNS
+        has_data = _has_data(values)
         if self.starts is None:
-            targets, sources = _picks_with_data(has_data, self.targets, self.sources)
-            if targets.size > 2 * np.count_nonzero(has_data):
-                columns, sources = (np.cumsum(has_data) - 1)[sources], np.flatnonzero(has_data)
-            if sources.size == has_data.size and _is_counting(sources):
+            targets, columns, sources = self._picks(has_data)
+            if sources is None:
                 return Compact(targets, columns, values)
-            picked = np.empty((len(values), sources.size), values.dtype)
+            picked = buffers.empty((len(values), sources.size), values.dtype)
             _pick(values, sources, picked)
             return Compact(targets, columns, picked)
         rows = _rows_with_data(has_data, self.starts, self.sources)
-        blended = np.empty((len(values), rows.size))
+        blended = buffers.empty((len(values), rows.size), np.float64)
         entries = (self.starts, self.sources, self.shares, self.weights)
         if self.most_common:
             _most_common(values, rows, *entries, self.min_share - SHARE_SLACK, blended)
         else:
             filled = np.zeros((2, len(values))) if filled is None else filled
             _blend(values, rows, *entries, self.min_share - SHARE_SLACK, blended, filled)
-        return Compact(self.targets[rows], columns, blended)
+        return Compact(self.targets[rows], _OWN_COLUMNS, blended)
+
+    def _picks(self, has_data: NDArray[np.bool_]) -> tuple[Ints, Ints, Ints | None]:
+        """The targets with data, their columns, and each column's source (None: all, as they are).
+
+        One slab after another has the same land, so the last answer is kept.
+        """
+        for last, picks in self._last_picks[-1:]:
+            if np.array_equal(last, has_data):
+                return picks
+        targets, sources = _picks_with_data(has_data, self.targets, self.sources)
+        columns = _OWN_COLUMNS
+        if targets.size > 2 * np.count_nonzero(has_data):
+            columns, sources = (np.cumsum(has_data) - 1)[sources], np.flatnonzero(has_data)
+        takes_all = sources.size == has_data.size and _is_counting(sources)
+        picks = targets, columns, None if takes_all else sources
+        self._last_picks[:] = [(has_data, picks)]
+        return picks
+
+    @cached_property
+    def _last_picks(self) -> list[tuple[NDArray[np.bool_], tuple[Ints, Ints, Ints | None]]]:
+        return []
 
     @cached_property
     def _is_slice(self) -> bool:

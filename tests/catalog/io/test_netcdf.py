@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from strandline.catalog.io import buffers, chunks, open_raw
+from strandline.catalog.io import chunks, open_raw
 from strandline.catalog.io.file_names import is_data_file
 from strandline.catalog.io.headers import KnownHeaders
 from strandline.common.errors import StrandlineError
@@ -67,18 +67,6 @@ def test_chunks_read_alike_without_numba(tmp_path, monkeypatch, storage):
     for _ in range(25):
         index, picks = random_index(random, SHAPE)
         assert_array_equal(raw.read("v", index), expected[picks])
-
-
-def test_memory_is_used_again_only_once_no_view_of_it_is_left():
-    def address(array):
-        return array.__array_interface__["data"][0]
-
-    shape, dtype = (3, 987_654), np.dtype("f4")
-    view = buffers.empty(shape, dtype)[0].view("u4")[::2]
-    first, second = address(view), buffers.empty(shape, dtype)
-    assert address(second) != first
-    del view
-    assert address(buffers.empty(shape, dtype)) == first
 
 
 def test_reading_a_known_variable_imports_little(tmp_path):

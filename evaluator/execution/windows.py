@@ -1,0 +1,120 @@
+"""Cut a simulation's record into windows of time, which are aligned and measured in turn."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from strandline.catalog.calendars import Ints
+from strandline.common.machine import Resources
+from strandline.evaluator.execution.scheduling import Cluster
+from strandline.evaluator.matching.alignment import Alignment
+from strandline.evaluator.matching.fixed_places import FixedPlaces
+from strandline.evaluator.matching.time.steps import MONTH
+
+TILE_VALUES = 2_000_000  # of one side, at most
+TILE_POINTS = 16_384
+_THREAD_MEMORY = 250_000_000  # a thread with less of the budget takes smaller tiles
+_SCRATCH_BUDGETS = 4  # a window's aligned values fill at most this many budgets of scratch
+_CLUSTER_THREADS = 16  # on a cluster, a window fills the scratch of at most this many
+_ALL_TIME = -(2**62), 2**62
+
+# Short windows are whole parts of a year, so that each meets the same calendar months again.
+_MONTHS = (1, 2, 3, 4, 6, 12)
+_SHORT_SHARE = 0.4  # of the memory budget, for the values of a short window
+_STEPS_A_MONTH = 20  # below this, a month's sums take more room than its values
+_CHUNKS_A_WINDOW = 4  # at least, since a chunk that straddles a cut is inflated twice
+_FEW_PARTS = 4  # each window opens every part again
+
+
+class Window(NamedTuple):
+    """The steps that begin in [start, end), by real dates."""
+
+    start: int
+    end: int
+    tile_width: int = 1
+
+    def rows(self, matcher: FixedPlaces) -> range:
+        return matcher.steps.rows_within(self.start, self.end)
+
+    def aligned_rows(self, matcher: FixedPlaces) -> dict[Alignment, range]:
+        return dict.fromkeys(matcher.alignments, matcher.ground.aligned_rows(self.rows(matcher)))
+
+    def most_bytes(self, matcher: FixedPlaces) -> int:
+        """Of the aligned values, if every place had data."""
+        return sum(8 * one.size * len(rows) for one, rows in self.aligned_rows(matcher).items())
+
+
+_WHOLE_RECORD = Window(*_ALL_TIME)
+
+
+def tile_width(steps: int, resources: Resources) -> int:
+    share = min(resources.memory / resources.workers / _THREAD_MEMORY, 1)
+    return max(int(min(TILE_VALUES // max(steps, 1), TILE_POINTS) * share), 1)
+
+
+def windows_of(
+    matchers: Sequence[FixedPlaces], needs_series: bool, resources: Resources,
+    cluster: Cluster | None,
+) -> list[Window]:  # fmt: skip
+    """Short ones that stay in memory where that pays, and else as few as the scratch allows."""
+    if cluster:
+        threads = min(cluster.threads, _CLUSTER_THREADS)
+        resources = Resources(threads, threads * resources.memory)
+    coarsest = max(matchers, key=lambda matcher: matcher.steps.step.length)
+    cuts: list[int] = []
+    if not needs_series:
+        if not cluster and (months := _months_of_short_windows(matchers, resources)):
+            steps = coarsest.steps
+            cuts = steps.real_start[1:][np.diff(steps.months // months) > 0].tolist()
+        else:
+            cuts = _fewest_cuts(matchers, coarsest.steps.step.length, resources)
+    windows = [Window(*ends) for ends in pairwise([_ALL_TIME[0], *cuts, _ALL_TIME[1]])]
+    longest = max(
+        m.members * max(len(w.rows(m)), *map(len, w.aligned_rows(m).values()))
+        for w in windows
+        for m in matchers
+    )
+    return [window._replace(tile_width=tile_width(longest, resources)) for window in windows]
+
+
+def _fewest_cuts(matchers: Sequence[FixedPlaces], coarsest: int, resources: Resources) -> list[int]:
+    """Where the coarsest steps begin."""
+    most = max(map(_WHOLE_RECORD.most_bytes, matchers))
+    count = max(-(-most // (_SCRATCH_BUDGETS * resources.memory)), 1)
+    starts = [m.steps.real_start for m in matchers if m.steps.step.length == coarsest]
+    shared = np.unique(np.concatenate(starts))
+    return [int(part[0]) for part in np.array_split(shared, min(count, shared.size))[1:]]
+
+
+def _months_of_short_windows(matchers: Sequence[FixedPlaces], resources: Resources) -> int | None:
+    """Long daily records in whole planes are best taken a few months at a time.
+
+    Their values then never go to disk, and each window uses the memory of the last again.
+    """
+    largest = max(matchers, key=_WHOLE_RECORD.most_bytes)
+    most, room = _WHOLE_RECORD.most_bytes(largest), _SHORT_SHARE * resources.memory
+    alignments = {one for matcher in matchers for one in matcher.alignments}
+    if most <= room or any(len(one.mappings) > _FEW_PARTS for one in alignments):
+        return None
+    steps = largest.steps
+    record = (steps.real_end[-1] - steps.real_start[0]) / MONTH
+    if len(largest.ground.aligned_rows(range(len(steps)))) < _STEPS_A_MONTH * record:
+        return None
+    parts = {mapping.part for one in alignments for mapping in one.mappings}
+    chunk = max(_longest_chunk(part.time.start, part.chunk_of_step) for part in parts)
+    allowed = [
+        months
+        for months in _MONTHS
+        if months * MONTH >= _CHUNKS_A_WINDOW * chunk
+        and most * months / record <= _SCRATCH_BUDGETS * resources.memory
+    ]
+    fitting = [months for months in allowed if most * months / record <= room]
+    return max(fitting, default=min(allowed, default=None))
+
+
+def _longest_chunk(times: Ints, chunk_of_step: Ints) -> int:
+    """In seconds, from a chunk's first step to its last."""
+    firsts = chunk_of_step.searchsorted(chunk_of_step)
+    return int(np.max(times - times[firsts], initial=0))
