@@ -11,6 +11,12 @@ SENTINELS = (-9999.0, -9999.9, -9999.99, -99999.0, -999.0, -999.9, -999.99, -699
 
 SETTINGS = {
     "time_column": "The column of a table that holds the time.",
+    "year_column": "The column that holds the year, where the time is split over several.",
+    "month_column": "The column that holds the month.",
+    "day_column": "The column that holds the day of the month.",
+    "doy_column": "The column that holds the day of the year.",
+    "hour_column": "The column that holds the hour, or the time of day as 1330.",
+    "minute_column": "The column that holds the minute.",
     "station_column": "The column that holds station ids.",
     "lat_column": "The column that holds latitudes.",
     "lon_column": "The column that holds longitudes.",

@@ -333,7 +333,7 @@ def _as_it_is(variable: RawVariable) -> Recipe:
 def _engine(raw: RawFile) -> str | None:
     """xarray's engine for a file that it decodes with no help."""
     units = [text(variable, "units") for variable in raw.variables.values()]
-    dates = [unit.split()[:2] for unit in units if is_date_unit(unit)]
+    dates = [[*unit.split(), ""][:2] for unit in units if is_date_unit(unit)]
     if not all(unit.endswith("s") and seconds_in(unit) and by == "since" for unit, by in dates):
         return None
     return {".nc": "netcdf4", ".nc4": "netcdf4", ".zarr": "zarr"}.get(

@@ -34,7 +34,8 @@ _DATE = re.compile(
 _PACKED_DAY = re.compile(r"^(\d{4})(\d\d)(\d\d)(?!\d)")
 _PACKED_CLOCK = re.compile(r"^([\d/-]+[T_ ]\d\d)(\d\d)(\d\d)?(?!\d)")
 _SINCE = re.compile(r"\s*(\w+) +(?:since|(?:after|from|ref)(?= +\d+-\d)) +(.+?)\s*", re.IGNORECASE)
-_ABSOLUTE = re.compile(r"(day|month|year) as %Y.*")
+_ABSOLUTE = re.compile(r"(day|month|year) as %Y.*|(?i:yyyymm(dd(hh)?)?)")  # CDO's, and NCL's
+_SPELLED_OUT = {"yyyymm": "month", "yyyymmdd": "day", "yyyymmddhh": "hour"}
 _GREGORIAN_REFORM = -12219292800  # 1582-10-15
 _DAY_ZERO = re.compile(r"-471[23]-0?1-0?1(?!\d)")  # 1 January 4713 BC, with or without a year 0
 _JULIAN_DAY_OF_1970 = 2440588
@@ -78,7 +79,8 @@ def decode_times(values: NDArray[Any], units: str, calendar_name: str) -> Ints:
         times = [_parse_date(str(text), calendar) for text in values.ravel()]
         return np.array(times, np.int64).reshape(values.shape)
     if absolute := _ABSOLUTE.fullmatch(units):
-        return _decode_digits(values.astype(np.float64), absolute[1], calendar)
+        unit = absolute[1] or _SPELLED_OUT[units.lower()]
+        return _decode_digits(values.astype(np.float64), unit, calendar)
     since = _SINCE.fullmatch(units)
     if not since or not (seconds_in(since[1]) or months_in(since[1])):
         raise StrandlineError(f"its time units {units!r} are not of the form 'days since DATE'.")
@@ -159,7 +161,9 @@ def _parse_date(text: str, calendar: str) -> int:
 
 
 def _decode_digits(values: NDArray[np.float64], unit: str, calendar: str) -> Ints:
-    """CDO's absolute time axis, such as 20010131.5."""
+    """Dates written as numbers, such as 20010131.5."""
+    if unit == "hour":
+        values, unit = values // 100 + values % 100 / 24, "day"
     whole = np.floor(values).astype(np.int64)
     digits = {"day": whole, "month": whole * 100 + 1, "year": whole * 10000 + 101}[unit]
     months = (digits // 10000 - 1970) * 12 + digits // 100 % 100 - 1

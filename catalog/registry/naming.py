@@ -37,6 +37,7 @@ _OVER_DEPTH = re.compile(
     r"\b((depth|vertical|vertically|column|dive) (averaged?|mean|integrated)|barotropic)\b"
 )
 _AT_A_DEPTH = ("eastward_velocity", "northward_velocity", "temperature", "salinity")
+_PART_OF_DAY = re.compile(r"\b(noon|midday|daylight|(day|night) ?time)\b")
 
 
 class Claim(NamedTuple):
@@ -138,6 +139,11 @@ def _is_titled_otherwise(definition: Definition, long_name: str, extreme: str) -
     if definition.id == "surface_temperature" and "air temperature" in title:
         return True  # CF's surface_temperature is the skin's, and is often given to the air's
     if definition.id in _AT_A_DEPTH and _OVER_DEPTH.search(title):
+        return True
+    # The weather at noon is not the day's. A gauge of rain may well be emptied then.
+    is_daily = definition.category == "forcing" or definition.id == "surface_temperature"
+    is_plain = not (definition.cell_method or definition.variable.mass_of)
+    if is_daily and is_plain and _PART_OF_DAY.search(title):
         return True
     # Ocean models call the height of the sea an anomaly.
     derived = None if "height" in own else _DERIVED.search(title)

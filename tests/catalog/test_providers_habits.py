@@ -202,3 +202,44 @@ def test_the_units_of_a_catchment_model_are_stations(workspace, dim):
     flows = {"discharge": (("time", dim), [[1, 2], [3, 4]], FLOW), f"{dim}Id": (dim, [17, 18])}
     field = field_of(workspace, timed(xr.Dataset(flows), [0, 1]))
     assert list(field.space.ids) == ["17", "18"]
+
+
+PARTS = {"year_column": "iy", "doy_column": "id", "hour_column": "it", "minute_column": "imin"}
+
+
+@pytest.mark.parametrize(
+    ("head", "row", "settings"),
+    [
+        ("Year,DOY,Hour", "2001,34,{}30", {}),
+        ("iy,id,it,imin", "2001,34,{},30", PARTS),
+        ("Date,Uhrzeit", "2001-02-03,{}:30", {}),
+        ("Date,Hour", "2001-02-03,{}:30", {}),
+        ("Date,GMT", "2001-02-03,{}:30", {}),
+    ],
+)
+def test_a_logger_s_time_of_day_is_read(workspace, tmp_path, head, row, settings):
+    path = table(tmp_path, f"{head},tair (K)", *(f"{row.format(n)},280" for n in (13, 14, 15)))
+    field = field_of(workspace, path, time_label="start", settings=settings)
+    assert intervals(field)[0] == ("2001-02-03 13:30", "2001-02-03 14:30")
+    assert series(field) == [280] * 3
+
+
+def test_a_clock_is_in_the_zone_that_heads_it_and_a_sunrise_is_no_clock(workspace, tmp_path):
+    path = table(tmp_path, "Date,MST,tair (K)", "2001-02-03,01:00,280", "2001-02-03,02:00,281")
+    assert intervals(field_of(workspace, path))[0][0] == "2001-02-03 08:00"
+    path = table(tmp_path, "Date,Sunrise,tair (K)", "2001-02-03,07:10,280", "2001-02-04,07:08,281")
+    assert intervals(field_of(workspace, path))[0] == ("2001-02-03", "2001-02-04")
+
+
+def test_units_that_begin_with_date_are_not_the_header(workspace, tmp_path):
+    rows = "DAY,TMIN,TMAX", "date,Celsius,Celsius", "2001-02-03,1,5", "2001-02-04,2,6"
+    field = field_of(workspace, table(tmp_path, *rows), "max_air_temperature")
+    assert series(field) == pytest.approx([278.15, 279.15])
+
+
+@pytest.mark.parametrize("long_name", ["noon temperature, local time", "Daytime mean temperature"])
+def test_the_weather_of_a_part_of_the_day_is_not_the_day_s(workspace, long_name):
+    data = temperature("tas", "", long_name)
+    with pytest.raises(StrandlineError, match="--variable ID=tas"):
+        field_of(workspace, data)
+    assert series(field_of(workspace, data, variables={"air_temperature": "tas"})) == [280, 281]

@@ -65,11 +65,20 @@ def find_heading(path: str, lines: Sequence[str], settings: Settings) -> Heading
             spaced = _candidates(lines, WHITESPACE, wanted)
             ranked = [found for found in spaced if found[1].line not in comments] or ranked
         if ranked:
-            return max(ranked, key=lambda found: found[0])[1]
+            return _above_units(lines, max(ranked, key=lambda found: found[0])[1])
     raise StrandlineError(
         f"{path} has no header with a time column in its first {HEAD_LINES} lines. "
         "Add one, which holds the year too, or name the column with --set time_column=NAME."
     )
+
+
+def _above_units(lines: Sequence[str], heading: Heading) -> Heading:
+    """A row of units may begin with "date". Unlike the names above it, units repeat."""
+    above = cells_of(lines[heading.line - 2], heading.separator) if heading.line > 1 else []
+    names, cells = {*filter(_WORD.search, above)}, [*filter(None, heading.cells)]
+    if len(names) == len(above) == len(heading.cells) and len(set(cells)) < len(cells):
+        return Heading(heading.separator, heading.line - 1, above)
+    return heading
 
 
 def _is_comment_alone(lines: Sequence[str], heading: Heading) -> bool:

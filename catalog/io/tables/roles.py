@@ -69,7 +69,9 @@ def find(table: Table, role: str) -> Column | None:
                 return column
     by_name = {squeezed(column.name): column for column in reversed(table.columns)}
     if not given:
-        by_name = {name: c for name, c in by_name.items() if not is_ignored(table, c)}
+        named = {squeezed(name) for key, name in table.settings.items() if key.endswith("_column")}
+        taken = set() if role == "date" else named  # a column has the role that the user gave it
+        by_name = {n: c for n, c in by_name.items() if n not in taken and not is_ignored(table, c)}
     found = next((by_name[name] for name in wanted if name in by_name), None)
     if given and not found:
         names = [column.name for column in table.columns]

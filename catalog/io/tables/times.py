@@ -8,9 +8,9 @@ import numpy as np
 
 from strandline.catalog.calendars import DAY, Ints, month_of, month_start
 from strandline.catalog.io.tables.dates import Stamps, parse_dates
-from strandline.catalog.io.tables.roles import find, is_ignored
+from strandline.catalog.io.tables.roles import NAMES, find, is_ignored
 from strandline.catalog.io.tables.table import TEXT, Column, Table
-from strandline.catalog.io.tables.zones import in_utc, on_clock_of, zone_column
+from strandline.catalog.io.tables.zones import in_utc, names_zone, on_clock_of, zone_column
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
 
@@ -23,6 +23,7 @@ _SHORT_HEADINGS = (
     ("doy", "hour", ("hr", "hrs")),
     ("hour", "minute", ("mm", "mn", "mi", "min")),
 )
+_CLOCK = re.compile(r"\d\d?:\d\d(:\d\d)?")
 _ZONE = re.compile(r"(?<=:\d\d)(?:\.\d+)? ?(?:utc|gmt)? ?[-+]\d\d?(?::?\d\d)?$", re.IGNORECASE)
 _LONGEST_DAILY_GAP = 4 * DAY  # typical; dates further apart may label weeks or months
 
@@ -49,12 +50,14 @@ def time_columns(table: Table) -> dict[str, Column]:
     by_position = {column.position: column for column in table.columns}
     for coarser, finer, names in _SHORT_HEADINGS:
         column = by_position.get(found[coarser].position + 1) if coarser in found else None
-        if column and column.name.lower() in names and not is_ignored(table, column):
+        is_free = column and f"{finer}_column" not in table.settings
+        if column and is_free and column.name.lower() in names and not is_ignored(table, column):
             found[finer] = column
     if "hour" not in found:
         found.pop("minute", None)
     if "year" not in found:  # then a heading such as "mm" is no part of a date
-        found = {role: c for role, c in found.items() if role not in _PARTS or len(c.name) > 2}
+        doubtful = {role for role in _PARTS if f"{role}_column" not in table.settings}
+        found = {role: c for role, c in found.items() if role not in doubtful or len(c.name) > 2}
     if not found.keys() & {"time", "start", "year"}:
         dated = [column for column in table.columns if column.kind == "time"]
         dated = [column for column in dated if re.search(r"(?i)utc|gmt", column.name)] or dated
@@ -62,10 +65,27 @@ def time_columns(table: Table) -> dict[str, Column]:
             names = ", ".join(column.name for column in dated or table.columns[:20])
             raise StrandlineError(
                 f"{table.path}: which of {names} holds the time? Say with --set time_column=NAME, "
-                "or give a list of stations with --stations."
+                "or name its parts, as in --set year_column=NAME --set doy_column=NAME --set "
+                "hour_column=NAME. Give a list of stations with --stations."
             )
         found["time"] = dated[0]
+    if (date := found.get("time")) and found.get("date", date) == date:
+        following = by_position.get(date.position + 1)
+        if following and _is_clock_of(table, date, following):
+            found = {role: c for role, c in found.items() if c != following}
+            found |= {"date": date, "time": following}
     return found
+
+
+def _is_clock_of(table: Table, date: Column, column: Column) -> bool:
+    """Times of day, under any heading, that tell the rows of one date apart. A sunrise does not."""
+    if column.kind != "text" or date.kind != "time" or table.has_typed_times:
+        return False
+    if not _CLOCK.fullmatch(table.texts(column)[0]) or ":" in table.texts(date)[0]:
+        return False
+    is_repeated = len(set(table.texts(date)[:3].tolist())) < min(3, len(table))
+    is_named = names_zone(column) or column.name.lower() in ("utc", "gmt", *NAMES["hour"])
+    return is_named or (is_repeated and not find(table, "station") and not find(table, "lat"))
 
 
 def row_times(table: Table, columns: dict[str, Column], *, keeps_dates: bool = False) -> RowTimes:
@@ -195,6 +215,8 @@ def _clock(table: Table, columns: dict[str, Column]) -> Ints:
     hours = _complete(table, columns["hour"])
     if "minute" in columns:
         hours += _complete(table, columns["minute"]) / 60
+    elif hours.max() >= 100 and not (hours % 1).any() and (hours % 100 < 60).all():
+        hours = hours // 100 + hours % 100 / 60  # a logger writes 13:30 as 1330
     if (is_bad := (hours < 0) | (hours > 24)).any():
         raise table.fault(np.argmax(is_bad), "the hour is not from 0 to 24.")
     return np.rint(hours * 3600).astype(np.int64)
