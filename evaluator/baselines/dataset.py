@@ -6,7 +6,13 @@ from strandline.catalog.dataset import Dataset
 from strandline.catalog.entries.entry import Entry
 from strandline.catalog.field import Field
 from strandline.common.errors import StrandlineError
-from strandline.evaluator.baselines.forecasts import as_forecast, persistence, reaches_of
+from strandline.evaluator.baselines.forecasts import (
+    as_forecast,
+    every_year,
+    first_day_held,
+    persistence,
+    reaches_of,
+)
 from strandline.evaluator.baselines.memo import Memo
 from strandline.evaluator.baselines.recipes import BASELINES
 from strandline.evaluator.variables import inputs_of
@@ -16,8 +22,11 @@ class StandInDataset(Dataset):
     """It has the variables of its source. With `forecasts`, it has their starts and leads too."""
 
     def __init__(
-        self, entry: Entry, source: Dataset, forecasts: Sequence[Dataset], memo: Memo
-    ) -> None:
+        self, entry: Entry, source: Dataset, forecasts: Sequence[Dataset], memo: Memo,
+        *, is_apart: bool,
+    ) -> None:  # fmt: skip
+        """`is_apart` says that the source is not the reference, and so may be a climatology."""
+        self._is_apart, self.index = is_apart, source.index
         self.entry, self.label, self.kind = entry, entry.label, entry.kind
         self.variables, self.temperature_kind = source.variables, source.temperature_kind
         self._source, self._forecasts, self._memo = source, forecasts, memo
@@ -38,7 +47,10 @@ class StandInDataset(Dataset):
 
     def _made_from(self, field: Field) -> Field:
         name = self.entry.name if self.entry.role == "baseline" else None
-        if name == "climatology":
+        if name == "persistence" and field.is_forecast:
+            return first_day_held(field)
+        is_typical = field.parts[0].time.kind in ("climatology", "constant")
+        if name == "climatology" and not (is_typical and self._is_apart):
             from strandline.evaluator.baselines.climatology import climatology
 
             field = climatology(field, self._memo)
@@ -50,6 +62,8 @@ class StandInDataset(Dataset):
         if not self._forecasts:
             return field
         reaches = reaches_of([_timing(own, field.variable.id) for own in self._forecasts])
+        if name == "climatology":
+            field = every_year(field, min(reaches), max(reaches.values()))
         return (persistence if name == "persistence" else as_forecast)(field, reaches)
 
     def _stream_like(self, flux: Field, variable: str) -> Field:

@@ -1,4 +1,4 @@
-"""A dated field as a forecast with another's starts: as it is, or held at its last state."""
+"""A field on other dates: as a forecast with another's starts, held still, or year after year."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from strandline.catalog.calendars import DAY, Ints, relabel
+from strandline.catalog.calendars import DAY, Ints, labels_of, month_of, month_start, relabel
 from strandline.catalog.field import Field, Part, Slab
 from strandline.catalog.space import Floats
 from strandline.catalog.time_axis import TimeAxis
@@ -46,6 +46,61 @@ def persistence(field: Field, reaches: Reaches) -> Field:
         )
     name = f"the persistence of {field.dataset}"
     return predicted(field, name, parts, partial(persistence, reaches=reaches))
+
+
+def first_day_held(forecast: Field) -> Field:
+    """A system's own persistence: the day before each start, if its files have it, else day 1."""
+
+    def held(part: Part) -> Part:
+        axis, length = part.time, lengths(forecast, part)
+        over = axis.end + (axis.kind == "snapshot")
+        assert part.issued is not None
+        first = min(int(np.searchsorted(over, part.issued - DAY, side="right")), len(axis) - 1)
+        since = (axis.start - axis.start[first]) % DAY * (axis.step < DAY)
+        origins = np.searchsorted(axis.start, axis.start[first] + since, side="right") - 1
+        return _taken(part, axis, origins, length / length[origins], part.issued)
+
+    return _retimed(forecast, f"the persistence of {forecast.dataset}", held)
+
+
+def every_year(field: Field, start: int, end: int) -> Field:
+    """A climatology or a constant, dated in each year of [start, end). Others stay as they are."""
+    if field.parts[0].time.kind in ("mean", "snapshot"):
+        return field
+    first, last = month_of("standard", [start, end]) // 12
+    years = np.arange(first, last + 1)[:, None]
+
+    def dated(part: Part) -> Part:
+        def in_each_year(times: Ints) -> Ints:
+            # By its label, so that the step which ends on 1 March takes in a leap day.
+            months, seconds = labels_of(part.time.calendar, times)
+            begins, ends = (month_start("standard", months + 12 * years + k) for k in (0, 1))
+            return np.minimum(begins + seconds, ends).ravel()
+
+        begins, ends = in_each_year(part.time.start), in_each_year(part.time.end)
+        exists = np.flatnonzero(ends > begins)
+        axis = TimeAxis(begins[exists], ends[exists])
+        return _taken(part, axis, exists % len(part.time), np.ones(exists.size), None)
+
+    return _retimed(field, field.dataset, dated)
+
+
+def _retimed(field: Field, name: str, change: Callable[[Part], Part]) -> Field:
+    """With each part changed, and those of its levels' depths and of its terms alike."""
+    depths, terms = field.local_depths, field.ratio_of
+    return replace(
+        field,
+        dataset=name,
+        parts=tuple(map(change, field.parts)),
+        local_depths=depths and _retimed(depths, name, change),
+        ratio_of=terms and (_retimed(terms[0], name, change), _retimed(terms[1], name, change)),
+    )
+
+
+def _taken(part: Part, time: TimeAxis, origins: Ints, factors: Floats, issued: int | None) -> Part:
+    read = _Taken(part, origins, factors)
+    stamp = read.stamp if part.stamp else None
+    return Part(time, read, np.arange(len(time)), part.points, issued, stamp)
 
 
 def _last_known(axis: TimeAxis, issued: int, steps: Ints) -> Ints:
@@ -90,7 +145,7 @@ class _Taken:
         self, steps: Ints, levels: Ints | None = None, points: Ints | None = None, member: int = 0
     ) -> Slab:
         origins, which = np.unique(self.origins[steps], return_inverse=True)
-        values, scale, offset = self.source.read(origins, levels, points)
+        values, scale, offset = self.source.read(origins, levels, points, member)
         return Slab(values[which], scale[which] * self.factors[steps], offset)
 
     def stamp(self, steps: Ints) -> str:

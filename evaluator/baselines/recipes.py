@@ -17,8 +17,11 @@ class Recipe(NamedTuple):
 
     def obstacle(self, model: Entry, reference: Entry, variable: str) -> str | None:
         """Why there is no such baseline for this pair, as far as the catalog tells."""
-        if reference.kind == "observations":
-            return f"{reference.label} moves, so no place has a record to learn from."
+        if model.kind == "observations":
+            return (
+                f"{model.label} has no fields. A Class 4 file holds baselines of its own: ingest "
+                "it under another name with --set class4=persistence, or class4=climatology."
+            )
         if self.only_forecasts and model.kind != "forecast":
             return f"{model.label} is not a forecast."
         if not self.predictors:

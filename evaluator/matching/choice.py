@@ -243,8 +243,17 @@ def _at_observations(request: Request, observed: Observations, inputs: Inputs) -
         return MovingObservations(_carrier(request, observed, inputs), [], 0, selection, options)
     streams = _model_streams(request, observed.variable.unit, inputs)
     models = [choose_streams([own], replace(options, step="coarser"))[0] for own in streams]
+    models = [_dated(model, observed) for model in models]
     own = list(request.models).index(request.model)
     return MovingObservations(observed, models, own, selection, options)
+
+
+def _dated(model: Field, observed: Observations) -> Field:
+    """A climatology gives each observation the value of its time of year."""
+    from strandline.evaluator.baselines.forecasts import every_year
+
+    dated = every_year(model, observed.start, observed.end)
+    return model if dated is model else cached(dated)
 
 
 def _carrier(request: Request, observed: Observations, inputs: Inputs) -> Observations:

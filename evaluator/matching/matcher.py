@@ -25,6 +25,7 @@ class Matcher(ABC):
     grid: str
     components: Sequence[str] = ()  # of a vector: their names, last in `Pairs.auxiliary`
     has_own_values = True  # whether the pairs are as the files have them, and typical of those
+    keeps_matchups = False  # whether its run stores the pairs at moving observations
     is_sequential = False  # whether a lead day builds on the one before
 
     def __init__(self, model: Field | Observations, reference: Field | Observations) -> None:

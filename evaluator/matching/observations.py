@@ -43,6 +43,7 @@ class MovingObservations(Matcher):
         super().__init__(models[own] if models else observed, observed)
         self._selection, self._own, self._rules = selection, own, options.rules
         self._condition = condition_at_observations(observed.variable.id, options)
+        self.keeps_matchups = len(models) <= 1  # no view shows those of a common sample
         self._period = period_in("standard", options.period)
         bins = selection.bins if observed.has_depth else []
         for model in models:
@@ -137,8 +138,6 @@ def _require_interpolable(field: Field, observed: Observations) -> None:
     problem = None
     if isinstance(field.space, Stations):
         problem = "it has stations and no grid"
-    elif axis.kind not in ("mean", "snapshot"):
-        problem = f"it is a {axis.kind} with no dates"
     elif axis.calendar == "360_day":
         problem = "its 360_day calendar does not have the standard calendar's days"
     elif field.variable.aggregation in ("total", "area", "class", "routed"):

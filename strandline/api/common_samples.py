@@ -96,6 +96,10 @@ def _scored_in(stores: Stores, runs: Sequence[Mapping[str, Any]], reference: Ent
         alike = [m for m in served if (m.kind == "forecast") == run["is_forecast"]]
         if not alike:
             raise StrandlineError(f"{run['model']} was scored for another kind of model.")
+        if label := run["details"].get("made_from"):
+            source = stores.catalog.resolve(label if "@" in label else f"{label}@")
+            asked = run["details"]["baseline"]
+            return StandIn.of(asked, source, in_common_order(alike), is_apart=True)
         return StandIn.of(run["model"], reference, in_common_order(alike))
 
     return [models.get(run["run_id"]) or baseline(run) for run in runs]

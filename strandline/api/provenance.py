@@ -40,6 +40,9 @@ def with_provenance(run: Run, job: Job, planner: Planner, words: list[str]) -> R
     if isinstance(job.model, StandIn):
         command[2:3] = job.model.asked_for, *job.model.flags
         details["role"] = job.model.role
+        if job.model.is_apart:
+            details |= {"baseline": job.model.asked_as, "made_from": job.model.source.label}
+            details["model_ingest_options"] = ingest_options_of(job.model.source)
     if given := {name: value for name, value in details.items() if value}:
         run.header["details"] = {**run.header.get("details", {}), **given}
     header = {

@@ -71,7 +71,8 @@ class Scorer:
                 and not plan.request.sample
             ):
                 for finding in outcome.tables["findings"].to_pylist():
-                    note(f"Check this: {finding['message']} {finding['remedy']}")
+                    words = f"Check this: {finding['message']} {finding['remedy']}"
+                    self._inputs.once(words, partial(note, words))
             yield job_of[plan], outcome
 
     def _open(self, entry: Entry) -> Dataset:
@@ -92,4 +93,5 @@ class Scorer:
         from strandline.evaluator.baselines.dataset import StandInDataset
 
         forecasts = [self._open(forecast) for forecast in entry.forecasts]
-        return StandInDataset(entry, self._open(entry.source), forecasts, self._inputs.memo)
+        source, memo = self._open(entry.source), self._inputs.memo
+        return StandInDataset(entry, source, forecasts, memo, is_apart=entry.is_apart)

@@ -76,10 +76,12 @@ class Staleness:
         return None
 
     def _datasets(self, run: Header) -> list[tuple[str, Entry]]:
-        """Those that are still in the catalog, by role. A baseline is made from the reference."""
+        """Those that are still in the catalog, by role. A baseline's source is its model."""
         labels = [("reference", _label(run["reference"], run["reference_version"]))]
         if "role" not in (run["details"] or {}):
             labels.insert(0, ("model", _label(run["model"], run["version"])))
+        elif source := run["details"].get("made_from"):
+            labels.insert(0, ("model", source))
         labels += [("static", label) for label in run["statics"] or ()]
         entries = self.files.entries
         return [(role, entries[label]) for role, label in labels if label in entries]
@@ -93,7 +95,7 @@ class Staleness:
         model = _label(run["model"], run["version"])
         again = f"Evaluate {model} again"
         if "role" in (run["details"] or {}):
-            again = f"Evaluate with --baseline {run['model']} again"
+            again = f"Evaluate with --baseline {run['details'].get('baseline', run['model'])} again"
         for role, entry in self._datasets(run):
             since = f"since {'it' if role == 'model' else model} was scored"
             difference = self._difference(run, role, entry)

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from strandline.catalog.entries.entry import Entry
-from strandline.common.errors import unknown
+from strandline.common.errors import StrandlineError, unknown
 from strandline.evaluator.baselines.recipes import BASELINES, GROUPS
 
+FROM_ANY_DATASET = ("climatology", "persistence")
 BY_LEAD = "by-lead"  # the version of a baseline for forecasts, where simulations have one too
 
 
@@ -20,25 +21,33 @@ class StandIn(Entry):
     source: Entry  # whose files it is made from
     forecasts: tuple[Entry, ...]  # whose starts and leads it has
     asked_for: str  # the label of a model that it is scored for
+    asked_as: str  # its name in `skill_scores`, such as "climatology" or "climatology=woa"
+    is_apart: bool  # whether it is a baseline that is made from another dataset than the reference
 
     @classmethod
-    def of(cls, name: str | None, source: Entry, models: Sequence[Entry]) -> StandIn:
-        """The baseline of this name, or with None the source itself, to stand beside `models`."""
+    def of(
+        cls, asked: str | None, source: Entry, models: Sequence[Entry], *, is_apart: bool = False
+    ) -> StandIn:
+        """The baseline so asked for, or with None the source itself, to stand beside `models`."""
         forecasts = tuple(model for model in models if model.kind == "forecast")
+        name, _, named = (asked or "").partition("=")
         version = source.version
         if name:
-            version = BY_LEAD if forecasts and not BASELINES[name].only_forecasts else ""
+            is_own = named or (is_apart and name == "persistence")
+            by_lead = forecasts and not BASELINES[name].only_forecasts
+            words = [source.label.replace("@", "-")] * bool(is_own) + [BY_LEAD] * bool(by_lead)
+            version = "-".join(words)
         return cls(
             name or source.name, version, "baseline" if name else "reference", source.sources,
             source.ingested_at, kind="forecast" if forecasts else source.kind,
             variables=source.variables, source=source, forecasts=forecasts,
-            asked_for=models[0].label,
+            asked_for=models[0].label, asked_as=asked or source.name, is_apart=is_apart,
         )  # fmt: skip
 
     @property
     def flags(self) -> list[str]:
         if self.role == "baseline":
-            return ["--baseline", self.name]
+            return ["--baseline", self.asked_as]
         return ["--reference-floor", "--against", self.label]
 
 
@@ -64,9 +73,14 @@ def role_of(run: Mapping[str, Any]) -> str | None:
 
 
 def baseline_names(asked: Iterable[str]) -> dict[str, tuple[str, ...]]:
-    """The baselines that each name or group stands for."""
-    known = {name: (name,) for name in BASELINES} | GROUPS
-    for name in asked:
-        if name.lower() not in known:
+    """The baselines that each name or group stands for. NAME=DATASET says what it is made from."""
+    known, found = {name: (name,) for name in BASELINES} | GROUPS, {}
+    for words in asked:
+        name, equals, source = words.partition("=")
+        if (name := name.lower()) not in known:
             raise unknown("baseline", name, known)
-    return {name.lower(): known[name.lower()] for name in asked}
+        if equals and not (source and name in FROM_ANY_DATASET):
+            forms = " or ".join(f"{one}=DATASET" for one in FROM_ANY_DATASET)
+            raise StrandlineError(f"--baseline {words} is neither a name nor {forms}.")
+        found[name + equals + source] = (f"{name}={source}",) if source else known[name]
+    return found

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from strandline.api.baseline_sources import source_of
 from strandline.api.planning import Job, Planner
 from strandline.api.provenance import extra_metrics
 from strandline.api.running import Result, Runner
@@ -82,19 +84,28 @@ class Yardsticks:
         """Its own runs, why some pairs lack it, and whether any has it."""
         runner = self._own_runner()
         planner = runner.planner
-        if planner.catalog.versions(name):
-            return [], [f"the catalog has a dataset called {name}. Give that another name."], False
+        kind = name.partition("=")[0]
+        if planner.catalog.versions(kind):
+            return [], [f"the catalog has a dataset called {kind}. Give that another name."], False
+        stand_ins: dict[Result, StandIn] = {}
         jobs: dict[Any, Job] = {}
         wanted: list[tuple[Result, Any]] = []
         for result in self._paired:
             model, reference, variable = result.job.model, result.job.reference, result.job.variable
-            if obstacle := BASELINES[name].obstacle(model, reference, variable):
+            if obstacle := BASELINES[kind].obstacle(model, reference, variable):
                 planner.failures.append(obstacle)
                 continue
+            try:
+                source = source_of(name, result.job, planner)
+            except StrandlineError as error:
+                planner.failures.append(str(error))
+                continue
+            made = partial(StandIn.of, name, source, is_apart=source.label != reference.label)
+            stand_ins[result] = made([model])
             # One run serves all forecasts in a ranking, so it has the starts of them all.
             rivals = alike[reference.name, variable, result.job.protocol]
             served = [m for m in rivals if m.kind == model.kind == "forecast"] or [model]
-            stand_in = StandIn.of(name, reference, _readable(planner, served))
+            stand_in = made([model] if source is model else _readable(planner, served))
             key = identity(stand_in), variable
             if key not in jobs:
                 jobs[key] = planner.job(stand_in, reference, variable)
@@ -102,7 +113,7 @@ class Yardsticks:
         own = self._run(runner, jobs.values())
         run_of = {result.job: result.run_id for result in own}
         beside = {result: run_of[jobs[key]] for result, key in wanted if jobs[key] in run_of}
-        pairs = [(r, StandIn.of(name, r.job.reference, [r.job.model])) for r in beside]
+        pairs = [(result, stand_ins[result]) for result in beside]
         n = self._pair_counts([*run_of.values(), *(result.run_id for result in beside)])
         uncovered = {result for result, run_id in beside.items() if n[run_id] < n[result.run_id]}
         return own, planner.failures, self._match(runner, pairs, uncovered)
@@ -155,7 +166,8 @@ class Yardsticks:
         return [
             ((result, stand_in), both)
             for (result, stand_in), both in candidates
-            if (result.run_id, stand_in.role, stand_in.name, both[1].model_digest) not in current
+            if (result.run_id, stand_in.role, stand_in.asked_as, both[1].model_digest)
+            not in current
         ]
 
     def _own_runner(self) -> Runner:

@@ -5,14 +5,15 @@ from strandline.warehouse.views import RUN_KEY, View
 ROLE = "map_extract(details, 'role')[1]"
 YARDSTICKS = f"""
     WITH known AS MATERIALIZED (
-        SELECT *, {ROLE} AS role
+        SELECT *, {ROLE} AS role, details['made_from'] AS made_from,
+            coalesce(details['baseline'], model) AS asked_as
         FROM runs JOIN (
             SELECT run_id, list_sort(list(DISTINCT coalesce(layer, ''))) AS layers
             FROM stored_scores WHERE metric = 'n' AND n > 0 GROUP BY run_id
         ) USING (run_id)
     )
     SELECT {", ".join(f"own.{name}" for name in RUN_KEY.split(", "))}, other.role,
-        other.model AS yardstick, m.run_id AS model_run_id, other.run_id AS yardstick_run_id,
+        other.asked_as AS yardstick, m.run_id AS model_run_id, other.run_id AS yardstick_run_id,
         m.sample_id
     FROM known own
     JOIN known m USING (
@@ -22,12 +23,15 @@ YARDSTICKS = f"""
         AND (other.reference, other.reference_digest, other.step, other.grid, other.layers)
             IS NOT DISTINCT FROM (m.reference, m.reference_digest, m.step, m.grid, m.layers)
         AND other.sample_id = m.sample_id
+        -- At moving observations, each model has a persistence of its own.
+        AND (other.asked_as <> 'persistence' OR other.made_from IS NULL
+            OR other.model_digest = m.model_digest)
     WHERE own.is_latest AND own.role IS NULL AND m.role IS NULL AND (m.is_latest OR (
         len(m.common_with) = 2
         AND list_contains(m.common_with, concat_ws('@', other.model, nullif(other.version, '')))
     ))
     QUALIFY row_number() OVER (
-        PARTITION BY own.run_id, other.role, other.model
+        PARTITION BY own.run_id, other.role, other.asked_as
         ORDER BY other.created_at DESC, m.is_latest DESC, m.created_at DESC
     ) = 1"""
 
@@ -87,7 +91,7 @@ VIEWS = (
                 1 - {RATIO} AS skill, {CLOSER} AS beats""",
         ),
         {
-            "baseline": "climatology, persistence, 1lin, 2lin or 3km27",
+            "baseline": "As it was asked for, such as persistence, climatology=woa or 3km27",
             "value": VALUE,
             "baseline_value": "The baseline's, on the same sample",
             "skill": "1 − |value − best| / |baseline_value − best|: 1 is perfect, below 0 is worse",

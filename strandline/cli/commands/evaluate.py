@@ -28,7 +28,8 @@ from strandline.workspace import Workspace
 @evaluation_options()
 @click.option(
     "--baseline", "baselines", multiple=True, metavar="NAME",
-    help="Also score climatology, persistence, 1lin, 2lin, 3km27, plumber (those three) or all.",
+    help="Also score climatology, persistence, 1lin, 2lin, 3km27, plumber (those three) or all. "
+    "climatology=DATASET and persistence=DATASET make it from an atlas or an analysis.",
 )  # fmt: skip
 @click.option("--reference-floor", is_flag=True, help="Also score references against each other.")
 @click.option("--suite", metavar="NAME|FILE", help="A set of these options. Those given here win.")
