@@ -664,7 +664,9 @@ class Workspace:
         self,
         model: str,
         *,
-        baseline: str,
+        baseline: str | None = None,
+        newest: int | None = None,
+        false_alarms: float = 0.01,
         tolerance: float = 0.01,
         max_lost: float = 0,
         max_unclear: float = 0.1,
@@ -676,6 +678,10 @@ class Workspace:
 
         Parameters
         ----------
+        newest
+            In place of `baseline`: whether so many newest starts are unusually bad for the model.
+        false_alarms
+            With `newest`, the share of checks that may fail by chance.
         tolerance
             The worsening that is allowed, as a share of the baseline's rmse.
         max_lost
@@ -693,8 +699,9 @@ class Workspace:
         >>> assert ws.check("clm@2", baseline="clm@1", tolerance=0.02).passed
         """
         return comparison.check(
-            self._stores, model, baseline=baseline, tolerance=tolerance, max_lost=max_lost,
-            max_unclear=max_unclear, variables=variables, against=against, protocols=protocols,
+            self._stores, model, baseline=baseline, newest=newest, false_alarms=false_alarms,
+            tolerance=tolerance, max_lost=max_lost, max_unclear=max_unclear, variables=variables,
+            against=against, protocols=protocols,
         )  # fmt: skip
 
     # Queries and exports

@@ -101,26 +101,61 @@ def check(
     stores: Stores,
     model: str,
     *,
-    baseline: str,
+    baseline: str | None,
+    newest: int | None,
+    false_alarms: float,
     tolerance: float,
     max_lost: float,
     max_unclear: float,
     **which: Any,
 ) -> Check:
-    """Whether `model` is clearly worse than `baseline`, or has lost coverage or a variable."""
-    from strandline.warehouse.comparison.gate import GATED_METRICS, gate
+    """Hold `model` against `baseline`, or its `newest` starts against its own record."""
+    from strandline.warehouse.comparison.gate import GATED_METRICS, MAX_UNCLEAR, gate
+    from strandline.warehouse.comparison.newest_starts import FALSE_ALARMS
 
     if not (tolerance >= 0 and max_unclear >= 0 and 0 <= max_lost <= 1):
         raise StrandlineError(
             "--tolerance, --max-unclear and --max-lost are shares, such as 0.01 for 1%."
         )
+    if (baseline is None) == (newest is None):
+        raise StrandlineError(
+            "Give either --baseline OTHER, to hold the model against another, or --newest N, to "
+            "hold its newest starts against its own record."
+        )
+    if baseline is None:
+        if max_lost or max_unclear != MAX_UNCLEAR:
+            raise StrandlineError("--max-lost and --max-unclear need --baseline. Leave them out.")
+        return _check_newest(stores, model, newest or 0, false_alarms, tolerance, **which)
+    if false_alarms != FALSE_ALARMS:
+        raise StrandlineError("--false-alarms needs --newest. Leave it out.")
     card = _paired_tests(stores, model, baseline, GATED_METRICS, _selection(**which))
-    for run, reason in card.sampler.stale.items():
+    _refuse_stale(card.sampler.stale)
+    return gate(card, tolerance=tolerance, max_lost=max_lost, max_unclear=max_unclear)
+
+
+def _check_newest(
+    stores: Stores, model: str, newest: int, false_alarms: float, tolerance: float, **which: Any
+) -> Check:
+    from strandline.warehouse.comparison.newest_starts import check_newest
+    from strandline.warehouse.comparison.runs import RunIndex
+
+    if newest < 1 or not 0 < false_alarms < 1:
+        raise StrandlineError("--newest counts starts from 1, and --false-alarms is a share.")
+    index = RunIndex(stores.warehouse)
+    label = index.label(newest_version(stores, model))
+    runs = _selection(**which).of(index.by_label[label])
+    for run in set(runs) - set(index.runs([label])):
+        raise StrandlineError(f"The run {run.run_id} is damaged. Evaluate {label} again.")
+    _refuse_stale(_stale(stores, runs))
+    return check_newest(stores.warehouse, runs, newest, false_alarms, tolerance)
+
+
+def _refuse_stale(stale: Mapping[StoredRun, str]) -> None:
+    for run, reason in stale.items():
         raise StrandlineError(
             f"{reason} If its run of {run.variable} against {run.reference} is no longer "
             f"made, `strandline runs remove {run.run_id}`."
         )
-    return gate(card, tolerance=tolerance, max_lost=max_lost, max_unclear=max_unclear)
 
 
 def _paired_tests(

@@ -19,8 +19,15 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @click.command("check")
 @click.argument("model", shell_complete=MODELS)
 @click.option(
-    "--baseline", required=True, metavar="OTHER", help="The model to hold it against.",
-    shell_complete=MODELS,
+    "--baseline", metavar="OTHER", help="The model to hold it against.", shell_complete=MODELS
+)
+@click.option(
+    "--newest", type=click.IntRange(min=1), metavar="N",
+    help="Or hold its newest N starts against its own earlier ones.",
+)  # fmt: skip
+@click.option(
+    "--false-alarms", default="1%", show_default=True, metavar="SHARE", callback=share,
+    help="With --newest, the share of checks that may fail by chance.",
 )  # fmt: skip
 @click.option(
     "--tolerance", default="1%", show_default=True, metavar="SHARE", callback=share,
@@ -48,10 +55,12 @@ def command(
 ) -> None:
     """Exit 1 if MODEL is clearly worse than the baseline, or has lost coverage or a variable.
 
+    With --newest, exit 1 if its newest starts are unusually bad for it.
     The exit is 2 if nothing failed but something could not be compared or told.
 
     \b
     strandline check mymodel@2 --baseline mymodel@1 --markdown check.md --junit check.xml
+    strandline check mysystem --newest 1
     """
     check = workspace.check(**options)
     for path, text in ((markdown, check.markdown), (junit, check.junit)):
@@ -62,12 +71,13 @@ def command(
     shown = [one for one in check.findings if one.status != "passed" or not for_a_reader]
     if shown:
         print_table([finding._asdict() for finding in shown], format)
-    pair = f"{options['model']} {options['baseline']}"
+    pair = options["baseline"] and f"{options['model']} {options['baseline']}"
     if check.having("failed"):
         note(check.summary())
-        suggest(f"compare {pair}")
+        suggest(f"compare {pair}" if pair else "figure start_error")
         raise SystemExit(1)
     if not check.passed:
         raise StrandlineError(f"{check.summary()}. {check.having('undecided')[0].detail}")
     note(check.summary())
-    suggest(f"report --compare {pair}")
+    if pair:
+        suggest(f"report --compare {pair}")
