@@ -6,7 +6,8 @@ from typing import Any
 from strandline.catalog.entries.files import FileStat
 from strandline.catalog.entries.packing import Packed
 
-IS_EMPTY = "it is empty."  # why a file of observations is left out
+# Why a file of observations or forecasts is left for a later evaluation.
+IS_EMPTY, IS_CUT_SHORT = "it is empty.", "it is cut short or damaged, or is still being copied."
 
 
 @dataclass

@@ -5,13 +5,14 @@ A bad model can give the same signs, so none of them stops a run. They are print
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from strandline.catalog.calendars import DAY
-from strandline.catalog.records import IS_EMPTY
+from strandline.catalog.records import IS_CUT_SHORT, IS_EMPTY
 from strandline.catalog.registry.plausible import beyond_valid_range
 from strandline.catalog.space import Floats, Stations
 from strandline.catalog.variable import Variable
@@ -71,7 +72,7 @@ def findings_of(
     if all(one.kind != "reversed sign" for one in found):  # which also turns day into night
         found += [*_of_lag(plan, top), *_of_daily_peak(plan, cycles)]
     found += _of_valid_range(plan, steps.values()) if plan.matchers[0].has_own_values else ()
-    found += _of_empty_files(plan)
+    found += _of_unread_files(plan)
     columns = {name: [getattr(one, name) for one in found] for name in Finding._fields}
     return {"findings": table(columns)} if found else {}
 
@@ -88,12 +89,17 @@ def _of_valid_range(plan: Plan, levels: Collection[Columns]) -> Iterator[Finding
         yield Finding("valid range", message, remedy)
 
 
-def _of_empty_files(plan: Plan) -> Iterator[Finding]:
-    reference = plan.request.reference
-    if names := [name for name, why in reference.index.skipped.items() if why == IS_EMPTY]:
-        listed = ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")
-        message = f"{reference.label} was scored without its empty files: {listed}."
-        yield Finding("empty file", message, "Evaluate again once they are filled.")
+def _of_unread_files(plan: Plan) -> Iterator[Finding]:
+    sides = {one.label: one for one in (plan.request.model, plan.request.reference)}
+    kinds = (
+        (IS_EMPTY, "empty", "Evaluate again once they are filled."),
+        (IS_CUT_SHORT, "incomplete", "Evaluate again once they are copied, or copy them again."),
+    )
+    for (label, dataset), (reason, kind, remedy) in product(sides.items(), kinds):
+        if names := [name for name, why in dataset.index.skipped.items() if why == reason]:
+            listed = ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")
+            message = f"{label} was scored without its {kind} files: {listed}."
+            yield Finding(f"{kind} file", message, remedy)
 
 
 def _of_scale(plan: Plan, steps: Columns) -> Iterator[Finding]:

@@ -123,6 +123,8 @@ class Accumulator:
             only = np.flatnonzero(has_any) if paired or has_any.any() else None
             self.add_table("steps", table(_level_columns(level) | own, only), level)
         tables = concatenated(self._pieces())
+        for statistic in plan.statistics:
+            tables |= statistic.finished(tables)
         tables |= exclusions(plan.layers_left_out, self._stations_left_out())
         tables |= findings_of(plan, paired, self._cycles)
         sample = [plan.header.get("step"), *self._climatology_periods()]

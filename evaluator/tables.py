@@ -20,6 +20,14 @@ class Labels(NamedTuple):
     codes: NDArray[Any]
 
 
+def labelled(texts: NDArray[np.object_]) -> Labels:
+    """Equal neighbours, such as the names along a profile, are looked up once."""
+    firsts = np.flatnonzero(np.append(True, texts[1:] != texts[:-1]))
+    numbers: dict[str, int] = {}
+    codes = [numbers.setdefault(text, len(numbers)) for text in texts[firsts].tolist()]
+    return Labels([*numbers], np.repeat(codes, np.diff(firsts, append=texts.size)))
+
+
 def table(columns: Mapping[str, Any], only: NDArray[Any] | None = None) -> pa.Table:
     """A table of arrays, lists of text, `Labels`, scalars (repeated) and dicts of columns (maps).
 

@@ -10,14 +10,15 @@ from strandline.catalog.cf.file import Inspector
 from strandline.catalog.entries.entry import Entry
 from strandline.catalog.entries.files import FileStat, Snapshot
 from strandline.catalog.entries.packing import ArrayPool
+from strandline.catalog.fields.free_runs import is_free_run
 from strandline.catalog.fields.intervals import step_of_stamps
 from strandline.catalog.io.file_names import TABLE_SUFFIXES, WORKBOOK_SUFFIXES
 from strandline.catalog.io.remote import is_url
 from strandline.catalog.ocean.layout import lacks_local_depths
-from strandline.catalog.records import IS_EMPTY, Block, FileRecord
+from strandline.catalog.records import IS_CUT_SHORT, IS_EMPTY, Block, FileRecord
 from strandline.catalog.sources.argo import is_argo_companion
 from strandline.catalog.sources.station_list import looks_like_station_list
-from strandline.common.errors import EmptyFile
+from strandline.common.errors import DamagedFile, EmptyFile
 
 
 def is_table(path: str) -> bool:
@@ -39,7 +40,7 @@ class Survey:
         has_workbooks = any(_is_workbook(stat.path) for stat in snapshot.files)
         self._skips_workbooks = has_workbooks and not all(map(looks_like_station_list, others))
         self.station_lists: list[str] = []
-        self._empty: dict[str, EmptyFile] = {}
+        self._unread: dict[str, EmptyFile | DamagedFile] = {}
         self.left_out = {
             PurePath(path).name: f"a restart file, by its name ({len(snapshot.restarts)} in all). "
             "Give its path to include it."
@@ -53,7 +54,7 @@ class Survey:
             finally:
                 threads.shutdown(cancel_futures=True)
         self.records = self._by_one_profile(self._of_one_kind([*filter(None, found)]))
-        self._name_empty_files()
+        self._leave_for_later()
         families = defaultdict(list)
         for record in self.records:
             families[record.family].append(record)
@@ -111,18 +112,32 @@ class Survey:
         else:
             try:
                 return self._inspector.inspect(stat)
-            except EmptyFile as error:
-                self._empty[stat.path] = error
+            except (EmptyFile, DamagedFile) as error:
+                self._unread[stat.path] = error
         return None
 
-    def _name_empty_files(self) -> None:
-        """A feed of observations has days with none. In a model's output that is a fault."""
-        places = {block.places.kind for record in self.records for block in record.blocks}
-        is_observed = self._entry.role == "reference" and places == {"stations"}
-        for path, error in sorted(self._empty.items()):
-            if not (is_observed or any(record.moving for record in self.records)):
+    def _leave_for_later(self) -> None:
+        """Forecasts and observations arrive day by day, so a file may be empty or half copied.
+
+        In a simulation or a gridded reference, that is a fault.
+        """
+        if not self._unread:
+            return
+        blocks = [block for record in self.records for block in record.blocks]
+        has_starts = any(series.issued is not None for block in blocks for series in block.series)
+        is_forecast = has_starts and (
+            self._entry.options.forecast or not is_free_run(self.records, self._inspector.pool)
+        )
+        is_feed = is_forecast or any(record.moving for record in self.records)
+        are_stations = {block.places.kind for block in blocks} == {"stations"}
+        for path, error in sorted(self._unread.items()):
+            is_empty = isinstance(error, EmptyFile)
+            if not (is_feed or (is_empty and are_stations and self._entry.role == "reference")):
                 raise error
-            self.left_out[PurePath(path).name] = IS_EMPTY
+            name = PurePath(path).name
+            is_shared = sum(PurePath(record.stat.path).name == name for record in self.records)
+            name = path if is_shared or name in self.left_out else name
+            self.left_out[name] = IS_EMPTY if is_empty else IS_CUT_SHORT
 
     def _of_one_kind(self, records: list[FileRecord]) -> list[FileRecord]:
         """Beside floats or drifters, moorings and gauges are scored sample by sample too."""

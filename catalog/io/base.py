@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strandline.catalog.io.raw import Index, RawVariable
-from strandline.common.errors import StrandlineError, UnreadableFile, unknown
+from strandline.common.errors import DamagedFile, StrandlineError, UnreadableFile, unknown
 
 # netCDF-C, HDF5 and ecCodes are not thread-safe, and the first two may share one HDF5.
 LIBRARY_LOCK = threading.RLock()
@@ -74,7 +74,7 @@ class BaseFile(LazyHeader):
 
 
 def damaged(path: str, cause: object) -> StrandlineError:
-    return UnreadableFile(f"{path} is cut short or damaged ({cause}). Copy or write it again.")
+    return DamagedFile(f"{path} is cut short or damaged ({cause}). Copy or write it again.")
 
 
 @contextmanager

@@ -16,7 +16,8 @@ from strandline.evaluator.statistics.statistic import Columns
 from strandline.evaluator.statistics.sums import Sums
 from strandline.evaluator.tables import columns_of
 
-_BY_START = ("spectra", "histograms")  # tables beside "steps" that have rows for each start
+# The tables beside "steps" that have rows for each start, and the column that holds it.
+_BY_START = {"spectra": "time", "histograms": "time", "matchups": "start"}
 
 
 def reuse_starts(accumulator: Accumulator) -> tuple[set[int], dict[Level, Sums]]:
@@ -37,11 +38,13 @@ def reuse_starts(accumulator: Accumulator) -> tuple[set[int], dict[Level, Sums]]
     if not is_kept.any():
         return set(), {}
     kept = stored.filter(is_kept)
+    earlier = {name: _rows_of(previous(name), start, kept) for name, start in _BY_START.items()}
+    pairs = int(kept["n"].to_numpy().sum())
+    if not all(statistic.may_reuse(pairs, earlier) for statistic in plan.statistics):
+        return set(), {}
     accumulator.reused_steps = _by_level(kept)
-    for name in _BY_START:
-        rows = previous(name)
-        times = np.isin(rows["time"].to_numpy(), kept["time"].to_numpy())
-        accumulator.add_table(name, rows.filter(times).drop_columns(_present(rows, "run_id")))
+    for name, rows in earlier.items():
+        accumulator.add_table(name, rows)
     used = set(kept["fingerprint"].to_pylist())
     reused = {start for start, own in fingerprints.items() if own in used}
     has_only_moments = not any(statistic.metrics for statistic in plan.statistics)
@@ -50,6 +53,19 @@ def reuse_starts(accumulator: Accumulator) -> tuple[set[int], dict[Level, Sums]]
     return reused, _restored_maps(
         plan, _by_level(previous("points")), _by_level(previous("seasons"))
     )
+
+
+def _rows_of(rows: pa.Table, start: str, steps: pa.Table) -> pa.Table:
+    """Those of these steps. A Class 4 file may renew some lead days of a start, and not others."""
+
+    def keys(table: pa.Table, time: str) -> Any:
+        # Times are whole seconds counted in microseconds, which leaves room for the lead day.
+        lead_days = np.nan_to_num(table["lead_day"].to_numpy()).astype(np.int64)
+        return table[time].to_numpy().astype(np.int64) + lead_days
+
+    is_kept = np.isin(keys(rows, start), keys(steps, "time"))
+    rows = rows.drop_columns(_present(rows, "run_id"))
+    return rows if is_kept.all() else rows.filter(is_kept)
 
 
 def _present(rows: pa.Table, *names: str) -> list[str]:

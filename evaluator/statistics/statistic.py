@@ -18,6 +18,8 @@ from strandline.evaluator.pairs import Pairs
 from strandline.metrics import Metric
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from strandline.evaluator.matching.matcher import Matcher
 
 State = dict[str, NDArray[Any]]  # the last axis of each array runs over steps, or over places
@@ -72,6 +74,14 @@ class Statistic:
         return {}
 
     def place_tables(self, state: State, places: PlaceRows) -> Tables:
+        return {}
+
+    def may_reuse(self, pairs: int, earlier: dict[str, pa.Table]) -> bool:
+        """Whether an earlier run's rows serve for its unchanged starts, which have these pairs."""
+        return True
+
+    def finished(self, tables: dict[str, pa.Table]) -> dict[str, pa.Table]:
+        """Given all the tables of the run, those that it replaces."""
         return {}
 
 

@@ -31,7 +31,8 @@ def prepare(panels: list[Panel], style: Style) -> None:
     prepare=prepare,
 )
 def chart(view: View) -> alt.LayerChart:
-    """How many values fall in each box: pairs at stations, and the cells' time means on a grid."""
+    """How many values fall in each box: pairs at stations, the stored match-ups of moving
+    observations, and the cells' time means on a grid."""
     scale, ends = alt.Scale(domain=view.ref("ends"), nice=False, zero=False), view.expr("ends")
     x = alt.X("reference_from:Q", scale=scale, title=view.text("reference") + view.text("in_unit"))
     y = alt.Y("model_from:Q", scale=scale, title="Model" + view.text("in_unit"))

@@ -1,10 +1,14 @@
--- At stations, every stored pair; on a grid, each cell's time means.
+-- At stations, every stored pair; on a grid, each cell's time means. At moving observations, the
+-- match-ups of a simulation or of a forecast's first lead day.
 WITH pairs AS NOT MATERIALIZED (
     SELECT run_id, layer, lead_day, model_value, reference_value
     FROM station_series WHERE run_id IN ($runs) AND model_value + reference_value IS NOT NULL
     UNION ALL
     SELECT run_id, layer, lead_day, model_mean, reference_mean
     FROM cell_metrics WHERE run_id IN ($runs) AND n > 0 AND lead_day IS NULL
+    UNION ALL
+    SELECT run_id, layer, lead_day, model_value, reference_value
+    FROM matchups WHERE run_id IN ($runs) AND coalesce(lead_day, 1) = 1
 ), extremes AS (
     SELECT run_id, min(least(model_value, reference_value)) AS least_value,
         max(greatest(model_value, reference_value)) AS greatest_value

@@ -13,6 +13,10 @@ class UnreadableFile(StrandlineError):
     """A file's bytes or cells cannot be read. The message names the file."""
 
 
+class DamagedFile(UnreadableFile):
+    """A file is cut short or damaged, as one is while it is being copied."""
+
+
 class EmptyFile(StrandlineError):
     """A file holds no data, as on a day when no observation came in."""
 

@@ -199,6 +199,20 @@ TABLES = declare(
         column("time", TIMESTAMP, "Start of the step, UTC"),
         *doubles(model_value="The model's value", reference_value="The reference's value"),
     ),
+    matchups=(
+        RUN_ID,
+        LEVEL[0],
+        LEVEL[2],
+        column("start", TIMESTAMP, "The forecast's start; for a simulation, the day"),
+        column("time", TIMESTAMP, "When the observation was made, UTC"),
+        *POSITION,
+        column("depth", DOUBLE, "The observation's depth, in metres"),
+        column("platform", VARCHAR, "The float, drifter, ship or satellite, if the files name it"),
+        *doubles(model_value="The model's value", reference_value="The reference's value"),
+        column(
+            "stands_for", INTEGER, "1 if the run keeps every match-up, 2 if one in two, and so on"
+        ),
+    ),
     curves=(
         RUN_ID,
         *LEVEL,

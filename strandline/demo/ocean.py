@@ -39,6 +39,8 @@ class System(NamedTuple):
 
 # Petrel starts closer to the truth, but tern overtakes it within the week.
 SYSTEMS = {"tern": System(100, 0.30, 0.055, 0.0), "petrel": System(200, 0.18, 0.10, 0.025)}
+# Two faults to find: tern's last start has poor currents, and one float's salinity reads high.
+BAD_START, BIASED_FLOAT, SALINITY_BIAS = ("tern", STARTS[-1]), "float 006", 0.5
 
 
 def add_ocean(workspace: Workspace, folder: Path) -> None:
@@ -50,13 +52,13 @@ def add_ocean(workspace: Workspace, folder: Path) -> None:
         "ocean_mask": ("static", _dataset({"ocean_mask": (plane, OCEAN.astype("i1"), mask)})),
         "mdt": ("static", _dataset({"mdt": (plane, TOPOGRAPHY, {"units": "m"})})),
         "ocean-reanalysis": ("reference", _reanalysis()),
-        **{name: ("model", _forecasts(system)) for name, system in SYSTEMS.items()},
+        **{name: ("model", _forecasts(name, system)) for name, system in SYSTEMS.items()},
     }
     for name, (role, dataset) in datasets.items():
         dataset.to_netcdf(folder / f"{name}.nc")
         workspace.ingest(name, folder / f"{name}.nc", role=role, replace=True, tags=INVENTED)
     table = folder / "ocean-observations.nc"
-    _observations().to_netcdf(table)
+    _observations().to_netcdf(table, encoding={"platform_id": {"dtype": "S1"}})
     workspace.ingest(table.stem, table, role="reference", replace=True, tags=INVENTED)
     workspace.evaluate(*SYSTEMS, against=["ocean-reanalysis", table.stem], suite="oceanbench")
     workspace.evaluate(
@@ -91,13 +93,16 @@ def _reanalysis() -> xr.Dataset:
     return _stacked(states, time=("time", _dates(days)))
 
 
-def _forecasts(system: System) -> xr.Dataset:
+def _forecasts(name: str, system: System) -> xr.Dataset:
     states = []
     for start in STARTS.tolist():
         for lead in range(LEAD_DAYS):
             size = system.first_error + system.growth * lead
             error = size * waves(system.seed + start, start + lead)
             states.append(state(start + lead, error, system.warming * lead))
+            if (name, start) == BAD_START:
+                poor = state(start + lead, 2.5 * error)
+                states[-1] |= {current: poor[current] for current in ("uo", "vo")}
     return _stacked(
         states,
         first_day_datetime=("first_day_datetime", _dates(STARTS)),
@@ -108,24 +113,31 @@ def _forecasts(system: System) -> xr.Dataset:
 def _observations() -> xr.Dataset:
     """Altimetry, profiles and drifters, as one table."""
     rng, pieces = np.random.default_rng(7), []
-    platforms = (
-        (400, [0.0], ["zos"]),
-        (30, [0.5, 3, 15, 40, 80, 130, 200, 280, 380, 500], ["thetao", "so"]),
-        (80, [15.0], ["uo", "vo"]),
-    )
+    corners = [LAT[0], LON[0]], [LAT[-1], LON[-1]]
+    launches, drifts = rng.uniform(*corners, (380, 2)), rng.normal(0, 0.04, (380, 2))
+    launches[6] = 33, -45
+    profile = [0.5, 3, 15, 40, 80, 130, 200, 280, 380, 500]
     for day in DAYS:
         truth = state(day)
         truth["zos"] = np.broadcast_to(truth["zos"] - TOPOGRAPHY - DATUM, truth["so"].shape)
-        for count, depths, names in platforms:
-            places = rng.uniform([day, LAT[0], LON[0]], [day + 0.99, LAT[-1], LON[-1]], (count, 3))
+        afloat = (launches + day * drifts).clip(*corners)
+        floats, drifters = np.arange(day % 10, 300, 10), np.arange(300, 380)  # every tenth day
+        for ids, where, depths, names in (
+            (["altimeter"] * 400, rng.uniform(*corners, (400, 2)), [0.0], ["zos"]),
+            ([f"float {n:03}" for n in floats], afloat[floats], profile, ["thetao", "so"]),
+            ([f"drifter {n}" for n in drifters], afloat[drifters], [15.0], ["uo", "vo"]),
+        ):
+            places = np.column_stack([rng.uniform(day, day + 0.99, len(ids)), where])
             time, lat, lon = np.repeat(places, len(depths), axis=0).T
-            depth = np.tile(depths, count)
+            depth = np.tile(depths, len(ids))
             piece = {"time": _dates(time), "latitude": lat, "longitude": lon, "depth": depth}
+            piece["platform_id"] = np.repeat(ids, len(depths))
             for name in names:
                 exact = interpn((DEPTHS, LAT, LON), truth[name], (depth.clip(DEPTHS[0]), lat, lon))
                 piece[name] = exact + rng.normal(0, VARIABLES[name][3], lat.size)
             pieces.append(pd.DataFrame(piece).dropna())
-    rows = pd.concat(pieces).sort_values("time")
+    rows = pd.concat(pieces, ignore_index=True).sort_values("time")
+    rows.loc[rows.platform_id == BIASED_FLOAT, "so"] += SALINITY_BIAS
     attrs: dict[str, Any] = {name: axis[2] for name, axis in AXES.items()}
     attrs |= {name: {"standard_name": v[0], "units": v[1]} for name, v in VARIABLES.items()}
     attrs["zos"]["standard_name"] = "sea_surface_height_above_sea_level"

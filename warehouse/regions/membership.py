@@ -83,6 +83,9 @@ def in_regions(places: str, points: str, key: str) -> str:
 
     `points` has the columns `key`, station and attributes.
     """
+    codes = f"""
+        FROM ({in_shapes(places, key)}) ANTI JOIN own USING ({key}, region_set)
+        UNION ALL FROM own"""
     return f"""
         WITH own AS NOT MATERIALIZED (
             SELECT {key}, region_set, min(code) AS code FROM (
@@ -92,8 +95,16 @@ def in_regions(places: str, points: str, key: str) -> str:
             ) JOIN {stored("regions")} USING (region_set)
             WHERE lower(given) = lower(region) OR try_cast(given AS DOUBLE) = code GROUP BY ALL
         )
-        SELECT {key}, region_set, region FROM (
-            FROM ({in_shapes(places, key)}) ANTI JOIN own USING ({key}, region_set)
-            UNION ALL FROM own
-        ) JOIN {stored("regions")} USING (region_set, code)
+        {_named(codes, places, key)}"""
+
+
+def in_regions_by_position(places: str, key: str) -> str:
+    """As `in_regions`, for places that have no class of their own."""
+    return _named(in_shapes(places, key), places, key)
+
+
+def _named(codes: str, places: str, key: str) -> str:
+    return f"""
+        SELECT {key}, region_set, region
+        FROM ({codes}) JOIN {stored("regions")} USING (region_set, code)
         UNION ALL SELECT {key}, '{WHOLE}', '{WHOLE}' FROM {places}"""

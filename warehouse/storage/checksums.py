@@ -8,7 +8,8 @@ from pathlib import Path
 from strandline.warehouse.storage.layout import CHECKSUMS
 
 ALWAYS = {"run.parquet", "scores.parquet"}
-PER_CELL: tuple[str, ...] = ("points.parquet", "seasons.parquet")  # what pruning drops
+# What pruning drops.
+PER_CELL: tuple[str, ...] = ("points.parquet", "seasons.parquet", "matchups.parquet")
 # Renaming the list to this marks a run as pruned, which needs no room on a full disk.
 BEFORE_PRUNING = f"{CHECKSUMS}.before-pruning"
 SMALL = 1_000_000  # bytes

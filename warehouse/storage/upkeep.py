@@ -114,7 +114,7 @@ def remove_run(layout: Layout, run_id: str, *, dry_run: bool) -> int:
 
 
 def prune_run(warehouse: Warehouse, run_id: str, *, dry_run: bool) -> int:
-    """Drop the rows for cells, and return the bytes freed. Stations are small, and stay."""
+    """Drop cells and match-ups, and return the bytes freed. Stations are small, and stay."""
     warehouse.layout.require_writable()
     folder = warehouse.layout.runs / run_id
     with _changing(folder):

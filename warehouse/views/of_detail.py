@@ -40,6 +40,12 @@ def lead_metrics() -> str:
         FROM scores WHERE lead_day IS NOT NULL GROUP BY ALL"""
 
 
+START_METRICS = f"""
+    SELECT {RUN_KEY}, layer, depth, lead_day, time AS start, n, missing_fraction, bias, rmse,
+        median(rmse) OVER (PARTITION BY {RUN_KEY}, layer, lead_day) AS usual_rmse,
+        rmse / nullif(usual_rmse, 0) AS times_usual
+    FROM step_metrics WHERE lead_day IS NOT NULL"""
+
 VIEWS = (
     View(
         "cell_metrics",
@@ -60,6 +66,16 @@ VIEWS = (
         "step_metrics",
         "Statistics over space for each latest run and time step, or forecast start and lead day",
         step_metrics,
+    ),
+    View(
+        "start_metrics",
+        "The error of each start of each latest forecast run, beside what is usual for the run",
+        START_METRICS,
+        {
+            "start": "The forecast's start, UTC",
+            "usual_rmse": "The median rmse of all starts, at this layer and lead day",
+            "times_usual": "rmse / usual_rmse",
+        },
     ),
     View(
         "station_series",
