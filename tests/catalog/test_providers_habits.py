@@ -243,3 +243,27 @@ def test_the_weather_of_a_part_of_the_day_is_not_the_day_s(workspace, long_name)
     with pytest.raises(StrandlineError, match="--variable ID=tas"):
         field_of(workspace, data)
     assert series(field_of(workspace, data, variables={"air_temperature": "tas"})) == [280, 281]
+
+
+def test_ids_above_a_repeated_heading_make_a_wide_table(workspace, tmp_path):
+    rows = ",7,8", "TIMESTEP,MEAN,MEAN", "2001-01-01,2,3", "2001-01-02,4,5"
+    named = {"variables": {"streamflow": "value"}, "units": {"streamflow": "m3 s-1"}}
+    field = field_of(workspace, table(tmp_path, *rows), **named)
+    assert (list(field.space.ids), series(field)) == (["7", "8"], [2, 4])
+
+
+def test_positions_that_are_not_degrees_can_be_passed_over(workspace, tmp_path):
+    rows = "2001-01-01,5541.31,1234.92,280", "2001-01-02,5541.32,1234.93,281"
+    path = table(tmp_path, "date,Latitude,Longitude,tair (K)", *rows)
+    with pytest.raises(StrandlineError, match="--set ignore=NAME,NAME"):
+        field_of(workspace, path)
+    field = field_of(workspace, path, settings={"ignore": "Latitude,Longitude"})
+    assert series(field) == [280, 281]
+
+
+@pytest.mark.parametrize("flag", ["a_qc_value", "QC code", "tair_quality_class"])
+def test_a_flag_s_name_may_end_in_value_or_code(workspace, tmp_path, flag):
+    path = table(tmp_path, f"date,tair (K),{flag}", "2001-01-01,280,1", "2001-01-02,281,0")
+    with pytest.raises(StrandlineError, match="--set good_flags"):
+        field_of(workspace, path)
+    assert series(field_of(workspace, path, settings={"good_flags": "1"})) == [280, NAN]

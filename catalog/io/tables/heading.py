@@ -75,8 +75,9 @@ def find_heading(path: str, lines: Sequence[str], settings: Settings) -> Heading
 def _above_units(lines: Sequence[str], heading: Heading) -> Heading:
     """A row of units may begin with "date". Unlike the names above it, units repeat."""
     above = cells_of(lines[heading.line - 2], heading.separator) if heading.line > 1 else []
-    names, cells = {*filter(_WORD.search, above)}, [*filter(None, heading.cells)]
-    if len(names) == len(above) == len(heading.cells) and len(set(cells)) < len(cells):
+    names, cells = set(above), [*filter(None, heading.cells)]
+    fits = len(names) == len(above) == len(heading.cells) and all(above[1:])
+    if fits and len(set(cells)) < len(cells):
         return Heading(heading.separator, heading.line - 1, above)
     return heading
 

@@ -13,7 +13,7 @@ from strandline.catalog.io.raw import MOVING_FEATURES, Index
 from strandline.catalog.io.tables.companions import is_flag, with_depth_doubts, with_flags
 from strandline.catalog.io.tables.dates import parse_dates
 from strandline.catalog.io.tables.places import POSITIONS, degrees_in, depth_column
-from strandline.catalog.io.tables.roles import find
+from strandline.catalog.io.tables.roles import NAMES, find, is_ignored, squeezed
 from strandline.catalog.io.tables.series import Series, long_series, separate_series, wide_series
 from strandline.catalog.io.tables.table import Column, Table, distinct
 from strandline.catalog.io.tables.times import EPOCH, row_times, time_columns
@@ -41,6 +41,7 @@ def arrange(table: Table) -> MemoryFile:
         )
     taken = [*timing.values(), *roles.values()]
     table.prefetch(taken)
+    taken += filter(partial(_is_ignored_position, table), table.columns)
     others = [column for column in table.columns if column not in taken]
     if not network.is_known:
         others = with_flags(table, others)
@@ -54,6 +55,10 @@ def arrange(table: Table) -> MemoryFile:
     if network.attrs.get("source") == "mHM":
         return separate_series(series, others)
     return wide_series(series, others) if layout == "wide" else long_series(series, roles, others)
+
+
+def _is_ignored_position(table: Table, column: Column) -> bool:
+    return is_ignored(table, column) and squeezed(column.name) in NAMES["lat"] + NAMES["lon"]
 
 
 def _layout_of(

@@ -58,7 +58,8 @@ def degrees_in(table: Table, column: Column, role: str, rows: slice = slice(None
         raise table.fault(
             row + (rows.start or 0),
             f"{column.name} is {degrees[row]:g}, beyond ±{limit} degrees. If the columns are "
-            "swapped, give --set lat_column=NAME --set lon_column=NAME.",
+            "swapped, give --set lat_column=NAME --set lon_column=NAME. If they are not degrees, "
+            "pass over both with --set ignore=NAME,NAME, and give the position with --stations.",
         )
     return degrees
 
