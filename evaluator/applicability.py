@@ -11,13 +11,14 @@ from strandline.config.spellings import NAMED_GRIDS
 from strandline.evaluator.formulas import derivations_of
 from strandline.evaluator.matching.choice import uses_datum
 from strandline.evaluator.matching.stations import is_elsewhere
+from strandline.evaluator.matching.tide_gauges import is_detided, loses_its_mean
 from strandline.evaluator.plan import Plan
 from strandline.evaluator.transforms import all_transforms
-from strandline.evaluator.variables import TRAJECTORY, TRANSPORTS
+from strandline.evaluator.variables import ICE, TRAJECTORY, TRANSPORTS
 from strandline.metrics import all_metrics, expression, metric_id
 from strandline.metrics.of_benchmarks import NEED_BOUNDS
 from strandline.metrics.of_ensembles import ACC, OF_BOUNDS, OF_EVENTS, OF_MEMBERS, OF_SPECTRA
-from strandline.metrics.of_ocean import OF_VECTORS
+from strandline.metrics.of_ocean import OF_ICE_EDGE, OF_VECTORS, TIDE_RMSE
 from strandline.metrics.of_series import OF_DAILY_SERIES
 
 _OF_PARTICLES = (
@@ -77,6 +78,10 @@ def _unused(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
         is_in_condition = name == "units" and options.units_in_conditions()
         if variable not in getattr(options, name) and not is_in_condition:
             yield flag_of(name), "the variable that it names is not scored"
+    if not is_detided(variable, plan.header["kind"], options):
+        yield "--detide", "it is for the sea level, or a current's component, at stations"
+    if not loses_its_mean(variable, plan.header["kind"], options):
+        yield "--convention datum", "it is for the sea level at fixed places"
     if variable not in TRANSPORTS or not _is_derived(plan):
         yield "--section", f"it is for deriving {' and '.join(TRANSPORTS)}"
     if not any(matcher.drivers for matcher in plan.on_fixed_places):
@@ -159,13 +164,17 @@ def _uncomputed(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
         elif metric is ACC:
             yield name, "it needs dated steps at fixed places, for their climatology"
         elif metric in OF_SPECTRA:
-            yield name, "spectra need an even grid with 16 by 16 cells that have values"
+            yield name, "spectra need an even grid with 16 by 16 cells that have values, or tracks"
         elif metric in OF_MEMBERS:
             yield name, f"{plan.request.model.label} is not an ensemble"
         elif metric in OF_EVENTS:
             yield name, "it needs --event"
         elif metric in OF_VECTORS:
             yield name, "it needs --variable current_speed, and both components on each side"
+        elif metric in OF_ICE_EDGE:
+            yield name, f"it needs {ICE} itself, on cells that have areas"
+        elif metric is TIDE_RMSE:
+            yield name, "it needs --detide"
         elif metric in OF_BOUNDS:
             yield name, "it needs --uncertainty"
         elif name == "separation_km" and plan.request.variable != TRAJECTORY:
@@ -181,8 +190,9 @@ def _is_derived(plan: Plan) -> bool:
 def _unused_conventions(plan: Plan) -> Iterator[tuple[str, str]]:
     variable, metrics = plan.request.variable, plan.header["extra_metrics"]
     used = all_transforms()[variable].conventions if variable in all_transforms() else ()
+    used = (*used * _is_derived(plan), *["ice_edge"] * ("iiee" in metrics))
     for transform in all_transforms().values():
-        for name in set(transform.conventions).difference(used if _is_derived(plan) else ()):
+        for name in set(transform.conventions).difference(used):
             yield name, f"{transform.id} is not derived"
     if variable != TRAJECTORY:
         yield from ((name, f"{TRAJECTORY} is not scored") for name in _OF_PARTICLES)
@@ -190,6 +200,8 @@ def _unused_conventions(plan: Plan) -> Iterator[tuple[str, str]]:
         yield "mask", "particles drift wherever there are currents"
     if plan.header["kind"] != "observations":
         yield from ((name, "no reference moves") for name in _OF_OBSERVATIONS)
+    if "event_baseline" not in plan.header["details"]:
+        yield "event_baseline", "no --event has a threshold for each season"
     if not plan.matchers[0].components:
         yield "slack_speed", "no currents are scored as vectors"
     if not uses_datum(plan.request):

@@ -20,6 +20,7 @@ from strandline.evaluator.pairs import Level
 from strandline.evaluator.plan import Plan
 from strandline.evaluator.statistics.statistic import Columns
 from strandline.evaluator.tables import table
+from strandline.evaluator.variables import ICE
 
 _FEWEST_STEPS = 12
 _MANY_STEPS = 500  # among which even a modest correlation is no chance
@@ -73,6 +74,7 @@ def findings_of(
         found += [*_of_lag(plan, top), *_of_daily_peak(plan, cycles)]
     found += _of_valid_range(plan, steps.values()) if plan.matchers[0].has_own_values else ()
     found += _of_unread_files(plan)
+    found += _of_open_water(plan, top) if plan.matchers[0].has_own_values else ()
     columns = {name: [getattr(one, name) for one in found] for name in Finding._fields}
     return {"findings": table(columns)} if found else {}
 
@@ -100,6 +102,30 @@ def _of_unread_files(plan: Plan) -> Iterator[Finding]:
             listed = ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")
             message = f"{label} was scored without its {kind} files: {listed}."
             yield Finding(f"{kind} file", message, remedy)
+
+
+def _of_open_water(plan: Plan, steps: Columns) -> Iterator[Finding]:
+    """Ice that the other side has there would go uncharged."""
+    if plan.variable.id != ICE or plan.header["kind"] != "grid":
+        return
+    model, reference, _ = _names(plan)
+    lacks_model = steps["missing"].any() and steps["model_min"].min() > 0
+    if lacks_model or steps["reference_min"].min() > 0:
+        yield Finding(
+            "open water",
+            f"{model if lacks_model else reference} has ice in every pair. If it is blank in open "
+            "water, the ice edge is not scored.",
+            "Fill the water from a variable that is blank only on land, as with ingest --variable "
+            f"'{ICE}=total(ice, 0 * sst)' --unit {ICE}=1 (or %).",
+        )
+
+
+def _of_empty_files(plan: Plan) -> Iterator[Finding]:
+    reference = plan.request.reference
+    if names := [name for name, why in reference.index.skipped.items() if why == IS_EMPTY]:
+        listed = ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")
+        message = f"{reference.label} was scored without its empty files: {listed}."
+        yield Finding("empty file", message, "Evaluate again once they are filled.")
 
 
 def _of_scale(plan: Plan, steps: Columns) -> Iterator[Finding]:

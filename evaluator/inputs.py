@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property, partial
@@ -20,6 +20,7 @@ from strandline.evaluator.matching.depth import Layer, choose_layers
 from strandline.evaluator.matching.masks import Mask
 from strandline.evaluator.matching.places import RegionTest
 from strandline.evaluator.matching.regridders import RegridderCache
+from strandline.evaluator.matching.tide_gauges import loses_its_mean
 from strandline.evaluator.transforms import Context, OutOfReach, Transform, all_transforms
 from strandline.evaluator.transforms.chunk_cache import cached
 from strandline.evaluator.transforms.readers import pointwise
@@ -107,11 +108,11 @@ class Inputs:
         groups = self.together(dataset, transform.inputs, variable)
         if dataset is request.reference:
             groups = [self.beside_model(group, request) for group in groups]
-        key = variable, self.options.depths
-        return [
-            self.once((key, *group), partial(self._derive, transform, group, request.statics))
-            for group in groups
-        ]
+        needs_datum = not loses_its_mean(variable, request.reference.kind, self.options)
+        context = Context(self.options, request.statics, needs_datum)
+        derive = partial(self._derive, transform, context)
+        key = variable, self.options.depths, needs_datum
+        return [self.once((key, *group), partial(derive, group)) for group in groups]
 
     def together(
         self, dataset: Dataset, variables: Sequence[str], wanted: str
@@ -128,13 +129,11 @@ class Inputs:
             )
         return groups
 
-    def _derive(
-        self, transform: Transform, fields: Sequence[Field], statics: Mapping[str, Dataset]
-    ) -> Field:
+    def _derive(self, transform: Transform, context: Context, fields: Sequence[Field]) -> Field:
         dataset = fields[0].dataset
         try:
             if transform.function:
-                field = transform.function(fields, Context(self.options, statics))
+                field = transform.function(fields, context)
             else:
                 assert transform.pointwise, "A transform needs `pointwise` or `function`."
                 field = pointwise(fields, transform.pointwise)

@@ -47,6 +47,15 @@ class Places(NamedTuple):
     points: Ints | None = None  # ascending indexes into the space
 
 
+class Tide(NamedTuple):
+    """The constituents at one gauge. Each side's are complex: amplitude, and lag on Greenwich."""
+
+    names: list[str]
+    hours: Floats  # their periods
+    model: Values
+    reference: Values
+
+
 @dataclass(frozen=True, eq=False)
 class Pairs:
     """A block of matched values [step, place], in the variable's unit.
@@ -72,6 +81,7 @@ class Pairs:
     # [space or time, step]: how much of a pair's cell and step the model covers. None: all.
     coverage: Floats | None = None
     year_start: int = 1  # the month in which a year begins, for the metrics of whole series
+    tides: Sequence[Tide | None] = ()  # of each place, where --detide has taken them out
     _results: dict[Any, Any] = field(default_factory=dict, init=False)
 
     @property

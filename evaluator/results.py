@@ -269,7 +269,7 @@ def _why_no_pairs(matcher: FixedPlaces) -> str:
         reason = f"its cell is empty, or {reason}"
     if years := matcher.options.min_years:
         reason += f", or its pairs span fewer than {years:g} years"
-    return reason
+    return reason + ", or its pairs are too few to tell the tide" * matcher.is_detided
 
 
 def _reference_stamp(steps: Columns) -> list[str]:

@@ -17,6 +17,7 @@ HEIGHT, ANOMALY, TOPOGRAPHY = "sea_surface_height", "sea_level_anomaly", "mean_d
 TRAJECTORY, CURRENTS = "trajectory", ("eastward_velocity", "northward_velocity")
 DRAINAGE_AREA, GLOBAL_NBP = "drainage_area", "global_nbp"
 SPEED, TRANSPORTS = "current_speed", ("volume_transport", "overturning")
+ICE = "sea_ice_fraction"
 SEA_SURFACE = ("sea_surface_temperature", "sea_surface_salinity")
 
 

@@ -6,8 +6,9 @@ from functools import cache
 
 from strandline.common.schema import BASE, CYCLE, EXTREMES, TABLES
 from strandline.metrics import Metric, all_metrics, expression
-from strandline.metrics.of_ensembles import OF_SPECTRA, OUTCOMES, term
+from strandline.metrics.of_ensembles import OUTCOMES, term
 from strandline.metrics.of_forecasts import OF_FORECASTS
+from strandline.metrics.of_ocean import OF_PLANES
 from strandline.warehouse.sql_text import identifier, literals, words
 
 ROUNDING = 1e-12
@@ -63,7 +64,7 @@ def metrics_of(table: str) -> list[Metric]:
         metric
         for metric in all_metrics().values()
         if needs(metric) <= {*columns_of(table)}
-        and (table == "steps" or metric not in (*OF_FORECASTS, *OF_SPECTRA))
+        and (table == "steps" or metric not in (*OF_FORECASTS, *OF_PLANES))
         and (table != "steps" or not metric.compute)
     ]
 

@@ -13,7 +13,7 @@ from strandline.common import mapped_pages
 from strandline.common.columns import type_name
 from strandline.common.schema import TABLES
 from strandline.metrics import Metric
-from strandline.metrics.of_ensembles import OF_SPECTRA
+from strandline.metrics.of_ocean import OF_PLANES
 from strandline.warehouse.aggregate import (
     HEADLINE,
     can_pool,
@@ -59,7 +59,7 @@ def derive_scores(
     table = scored_table(header)
     other = "points" if table == "steps" else "steps"
     asked = [m for m in metrics_of(other) if m.id in (header.get("extra_metrics") or ())]
-    apart = [m for m in asked if (m.compute if other == "points" else m in OF_SPECTRA)]
+    apart = [m for m in asked if (m.compute if other == "points" else m in OF_PLANES)]
     apart = apart if other in tables else []
     found = [_derived(connection, header, table, tables, lambda metric: metric not in apart)]
     if apart:

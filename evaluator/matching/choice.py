@@ -54,7 +54,9 @@ class Matched(NamedTuple):
 
 
 def match(request: Request, inputs: Inputs) -> Matched:
-    if request.variable == SPEED and have_currents(request.reference, *request.models):
+    by_place = not (inputs.options.average_over or inputs.options.total_over)
+    is_vector = request.variable == SPEED and have_currents(request.reference, *request.models)
+    if is_vector and (by_place or request.reference.kind == "observations"):
         from strandline.evaluator.matching.currents import as_vectors
 
         return as_vectors(request, inputs, _match)

@@ -54,5 +54,6 @@ def by_range(
 
 def _as_layer(matcher: Any, label: str | None, top: float, bottom: float | None) -> Any:
     if bottom is not None:
-        matcher.layers, matcher.has_levels = {Level(label, (top + bottom) / 2): None}, True
+        matcher.layers = {Level(label, (top + bottom) / 2): None}
+        getattr(matcher, "inner", matcher).has_levels = True
     return matcher

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from strandline.catalog.field import Field
 from strandline.catalog.space import Floats, Stations
 from strandline.common.digest import digest
+from strandline.evaluator.matching import tide_gauges
 from strandline.evaluator.matching.adjustments import adjustments_for, changes_values
 from strandline.evaluator.matching.alignment import Alignment, Side, mean_of
 from strandline.evaluator.matching.common_ground import CommonGround
@@ -63,6 +64,12 @@ class FixedPlaces(Matcher):
             self.model, self.reference, self.steps, self.kind, options
         )
         self.has_own_values = not changes_values(options)
+        variable = self.reference.variable
+        removals = tide_gauges.removals(variable.id, self.kind, self.steps, options)
+        self.adjustments[:0] = removals
+        self.is_detided = tide_gauges.is_detided(variable.id, self.kind, options)
+        is_anomaly = variable.aggregation == "anomaly" or options.anomaly != "none"
+        self.changes_reference = bool(removals) or is_anomaly
         self.of_model = self._own.members[0]
         if (onto_places := self.of_model.mappings[0].space_map).starts is not None:
             self.details["model_grid"] = describe_space(self.model.space)

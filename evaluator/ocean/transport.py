@@ -18,11 +18,9 @@ from strandline.catalog.layers import level_bounds
 from strandline.catalog.space import EARTH_RADIUS, Floats, Grid, Mesh, Stations, wrap_longitude
 from strandline.common.errors import StrandlineError
 from strandline.common.notes import note
-from strandline.config.options import Options
-from strandline.config.spellings import parse_depth
 from strandline.config.transects import parse_section
 from strandline.evaluator.matching.space import containing_cells
-from strandline.evaluator.transforms import OutOfReach
+from strandline.evaluator.transforms import Context, OutOfReach
 from strandline.evaluator.transforms.chunk_cache import cached, uncached
 from strandline.evaluator.transforms.readers import derived, require_surface
 
@@ -78,15 +76,15 @@ def _pieces(space: Grid | Mesh, start: Floats, end: Floats) -> tuple[Ints, Float
     return cells_at(middle), east * np.cos(np.radians(lat)), north
 
 
-def at_sections(currents: Sequence[Field], options: Options, measure: Measure) -> Field:
+def at_sections(currents: Sequence[Field], context: Context, measure: Measure) -> Field:
     """In sverdrups, with a station for each section. The stations pair by name alone."""
-    east, space = currents[0], currents[0].space
+    east, space, options = currents[0], currents[0].space, context.options
     if not options.sections:
         raise StrandlineError("it needs a line. Give one with --section NAME=LON,LAT,LON,LAT.")
     if isinstance(space, Stations) or east.depths is None or east.depths.size < 2:
         raise StrandlineError("it needs currents on a grid, on two levels or more.")
     require_surface(east)
-    top, bottom = parse_depth(options.depths[0]) if options.depths else (0.0, np.inf)
+    top, bottom = context.depth_range() or (0.0, np.inf)
     details = {}
     if not east.local_depths:
         deepest = float(_fixed_edges(east)[-1, 1])

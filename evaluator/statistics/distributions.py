@@ -23,6 +23,11 @@ def quantile(ascending: Floats, counts: Ints, share: float) -> Floats:
     return low + (high - low) * (place - below)
 
 
+def quantiles_in_time(values: Floats, share: float) -> Floats:
+    """Of each place of [step, place], over the steps that have a value."""
+    return quantile(np.sort(values.T), np.count_nonzero(~np.isnan(values), axis=0), share)
+
+
 @kernel
 def bin_counts(ascending: Floats, counts: Ints, lowest: Floats, highest: Floats, bins: int) -> Ints:
     """How many values of each sorted row lie in each of its equal bins, as [row, bin].

@@ -4,8 +4,9 @@ A segment is a rectangle. A line would mix in the shorter waves that cross it, a
 scale of a blur about 40% too high.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -21,13 +22,16 @@ from strandline.evaluator.transforms.chunk_cache import ChunkCache
 from strandline.metrics import requested
 from strandline.metrics.of_ensembles import OF_SPECTRA
 
+if TYPE_CHECKING:
+    from strandline.evaluator.statistics.track_spectra import Stretches
+
 KM_PER_DEGREE = EARTH_RADIUS / 1000 * np.pi / 180
 FEWEST_CELLS = 16
 HALF = 0.5
 SIDES = ("model", "reference", "error")
 _ENOUGH = 3  # segments
 _EVEN = 0.02  # how far a spacing may stray from the mean one
-_FLAT = 1e-20  # variance, over the squared values, that is only rounding
+FLAT = 1e-20  # variance, over the squared values, that is only rounding
 
 
 def wanted(matchers: Sequence[Matcher], options: Options) -> list[Statistic]:
@@ -49,14 +53,14 @@ class Spectra(Statistic):
 
     needs, metrics = "planes", OF_SPECTRA
 
-    def __init__(self, segments: Mapping[str | None, "Segments"]) -> None:
+    def __init__(self, segments: Mapping[str | None, "Segments | Stretches"]) -> None:
         self._segments = segments  # of each layer
-        self.stamp = [own.cells for own in segments.values()]
+        self.stamp = [(own.cells, own.wavelengths[0]) for own in segments.values()]
 
     def by_step(self, pairs: Pairs) -> State:
         if not (segments := self._segments.get(pairs.level.layer)):
             return {}
-        measured = map(segments.measure, pairs.model, pairs.reference)
+        measured = segments.measure_pairs(pairs)
         power, variances = (np.stack(own, axis=-1) for own in zip(*measured, strict=True))
         wavelengths = segments.wavelengths[:, None].repeat(len(pairs.weight), axis=1)
         return {"power": power, "variances": variances, "wavelengths": wavelengths}
@@ -129,6 +133,9 @@ class Segments:
             length_km *= 0.75
         return best
 
+    def measure_pairs(self, pairs: Pairs) -> Iterator[tuple[Floats, Floats]]:
+        return map(self.measure, pairs.model, pairs.reference)
+
     def measure(self, model: Floats, reference: Floats) -> tuple[Floats, Floats]:
         """Totals over the segments of one plane whose points all have a pair.
 
@@ -156,7 +163,7 @@ class Segments:
         size, (rows, columns), count = self.wavelengths.size, self.cells, segments.shape[1]
         values = _without_plane(segments.astype(np.float64, order="C"))
         variance = np.einsum("...yx,...yx->...", values, values) / (rows * columns)
-        varies = variance > _FLAT * segments[..., 0, 0] ** 2
+        varies = variance > FLAT * segments[..., 0, 0] ** 2
         taper = np.outer(*(np.hanning(cells + 1)[:-1] for cells in self.cells))
         values[~varies] = 0
         values *= taper

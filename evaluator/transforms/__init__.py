@@ -13,6 +13,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from strandline.common.errors import StrandlineError
+from strandline.config.spellings import parse_depth
 
 if TYPE_CHECKING:
     from strandline.catalog.dataset import Dataset
@@ -29,6 +30,16 @@ class Context(NamedTuple):
 
     options: Options
     statics: Mapping[str, Dataset]  # by their use, such as "topography"
+    needs_datum: bool = True  # False where each place's mean is taken out before it is scored
+
+    def depth_range(self) -> tuple[float, float] | None:
+        """The top and bottom in metres of an integral over depth. None if no --depth is given."""
+        if not self.options.depths:
+            return None
+        top, bottom = parse_depth(self.options.depths[0])
+        if self.options.depths[1:] or top is None or top == bottom:
+            raise StrandlineError("it needs one range for --depth, such as 0-700m.")
+        return top, bottom
 
 
 @dataclass(frozen=True)
@@ -48,7 +59,7 @@ class Transform:
     is named, even by a suite that asks for all diagnostics.
 
     `ranges` makes it an integral over depth. `function` is then called for each range of `--depth`,
-    or else of these, which it finds alone in `options.depths`. None is the whole column.
+    or else of these, which `Context.depth_range` gives. None is the whole column.
     """
 
     id: str

@@ -16,7 +16,7 @@ def total_of(variable: Variable) -> tuple[str, float]:
     from cf_units import Unit
 
     mass = {"C": "PgC", "water": "km3"}.get(variable.mass_of, "Pg")
-    units = {"TW": "TW", "Pg": mass, f"Pg/{_YEAR}": f"{mass} yr-1"}
+    units = {"TW": "TW", "ZJ": "ZJ", "Pg": mass, f"Pg/{_YEAR}": f"{mass} yr-1"}
     if variable.mass_of == "water":
         units |= {"km3": "km3", f"km3/{_YEAR}": "km3 yr-1"}
     if variable.id.endswith(("_fraction", "_extent", "_area")) and "evaporative" not in variable.id:

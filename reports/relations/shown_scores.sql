@@ -28,6 +28,7 @@ SELECT shown.*, layer, layer_title, depth, lead_day, metric, metrics.title AS me
         WHEN metric = 'separation_km' THEN 'The mean over the particles of each start, then over the starts.'
         WHEN metric = 'variance_ratio' OR metric LIKE '%resolution_km'
             THEN format('From the land-free segments of each {}''s fields, then combined over the {}s.', moment, moment)
+        WHEN metric LIKE 'iiee%' THEN format('The area of those cells, for each {}. Then the plain mean over the {}s.', moment, moment)
         WHEN metric = 'spatial_score' THEN format('From the two maps of time means; {}.', weighting)
         WHEN scores.aggregation = 'pooled' THEN format('From all pairs as one sample; {}{}.', weighting,
             CASE WHEN steps_weigh_by_length THEN ', and steps weigh by their length' ELSE '' END)

@@ -26,7 +26,9 @@ def option_words(given: Mapping[str, Any]) -> list[str]:
         if isinstance(value, Mapping):
             value = [f"{key}={item}" for key, item in value.items()]
         for item in value if isinstance(value, list | tuple) else [value]:
-            words += [flag_of(name), str(item)]
+            words += (
+                [flag_of(name)] * item if isinstance(item, bool) else [flag_of(name), str(item)]
+            )
     return words
 
 

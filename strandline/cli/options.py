@@ -77,6 +77,8 @@ def _option_for(name: str, kind: Any, declared: Mapping[str, Any]) -> Callable[.
         settings |= {"multiple": True, "callback": lambda *given: key_values(*given) or None}
     elif isinstance(default, tuple):
         settings |= {"multiple": True, "callback": lambda _, __, items: items or None}
+    elif isinstance(default, bool):
+        settings |= {"is_flag": True, "default": None}
     else:
         choices = choices_of(kind)
         settings["type"] = click.Choice(choices, case_sensitive=False) if choices else type(default)

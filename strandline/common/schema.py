@@ -261,6 +261,19 @@ TABLES = declare(
         column("bin", INTEGER, "The bin, from 1"),
         column("count", DOUBLE, "Pairs in the bin; a tie is shared among its bins"),
     ),
+    constituents=(
+        RUN_ID,
+        *LEVEL,
+        STATION,
+        column("constituent", VARCHAR, "The tidal constituent's name, such as M2"),
+        *doubles(
+            period_hours="Its period",
+            model_amplitude="Half the range of the model's constituent",
+            reference_amplitude="The same for the reference",
+            model_phase="The model's lag behind the equilibrium tide at Greenwich, in degrees",
+            reference_phase="The same for the reference",
+        ),
+    ),
     findings=(
         RUN_ID,
         column("kind", VARCHAR, "What sort of fault is suspected"),

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from strandline.common.errors import StrandlineError, unknown
+from strandline.config.spellings import parse_period
 from strandline.config.typed import typed
 
 Size = Annotated[float, Meta(ge=0, lt=2**32)]
@@ -22,6 +23,7 @@ class Conventions:
     mask: str = "none"
     topography: str = "auto"
     datum_offset: Annotated[float, Meta(gt=-(2**32), lt=2**32)] = 0.0
+    datum: Literal["stated", "mean"] = "stated"
     diagnostics: bool = False
     levels: Mapping[str, Size] = field(default_factory=dict)
     track: Size = 0.0
@@ -36,6 +38,8 @@ class Conventions:
     match_levels_below: Size = 0.0
     equator_band: Size = 5.0
     slack_speed: Size = 0.05
+    ice_edge: Annotated[float, Meta(ge=0, lt=1)] = 0.15
+    event_baseline: str = "all"
 
     particles: Count = 10_000
     regional_particles: Count = 2_000
@@ -60,6 +64,8 @@ class Conventions:
     published: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        if self.event_baseline != "all":
+            parse_period(self.event_baseline, "event_baseline")
         for label, depths in (item for bins in self.bins.values() for item in bins.items()):
             if isinstance(depths, tuple) and not depths[0] <= depths[1]:
                 raise StrandlineError(f"The convention bins has {label} end above its top.")

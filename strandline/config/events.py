@@ -5,24 +5,32 @@ from typing import NamedTuple
 
 from strandline.common.errors import StrandlineError
 
-_RULE = re.compile(r"(above|below)\s*:\s*(q?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?)")
+_RULE = re.compile(
+    r"(above|below)\s*:\s*(q?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?)"
+    r"(?:\s*:\s*(month|day|spell))?"
+)
+_NAMED = {"heatwave": "above:q0.9:spell", "coldspell": "below:q0.1:spell"}
 
 
 class Event(NamedTuple):
     is_above: bool
     level: float  # in the variable's unit, or a quantile of the reference at each place
     is_quantile: bool
+    # Of a quantile: "" for the whole year, "month" or "day". A "spell" is by day, and must last.
+    season: str = ""
 
     @classmethod
     def parse(cls, text: str) -> "Event":
-        match = _RULE.fullmatch(str(text).strip().lower())
-        if not match or (match[2] and not 0 < float(match[3]) < 1):
+        rule = str(text).strip().lower()
+        match = _RULE.fullmatch(_NAMED.get(rule, rule))
+        if not match or (not 0 < float(match[3]) < 1 if match[2] else match[4]):
             raise StrandlineError(
                 f"--event cannot be {text!r}. Write ID=above:25 for a value in the variable's "
-                "unit, or ID=below:q0.1 for a quantile of the reference, between 0 and 1."
+                "unit, or ID=below:q0.1 for a quantile of the reference, between 0 and 1. Add "
+                ":month or :day to a quantile for one of each season, or write ID=heatwave."
             )
-        return cls(match[1] == "above", float(match[3]), bool(match[2]))
+        return cls(match[1] == "above", float(match[3]), bool(match[2]), match[4] or "")
 
     def __str__(self) -> str:
         side = "above" if self.is_above else "below"
-        return f"{side}:{'q' * self.is_quantile}{self.level!r}"
+        return f"{side}:{'q' * self.is_quantile}{self.level!r}:{self.season}".rstrip(":")

@@ -118,9 +118,10 @@ class Options:
         "auto", "How a gauge finds its river cell."
     )
     events: Mapping[str, str] = option(
-        {}, "Count an event: above:25, or below:q0.1 for a quantile of the reference.",
+        {}, "Count an event: above:25, below:q0.1, above:q0.9:month or heatwave.",
         flag="event", metavar="ID=RULE", check=lambda rules: [*map(Event.parse, rules.values())],
     )  # fmt: skip
+    detide: bool = option(False, "At gauges, score the residual and the tidal constituents.")
     uncertainty: Mapping[str, str] = option(
         {}, "The reference's variable of uncertainty, or 'stated' for the one that it names.",
         metavar="ID=NAME",

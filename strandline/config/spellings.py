@@ -28,7 +28,7 @@ def parse_month(value: object) -> int:
     raise StrandlineError(f"--year-start {value} is not a month. Write it as 10 or oct.")
 
 
-def parse_period(text: str) -> tuple[Date, Date]:
+def parse_period(text: str, name: str = "--period") -> tuple[Date, Date]:
     """The first and last date of FROM/TO. An end that is left open is empty."""
     if text == "overlap":
         return (), ()
@@ -36,10 +36,10 @@ def parse_period(text: str) -> tuple[Date, Date]:
     first, last = _date(written), _date(rest if slash else written)
     if first is None or last is None or not (first or slash):
         raise StrandlineError(
-            f"--period {text} is not a period. Write it as 2001/2010 or 2001-06-01/2002-05-31."
+            f"{name} {text} is not a period. Write it as 2001/2010 or 2001-06-01/2002-05-31."
         )
     if last and first[: len(last)] > last:
-        raise StrandlineError(f"--period {text} ends before it begins.")
+        raise StrandlineError(f"{name} {text} ends before it begins.")
     return first, last
 
 

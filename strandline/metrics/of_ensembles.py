@@ -14,6 +14,7 @@ FORTIN = "Fortin et al. (2014), J. Hydrometeorol. 15"
 JOLLIFFE = "Jolliffe and Stephenson (2012), Forecast Verification"
 
 OUTCOMES = ("hits", "misses", "false_alarms", "correct_negatives")
+SHARES = ("hit_share", "miss_share", "false_alarm_share")  # the first three, with weights
 
 
 def term(name: str) -> str:
@@ -22,6 +23,7 @@ def term(name: str) -> str:
 
 
 H, M, F, C = map(term, OUTCOMES)
+HW, MW, FW = map(term, SHARES)
 CHANCE = over(f"({H} + {M}) * ({H} + {F})", f"{H} + {M} + {F} + {C}")
 
 pooled = partial(Metric, aggregation="pooled", lowest=0)
@@ -57,6 +59,14 @@ OF_EVENTS = (
           sql=over(f"2 * ({H} * {C} - {M} * {F})",
                    f"({H} + {M}) * ({M} + {C}) + ({H} + {F}) * ({F} + {C})")),
     event("pss", "Peirce skill score", "pod − pofd", sql="{pod} - {pofd}", best=1, lowest=-1),
+    event("hit_share", "Share of hits", "H′ = weighted share of pairs that are hits", source=""),
+    event("miss_share", "Share of misses", "M′, likewise", best=0, source=""),
+    event("false_alarm_share", "Share of false alarms", "F′, likewise", best=0, source=""),
+    event("weighted_pod", "Weighted detection", "H′/(H′+M′)", sql=over(HW, f"{HW} + {MW}"), best=1),
+    event("weighted_far", "Weighted false alarm ratio", "F′/(H′+F′)", best=0,
+          sql=over(FW, f"{HW} + {FW}")),
+    event("weighted_csi", "Weighted success index", "H′/(H′+M′+F′)", best=1,
+          sql=over(HW, f"{HW} + {MW} + {FW}")),
     event("brier", "Brier score", "μ((share of members with the event − event in o)²)", best=0,
           source="Brier (1950), Mon. Weather Rev. 78"),
 )

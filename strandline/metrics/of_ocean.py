@@ -1,9 +1,17 @@
 """Metrics of currents, sea ice and tides."""
 
-from strandline.metrics.of_ensembles import error, pooled, term
+from functools import partial
+
+from strandline.metrics.declaration import Metric
+from strandline.metrics.of_ensembles import OF_SPECTRA, error, pooled, term
 from strandline.metrics.of_sums import over
 
 ALONG, ACROSS = term("current_along"), term("current_across")
+
+ice_area = partial(
+    Metric, best=0, lowest=0, aggregation="mean",
+    source="Goessling et al. (2016), Geophys. Res. Lett. 43",
+)  # fmt: skip
 
 # fmt: off
 OF_VECTORS = (
@@ -18,6 +26,15 @@ OF_VECTORS = (
            sql=f"CASE WHEN {ALONG} != 0 OR {ACROSS} != 0 "
                f"THEN degrees(atan2({ACROSS}, {ALONG})) END"),
 )
+OF_ICE_EDGE = (
+    ice_area("iiee", "Ice-edge error (km²)", "area where just one of s and o exceeds ice_edge"),
+    ice_area("iiee_over", "Excess ice (km²)", "the part of iiee where s has the ice"),
+    ice_area("iiee_under", "Lacking ice (km²)", "the part of iiee where o has the ice"),
+)
+TIDE_RMSE = error("tide_rmse", "RMSE of the tide", "√μ(½ Σ|s − o|²) over the constituents",
+                  sql=f"sqrt({term('squared_tide_error')})",
+                  source="Stammer et al. (2014), Rev. Geophys. 52")
 # fmt: on
 
-OF_OCEAN = OF_VECTORS
+OF_OCEAN = (*OF_VECTORS, *OF_ICE_EDGE, TIDE_RMSE)
+OF_PLANES = (*OF_SPECTRA, *OF_ICE_EDGE)  # each step has a value, and no place has

@@ -4,7 +4,7 @@ from strandline.common.schema import BASE, EXTREMES
 from strandline.warehouse.aggregate import metric_columns, metrics_of
 from strandline.warehouse.views import RUN_KEY, View, of_latest
 
-STEP_METRICS = ("mse", "rmse", "missing", "missing_fraction", "separation_km")
+STEP_METRICS = ("mse", "rmse", "missing", "missing_fraction", "separation_km", "iiee")
 MOMENTS = "model_mean, reference_mean, model_sd, reference_sd, place_weight, time_weight"
 
 

@@ -13,7 +13,9 @@ profiles:
       eastward_velocity: {from: uo, unit: m s-1}
       northward_velocity: {from: vo, unit: m s-1}
       mixed_layer_depth: {from: mlotst, unit: m}
-      sea_ice_fraction: {from: siconc, unit: "1"}
+      sea_ice_fraction:  # which may be blank in open water
+        - {from: "total(siconc, 0 * zos)", unit: "1"}
+        - {from: siconc, unit: "1"}
 
   GLORYS-daily:
     title: The daily means of GLORYS12 and GLO12
@@ -35,7 +37,9 @@ profiles:
     wrong_attributes: {ice: {units: percent}}
     variables:
       sea_surface_temperature: sst
-      sea_ice_fraction: {from: ice, unit: "1"}
+      sea_ice_fraction:  # blank in open water
+        - {from: "total(ice, 0 * sst)", unit: "1"}
+        - {from: ice, unit: "1"}
 
   NEMO:
     source: The field definitions of the NEMO ocean engine

@@ -158,6 +158,13 @@ variables:
     range: [-0.01, 1.01]
     standard_names: [sea_ice_area_fraction]
     cmip: siconc
+  sea_ice_thickness:
+    title: Sea ice thickness
+    category: ocean
+    unit: m
+    range: [-0.01, 100]
+    standard_names: [sea_ice_thickness]
+    cmip: sithick
   significant_wave_height:
     title: Significant wave height
     category: ocean

@@ -7,7 +7,7 @@ import numpy as np
 
 from strandline.catalog.field import Field
 from strandline.catalog.variable import SURFACE_REACH
-from strandline.config.spellings import parse_depth
+from strandline.common.errors import StrandlineError
 from strandline.evaluator.transforms import Context, OutOfReach, Transform
 from strandline.evaluator.transforms.readers import pointwise
 
@@ -18,9 +18,9 @@ HEAT_CAPACITY = 3991.86795711963  # J kg-1 K-1, as TEOS-10 fixes it
 def heat_content(fields: Sequence[Field], context: Context) -> Field:
     from strandline.evaluator.matching.depth import at_layer, choose_layers
 
-    (temperature,), (label,) = fields, context.options.depths
-    top, bottom = parse_depth(label)
-    assert top is not None
+    if not (asked := context.depth_range()):
+        raise StrandlineError("it needs a --depth, such as 0-700m.")
+    (temperature,), (label,), (top, bottom) = fields, context.options.depths, asked
     layers, _ = choose_layers(fields, [label])
     if temperature.depths is None or not layers or _begins_below(temperature, top):
         raise OutOfReach(f"its levels do not cover {label}.")

@@ -18,6 +18,8 @@ def anomaly(fields: Sequence[Field], context: Context) -> Field:
     from strandline.evaluator.matching.masks import static_field
     from strandline.evaluator.matching.space import space_map
 
+    if not context.needs_datum:
+        return fields[0]
     if "topography" not in context.statics:
         raise StrandlineError(
             f"its {HEIGHT} cannot be compared with an anomaly without a datum. Ingest a mean "

@@ -12,7 +12,7 @@ def through_sections(fields: Sequence[Field], context: Context, *, overturning: 
     from strandline.evaluator.ocean import transport
 
     measure = transport.overturning if overturning else transport.net_flow
-    return transport.at_sections(fields, context.options, measure)
+    return transport.at_sections(fields, context, measure)
 
 
 TRANSFORMS = tuple(

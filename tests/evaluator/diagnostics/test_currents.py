@@ -74,3 +74,8 @@ def test_a_reference_that_has_only_the_speed(scored):
     found = scored(daily([0, 1], uo=0.3, vo=-0.4), reference, SPEED)
     assert found["bias"] == pytest.approx(0.1)
     assert "vector_rmse" not in found
+
+
+def test_a_regions_speed_is_the_mean_of_its_cells(scored):
+    model, truth = (daily([0, 1], uo=np.array([-speed, speed]), vo=0) for speed in (0.5, 0.2))
+    assert scored(model, truth, SPEED, average_over="global")["bias"] == pytest.approx(0.3)

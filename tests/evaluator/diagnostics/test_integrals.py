@@ -40,6 +40,13 @@ def test_heat_is_the_integral_over_each_range(scored, workspace):
         scored(None, None, "heat_content", depth="100m")
 
 
+def test_the_heat_of_a_basin_is_a_total(scored):
+    area = 6.371e6**2 * np.radians(10) * np.diff(np.sin(np.radians([20, 30])))[0]
+    asked = {"depth": "0-700m", "total_over": "global", "by": "metric, layer"}
+    found = scored(sea(thetao=11), sea(thetao=10), "heat_content", **asked)
+    assert found["bias", "0-700m"] == pytest.approx(area * 700 * PER_DEGREE / 1e21)
+
+
 def test_a_reference_with_its_own_heat_content_names_its_range(scored):
     truth = daily([0, 1], zos=1e9, **BASIN).rename(zos="heat_content")
     truth.heat_content.attrs = {"units": "J m-2"}
