@@ -1,11 +1,14 @@
 """CPU time of `score` and `Objective` beside xskillscore, scores and HydroErr.
 
-    python benchmarks/in_memory.py
+    python benchmarks/in_memory.py [--large]
+
+It takes under a minute. `--large` adds 40 million values, and a few minutes.
 
 Each library gives the bias, mae, rmse and r of every place and of all pairs, as far as it can, and
 `score` gives its whole default set. `Objective` gives the median KGE. The numbers must agree.
 """
 
+import argparse
 import time
 from collections.abc import Callable
 from typing import Any
@@ -19,8 +22,8 @@ from tabulate import tabulate
 
 import strandline
 
-SIZES = {"4 gauges": (1096, 4), "1 million": (365, 40, 72), "10 million": (1096, 72, 128),
-         "40 million": (1096, 144, 256)}  # fmt: skip
+SIZES = {"4 gauges": (1096, 4), "1 million": (365, 40, 72), "10 million": (1096, 72, 128)}
+LARGE = {"40 million": (1096, 144, 256)}
 METRICS = ("bias", "mae", "rmse", "r")
 Results = dict[str, tuple[float, Any]]  # each metric pooled, and by place
 
@@ -119,5 +122,8 @@ def measure(model: xr.DataArray, reference: xr.DataArray) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    rows = [{"Values, and CPU ms": name} | measure(*sides(shape)) for name, shape in SIZES.items()]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--large", action="store_true")
+    sizes = SIZES | (LARGE if parser.parse_args().large else {})
+    rows = [{"Values, and CPU ms": name} | measure(*sides(shape)) for name, shape in sizes.items()]
     print(tabulate(rows, "keys", "github", floatfmt=",.1f"))

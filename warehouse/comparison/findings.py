@@ -54,6 +54,9 @@ class Check:
             ]
         return "\n".join(lines) + "\n"
 
+    def _repr_markdown_(self) -> str:
+        return self.markdown()
+
     def junit(self) -> str:
         counts = {
             "tests": len(self.findings),

@@ -1,7 +1,9 @@
 """The scorecard of two models: each difference, its interval and a verdict."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from html import escape
 
 import numpy as np
 
@@ -57,6 +59,18 @@ class Scorecard:
     sources: list[Row] = field(default_factory=list)
     samples: list[Sample] = field(default_factory=list)
     other_protocols: list[StoredRun] = field(default_factory=list)
+
+    def __repr__(self) -> str:
+        verdicts = Counter(row["verdict"] for row in self.rows)
+        counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items())
+        return f"Scorecard({self.a} against {self.b}: {counts or 'nothing to compare'})"
+
+    def _repr_html_(self) -> str:
+        import pandas as pd
+
+        rows = pd.DataFrame(self.rows).drop(columns=["run_a", "run_b"], errors="ignore")
+        table = rows.dropna(axis="columns", how="all").to_html(index=False, max_rows=60)
+        return f"<p><code>{escape(repr(self))}</code></p>{table}"
 
 
 def compare(
