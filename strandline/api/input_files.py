@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -49,6 +49,7 @@ class InputFiles:
     def __init__(self, catalog: Catalog, warehouse: Warehouse) -> None:
         self.catalog, self.warehouse = catalog, warehouse
         self._listed: dict[object, Snapshot | None] = {}
+        self._roots = cache(_roots)  # each of many versions is held against all the later ones
         self._owners: dict[str, Entry | None] = {}
         self._read: dict[tuple[str, str], list[ReadFile]] = {}
 
@@ -148,11 +149,13 @@ class InputFiles:
         """Judged by the paths alone, newest first. A version that was removed still counts."""
         others = [*self.entries.values(), *self.catalog.removed(entry.name)]
         later = [e for e in others if e.ingested_at > entry.ingested_at and e.label != entry.label]
-        own = _roots(entry) if later else []
+        own = self._roots(entry.sources) if later else []
         return [
             other
             for other in reversed(later)
-            if any(a.is_relative_to(b) or b.is_relative_to(a) for b in _roots(other) for a in own)
+            if any(
+                a.startswith(b) or b.startswith(a) for b in self._roots(other.sources) for a in own
+            )
         ]
 
     def _real_paths(self, entry: Entry) -> set[str]:
@@ -181,11 +184,14 @@ def _was_written_for(later: Entry, entry: Entry, file: FileStat) -> bool:
     return any(first < time <= second for time in (file.modified_ns, file.changed_ns))
 
 
-def _roots(entry: Entry) -> list[Path]:
-    """The file or folder that holds all of each source: a glob is cut before its pattern."""
-    plain = (re.sub(r"[^/\\]*[*?\[].*", "", source) for source in entry.sources)
-    folders = {str(Path(p).parent) if len(entry.sources) > 20 else p for p in plain}
-    return [Path(os.path.realpath(folder)) for folder in folders]
+def _roots(sources: tuple[str, ...]) -> list[str]:
+    """The file or folder that holds all of each source: a glob is cut before its pattern.
+
+    Each ends in a separator, so that it begins another only if it holds it.
+    """
+    plain = (re.sub(r"[^/\\]*[*?\[].*", "", source) for source in sources)
+    folders = {str(Path(p).parent) if len(sources) > 20 else p for p in plain}
+    return [os.path.realpath(folder).rstrip(os.sep) + os.sep for folder in folders]
 
 
 def _created_at(run: Header) -> datetime:
