@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,11 @@ if TYPE_CHECKING:
     from strandline.catalog.registry.contents import Contents
     from strandline.catalog.registry.definitions import Definition
     from strandline.catalog.registry.profiles import Profile
+
+
+@cache  # as their contents are
+def _built_in_digest() -> str:
+    return digest(*(path.read_bytes() for path in yaml_files(BUILT_IN)))
 
 
 class Registry:
@@ -45,7 +50,7 @@ class Registry:
     def digest(self) -> str:
         """Changes whenever any registry file does. It parses none of them."""
         try:
-            return digest(*(path.read_bytes() for path in yaml_files(BUILT_IN) + self._own_files))
+            return digest(_built_in_digest(), *(path.read_bytes() for path in self._own_files))
         except OSError as error:
             raise StrandlineError(f"Cannot read {error.filename}: {error.strerror}.") from error
 
