@@ -133,7 +133,7 @@ def _rows(chunk: xr.Dataset, dims: Sequence[Any], pairs: Any) -> pa.Table:
     import pyarrow as pa
 
     index = dict(zip(dims, np.unravel_index(pairs, chunk["model"].shape), strict=True))
-    columns = {}
+    columns: dict[str, Any] = {}
     for name, array in (*chunk.coords.items(), *chunk.data_vars.items()):
         values = array.values[(..., *(index[dim] for dim in array.dims if dim in index))]
         if name == "members":

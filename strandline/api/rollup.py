@@ -142,7 +142,7 @@ def evaluate_tree(
         outcome.failures += planner.failures
     if results:
         save_tree(stores.path, outcome.label, tree)
-    outcome.rows = _headlines(stores, results)
+    outcome.rows = _headlines(stores, results, given.get("metrics", ()))
     return outcome
 
 
