@@ -28,7 +28,7 @@ from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io import open_raw
 from strandline.catalog.io.decoding import Decoding, has_range, numbers_of
 from strandline.catalog.io.headers import KnownHeaders, Narrowed
-from strandline.catalog.io.raw import RawFile, RawVariable
+from strandline.catalog.io.raw import OWN_TIMES, RawFile, RawVariable
 from strandline.catalog.ocean.layout import OceanFiles, describes_a_grid, terms_of, without_grid
 from strandline.catalog.ocean.times import with_stated_times
 from strandline.catalog.records import Block, FileRecord, Levels
@@ -188,7 +188,7 @@ class Inspector:
             said = (text(_model_input(raw, recipe), name) for name in attributes)
             # Each of an instrument's variables has its own columns and times.
             kind: tuple[object, ...] = self.registry.is_marine(id_), self._deep_levels(raw, recipe)
-            kind += self.registry.surface_reach(id_) is None, isinstance(raw, Platform) and id_
+            kind += self.registry.surface_reach(id_) is None, OWN_TIMES in raw.attrs and id_
             kind += id_ in matches.snapshots, "totals" in matches.time and _is_total(recipe)
             groups.setdefault((recipe.dims, recipe.accumulated, *kind, *said), []).append(id_)
         return list(groups.values())

@@ -62,9 +62,12 @@ class Scale:
     codes: tuple[Code, ...] = ()
     others: Grade = Grade.UNKNOWN  # of any code that is not listed
     is_share: bool = False  # then a code stands for its value and more
+    has_letters: bool = False  # then a code is the number of its character
 
     def grades(self, flags: NDArray[Any]) -> NDArray[np.int8]:
-        if flags.dtype.kind == "U":  # one character each, as Argo has them
+        if flags.dtype.kind == "U" and self.has_letters:
+            flags = np.where(flags == "", np.nan, flags.astype("U1").view(np.uint32))
+        elif flags.dtype.kind == "U":  # one character each, as Argo has them
             flags = np.where(np.strings.isdigit(flags), flags, "nan").astype(np.float32)
         grades = np.full(flags.shape, self.others, np.int8)
         for code in sorted(self.codes, key=lambda code: code.grade, reverse=self.is_share):
@@ -121,6 +124,8 @@ def scale_of(flag: RawVariable, file_attrs: Mapping[str, Any] = {}) -> Scale:
         return SCALES[attrs["flag_scale"]]
     if bits_judged := _assessed_bits(attrs) or _assessed_bits(file_attrs):
         return Scale(bits_judged, Grade.MEASURED)
+    if passed := _letters_that_pass(attrs):
+        return Scale(passed, Grade.BAD, has_letters=True)
     meanings = attrs.get("flag_meanings", "")
     meanings = meanings if isinstance(meanings, list) else str(meanings).replace(",", " ").split()
     values, masks = (_numbers(attrs.get(name, "")) for name in ("flag_values", "flag_masks"))
@@ -144,6 +149,15 @@ def _assessed_bits(attrs: Mapping[str, Any]) -> tuple[Code, ...]:
     found = ((_ASSESSED_BIT.fullmatch(key), str(word)) for key, word in attrs.items())
     bits = [(1 << int(key[1]) - 1, word) for key, word in found if key]
     return tuple(Code(bit, grade_of(word), word, bit) for bit, word in bits)
+
+
+def _letters_that_pass(attrs: Mapping[str, Any]) -> tuple[Code, ...]:
+    """IMOS's ships have a letter for each test that a value may fail, and one for passing all."""
+    letters = re.findall(r"\b[A-Z]\b", str(attrs.get("quality_control_flag_values", "")))
+    meanings = str(attrs.get("quality_control_flag_meanings", "")).split()
+    listed = zip(letters, meanings, strict=True) if len(letters) == len(meanings) else ()
+    codes = (Code(ord(letter), grade_of(meaning), meaning) for letter, meaning in listed)
+    return tuple(code for code in codes if code.grade <= Grade.GOOD)
 
 
 def _codes_in_words(comment: str) -> tuple[Code, ...]:

@@ -25,6 +25,7 @@ NO_UNIT = re.compile(r"[-1#]*|none|n/?a|null|\w+less|.*(flag|code).*", re.IGNORE
 _TIME, _POSITION = {"time", "juld"}, {"latitude", "longitude", "lat", "lon"}
 _TIME_AND_POSITION = _TIME | _POSITION
 _DEPTH = {"depth", "deph", "pres", "sea_water_pressure"}
+_WORDS_OF_ANY_FLAG = {"flag", "flags", "valid", "qual", "quality", "control", "qc"}
 _CHECKED_AT_INGEST = 1_000_000  # values. A larger flag is checked as it is read.
 
 
@@ -136,11 +137,12 @@ class Screened(LazyHeader):
         owners = {name: judged for name, judged in found.items() if judged}
         strays = [variables[name] for name in found if name not in owners]
         strays = [flag for flag in strays if Grade.BAD in {c.grade for c in scale_of(flag).codes}]
-        if strays and find_points(self._file):
-            is_alone = len(strays) == 1 and not owners
-            for flag in strays:
-                if judged := _likely_owners(flag, variables, is_alone=is_alone):
-                    owners[flag.name] = judged
+        is_moving = bool(strays and find_points(self._file))
+        is_alone = is_moving and len(strays) == 1 and not owners
+        # A grid's other flags, such as `ice_flag`, tell kinds of surface.
+        for flag in (f for f in strays if is_moving or re.search("quality|qc", f.name.lower())):
+            if judged := _likely_owners(flag, variables, is_alone=is_alone):
+                owners[flag.name] = judged
         return owners
 
     @cached_property
@@ -215,13 +217,18 @@ def flagged_variables(
 def _likely_owners(
     flag: RawVariable, variables: Mapping[str, RawVariable], *, is_alone: bool
 ) -> list[str]:
-    """Of a satellite's flag that names no variable in full: `flag_valid_swh` judges `nadir_swh`.
+    """Of a flag that names no variable in full: those whose name or standard name has its words.
 
-    A file's only flag, such as ASCAT's `wvc_quality_flag`, judges all its measurements.
+    So `WAVE_quality_control` judges a wave's height. A track's only flag, such as ASCAT's
+    `wvc_quality_flag`, judges all its measurements.
     """
-    beside = [v.name for v in variables.values() if v.dims == flag.dims and _is_measured(v)]
-    words = set(flag.name.lower().split("_")) - {"flag", "flags", "valid", "qual", "quality", "qc"}
-    return [name for name in beside if is_alone or words <= set(name.lower().split("_"))]
+    words = set(flag.name.lower().split("_")) - _WORDS_OF_ANY_FLAG
+    return [
+        v.name
+        for v in variables.values()
+        if v.dims == flag.dims and _is_measured(v)
+        if is_alone or words <= set(f"{v.name}_{text(v, 'standard_name')}".lower().split("_"))
+    ]
 
 
 def _flags_and_owners(

@@ -19,7 +19,7 @@ from strandline.catalog.cf.lookup import Unusable
 from strandline.catalog.cf.sample_depths import depths_of, is_depth, verticals
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.same_grid import difference
-from strandline.catalog.io.raw import RawFile, RawVariable
+from strandline.catalog.io.raw import OWN_TIMES, RawFile, RawVariable
 from strandline.catalog.records import Block, Series
 from strandline.catalog.sources.oceansites import Platform
 from strandline.catalog.space import Floats
@@ -44,7 +44,7 @@ class SensorFinder:
 
         Stations that share an axis of depths keep it as levels, unless they are instruments.
         """
-        is_instrument = isinstance(self.raw, Platform)
+        is_instrument = OWN_TIMES in self.raw.attrs
         if not (is_instrument or self.varies_with_depth):
             return False
         if further and not is_instrument and (is_model or not self._lacks_levels(further)):

@@ -13,6 +13,9 @@ Index = tuple[slice | NDArray[np.int64], ...]
 # The values of CF's attribute featureType that stand for neither a grid nor fixed stations.
 MOVING_FEATURES = ("point", "trajectory", "profile", "trajectoryprofile")
 
+# An attribute of an instrument's file: a variable's times are only those at which it has a value.
+OWN_TIMES = "each_has_own_times"
+
 
 @dataclass(frozen=True)
 class RawVariable:

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import PureWindowsPath
 
+from strandline.catalog.io.raw import OWN_TIMES
 from strandline.catalog.io.tables.table import Column, Table
 from strandline.catalog.sources.network import Network
 from strandline.catalog.space import Floats
@@ -36,4 +37,6 @@ def ndbc(table: Table) -> Network:
     ]  # fmt: skip
     # A buoy's files are called 46097.txt, 46097h2019.txt and the like.
     buoy = re.match(r"\d{5}|[A-Za-z0-9]{5}(?=h?\d{4}|\.)", PureWindowsPath(table.path).name)
-    return Network({"source": "NDBC"}, {"name_in_path": buoy[0].upper()} if buoy else {})
+    # Waves are measured once or twice an hour, in a table that has a row every ten minutes.
+    attrs = {"source": "NDBC", OWN_TIMES: 1}
+    return Network(attrs, {"name_in_path": buoy[0].upper()} if buoy else {})

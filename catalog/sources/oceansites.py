@@ -12,7 +12,7 @@ from strandline.catalog.cf.lookup import text
 from strandline.catalog.cf.time_units import seconds_in
 from strandline.catalog.io.base import full_index, select
 from strandline.catalog.io.decoding import numbers_of
-from strandline.catalog.io.raw import MOVING_FEATURES, Index, RawFile, RawVariable
+from strandline.catalog.io.raw import MOVING_FEATURES, OWN_TIMES, Index, RawFile, RawVariable
 from strandline.catalog.space import Floats, wrap_longitude
 
 _CONVENTIONS = re.compile(r"oceansites|insitutac|\bimos\b")
@@ -50,7 +50,7 @@ class Platform:
 
     def __init__(self, file: RawFile, *, keep_stamps: bool) -> None:
         self.path, self._file, self.chunk_keys = file.path, file, file.chunk_keys
-        self.attrs: dict[str, Any] = dict(file.attrs)
+        self.attrs: dict[str, Any] = {**file.attrs, OWN_TIMES: 1}
         self.variables = {
             name: variable
             for name, variable in file.variables.items()
@@ -124,6 +124,7 @@ class Platform:
     def _track(self, name: str) -> Floats:
         """Format 2 gives a mooring a nominal position, and may add the measured ones."""
         values = self._file.read(name).astype(np.float64).ravel()
+        values[np.abs(values) > 360] = np.nan  # a fill that the file does not declare
         precise = self.variables.get(f"PRECISE_{name}")
         if precise and precise.dims == self.variables["TIME"].dims:
             measured = self._file.read(precise.name)

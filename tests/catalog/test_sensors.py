@@ -239,3 +239,12 @@ def test_the_copernicus_folder(workspace, shared):
     assert_allclose(found["Draugen"][1], waves, atol=1e-4)
     field = workspace._open("it").fields("eastward_velocity")[0]
     assert_allclose(values(field, field.space.ids.index("Draugen")).ravel(), east, atol=1e-4)
+
+
+def test_one_flag_judges_all_of_a_buoys_waves(workspace, tmp_path):
+    path = logger(
+        tmp_path / "a.nc", [0, 1], 0, WSSH=(("TIME",), [1.0, 9], WAVES), TEMP=temperatures(1, 2),
+        WAVE_quality_control=(("TIME",), np.int8([1, 4]), FLAGS),
+    )  # fmt: skip
+    assert sensors(workspace, path, "significant_wave_height") == {"S": (None, [1])}
+    assert sensors(workspace, path) == {"S": (0, [1, 2])}

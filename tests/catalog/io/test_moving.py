@@ -522,3 +522,19 @@ def test_a_floats_folder_is_read_without_its_other_files(workspace, tmp_path):
         with netCDF4.Dataset(argo(tmp_path / "argo" / name, "D"), "a") as file:
             file.renameVariable("TEMP", "DOXY")
     assert everything(observed(workspace, tmp_path / "argo")).value.size == 2
+
+
+def test_a_ships_flags_are_letters(workspace, tmp_path):
+    about = {
+        "quality_control_flag_values": "B, Q, Z",
+        "quality_control_flag_meanings": "Value_out_of_bounds Suspect Value_passed_all_tests",
+    }
+    arrays = {
+        "TIME": (("TIME",), [1.0, 2, 3, 4], HOURS),
+        "LATITUDE": (("TIME",), [1.0, 2, 3, -9999], {}),
+        "LONGITUDE": (("TIME",), [5.0] * 4, {}),
+        "TEMP": (("TIME",), [290.0] * 4, KELVIN),
+        "TEMP_quality_control": (("TIME", "one"), characters([*"BZQZ"], 1), about),
+    }
+    path = write_netcdf(tmp_path / "a.nc", arrays, {"conventions": "IMOS version 1.3"})
+    assert everything(observed(workspace, path)).lat.tolist() == [2]

@@ -219,7 +219,22 @@ def test_a_buoys_files_are_one_station(workspace, tmp_path):
     workspace.ingest("buoy", folder, role="reference")
     buoys, time, waves = first_station(workspace, "buoy", "significant_wave_height")
     assert (buoys.ids, buoys.lat[0], [time.start[0]]) == (("40001",), 50, seconds("1998-12-31T22"))
-    assert_array_equal(waves, [1, NAN, 2, NAN])
+    assert_array_equal(waves, [1, 2])
+
+
+def test_a_buoys_hourly_waves_give_a_daily_mean(workspace, tmp_path):
+    times = pd.date_range("2000-12-31 23:00", "2001-01-02 01:00", freq="10min")
+    waves = np.where(times.minute == 30, 1 + times.hour / 10, 99)
+    rows = [f"{time:%Y %m %d %H %M} 4.0 {m:.2f}" for time, m in zip(times, waves, strict=True)]
+    header = ["#YY MM DD hh mm WSPD WVHT", "#yr mo dy hr mn m/s m"]
+    (tmp_path / "40001.txt").write_text("\n".join(header + rows))
+    (tmp_path / "model.csv").write_text("id,date,m\n40001,2001-01-01,2\n40001,2001-01-02,2\n")
+    id_ = "significant_wave_height"
+    workspace.ingest("buoy", tmp_path / "40001.txt", role="reference")
+    workspace.ingest(
+        "model", tmp_path / "model.csv", role="model", variables={id_: "m"}, units={id_: "m"}
+    )
+    assert workspace.pairs("model", "buoy", id_).reference.values.flat[0] == pytest.approx(2.15)
 
 
 def test_reddyproc_stamps_the_end_in_local_time(workspace, tmp_path):
