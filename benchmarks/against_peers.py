@@ -25,14 +25,14 @@ PEERS = {
     "ilamb3": ["ilamb3==2026.6.15"],
     "OceanBench": ["oceanbench==0.6.1", "pyarrow"],
 }
-TARGETS = {
-    ("grid", "OpenBench"): 20,
-    ("grid", "ilamb3"): 15,
-    ("stations", "OpenBench"): 30,
-    ("daily-stations", "OpenBench"): 20,
-    ("daily-grid", "OpenBench"): 30,
-    ("ocean", "OceanBench"): 25,
-}
+CASES = [
+    ("grid", "OpenBench"),
+    ("grid", "ilamb3"),
+    ("stations", "OpenBench"),
+    ("daily-stations", "OpenBench"),
+    ("daily-grid", "OpenBench"),
+    ("ocean", "OceanBench"),
+]
 SAME_WORK = (
     "--metric index_agreement --time-weights equal --min-coverage 0 --min-area 0.999999 "
     "--convention averaging=separate"
@@ -165,40 +165,39 @@ def agreement(workspace: Path, peer: str, results: Path) -> str:
     return f"{len(gaps)} within {gaps[worst]:.0e}"
 
 
+def rows(
+    folder: Path, only: str | None = None, scale: str = "full", python: str = "python3.13"
+) -> Iterator[dict[str, object]]:
+    for case, peer in CASES:
+        if only and case not in only.split(","):
+            continue
+        print(f"{case} against {peer}", file=sys.stderr)
+        data = workload(folder, "ocean" if case == "ocean" else "land", scale)
+        workspace, out = folder / "workspace", folder / "results" / f"{case}-{peer}"
+        words, slowest_ingest = ingest(workspace, data, case)
+        ours = evaluate(workspace, words)
+        seconds, peak = run_peer(peer, peer_python(folder, peer, python), data, case, out)
+        yield {
+            "Workload": case,
+            "Peer": peer,
+            "Peer, s": f"{seconds:.1f}",
+            "Ours, s": f"{ours.seconds:.2f}",
+            "Times faster": f"{seconds / ours.seconds:.1f}",
+            "Peer, GB": f"{peak:.1f}",
+            "Ours, GB": f"{ours.peak_gb:.1f}",
+            "Floor, s": "" if case == "ocean" else f"{floor(data, case):.2f}",
+            "Slowest ingest, s": f"{slowest_ingest:.2f}",
+            "Numbers that agree": agreement(workspace, peer, out / "results.csv"),
+        }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=lambda text: Path(text).absolute())
     parser.add_argument("--only", help="workloads, separated by commas")
-    parser.add_argument("--peer-python", default="python3.13")
+    parser.add_argument("--peer-python", dest="python", default="python3.13")
     parser.add_argument("--scale", choices=["small", "full"], default="full")
-    arguments = parser.parse_args()
-    folder, rows = arguments.folder, []
-    for (case, peer), target in TARGETS.items():
-        if arguments.only and case not in arguments.only.split(","):
-            continue
-        print(f"{case} against {peer}", file=sys.stderr)
-        data = workload(folder, "ocean" if case == "ocean" else "land", arguments.scale)
-        workspace, out = folder / "workspace", folder / "results" / f"{case}-{peer}"
-        words, slowest_ingest = ingest(workspace, data, case)
-        ours = evaluate(workspace, words)
-        python = peer_python(folder, peer, arguments.peer_python)
-        seconds, peak = run_peer(peer, python, data, case, out)
-        rows.append(
-            {
-                "Workload": case,
-                "Peer": peer,
-                "Peer, s": f"{seconds:.1f}",
-                "Ours, s": f"{ours.seconds:.2f}",
-                "Times faster": f"{seconds / ours.seconds:.1f}",
-                "Goal": target,
-                "Peer, GB": f"{peak:.1f}",
-                "Ours, GB": f"{ours.peak_gb:.1f}",
-                "Floor, s": "" if case == "ocean" else f"{floor(data, case):.2f}",
-                "Slowest ingest, s": f"{slowest_ingest:.2f}",
-                "Numbers that agree": agreement(workspace, peer, out / "results.csv"),
-            }
-        )
-    print_table(rows)
+    print_table([*rows(**vars(parser.parse_args()))])
 
 
 if __name__ == "__main__":

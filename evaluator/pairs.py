@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from strandline.catalog.calendars import Ints
 from strandline.catalog.field import ObservationRows
+from strandline.catalog.io import buffers
 from strandline.catalog.space import Floats, Space
 from strandline.common.compiled import kernel
 from strandline.config.conventions import Conventions
@@ -114,7 +115,9 @@ class Pairs:
         is_double = model.dtype == reference.dtype == np.float64
         if is_double and _same_gaps(model, reference, self.places.keys):
             return model, reference
-        return _blanked(model, reference, self.places.keys)
+        blanked = buffers.empty(model.shape, np.float64), buffers.empty(model.shape, np.float64)
+        _blank(model, reference, self.places.keys, *blanked)
+        return blanked
 
     @property
     def arrays(self) -> list[Values]:
@@ -171,12 +174,10 @@ def _same_gaps(model: Floats, reference: Floats, keys: Keys) -> bool:
 
 
 @kernel
-def _blanked(model: Values, reference: Values, keys: Keys) -> tuple[Floats, Floats]:
-    first, second = np.empty(model.shape), np.empty(model.shape)
+def _blank(model: Values, reference: Values, keys: Keys, first: Floats, second: Floats) -> None:
     for step in range(len(model)):
         s, o, s_out, o_out = model[step], reference[step], first[step], second[step]
         for i in range(keys.size):
             a, b = s[i], o[i]
             paired = (a == a) & (b == b) & (keys[i] != 0)
             s_out[i], o_out[i] = (a if paired else np.nan), (b if paired else np.nan)
-    return first, second
