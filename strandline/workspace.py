@@ -585,7 +585,8 @@ class Workspace:
         Returns
         -------
         Scorecard
-            Its `.rows` and `.sources` are lists of dicts, and `.a` and `.b` name the versions.
+            Its `.rows`, `.sources` and `.accounts` are lists of dicts, and `.a` and `.b` name the
+            versions.
 
         Examples
         --------

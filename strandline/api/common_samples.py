@@ -45,7 +45,7 @@ def evaluate_common(stores: Stores, run_ids: Sequence[str]) -> list[str]:
     region = region_test(stores, options.region)
     planner = Planner(stores.catalog, options, region[0] if region else "")
     reference = stores.catalog.resolve("{reference}@{reference_version}".format(**runs[0]))
-    models = _scored_in(stores, runs, reference)
+    models = scored_in(stores, runs, reference)
     staleness = Staleness(InputFiles(stores.catalog, stores.warehouse))
     for reason in filter(None, map(staleness.obstacle_to_rescoring, runs)):
         raise StrandlineError(reason)
@@ -79,7 +79,7 @@ def _derived_from(run: Mapping[str, Any], job: Job) -> Job:
     return replace(job, fingerprint=digest(job.fingerprint, digests), **digests)
 
 
-def _scored_in(stores: Stores, runs: Sequence[Mapping[str, Any]], reference: Entry) -> list[Entry]:
+def scored_in(stores: Stores, runs: Sequence[Mapping[str, Any]], reference: Entry) -> list[Entry]:
     """The model or the baseline of each run."""
     from strandline.api.stand_ins import StandIn, in_common_order, role_of
     from strandline.api.yardsticks import evaluated_alike

@@ -29,6 +29,7 @@ def scorecard(
     **which: Any,
 ) -> Scorecard:
     """Test `a` against `b`, find where the change comes from, and keep both for SQL."""
+    from strandline.warehouse.comparison.accounting import accounts
     from strandline.warehouse.comparison.saving import save
     from strandline.warehouse.comparison.scorecard import add_shares_improved
     from strandline.warehouse.comparison.sources import change_sources
@@ -41,7 +42,7 @@ def scorecard(
             + "\n".join(reasons)
         )
     add_shares_improved(card)
-    card.sources = change_sources(card, regions)
+    card.sources, card.accounts = change_sources(card, regions), accounts(card)
     try:
         save(stores.path, card)
     except StrandlineError as error:
@@ -61,7 +62,9 @@ def leaderboard(
     max_lost: float,
     **which: Any,
 ) -> list[Row]:
+    from strandline.warehouse.comparison.estimates import OF_MEANS
     from strandline.warehouse.comparison.leaderboard import rank_models, select_then_test
+    from strandline.warehouse.comparison.runs import RunIndex, metrics_named
 
     if not 0 <= max_lost <= 1:
         raise StrandlineError("--max-lost is a share, such as 0.05 for 5%.")
@@ -75,15 +78,33 @@ def leaderboard(
             loaded.ranking_weights | dict(weights or {}),
         )
     newest = [newest_version(stores, name) for name in models]
-    board = partial(
-        rank_models, stores.warehouse, newest, metric=metric,
-        selection=_selection(**which), weights=weights, min_share=min_share, max_lost=max_lost,
-        rescore=partial(_rescore, stores), find_stale=partial(_stale, stores), weighted=named,
+    selection = _selection(**which)
+    ranked = partial(
+        rank_models, metric=metric, weights=weights, min_share=min_share, max_lost=max_lost,
+        weighted=named,
     )  # fmt: skip
+    board = partial(
+        ranked, stores.warehouse, newest, selection=selection, rescore=partial(_rescore, stores),
+        find_stale=partial(_stale, stores),
+    )  # fmt: skip
+
+    def board_within(text: str, period: tuple[int, int]) -> list[Row]:
+        chosen, *others = metrics_named([metric])
+        if others or chosen.id in OF_MEANS:
+            return board(period=period)
+        from strandline.api.periods import scored_within
+
+        stored = RunIndex(stores.warehouse)
+        runs = selection.of(stored.runs(stored.matching(newest or ["*"])))
+        with scored_within(stores, [run.run_id for run in runs], text, chosen.id) as apart:
+            return ranked(apart.warehouse, (), rescore=partial(_rescore, apart))
+
     if select is None and test is None:
         rows = board()
     else:
-        rows = select_then_test(*(board(period=period) for period in _periods(select, test)))
+        rows = select_then_test(
+            *map(board_within, (select or "", test or ""), _periods(select, test))
+        )
     if not rows:
         raise StrandlineError("There is no run to rank. Make one with `strandline evaluate`.")
     return rows

@@ -61,5 +61,5 @@ def region_test(stores: Stores, text: str) -> tuple[str, RegionTest] | None:
         return None
     from strandline.warehouse.regions.lookup import find_region
 
-    region = find_region(stores.warehouse, *text.split(":", 1))
+    region = find_region(Stores(stores.path).warehouse, *text.split(":", 1))
     return region.digest(), region.contains

@@ -90,6 +90,7 @@ class StoredRun:
         """The options that change a number. Unlike the protocol, it is one for all variables."""
         counted = {option.name for option in fields(Options) if option.metadata["protocol"]}
         given = json.loads(self.options or "{}")
+        given.pop("derives", None)  # which tells what a variable is, not how it is scored
         return json.dumps({key: given[key] for key in given.keys() & counted}, sort_keys=True)
 
 

@@ -1,4 +1,4 @@
-"""Keep a comparison's results, for the views `comparisons` and `comparison_sources`."""
+"""Keep a comparison's results, for the view `comparisons` and those beside it."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -19,7 +19,7 @@ def save(workspace: Path, card: Scorecard) -> None:
         "model_b": card.b,
         "compared_at": datetime.now(UTC).replace(tzinfo=None),
     }
-    for name, rows in (("sources", card.sources), ("card", card.rows)):
+    for name, rows in (("sources", card.sources), ("accounts", card.accounts), ("card", card.rows)):
         table = typed_table([key | row for row in rows], SAVED[name].columns)
         path = workspace / "comparisons" / f"{key['comparison_id']}.{name}.parquet"
         with staged(path, durable=True) as draft, draft.open("wb") as file:

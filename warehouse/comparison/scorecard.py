@@ -57,6 +57,7 @@ class Scorecard:
     sampler: Sampler
     rows: list[Row] = field(default_factory=list)
     sources: list[Row] = field(default_factory=list)
+    accounts: list[Row] = field(default_factory=list)
     samples: list[Sample] = field(default_factory=list)
     other_protocols: list[StoredRun] = field(default_factory=list)
 

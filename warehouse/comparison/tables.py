@@ -66,13 +66,31 @@ SOURCES = (
     column("rmse_b", DOUBLE, "The second model's"),
     *_stored("reference_version"),
 )
+ACCOUNTS = (
+    column("account", VARCHAR, "squared error, or the energy, water or carbon budget"),
+    *_stored("variable", "reference", "layer", "protocol", "unit"),
+    column("term", VARCHAR, "bias, variability or timing; in a budget, one of its terms"),
+    column("a", DOUBLE, "That part of the first model's mse; in a budget, the term's bias"),
+    column("b", DOUBLE, "The second model's"),
+    column("change", DOUBLE, "a minus b"),
+    column(
+        "share",
+        DOUBLE,
+        "Of the change in mse. In a budget, of all that moved: above 0 for more in or less out",
+    ),
+    column("errors_cancel", BOOLEAN, "Whether errors in this account grow and offset each other"),
+    column("note", VARCHAR, "The account in words, on its first row"),
+    *_stored("reference_version"),
+)
 COMPARISON = (
     column("comparison_id", VARCHAR, "A hash of the runs and metrics that were compared"),
     column("model_a", VARCHAR, "The first model, as NAME or NAME@VERSION"),
     column("model_b", VARCHAR, "The second model"),
     column("compared_at", TIMESTAMP, "When they were last compared, UTC"),
 )
-SAVED = declare(card=(*COMPARISON, *CARD), sources=(*COMPARISON, *SOURCES))
+SAVED = declare(
+    card=(*COMPARISON, *CARD), sources=(*COMPARISON, *SOURCES), accounts=(*COMPARISON, *ACCOUNTS)
+)
 BOARD = (
     *WHAT,
     METRIC,

@@ -26,4 +26,9 @@ VIEWS = (
         "sources",
         "The regions, seasons and stations that carry most of each comparison's change",
     ),
+    _saved(
+        "comparison_accounts",
+        "accounts",
+        "How each comparison's change is shared among kinds of error, and the terms of budgets",
+    ),
 )
