@@ -6,15 +6,13 @@ SMALL and FULL are folders of make_land.py at those scales. Every dataset is tak
 grid, so that each holds equally many values. Seconds are CPU time, user and system, of the process.
 """
 
-import resource
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from timing import Timing, print_table, python, strandline
+from timing import cpu, print_table, python, strandline
 
 from strandline.config.analyses import METHODS, Method
 from strandline.metrics.of_series import OF_SERIES
@@ -28,12 +26,6 @@ def ingested(data: Path, workspace: Path) -> Path:
     for name, role in DATASETS.items():
         strandline(workspace, "ingest", name, data / "grid" / name, "--role", role)
     return workspace
-
-
-def cpu(run: Callable[[], Timing]) -> tuple[float, Timing]:
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    timing = run()
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, timing
 
 
 def analysis_row(method: Method, small: Path, full: Path) -> dict[str, object]:

@@ -1,11 +1,12 @@
 """Time whole processes, and print what was measured as a Markdown table."""
 
 import os
+import resource
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,6 +31,13 @@ def timed(*command: object) -> Timing:
             sys.exit(f"{' '.join(map(str, command))} failed:\n{errors.read()[-3000:]}")
         unit = 1 if sys.platform == "darwin" else 1024
         return Timing(seconds, usage.ru_maxrss * unit / 1e9, output.read())
+
+
+def cpu(run: Callable[[], Timing]) -> tuple[float, Timing]:
+    """With the CPU seconds, user and system, of the processes that it runs."""
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    timing = run()
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, timing
 
 
 def strandline(workspace: Path, *words: object) -> Timing:

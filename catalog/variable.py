@@ -5,6 +5,8 @@ from typing import Literal
 
 ZERO_CELSIUS = 273.15
 SURFACE_REACH = 10.0  # metres; a level of the sea that lies deeper is not its surface
+TOPSOIL = 0.1  # metres
+OF_SOIL_COLUMN = ("soil_moisture", "soil_temperature")
 
 # How values combine over time and space. A "total" is an amount per step, and adds up in time.
 # An "area" lies within its cell, and adds up in space.
@@ -23,3 +25,8 @@ class Variable:
     rarely_negative: bool = False  # so that a running total of it that falls has been restarted
     mass_of: str = ""  # what a mass in its unit weighs: "C", "N" or "water"
     is_marine: bool = False  # of the sea, so that a model has none on land
+
+    @property
+    def surface_reach(self) -> float:
+        """In metres: a level or a sensor that lies deeper does not stand for the surface."""
+        return TOPSOIL if self.id in OF_SOIL_COLUMN else SURFACE_REACH

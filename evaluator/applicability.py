@@ -10,6 +10,7 @@ from strandline.config.options import Options, flag_of
 from strandline.config.spellings import NAMED_GRIDS
 from strandline.evaluator.formulas import derivations_of
 from strandline.evaluator.matching.choice import uses_datum
+from strandline.evaluator.matching.fixed_places import FixedPlaces
 from strandline.evaluator.matching.stations import is_elsewhere
 from strandline.evaluator.matching.tide_gauges import is_detided, loses_its_mean
 from strandline.evaluator.plan import Plan
@@ -157,6 +158,8 @@ def _uncomputed(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
             yield name, "it needs steps of a day or less"
         if metric in NEED_BOUNDS and plan.request.variable not in options.uncertainty:
             yield name, "it needs --uncertainty"
+        if name == "trend_error" and any(_years_of(m) < 4 for m in plan.on_fixed_places):
+            yield name, "it needs four years or more"
         if metric in computed:
             continue
         if metric.compute:
@@ -185,6 +188,10 @@ def _uncomputed(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
 
 def _is_derived(plan: Plan) -> bool:
     return any(detail.startswith("derived in") for detail in plan.header["details"])
+
+
+def _years_of(matcher: FixedPlaces) -> int:
+    return len(set((matcher.steps.months // 12).tolist()))
 
 
 def _unused_conventions(plan: Plan) -> Iterator[tuple[str, str]]:

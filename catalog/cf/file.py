@@ -41,7 +41,7 @@ from strandline.catalog.settings import listed
 from strandline.catalog.sources.hydrographs import flow_for
 from strandline.catalog.sources.oceansites import Platform, as_plain_cf
 from strandline.catalog.sources.towers import file_settings
-from strandline.catalog.variable import Variable
+from strandline.catalog.variable import OF_SOIL_COLUMN, Variable
 from strandline.common.errors import StrandlineError, UnreadableFile
 
 
@@ -133,6 +133,7 @@ class Inspector:
             else:
                 skipped[id_] = f"{other.finding}, so it is not taken as {id_}. {other.mend}"
                 del recipes[id_]
+        recipes |= self._whole_soil_column(raw, recipes)
         blocks: list[Block] = []
         faults: list[StrandlineError] = []
         for ids in self._alike(raw, recipes, matches):
@@ -167,6 +168,20 @@ class Inspector:
         record.is_screened = bool(raw.attrs.get("is_screened") or raw.attrs.get("rearranged"))
         return record
 
+    def _whole_soil_column(self, raw: RawFile, recipes: Mapping[str, Recipe]) -> dict[str, Recipe]:
+        """What gives the surface's moisture from its levels gives `soil_moisture` at each."""
+        surface, column = recipes.get("surface_soil_moisture"), "soil_moisture"
+        if not (surface and surface.native) or column in {*recipes, *self.options.variables}:
+            return {}
+        variable, whole = raw.variables[surface.native], self.registry.variable(column)
+        has_levels = any(
+            dim in surface.dims and size > 1 and is_level_dim(raw, dim)
+            for dim, size in zip(variable.dims, variable.shape, strict=True)
+        )
+        if has_levels or self._deep_levels(raw, surface):
+            return {column: replace(surface, variable=whole)}
+        return {}
+
     def _other_quantity(
         self, raw: RawFile, recipe: Recipe, profile: str | None
     ) -> OtherQuantity | None:
@@ -189,6 +204,7 @@ class Inspector:
             # Each of an instrument's variables has its own columns and times.
             kind: tuple[object, ...] = self.registry.is_marine(id_), self._deep_levels(raw, recipe)
             kind += self.registry.surface_reach(id_) is None, OWN_TIMES in raw.attrs and id_
+            kind += (id_ in OF_SOIL_COLUMN,)
             kind += id_ in matches.snapshots, "totals" in matches.time and _is_total(recipe)
             groups.setdefault((recipe.dims, recipe.accumulated, *kind, *said), []).append(id_)
         return list(groups.values())

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from strandline.catalog.registry.files import BUILT_IN, yaml_files
-from strandline.catalog.variable import SURFACE_REACH, Variable
+from strandline.catalog.variable import Variable
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError, unknown
 
@@ -77,7 +77,7 @@ class Registry:
         definition = self.contents.definitions.get(variable_id)
         if definition and definition.variable.layer:
             return definition.variable.layer[1]
-        return SURFACE_REACH if definition and definition.has_depth else None
+        return definition.variable.surface_reach if definition and definition.has_depth else None
 
     def profile(self, name: str) -> Profile:
         """By its name or an alias, in any case."""

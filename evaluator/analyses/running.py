@@ -24,9 +24,12 @@ from strandline.evaluator.inputs import Inputs
 from strandline.evaluator.matching.common_ground import CommonGround, common_ground
 from strandline.evaluator.matching.place_columns import describe_space
 from strandline.evaluator.matching.places import RegionTest
+from strandline.evaluator.matching.sensors import sensor_depths
 from strandline.evaluator.matching.space.geometry import extents, positions
-from strandline.evaluator.matching.time.steps import real_times
+from strandline.evaluator.matching.time.steps import Steps, real_times
+from strandline.evaluator.pairs import Times
 from strandline.evaluator.tables import Labels, table
+from strandline.evaluator.transforms.anomalies import anomalies_of, require_suitable_steps
 
 VALUES_IN_TASK = 100_000  # over all datasets; a regression needs many times their room
 ROWS_IN_TABLE = 200_000
@@ -43,8 +46,13 @@ def analyse(
     """The analysis's header, and its results, which are computed as they are taken."""
     names = tuple(fields)
     inputs = Inputs(options, resources, region)
-    ground = common_ground(list(fields.values()), inputs, pair_first=False)
+    sides = list(fields.values())
+    depths = sensor_depths(sides[0]) if any(side.depths is not None for side in sides) else None
+    ground = common_ground(sides, inputs, sensor_depths=depths, pair_first=False)
     tiles = whole_series(ground, resources)
+    if options.anomaly != "none":
+        require_suitable_steps(options.anomaly, ground.steps)
+        tiles = ((at, _as_anomalies(own, method, ground.steps, options)) for at, own in tiles)
     first = next(tiles, None)
     if first is None:
         raise StrandlineError(
@@ -76,6 +84,15 @@ def analyse(
     }
     tables = (_tables(ground, points, result) for points, found in results for result in found)
     return header, chain.from_iterable(tables)
+
+
+def _as_anomalies(
+    series: Sequence[Floats], method: Method, steps: Steps, options: Options
+) -> list[Floats]:
+    """Over the steps that all have, unless the method takes each dataset alone."""
+    gaps = np.isnan(sum(series)) if method.fewest > 1 else False
+    times = Times(steps.real_start, steps.real_start, np.ones(len(steps)), steps.months)
+    return [anomalies_of(options.anomaly, np.where(gaps, np.nan, own), times) for own in series]
 
 
 def _of_tile(

@@ -59,7 +59,7 @@ def adjustments_for(
         from strandline.evaluator.transforms import anomalies
 
         anomalies.require_suitable_steps(options.anomaly, steps)
-        found.append(partial(anomalies.as_anomalies_of, options.anomaly))
+        found.append(partial(anomalies.with_anomalies, options.anomaly))
     if options.rescale != "none":
         from strandline.evaluator.transforms import rescaling
 

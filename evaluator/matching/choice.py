@@ -130,7 +130,7 @@ def _on_fixed_places(request: Request, inputs: Inputs, terms: Terms | None = Non
     has_levels = any(field.depths is not None for field in fields)
     left_out: dict[str, str] = {}
     if depths is not None and has_levels:
-        sensors = sensor_layers(depths, options.depths)
+        sensors = sensor_layers(depths, options.depths, fields[0].variable.surface_reach)
         left_out = {
             str(level.layer): f"{fields[0].dataset} has no sensor at {level.layer}"
             for level, inside in sensors.items()

@@ -116,7 +116,7 @@ def _cut(field: Field, top: float | None, bottom: float) -> Cut:
     if field.local_depths:
         return Depths(top or 0.0, bottom)
     if top is None:
-        return Blend((0,)) if levels[0] <= SURFACE_REACH else None
+        return Blend((0,)) if levels[0] <= field.variable.surface_reach else None
     if top < bottom:
         found = layer_weights(field, top, bottom)
         return Blend(tuple(found[0].tolist()), tuple(found[1].tolist())) if found else None

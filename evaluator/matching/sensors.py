@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from strandline.catalog.field import Field
 from strandline.catalog.space import Floats, Stations
-from strandline.catalog.variable import SURFACE_REACH
 from strandline.config.spellings import parse_depth
 from strandline.evaluator.matching.depth import depth_label
 from strandline.evaluator.matching.places import CommonPlaces
@@ -33,7 +32,9 @@ def sensor_depths(reference: Field) -> Floats | None:
     return np.nan_to_num(depths) if np.isfinite(depths).any() else None
 
 
-def sensor_layers(depths: Floats, asked: Sequence[str]) -> dict[Level, NDArray[np.bool_]]:
+def sensor_layers(
+    depths: Floats, asked: Sequence[str], surface: float
+) -> dict[Level, NDArray[np.bool_]]:
     """The sensors of each layer: those within each `--depth`, or by default those at one depth.
 
     Where there are too many depths to list, each layer is a range of them.
@@ -48,7 +49,7 @@ def sensor_layers(depths: Floats, asked: Sequence[str]) -> dict[Level, NDArray[n
     layers = {}
     for label in asked:
         top, bottom = parse_depth(label)
-        inside = depths <= (SURFACE_REACH if top is None else bottom + SAME_DEPTH)
+        inside = depths <= (surface if top is None else bottom + SAME_DEPTH)
         layers[_level(label)] = inside if top is None else inside & (depths >= top - SAME_DEPTH)
     return layers
 
@@ -63,7 +64,8 @@ def at_sensors(
 ) -> tuple[Field, SpaceMap]:
     """The field at each sensor's position and depth, with its map onto the sensors."""
     if field.depths is None:
-        deep = (depths[mapping.targets] > SURFACE_REACH) & ~_are_sensors(field, mapping, places)
+        deep = depths[mapping.targets] > field.variable.surface_reach
+        deep &= ~_are_sensors(field, mapping, places)
         reason = f"it lies below the surface, and {field.dataset} has no levels"
         places.leave_out(mapping.targets[deep], reason)
         return field, mapping.rows(np.flatnonzero(~deep))

@@ -12,10 +12,10 @@ from strandline.common.compiled import kernel
 from strandline.config.options import Options
 from strandline.evaluator.matching.fixed_places import FixedPlaces
 from strandline.evaluator.matching.matcher import Matcher
-from strandline.evaluator.matching.time.steps import HOUR, MONTH, YEAR, Steps
+from strandline.evaluator.matching.time.steps import MONTH, YEAR, Steps
 from strandline.evaluator.pairs import Pairs
 from strandline.evaluator.statistics.statistic import Columns, Statistic, Tables
-from strandline.evaluator.tables import Labels, joined_columns
+from strandline.evaluator.tables import Labels
 
 # Above this many stations times steps, series are stored as daily, monthly or yearly means.
 MAX_SERIES_ROWS = 2_000_000
@@ -29,9 +29,7 @@ def wanted(matchers: Sequence[Matcher], options: Options) -> list[Statistic]:
 
 
 class StationSeries(Statistic):
-    """The curve "month" runs from 1 to 12, unless the steps are years. The curve "hour" is the
-    UTC time of day at which a step starts, unless all start at the same.
-    """
+    """The curve "month" runs from 1 to 12, unless the steps are years."""
 
     needs = "series"
 
@@ -54,18 +52,15 @@ class StationSeries(Statistic):
     def rows(self, pairs: Pairs) -> Tables:
         _, _, space, points = pairs.places
         assert isinstance(space, Stations) and points is not None
-        ids, hours = [space.ids[point] for point in points], pairs.times.start % DAY / HOUR
+        ids = [space.ids[point] for point in points]
         series = _means(pairs, ids, self._stored_starts(pairs.times.start, pairs.months))
         series["time"] = series.pop("position").astype("datetime64[s]")
         del series["n"]
-        positions = {"month": pairs.months % 12 + 1.0} if self._step != "year" else {}
-        positions |= {"hour": hours} if (hours != hours[0]).any() else {}
-        curves = {name: _means(pairs, ids, own) for name, own in positions.items()}
-        for name, curve in curves.items():
-            curve["curve"] = Labels([name], np.zeros(curve["n"].size, np.int32))
-        return {"series": series} | (
-            {"curves": joined_columns([*curves.values()])} if curves else {}
-        )
+        if self._step == "year":
+            return {"series": series}
+        curve = _means(pairs, ids, pairs.months % 12 + 1.0)
+        curve["curve"] = Labels(["month"], np.zeros(curve["n"].size, np.int32))
+        return {"series": series, "curves": curve}
 
 
 def _means(pairs: Pairs, ids: list[str], position_of_step: NDArray[Any]) -> Columns:
@@ -74,7 +69,7 @@ def _means(pairs: Pairs, ids: list[str], position_of_step: NDArray[Any]) -> Colu
     if positions.size == group.size and (np.diff(group) > 0).all():
         n, model, reference = ~np.isnan(pairs.model), pairs.model, pairs.reference
     else:
-        n, weight, *totals = _sums(
+        n, weight, *totals = sums_by_group(
             pairs.model, pairs.reference, pairs.weight, group, positions.size
         )
         model, reference = (total / np.where(n > 0, weight, np.nan) for total in totals)
@@ -89,13 +84,18 @@ def _means(pairs: Pairs, ids: list[str], position_of_step: NDArray[Any]) -> Colu
 
 
 @kernel
-def _sums(model: Floats, reference: Floats, weight: Floats, group: Ints, groups: int) -> Floats:
+def sums_by_group(
+    model: Floats, reference: Floats, weight: Floats, group: Ints, groups: int
+) -> Floats:
+    """[4, group, place]: the count of pairs, their weight, and each side's weighted sum."""
     sums = np.zeros((4, groups, model.shape[1]))
     for t, g in enumerate(group):
-        for i in range(model.shape[1]):
-            if model[t, i] == model[t, i]:
-                sums[0, g, i] += 1
-                sums[1, g, i] += weight[t]
-                sums[2, g, i] += weight[t] * model[t, i]
-                sums[3, g, i] += weight[t] * reference[t, i]
+        s, o, w = model[t], reference[t], weight[t]
+        count, total, of_s, of_o = sums[0, g], sums[1, g], sums[2, g], sums[3, g]
+        for i in range(s.size):
+            is_pair = s[i] == s[i]
+            count[i] += 1.0 if is_pair else 0.0
+            total[i] += w if is_pair else 0.0
+            of_s[i] += w * s[i] if is_pair else 0.0
+            of_o[i] += w * o[i] if is_pair else 0.0
     return sums

@@ -37,19 +37,19 @@ def require_suitable_steps(kind: str, steps: Steps) -> None:
         )
 
 
-def as_anomalies_of(kind: str, pairs: Pairs) -> Pairs:
+def with_anomalies(kind: str, pairs: Pairs) -> Pairs:
     """Each side and member less its own usual value over the pairs.
 
     Bounds move with the reference. Where the model has no value the reference keeps its own, which
     only counts as missing.
     """
     model, reference = (
-        anomalies(kind, side, pairs.times) for side in (pairs.model, pairs.reference)
+        anomalies_of(kind, side, pairs.times) for side in (pairs.model, pairs.reference)
     )
     members = pairs.members
     if members is not None:
         paired = (np.where(np.isnan(pairs.model), np.nan, one) for one in members)
-        members = np.stack([anomalies(kind, one, pairs.times) for one in paired])
+        members = np.stack([anomalies_of(kind, one, pairs.times) for one in paired])
     auxiliary = {name: own - pairs.reference + reference for name, own in pairs.auxiliary.items()}
     np.copyto(reference, pairs.given_reference, where=np.isnan(pairs.given_model))
     return replace(
@@ -57,7 +57,7 @@ def as_anomalies_of(kind: str, pairs: Pairs) -> Pairs:
     )
 
 
-def anomalies(kind: str, values: Floats, times: Times) -> Floats:
+def anomalies_of(kind: str, values: Floats, times: Times) -> Floats:
     """Of [step, place]. A value that is alone in its mean has no anomaly, so it becomes NaN."""
     values = np.ascontiguousarray(values, np.float64)
     if kind == "month":

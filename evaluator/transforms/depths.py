@@ -16,6 +16,7 @@ from strandline.evaluator.transforms.chunk_cache import cached, expect_levels
 from strandline.evaluator.transforms.readers import DerivedReader
 
 _SAME_DEPTH = 1e-6  # relative: what single precision loses
+_MOST_COLUMNS = 2000
 # Metres: a model whose levels move is brought to these before its mixed layer is found.
 STANDARD_LEVELS = np.concatenate(
     [np.arange(0, 100, 5.0), np.arange(100, 500, 25.0), np.arange(500, 2001, 100.0)]
@@ -58,20 +59,22 @@ def _read(
     held = held if points is None else held[points]
     wanted = np.arange(len(tops)) if levels is None else levels
     out = np.empty((steps.size, wanted.size, held.size))
-    for row, step in enumerate(steps[:, None]):
-        columns = read_columns(field, sources, step, points, member)
+    batch = max(_MOST_COLUMNS // held.size, 1)  # a few sensors are read for many steps at once
+    for first in range(0, steps.size, batch):
+        some = steps[first : first + batch]
+        columns, at = read_columns(field, sources, some, points, member), np.tile(held, some.size)
         for k, level in enumerate(wanted):
-            out[row, k] = within_columns(
-                field, columns, held, tops[level, held], bottoms[level, held]
-            )
+            values = within_columns(field, columns, at, tops[level, at], bottoms[level, at])
+            out[first : first + batch, k] = values.reshape(some.size, -1)
     return Slab(out, np.ones(steps.size))
 
 
 def read_columns(
-    field: Field, sources: Sequence[Part], step: Ints, points: Ints | None, member: int
+    field: Field, sources: Sequence[Part], steps: Ints, points: Ints | None, member: int
 ) -> tuple[Floats, Floats]:
-    """One step's values and their depths, both [level, point]. `sources` read the two."""
-    values, *depths = (source.read(step, None, points, member).converted()[0] for source in sources)
+    """Values and their depths, both [level, point], step after step. `sources` read the two."""
+    slabs = (source.read(steps, None, points, member).converted() for source in sources)
+    values, *depths = (slab.swapaxes(0, 1).reshape(slab.shape[1], -1) for slab in slabs)
     assert field.depths is not None
     return values, depths[0] if depths else field.depths[:, None].repeat(values.shape[1], 1)
 

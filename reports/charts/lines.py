@@ -46,7 +46,9 @@ def month_axis(view: View) -> alt.X:
 
 def hour_axis(view: View) -> alt.X:
     axis = view.axis(range(0, 25, 3))
-    return alt.X("position:Q", title="Hour (UTC)", axis=axis, scale=alt.Scale(domain=[0, 24]))
+    return alt.X(
+        "position:Q", title="Hour (local solar time)", axis=axis, scale=alt.Scale(domain=[0, 24])
+    )
 
 
 def paired_lines(

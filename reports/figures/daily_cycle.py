@@ -16,4 +16,4 @@ from strandline.reports.view import View
 )
 def chart(view: View) -> alt.LayerChart:
     """The mean of each hour of the day over the domain."""
-    return paired_lines(view, hour_axis(view), "datum.position + ' UTC'")
+    return paired_lines(view, hour_axis(view), "datum.position + ' h, solar time'")

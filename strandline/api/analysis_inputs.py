@@ -13,6 +13,7 @@ from strandline.common.notes import note
 from strandline.config.analyses import ALIGNING_OPTIONS, Method, Parameters
 from strandline.config.options import Options
 from strandline.evaluator.matching.depth import at_layer, choose_layers
+from strandline.evaluator.matching.sensors import sensor_depths
 from strandline.evaluator.matching.time.streams import choose_streams
 
 
@@ -38,7 +39,7 @@ def open_inputs(
     variable: str | None,
     options: Options,
 ) -> dict[str, Field]:
-    """A field with no levels for each NAME[@VERSION][:VARIABLE], under its full spelling."""
+    """A field, in one layer, for each NAME[@VERSION][:VARIABLE], under its full spelling."""
     method.check_count(len(datasets))
     catalog, files = stores.catalog, InputFiles(stores.catalog, stores.warehouse)
     named = [(catalog.resolve(name), own) for name, _, own in (d.partition(":") for d in datasets)]
@@ -57,6 +58,9 @@ def open_inputs(
         if field.is_forecast or field.members > 1:
             raise StrandlineError(f"{field.dataset} is a forecast or an ensemble, not one series.")
     method.check_units([field.variable.unit for field in fields])
+    if sensor_depths(fields[0]) is not None and not options.depths:
+        note(f"{method.id} of {', '.join(streams)}")
+        return dict(zip(streams, fields, strict=True))  # levels are read at each sensor's depth
     layers, left_out = choose_layers(fields, options.depths)
     if len(layers) != 1:
         offered = [*(str(layer.label) for layer in layers), *left_out.values()]

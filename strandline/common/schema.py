@@ -217,10 +217,23 @@ TABLES = declare(
         RUN_ID,
         *LEVEL,
         STATION,
-        column("curve", VARCHAR, "What is tabulated, such as 'month' or 'hour' for mean cycles"),
+        column(
+            "curve", VARCHAR, "What is tabulated, such as 'month', 'solar_hour' or 'hour' (UTC)"
+        ),
         column("position", DOUBLE, "The place along the curve"),
         column("n", BIGINT, "Pairs behind this place"),
         *doubles(model_value="The model's value", reference_value="The reference's value"),
+    ),
+    daily_sums=(
+        RUN_ID,
+        *LEVEL,
+        column("position", DOUBLE, "The hour of local solar time at which the steps start"),
+        column("n", BIGINT, "Pairs behind this row, which holds some of the domain's"),
+        *doubles(
+            weight="Their summed weight",
+            model_value="The model's mean over them",
+            reference_value="The reference's mean over them",
+        ),
     ),
     spectra=(
         RUN_ID,

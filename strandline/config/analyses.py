@@ -11,7 +11,7 @@ MOST_BINS = 1000
 # The options of an evaluation that also shape an analysis.
 ALIGNING_OPTIONS = (
     "period", "step", "climatology", "min_coverage", "region", "grid", "regrid", "min_area",
-    "units", "depths", "gauges", "year_start",
+    "units", "depths", "gauges", "year_start", "nearest", "anomaly",
 )  # fmt: skip
 
 
@@ -77,6 +77,8 @@ METHODS = {method.id: method for method in (
            fewest=2, most=2, one_unit=True, parameters=("bins",)),
     Method("three_cornered_hat", "relations", "The random error of each of three or more.",
            fewest=3, one_unit=True),
+    Method("triple_collocation", "collocation", "The random error of each of three, in any units.",
+           fewest=3, most=3),
     Method("false_discovery_rate", "significance", "Which means differ, judged over all places.",
            fewest=2, one_unit=True, parameters=("alpha",), across_places="discoveries"),
     Method("anova", "anova", "One-way and two-way, of the first on the others.", fewest=2),

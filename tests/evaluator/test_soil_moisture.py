@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import xarray as xr
 
 from strandline import Objective, StrandlineError, score
 from support.land import cells, noise, paired, pooled, sites
@@ -12,6 +13,7 @@ DAYS = pd.date_range("2001-01-01", "2003-12-31")
 WET = noise(DAYS, 0, 0.1, 0).rolling(9, min_periods=1).mean() + 0.05 * np.sin(DAYS.day_of_year / 58)
 S = 0.3 + 0.5 * WET + noise(DAYS, 0, 0.01, 1)
 O = 0.25 + WET + noise(DAYS, 0, 0.02, 2, gaps=0.1)  # noqa: E741
+SATELLITE = 0.5 + 2 * WET + noise(DAYS, 0, 0.06, 3)
 
 
 def probe(series, **where):
@@ -84,3 +86,39 @@ def test_a_station_in_an_empty_cell_takes_a_neighbour_within_reach():
     for km, expected in ((70, [0.2, 0.4]), (5, [np.nan, 0.4])):
         found = score(model, sensors, nearest=km).pairs().model.isel(time=0)
         np.testing.assert_allclose(found, expected)
+
+
+def test_each_probe_meets_the_model_at_its_own_depth(workspace, tmp_path):
+    hours = pd.date_range("2001-01-01", periods=4, freq="h")
+    for depth, value in ((0.05, 0.2), (0.25, 0.3), (3, 0.4)):
+        lines = [f"NET NET Meadow 50.00000 2.00000 100.00 {depth} {depth} Probe"]
+        lines += [f"{hour:%Y/%m/%d %H:%M} {value} G M" for hour in hours]
+        name = f"NET_NET_Meadow_sm_{depth:.6f}_{depth:.6f}_Probe_20010101_20010101.stm"
+        (tmp_path / name).write_text("\n".join(lines))
+    model = cells(hours, [49.5, 50.4], [1.5, 2.4], water=0.0)
+    levels = xr.DataArray([0.1, 0.2, 0.4], {"depth": ("depth", [0.05, 0.2, 0.4], {"units": "m"})})
+    model["water"] = (model.water + levels).assign_attrs(
+        units="m3 m-3", standard_name="volume_fraction_of_condensed_water_in_soil"
+    )
+    workspace.ingest("ismn", str(tmp_path / "*.stm"), role="reference")
+    workspace.ingest("model", model, role="model")
+    workspace.evaluate("model", variables="soil_moisture")
+    rows = rows_of(workspace, "SELECT layer, value FROM scores WHERE metric = 'bias'")
+    found = {row["layer"]: row["value"] for row in rows}
+    assert found == pytest.approx({"0.05m": 0.1 - 0.2, "0.25m": 0.25 - 0.3})
+    (row,) = rows_of(workspace, "SELECT reason FROM exclusions")
+    assert "below the model's deepest level" in row["reason"]
+
+
+def test_triple_collocation_of_anomalies_agrees_with_pytesmo(workspace):
+    for name, series in (("probe", O), ("model", S), ("satellite", SATELLITE)):
+        workspace.ingest(name, probe(series), role="reference")
+    workspace.analyse("triple_collocation", "probe", "model", "satellite", anomaly="35day")
+    rows = rows_of(workspace, "SELECT statistic, term, value FROM analysis_results")
+    found = {(row["statistic"], (row["term"] or ":").split(":")[0]): row["value"] for row in rows}
+    for statistic, expected in (
+        ("snr_db", [2.5808458, 4.6760099, 0.1945074]),
+        ("scaled_error_sd", [0.021469571, 0.01686806, 0.028257926]),
+    ):
+        own = [found[statistic, name] for name in ("probe", "model", "satellite")]
+        assert own == pytest.approx(expected, rel=1e-5)

@@ -1,6 +1,7 @@
 """Cycles, budgets and relative scores."""
 
 import numpy as np
+import pymannkendall
 import pytest
 
 from strandline.catalog.registry import Registry
@@ -29,6 +30,42 @@ def test_stations_and_the_domain_have_mean_daily_and_seasonal_cycles(workspace):
     np.testing.assert_allclose(cycle("month", "= 'A'"), [[1, 8, 25.5, 25], [2, 4, 27, 25]])
     np.testing.assert_allclose(cycle("hour", "IS NULL")[1], [6, 5, 143 / 5, 140 / 5])
     np.testing.assert_allclose(cycle("month", "IS NULL")[1], [2, 8, 38.5, 37.5])
+
+
+@pytest.mark.parametrize("kind", [grid, stations])
+def test_daily_cycles_are_in_local_solar_time(workspace, kind):
+    lon, hour = np.array([-91.0, 44]), np.arange(48)[:, None]
+    sunny = 100 + 50 * np.cos(
+        (hour + np.array([-6, 3]) - 12) * np.pi / 12
+    )  # each peaks at its own noon
+    time = edges("2001-06-01", 48, "h")
+    for name, values in (("reference", sunny), ("model", sunny + np.array([1, 3]))):
+        if kind is grid:
+            data = grid(np.stack([values] * 2, axis=1), [-1, 1], lon, time)
+        else:
+            data = stations(dict(zip("AB", values.T, strict=True)), lon=lon, time=time)
+        workspace.ingest(name, data, role=name, utc_offset=0)
+    workspace.evaluate("model")
+    rows = rows_of(workspace, "FROM cycles WHERE cycle = 'hour' AND reference_value > 149.9")
+    peaks = {row["station"]: (row["position"], round(row["model_value"], 6)) for row in rows}
+    assert peaks == {None: (12, 152)} | ({} if kind is grid else {"A": (12, 151), "B": (12, 153)})
+
+
+def test_trends_stand_side_by_side_although_a_summer_is_missing(workspace):
+    months = np.arange(96)
+    season, year = 50 * np.cos(months * np.pi / 6), months // 12
+    observed = 100 + season + np.array([0, 3, 1, 4, 9, 5, 8, 12])[year]
+    series = {"A": observed, "B": np.where((months >= 85) & (months < 88), np.nan, 100 + season)}
+    workspace.ingest("towers", stations(series), role="reference")
+    workspace.ingest("model", stations({"A": 90 + season - 2 * year, "B": season}), role="model")
+    workspace.evaluate("model", metrics="trend_error", time_weights="equal")
+    a, b = rows_of(workspace, "FROM trends ORDER BY station")
+    expected = pymannkendall.original_test([0, 3, 1, 4, 9, 5, 8, 12])
+    assert (a["reference_trend"], a["reference_trend_p"]) == pytest.approx(
+        (expected.slope, expected.p)
+    )
+    assert (a["model_trend"], a["trend_unit"]) == (pytest.approx(-2), "W m-2 per year")
+    assert (b["reference_trend"], b["reference_trend_p"]) == (pytest.approx(0), None)
 
 
 def test_a_step_belongs_to_the_month_of_its_middle_and_a_year_to_none(workspace):

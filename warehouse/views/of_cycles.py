@@ -7,6 +7,7 @@ from strandline.warehouse.views import RUN_KEY, View, of_latest
 DAYS = """coalesce(try_cast(regexp_extract(step, '^([0-9]+)day', 1) AS INTEGER),
     CASE step WHEN 'week' THEN 7 WHEN 'season' THEN 90 ELSE 0 END)"""
 MONTH = f"month(time + to_hours(12 * {DAYS}))"
+CYCLE = "CASE curve WHEN 'hour' THEN 'utc_hour' WHEN 'solar_hour' THEN 'hour' ELSE curve END"
 
 
 def of_domain(cycle: str, position: str, where: str) -> str:
@@ -19,13 +20,19 @@ def of_domain(cycle: str, position: str, where: str) -> str:
 def cycles() -> str:
     of_stations = of_latest(
         "curves",
-        "layer, station, curve AS cycle, position, n, model_value, reference_value",
-        "curve IN ('month', 'hour')",
+        f"layer, station, {CYCLE} AS cycle, position, n, model_value, reference_value",
+        "curve IN ('month', 'hour', 'solar_hour')",
+    )
+    by_the_sun = of_latest(
+        "daily_sums",
+        f"""layer, NULL, 'hour', position, sum(n)::BIGINT, {weighted_mean("model_value", "weight")},
+            {weighted_mean("reference_value", "weight")}""",
     )
     return f"""
         {of_stations}
+        UNION ALL {by_the_sun} GROUP BY ALL
         UNION ALL {of_domain("month", MONTH, "coalesce(step, '') NOT LIKE 'year%'")}
-        UNION ALL FROM ({of_domain("hour", "epoch(time::TIME) / 3600", "true")})
+        UNION ALL FROM ({of_domain("utc_hour", "epoch(time::TIME) / 3600", "true")})
         QUALIFY count(*) OVER (PARTITION BY {RUN_KEY}, layer) > 1"""
 
 
@@ -36,8 +43,8 @@ VIEWS = (
         cycles,
         {
             "station": "The station's id; NULL for the whole domain",
-            "cycle": "month or hour",
-            "position": "The month, from 1, or the UTC hour at which the steps start",
+            "cycle": "month, hour (of local solar time) or utc_hour",
+            "position": "The month, from 1, or the hour at which the steps start",
         },
     ),
 )

@@ -123,6 +123,8 @@ profiles:
       attributes: {source: ISMN}
     time: {kind: snapshot}
     variables:
+      soil_moisture: soil_moisture
+      soil_temperature: soil_temperature
       surface_soil_moisture: surface_soil_moisture
       surface_soil_temperature: surface_soil_temperature
       air_temperature: air_temperature

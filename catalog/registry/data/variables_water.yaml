@@ -171,6 +171,12 @@ variables:
     range: [-500, 5000]
     mass_of: water
     openbench: [Groundwater_Recharge_Rate]
+  soil_moisture:
+    title: Soil moisture
+    category: water
+    unit: m3 m-3
+    range: [-0.01, 1.01]
+    has_depth: true
   surface_soil_moisture:
     title: Surface soil moisture
     category: water

@@ -1,0 +1,35 @@
+"""Triple collocation: the random error of each of three datasets, with no truth to go by.
+
+Each is taken to be a linear function of the truth plus an error, and the three errors to be
+independent of it and of each other (Gruber et al. 2016, Int. J. Appl. Earth Obs. 45).
+"""
+
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from strandline.evaluator.analyses.sample import Result, Sample, unbiased, unweighted
+
+FEWEST_STEPS = 10
+
+
+def triple_collocation(sample: Sample) -> list[Result]:
+    """NaN where the sample contradicts those assumptions."""
+    c = np.empty((3, 3, sample.values.shape[1]))
+    for i, j in combinations_with_replacement(range(3), 2):
+        moments = unweighted(sample.values[i], sample.values[j])
+        product = moments["r"] * moments["model_sd"] * moments["reference_sd"]
+        c[i, j] = c[j, i] = unbiased(product, moments)
+    c[:, :, ~((c[0, 1] * c[0, 2] * c[1, 2] > 0) & (moments["n"] >= FEWEST_STEPS))] = np.nan
+    others = (1, 2), (0, 2), (0, 1)
+    signals = [c[i, j] * c[i, k] / c[j, k] for i, (j, k) in enumerate(others)]
+    results = [Result("n", moments["n"].astype(float))]
+    for i, (name, signal) in enumerate(zip(sample.names, signals, strict=True)):
+        noise = np.where(c[i, i] > signal, c[i, i] - signal, np.nan)
+        results += [
+            Result("error_sd", np.sqrt(noise), name),
+            Result("scaled_error_sd", np.sqrt(noise * signals[0] / signal), name),
+            Result("snr_db", 10 * np.log10(signal / noise), name),
+            Result("r_with_truth", np.sqrt(signal / (signal + noise)), name),
+        ]
+    return results
