@@ -48,9 +48,13 @@ def _plain_files(source: Any) -> str | list[str] | None:
 
 
 def _data(source: Any) -> Any:
+    import dask
+
     what = f"The Intake source {type(source).__name__}"
     try:
-        data = source.read() if hasattr(type(source), "output_instance") else source.to_dask()
+        # intake-esm opens its files on Dask's threads, which crashes netCDF-C.
+        with dask.config.set(scheduler="synchronous"):
+            data = source.read() if hasattr(type(source), "output_instance") else source.to_dask()
     except Exception as error:  # a driver may raise anything
         raise StrandlineError(f"{what} cannot be read as one dataset: {error!r}") from error
     if not is_in_memory(data):

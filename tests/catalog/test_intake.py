@@ -1,5 +1,8 @@
 """An entry's driver arguments define its dataset, and Intake's sources can be ingested."""
 
+import threading
+
+import dask
 import intake
 import numpy as np
 import pytest
@@ -117,6 +120,15 @@ def test_any_other_source_is_read_by_its_driver(pair, tmp_path, keep):
     assert pair.evaluate("own").bias[0] == pytest.approx(7)
     found = strandline.score(source, source_of(pair, "r")).scores.set_index("metric")
     assert found.value["bias"] == pytest.approx(7)
+
+
+def test_a_driver_opens_its_files_on_one_thread(pair):
+    class Source:
+        def to_dask(self):
+            assert dask.delayed(threading.get_ident)().compute() == threading.get_ident()
+            return grid([8, 9], DAYS)
+
+    assert "own" in pair.ingest("own", Source(), role="model")
 
 
 def test_a_catalog_is_not_one_source(pair):
