@@ -61,6 +61,7 @@ class Figure:
     prepare: Callable[[list[Panel], Style], None] | None = None
     wide: bool = False  # takes the page's whole width
     prefer: tuple[str, ...] = ()  # selector values that come first
+    every_version: bool = False  # its query also reads the versions that are not in view
 
     @property
     def selectors(self) -> tuple[str, ...]:

@@ -66,7 +66,7 @@ def drawing(
     budget = _budget(source, contents, metrics, UNLIMITED)
     only = {name: value for name, value in wanted.items() if name not in figure.by}
     drawn = Drawing(figure, choose(figure, source, budget, wanted), contents, style, only)
-    for text in (*contents.notes, *drawn.notes()):
+    for text in (*(() if figure.every_version else contents.notes), *drawn.notes()):
         note(text)
     return drawn
 

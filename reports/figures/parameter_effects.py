@@ -21,6 +21,7 @@ def prepare(panels: list[Panel], style: Style) -> None:
     repeat="parameter",
     prepare=prepare,
     prefer=("rmse",),
+    every_version=True,
 )
 def chart(view: View) -> alt.Chart:
     """Each dot is a version, and each panel a tag that is a number. A heading gives the share of
