@@ -1,6 +1,6 @@
 """Write an imitation of ILAMB's and IOMB's collections, and models to score on it.
 
-    python benchmarks/make_ilamb.py OUT [--scale tiny|full]
+    python benchmarks/make_ilamb.py OUT [--scale tiny|short|full]
 
 OUT/references has every file that the suites `ilamb` and `iomb` pin, under its own name. The values
 are made up. Layouts, units and periods follow ILAMB's conversion scripts where one is public. For
@@ -64,14 +64,36 @@ SOURCES = {
     "Hoffman-1-0": (0, 1850, 2010), "GCP": (0, 1959, 2015), "Brown2002": (0.25, 1960, 1992),
     "Obu2018": (0.25, 2000, 2015), "XuSaatchi2021": (0.5, 2000, 2019), "WOA-23": (1, 1955, 2022),
     "WangMao": (0.5, 1970, 2016), "GLODAP2.2022": (1, 2000, 2014), "Boyer": (1, 2000, 2014),
-    "SeaWIFS": (1, 1998, 2010), "MODISAqua": (1, 2003, 2014),
+    "ESACCI": (0.5, 2010, 2010), "GEOCARBON": (0.5, 2000, 2009), "SeaWIFS": (1, 1998, 2010),
+    "MODISAqua": (1, 2003, 2014), "HWSD-2-0": (0.5, 1960, 2021), "Wang2024": (0.5, 1960, 2022),
+}  # fmt: skip
+# The standard names that the conversion scripts give, of which some are not CF's.
+STANDARD_NAMES = {
+    "Fluxnet-2015": {
+        "reco": "ecosystem_respiration", "gpp": "gross_primary_productivity", "hfls": "latent_heat",
+        "nee": "net_ecosystem_exchange", "pr": "precipitation", "hfss": "sensible_heat",
+        "tas": "surface_air_temperature", "rlds": "surface_downward_longwave_radiation",
+        "rlus": "surface_upward_longwave_radiation", "rsds": "surface_downward_shortwave_radiation",
+        "rsus": "surface_upward_shortwave_radiation", "rns": "surface_net_radiation",
+    },
+    "CERES-EBAF-4-2-1": {
+        "rss": "surface_net_downward_shortwave_flux", "rls": "surface_net_downward_longwave_flux",
+    },
+    "WOA-23": {
+        "thetao": "sea_water_temperature", "so": "sea_water_practical_salinity",
+        "o2": "moles_of_oxygen_per_unit_mass_in_sea_water",
+        "no3": "moles_of_nitrate_per_unit_mass_in_sea_water",
+        "po4": "moles_of_phosphate_per_unit_mass_in_sea_water",
+        "si": "moles_of_silicate_per_unit_mass_in_sea_water",
+    },
+    "WangMao": {"mrsol": "soil_moisture_content"},
 }  # fmt: skip
 CLM = {
     "GPP": ("gpp", 1000, "gC/m^2/s"), "ER": ("reco", 1000, "gC/m^2/s"),
     "NEE": ("nee", 1000, "gC/m^2/s"), "NBP": ("nbp", 1000, "gC/m^2/s"),
     "NFIX_TO_SMINN": ("fBNF", 1000, "gN/m^2/s"), "TOTVEGC": ("cVeg", 1000, "gC/m^2"),
     "TOTSOMC": ("cSoil", 1000, "gC/m^2"), "TLAI": ("lai", 1, "m^2/m^2"),
-    "FAREA_BURNED": ("burntFractionAll", 0.01 / (365 / 12 * DAY), "s-1"),
+    "FAREA_BURNED": ("burntFractionAll", 0.01, "s-1"),
     "QFLX_EVAP_TOT": ("evspsbl", 1, "kg m-2 s-1"), "EFLX_LH_TOT": ("hfls", 1, "W/m^2"),
     "FSH": ("hfss", 1, "W/m^2"), "QRUNOFF": ("mrro", 1, "mm/s"), "FSNO": ("snc", 0.01, "unitless"),
     "FSDS": ("rsds", 1, "W/m^2"), "FSR": ("rsus", 1, "W/m^2"), "FLDS": ("rlds", 1, "W/m^2"),
@@ -91,6 +113,7 @@ class Scale:
 
 SCALES = {
     "tiny": Scale(10, (18, 36), (2006, 2009), 12),
+    "short": Scale(1, (192, 288), (2007, 2009), 200),
     "full": Scale(1, (192, 288), (1985, 2014), 200),
 }
 
@@ -101,14 +124,15 @@ def values_of(name: str, months: Any, lat: Any, lon: Any, seed: int) -> Any:
     if name in SUMS:
         return sum(k * values_of(term, months, lat, lon, seed) for term, k in SUMS[name].items())
     _, size, share = QUANTITIES[name]
-    number, phi, lam = list(QUANTITIES).index(name), np.radians(lat), np.radians(lon)
+    number = list(QUANTITIES).index(name)
+    phi, lam = (np.radians(degrees).astype(np.float32) for degrees in (lat, lon))
     t = np.reshape(months, (-1,) + (1,) * np.ndim(phi + lam)).astype(np.float32)
     climate = 0.5 * np.cos(2 * phi) + 0.25 * np.sin(3 * lam + number) + 0.1 * np.sin(lam + seed)
     cycle = np.cos((t - 6.2 - 0.8 * np.sin(seed + 2 * lam)) * np.pi / 6) * 0.4 * np.sign(phi + 0.01)
     weather = 0.1 * np.sin(0.77 * t * (1 + seed % 3) + 5 * lam + 7 * phi + number)
     if name in ("cVeg", "cSoil"):
         cycle, weather = 0 * cycle, 0.1 * weather
-    return (size * (1 + share * (climate + cycle + weather))).astype(np.float32)
+    return size * (1 + share * (climate + cycle + weather))
 
 
 def is_land(lat: Any, lon: Any) -> Any:
@@ -202,10 +226,9 @@ def reference(source: str, path: str, scale: Scale, seed: int) -> dict[str, Any]
     if name == "nbp":
         return global_series(source)
     quantity = SYNONYMS.get(name, name)
-    months = np.arange(
-        12 * max(first, scale.years[0] - 5 // scale.coarsening),
-        12 * (min(last, scale.years[1]) + 1),
-    )
+    if first == last and first not in range(*scale.years):  # a short model must reach it
+        first = last = scale.years[1]
+    months = np.arange(12 * max(first, scale.years[0]), 12 * (min(last, scale.years[1]) + 1))
     found = times(months, 1, "standard" if "obs4MIPs" in path else "noleap") if months.size else {}
     if source in ("CALM", "XuSaatchi2021"):
         found = times(months := months[::12], 12)
@@ -232,7 +255,7 @@ def reference(source: str, path: str, scale: Scale, seed: int) -> dict[str, Any]
         )
     if name == "permafrost_extent":
         classes = np.where(is_land(lat, lon) & (lat > 50), np.where(lat > 65, 1.0, 2.0), np.nan)
-        return found | {name: (("time", *dims), classes[None])}
+        return found | {name: (("time", *dims), classes[None], {"long_name": "permafrost extent"})}
     values = values_of(name, months, lat, lon, seed)
     unit = QUANTITIES[next(iter(SUMS.get(quantity, [quantity])))][0]
     if not source.startswith(("CERES", "GEWEX")):
@@ -242,15 +265,43 @@ def reference(source: str, path: str, scale: Scale, seed: int) -> dict[str, Any]
     if name == "mrsol" or source in ("WOA-23", "GLODAP2.2022"):
         depths, values = in_depth(name, values)
         found, dims = found | depths, ("depth", *dims)
-    attrs, dims = {"units": unit} | ({} if cell else {"coordinates": "lat lon"}), ("time", *dims)
-    if "_fx_" in path:
-        return cells(rows, 2 * rows) | {name: (dims[1:], values[0], attrs)}
-    if source.startswith(("CLASS", "LORA")) or (
-        source == "Fluxnet-2015" and name in ("gpp", "reco")
-    ):
-        found[f"{name}_sd"] = dims, 0.05 * np.abs(values), dict(attrs)
-        attrs["ancillary_variables"] = f"{name}_sd"
-    return found | {name: (dims, values, attrs)}
+    attrs = {"units": unit} | ({} if cell else {"coordinates": "lat lon"})
+    return found | {name: (("time", *dims), values, attrs)}
+
+
+def with_quirks(source: str, file: dict[str, Any]) -> dict[str, Any]:
+    """What each source's conversion script adds, leaves out or gets wrong."""
+    name = list(file)[-1]
+    if name.startswith("nbp"):
+        return file
+    dims, values, attrs = file[name]
+    if standard := STANDARD_NAMES.get(source, {}).get(name):
+        attrs["standard_name"] = standard
+    spread = None
+    if source == "CLASS-1-1":
+        spread = "sd", {"standard_name": f"{name} standard_deviation", "units": attrs["units"]}
+    elif source == "LORA-1-0":
+        spread = "sd", {"cell_methods": "area: standard_deviation"}
+    elif source == "WOA-23" or (source == "Fluxnet-2015" and name in ("gpp", "reco")):
+        spread = "stderr", attrs | {"standard_name": f"{standard} standard_error"}
+    if spread:
+        attrs["ancillary_variables"] = f"{name}_{spread[0]}"
+        file[attrs["ancillary_variables"]] = dims, 0.05 * np.abs(values), spread[1]
+    if source == "WOA-23":
+        attrs["cell_methods"] = (
+            "area: mean depth: mean time: mean within years time: mean over years"
+        )
+    elif source == "Davies-Barnard":
+        attrs["bounds"] = "fBNF_bnds"
+        file["fBNF_bnds"] = (*dims, "bnds"), values[..., None] * np.array([0.9, 1.1])
+    elif source == "GEOCARBON":  # its stamp lies outside its bounds
+        file["time"][1][:] = 365 * (2015 - 1850) + 151
+    elif source in ("Brown2002", "Obu2018"):
+        north = file["lat"][1] > 20
+        file = {key: own for key, own in file.items() if key not in ("lat_bnds", "lon_bnds")}
+        file |= {"lat": ("lat", file["lat"][1][north]), "lon": ("lon", file["lon"][1])}
+        file[name] = dims, values[:, north], attrs
+    return file
 
 
 def in_own_unit(source: str, quantity: str, unit: str) -> tuple[float, str]:
@@ -261,6 +312,8 @@ def in_own_unit(source: str, quantity: str, unit: str) -> tuple[float, str]:
         return (10 if source == "XuSaatchi2021" else 14), "Mg ha-1"
     if source == "WOA-23" and unit == "mol m-3":
         return 1e6 / 1025, "umol kg-1"
+    if (source, quantity) == ("WOA-23", "so"):
+        return 1, "1"
     return 1, "kg m-2" if quantity == "mrsol" else unit
 
 
@@ -282,12 +335,10 @@ def write_models(out: Path, scale: Scale) -> None:
         file["landfrac"] = dims[1:], blank, {"long_name": "land fraction"}
         file["DZSOI"] = ("levgrnd", *dims[1:]), thickness * blank, {"units": "m"}
         mean = {"cell_methods": "time: mean"}
+        seconds = DAY * np.diff(time["time_bnds"][1]).item()
         for native, (name, factor, unit) in CLM.items():
-            file[native] = (
-                dims,
-                values_of(name, month, lat, lon, 0) * factor * blank,
-                mean | {"units": unit},
-            )
+            values = values_of(name, month, lat, lon, 0) * factor * blank
+            file[native] = dims, values / (seconds if unit == "s-1" else 1), mean | {"units": unit}
         layered = "time", "levgrnd", "lat", "lon"
         water = values_of("mrsol", month, lat, lon, 0)[:, None] * blank + 0 * thickness
         file["H2OSOI"] = layered, water, mean | {"units": "mm3/mm3"}
@@ -300,7 +351,7 @@ def write_models(out: Path, scale: Scale) -> None:
             source="Community Terrestrial Systems Model",
         )
     listed = []
-    for name in (*QUANTITIES.keys() - {"alt"}, "tasmax", "tasmin", "tsl"):
+    for name in (*sorted(QUANTITIES.keys() - {"alt"}), "tasmax", "tasmin", "tsl"):
         file, own = grid | times(months, 1), dims
         if name == "tsl":
             file, values, unit = file | levels(MODEL_SOIL), soil_temperature(months, lat, lon), "K"
@@ -330,7 +381,8 @@ def write(out: Path, scale: Scale) -> None:
     files = {path: one.source for one in standard_references().values() for path in one.files}
     seeds = {source: seed for seed, source in enumerate(dict.fromkeys(files.values()), 1)}
     for path, source in files.items():
-        save(reference(source, path, scale, seeds[source]), out / "references" / "0.1" / path)
+        file = with_quirks(source, reference(source, path, scale, seeds[source]))
+        save(file, out / "references" / "0.1" / path)
     write_models(out, scale)
 
 

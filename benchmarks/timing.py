@@ -15,6 +15,7 @@ class Timing(NamedTuple):
     seconds: float
     peak_gb: float
     output: str
+    cpu_seconds: float = 0
 
 
 def timed(*command: object) -> Timing:
@@ -30,7 +31,9 @@ def timed(*command: object) -> Timing:
         if child.returncode:
             sys.exit(f"{' '.join(map(str, command))} failed:\n{errors.read()[-3000:]}")
         unit = 1 if sys.platform == "darwin" else 1024
-        return Timing(seconds, usage.ru_maxrss * unit / 1e9, output.read())
+        return Timing(
+            seconds, usage.ru_maxrss * unit / 1e9, output.read(), usage.ru_utime + usage.ru_stime
+        )
 
 
 def cpu(run: Callable[[], Timing]) -> tuple[float, Timing]:

@@ -81,12 +81,13 @@ def places_in(space: Space, options: Options, region: RegionTest | None = None) 
 
 
 def _nested(grids: Sequence[Grid | Mesh]) -> Grid | Mesh:
-    """Every grid's edges together, so that no value is averaged. The first sets the extent."""
-    if all(same_points(grid, grids[0]) for grid in grids):
-        return grids[0]
+    """Every grid's edges together, so that no value is averaged. The first sets the extent.
+
+    A mesh shares no rows and columns with another grid, so then the reference's own cells serve.
+    """
     lattices = [grid for grid in grids if isinstance(grid, Grid)]
-    if len(lattices) < len(grids):
-        raise StrandlineError("--grid nested needs rows and columns of latitude and longitude.")
+    if len(lattices) < len(grids) or all(same_points(grid, grids[0]) for grid in grids):
+        return grids[0]
     west = lattices[0].lon_bounds[0, 0]
     axes = []
     for own in (

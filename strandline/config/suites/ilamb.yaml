@@ -1,6 +1,7 @@
 # The comparisons of ilamb3 2026.6.15's standard configuration, with the weights of ILAMB 2's.
 # A reference that ILAMB 2 lacks takes the lowest weight of its variable.
 scores: [bias_score, rmse_score, linear_phase_score, spatial_score, relationships]
+grid: nested
 conventions: {spatial_weights: equal}
 
 rollup:

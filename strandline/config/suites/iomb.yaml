@@ -1,5 +1,6 @@
 # The comparisons of ilamb3 2026.6.15's standard configuration for the ocean. All weigh alike.
 scores: [bias_score, rmse_score, linear_phase_score, spatial_score]
+grid: nested
 conventions: {spatial_weights: equal}
 
 rollup:
