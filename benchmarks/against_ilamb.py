@@ -4,8 +4,8 @@
                                               [--only TITLE]... [--peers FOLDER] [--again ours]
 
 The workload is that of make_ilamb.py, and is kept in FOLDER. `--only` takes the titles of
-categories or variables, such as "Latent Heat". Each tool starts from the files and ends with its
-pages. The peer has no network, so a figure of its own that needs coastlines may be left out.
+categories or variables, such as "Latent Heat". Both tools start from the files. Strandline also
+writes its report, but the peer's figures are off, since their coastlines need the network.
 """
 
 import argparse
@@ -33,6 +33,7 @@ METRICS = {
     "Relationship Score pr": "precipitation", "Relationship Score tas": "air_temperature",
     "Relationship Score rsds": "downward_shortwave",
 }  # fmt: skip
+WITHOUT_FIGURES = "from ilamb3 import cli, run; run.plot_analyses = None; cli.app()"
 TOLERANCE = 1e-3
 Scores = dict[tuple[str, str, str], float]  # by title, source and metric
 
@@ -62,7 +63,7 @@ def run_peer(python: Path, data: Path, suite: str, titles: list[str], out: Path)
     (out / "study.yaml").write_text(yaml.safe_dump(tree, sort_keys=False))
     return timed(
         *without_network(), "env", f"ILAMB_ROOT={data / 'references'}", f"HOME={out}", python,
-        "-c", "from ilamb3.cli import app; app()", "run", out / "study.yaml",
+        "-c", WITHOUT_FIGURES, "run", out / "study.yaml",
         "--model-db", data / "models.csv", "--output-path", out / "build",
     )  # fmt: skip
 
