@@ -132,6 +132,10 @@ class Inputs:
     def _derive(self, transform: Transform, context: Context, fields: Sequence[Field]) -> Field:
         dataset = fields[0].dataset
         try:
+            if transform.of_regions and self.options.average_over:
+                from strandline.evaluator.matching.regional_series import regional_means
+
+                fields = [regional_means(field, self) for field in fields]
             if transform.function:
                 field = transform.function(fields, context)
             else:

@@ -18,7 +18,7 @@ from strandline.evaluator.matching.derived import Terms, terms_of
 from strandline.evaluator.matching.drivers import add_drivers
 from strandline.evaluator.matching.fixed_places import FixedPlaces
 from strandline.evaluator.matching.matcher import Matcher
-from strandline.evaluator.matching.regional_series import by_region
+from strandline.evaluator.matching.regional_series import are_regions, by_region
 from strandline.evaluator.matching.sensors import sensor_depths, sensor_layers
 from strandline.evaluator.matching.space.geometry import same_points
 from strandline.evaluator.matching.time.streams import choose_streams
@@ -163,7 +163,8 @@ def _on_fixed_places(request: Request, inputs: Inputs, terms: Terms | None = Non
         shared = partial(ground_of, label, mask, area)
         auxiliary = {name: flat(end, cuts[0]) for name, end in bounds.items()}
         levels: Mapping[Level, Any] = sensors or {Level(label, depth): None}
-        if options.average_over or options.total_over:
+        is_averaged = options.average_over and all(are_regions(side, inputs) for side in sides)
+        if (options.average_over or options.total_over) and not is_averaged:
             matchers.append(by_region(shared, sides, own, auxiliary, levels, inputs))
             matchers[-1].inner.has_levels = has_levels
             continue

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from strandline.catalog.calendars import Ints
 from strandline.catalog.field import Field, Part, Slab
-from strandline.catalog.space import Floats, Stations, degrees_of, unit_vectors
+from strandline.catalog.space import Floats, Space, Stations, degrees_of, unit_vectors
 from strandline.catalog.time_axis import TimeAxis
 from strandline.common.errors import StrandlineError
 from strandline.config.options import Options, default_of
@@ -195,7 +195,7 @@ def by_region(
         if inputs.options.total_over:
             raise StrandlineError(f"{reference.dataset} holds means. Use --average-over.")
         each = [_Regions.of(paired([model, model], 1, {}), inputs) for model in models]
-        each = [replace(one, space=_unplaced(one.space, reference)) for one in each]
+        each = [replace(one, space=_unplaced(one.space, reference.space)) for one in each]
     else:
         each = [_Regions.of(paired(sides, n, auxiliary), inputs) for n in range(1, len(sides))]
         reference = each[own - 1].field("reference", reference)
@@ -215,10 +215,20 @@ def by_region(
     return matcher
 
 
-def _unplaced(regions: Stations, reference: Field) -> Stations:
+def regional_means(field: Field, inputs: Inputs) -> Field:
+    """One field's series in each region, over its own places."""
+    if are_regions(field, inputs):
+        return field
+    own = inputs.varied(step="coarser", climatology="none")
+    matcher = FixedPlaces(common_ground([field, field], own), 1, {}, {Level(None, None): None}, own)
+    regions = _Regions.of(matcher, own)
+    return replace(regions, space=_unplaced(regions.space, regions.space)).field("model", field)
+
+
+def _unplaced(regions: Stations, like: Space) -> Stations:
     """A basin's gauge is far from its centre, so only the names are to match."""
-    assert isinstance(reference.space, Stations)
-    ids = reference.space.ids if regions.ids == (WHOLE,) else regions.ids
+    assert isinstance(like, Stations)
+    ids = like.ids if regions.ids == (WHOLE,) else regions.ids
     return Stations(ids, regions.lat * np.nan, regions.lon * np.nan)
 
 

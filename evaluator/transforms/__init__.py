@@ -56,7 +56,8 @@ class Transform:
     for a result that needs a whole column or plane.
 
     `conventions` names those that the function uses. With `on_request` it is scored only when it
-    is named, even by a suite that asks for all diagnostics.
+    is named, even by a suite that asks for all diagnostics. With `of_regions`, --average-over
+    applies to the inputs, and not to the result.
 
     `ranges` makes it an integral over depth. `function` is then called for each range of `--depth`,
     or else of these, which `Context.depth_range` gives. None is the whole column.
@@ -71,6 +72,7 @@ class Transform:
     function: Callable[[Sequence[Field], Context], Field] | None = None
     conventions: tuple[str, ...] = ()
     on_request: bool = False
+    of_regions: bool = False
     ranges: tuple[str | None, ...] = ()
 
 

@@ -17,10 +17,11 @@ from strandline.common.machine import resources_for
 from strandline.common.notes import note
 from strandline.compat.importers.plan import valid_name
 from strandline.config.options import parse_option, respelled
-from strandline.config.suites import Suite, load_suite
+from strandline.config.suites import BUILT_IN, Suite, load_suite
 from strandline.evaluator.variables import can_give
 
 FilePath = str | os.PathLike[str]
+STANDARD_SUITES = ("ilamb", "iomb")
 _GENERAL_FOLDERS = ("hist", "history", "lnd", "ocn", "run", "out", "output", "outputs", "data")
 
 
@@ -35,7 +36,7 @@ def benchmark(
         raise StrandlineError(f"Cannot write {report}: end the report's name in .html.")
     given = {key: parse_option(key, value) for key, value in respelled(options).items()}
     resources_for(**machine)
-    suites = [_with_tree(stores, one) for one in ([suite] if suite else ["ilamb", "iomb"])]
+    suites = [_with_tree(stores, one) for one in ([suite] if suite else STANDARD_SUITES)]
     Supply(root)  # refuses a bad --from before anything is stored
 
     name = name or _name_of(source)
@@ -91,6 +92,8 @@ def ingest_suite(
 
 def _with_tree(stores: Stores, name: FilePath) -> Suite:
     suite = load_suite(name, stores.path)
+    if not suite.rollup and name in STANDARD_SUITES:  # an imported folder may have taken the name
+        suite = load_suite(BUILT_IN / f"{name}.yaml")
     if not suite.rollup:
         raise StrandlineError(f"The suite {name} has no `rollup`, as ilamb and iomb have.")
     return suite

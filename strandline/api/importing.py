@@ -38,13 +38,15 @@ def import_setup(
     references: str | os.PathLike[str] | None,
     replace: bool,
 ) -> ImportLog:
+    from strandline.api.ilamb_import import plan_recipe
     from strandline.catalog.entries.files import absolute
     from strandline.catalog.registry import Registry
     from strandline.compat.importers import plan_import
 
     source = Path(absolute(path))
     catalog = Path(absolute(references)) if references else None
-    plan = plan_import(source, Registry(stores.path), name, role, catalog)
+    registry = Registry(stores.path)
+    plan = plan_recipe(source, registry, name) or plan_import(source, registry, name, role, catalog)
     suite_file, registry_file = (
         stores.path / folder / f"{plan.name}.yaml" for folder in ("suites", "registry")
     )

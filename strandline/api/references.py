@@ -161,7 +161,7 @@ def ingest_references(
             with quietly():
                 ingest(
                     stores, name, files, role="reference", replace=name in held,
-                    tags={CHECKSUM_TAG: mark}, **_ingest_options(reference, files),
+                    tags={CHECKSUM_TAG: mark}, **ingest_options(reference, files),
                 )  # fmt: skip
             added[name] = mark
         except (StrandlineError, OSError) as error:
@@ -170,7 +170,7 @@ def ingest_references(
     return failures
 
 
-def _ingest_options(reference: StandardReference, files: list[Path]) -> dict[str, Any]:
+def ingest_options(reference: StandardReference, files: list[Path]) -> dict[str, Any]:
     if reference.carbon_share is None:
         return {"profile": PROFILE, "variables": reference.variables, "units": reference.units}
     return {"profile": PROFILE} | as_carbon(files[0], reference.carbon_share)

@@ -106,3 +106,24 @@ def test_a_global_series_is_held_against_the_models_total_and_its_running_sum(wo
     assert found["bias"] == approx(0.4)
     assert found["trajectory_score"] == approx((1 + np.exp(-1) + np.exp(-0.6)) / 3)
     assert found["difference_score"] == approx(np.exp(-0.287 * 1.2 / 0.75))
+
+
+@pytest.mark.parametrize("regions", ["", "mine"])
+def test_the_sensitivity_of_runoff_is_a_regression_on_water_years(basins, regions):
+    rain, warmth, noise = RANDOM.uniform(1, 3, (3, 12 * 17, 3, 2))
+    runoff = rain * (1 - warmth / 10) + noise / 10
+    units = {"pr": ("mm day-1", rain), "tas": ("K", 280 + warmth)}
+    add(basins, "long", maps(mrro=("mm day-1", runoff), **units), "model")
+    add(basins, "r", maps(mrro=("mm day-1", 2 * rain), **units))
+    basins.evaluate("long", variables="runoff_temperature_sensitivity", average_over=regions)
+
+    def running(values):  # of the southern row, or of its first cell
+        series = values[9:-3, 0, : 2 if regions else 1].mean(axis=1).reshape(16, 12)
+        return np.convolve(series @ np.roll(DAYS, 3) / 365, np.full(5, 0.2), "valid")
+
+    q, p, t = map(running, (runoff, rain, warmth))
+    q, p, t = 100 * (q / q.mean() - 1), 100 * (p / p.mean() - 1), t - t.mean()
+    slope = np.linalg.lstsq(np.column_stack([t, p, t * p, t**0]), q)[0][0]
+    place = "station = 'South'" if regions else "lat = -15 AND lon = 15"
+    (row,) = rows(basins, f"FROM stored_points WHERE {place}")
+    assert (row["model_mean"], row["reference_mean"]) == approx((slope, 0), rel=1e-3, abs=1e-3)

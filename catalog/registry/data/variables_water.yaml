@@ -289,6 +289,14 @@ variables:
     category: water
     unit: m
     range: [0, 50]
+  runoff_precipitation_sensitivity:
+    title: Sensitivity of runoff to precipitation
+    category: water
+    unit: "1"
+  runoff_temperature_sensitivity:
+    title: Sensitivity of runoff to temperature
+    category: water
+    unit: "% K-1"
   wetland_fraction:
     title: Wetland fraction
     category: water

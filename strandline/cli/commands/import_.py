@@ -41,8 +41,9 @@ def command(
     """Bring along an OpenBench, ILAMB or Intake setup.
 
     PATH is an OpenBench configuration (current YAML, or the main file of the older JSON, YAML or
-    namelist tree), ILAMB's data folder, or an Intake catalog. Its datasets are ingested, its
-    settings become a suite, and what has no counterpart is listed. Nothing in it is run.
+    namelist tree), ILAMB's .cfg, YAML or data folder, or an Intake catalog. Its datasets are
+    ingested, its settings become a suite, and what has no counterpart is listed. Nothing in it is
+    run.
 
     \b
     strandline import openbench.yaml --name case

@@ -31,6 +31,6 @@ def plan_import(
         raise StrandlineError(
             f"{path} is neither an OpenBench configuration (with `project`, or the main file with "
             "`evaluation_items`) nor an Intake catalog (with `sources` or `entries`). For ILAMB, "
-            "name the folder that holds its data."
+            "name its .cfg or YAML, or the folder that holds its data."
         )
     return plan_openbench(Plan(valid_name(name or case.name)), case, registry)

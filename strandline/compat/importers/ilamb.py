@@ -1,4 +1,7 @@
-"""Plan the import of ILAMB's tree: DATA/VARIABLE/SOURCE/FILE.nc, and MODELS/NAME beside it."""
+"""Plan the import of ILAMB's tree: DATA/VARIABLE/SOURCE/FILE.nc, and MODELS/NAME beside it.
+
+ilamb3 keeps the same under 0.1, with its newer files as SOURCE/FILE.nc.
+"""
 
 import re
 from collections import defaultdict
@@ -16,8 +19,13 @@ PROFILE = "ILAMB"
 
 def plan_ilamb(plan: Plan, root: Path, registry: Registry) -> Plan:
     """Each source becomes one reference, with every variable that it has."""
-    data = root / "DATA" if (root / "DATA").is_dir() else root
-    files = sorted(data.glob("[!.]*/[!.]*/[!.]*.nc"))
+    folders = [root / name for name in ("DATA", "0.1") if (root / name).is_dir()] or [root]
+    patterns = ("[!.]*/[!.]*/[!.]*.nc", "[!.]*/obs4MIPs_*.nc", "[!.]*/*_mon_*.nc")
+    files = {
+        file: file.relative_to(data).as_posix()
+        for data in folders
+        for file in sorted(file for pattern in patterns for file in data.glob(pattern))
+    }
     if not files:
         raise StrandlineError(
             f"{root} is not an ILAMB tree: it holds no VARIABLE/SOURCE/FILE.nc. For a folder of "
@@ -26,9 +34,9 @@ def plan_ilamb(plan: Plan, root: Path, registry: Registry) -> Plan:
     sources: dict[str, dict[Path, set[str]]] = defaultdict(dict)
     for file in files:
         try:
-            ids = _variables_in(file, registry)
+            ids = variables_in(file, registry)
         except StrandlineError as error:
-            plan.left.append((file.relative_to(data).as_posix(), str(error)))
+            plan.left.append((files[file], str(error)))
             continue
         # A second file of one variable is another product, such as another resolution.
         repeats = any(ids & other for other in sources[file.parent.name].values())
@@ -42,11 +50,11 @@ def plan_ilamb(plan: Plan, root: Path, registry: Registry) -> Plan:
     for folder in sorted(root.glob("MODELS/[!.]*/")):
         plan.datasets.append(PlannedDataset(plan.free_name(folder.name), "model", [str(folder)]))
     for recipe in sorted(root.glob("*.cfg")):
-        plan.left.append((recipe.name, "Its weights and relationships are not read."))
+        plan.left.append((recipe.name, "Import this file, for its weights and relationships."))
     return plan
 
 
-def _variables_in(file: Path, registry: Registry) -> set[str]:
+def variables_in(file: Path, registry: Registry) -> set[str]:
     raw = open_raw(str(file))
     matches = match_variables(registry, raw.path, raw.attrs, raw.variables, profile=PROFILE)
     if not matches.recipes:
