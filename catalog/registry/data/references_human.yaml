@@ -2,7 +2,7 @@ profiles:
   AH4GUC:
     role: reference
     aliases: [Urban_AH4GUC]
-    source: "Varquez et al. (2021), Tokyo Institute of Technology"
+    source: "Varquez et al. (2021), Tokyo Institute of Technology, https://figshare.com"
     recognise:
       files: [AH4GUC_*]
     checked: OpenBench's catalog only
@@ -12,7 +12,8 @@ profiles:
   Urban_AHE:
     role: reference
     aliases: [Urban_China_AHE, Urban_DONG_AHE, Urban_QIAN2024_AHE]
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       anthropogenic_heat: {from: AHE, unit: W m-2}
@@ -20,7 +21,8 @@ profiles:
   ETMonitor:
     role: reference
     aliases: [Urban_ETMonitor]
-    source: "Aerospace Information Research Institute, Chinese Academy of Sciences"
+    source: "Aerospace Information Research Institute, Chinese Academy of Sciences,
+      https://data.tpdc.ac.cn"
     checked: OpenBench's catalog only
     variables:
       urban_latent_heat: {from: LE, unit: W m-2}
@@ -28,7 +30,7 @@ profiles:
   MCD43A3:
     role: reference
     aliases: [Urban_MCD43A3]
-    source: NASA LP DAAC
+    source: "NASA LP DAAC, https://lpdaac.usgs.gov"
     recognise:
       files: [Urban_MCD43A3*]
     checked: OpenBench's catalog only
@@ -38,7 +40,7 @@ profiles:
   MODIS_LST:
     role: reference
     aliases: [Urban_MODIST_LST]
-    source: NASA LP DAAC
+    source: "NASA LP DAAC, https://lpdaac.usgs.gov"
     recognise:
       files: [MODIS_LST_*]
     checked: OpenBench's catalog only
@@ -49,7 +51,7 @@ profiles:
   TRIMS:
     role: reference
     aliases: [Urban_TRIMS_LST]
-    source: National Tibetan Plateau Data Center
+    source: "National Tibetan Plateau Data Center, https://data.tpdc.ac.cn"
     recognise:
       files: [TRIMS_LST_*]
     checked: OpenBench's catalog only
@@ -60,7 +62,8 @@ profiles:
   TEMP_Zhang_etal_2022:
     role: reference
     aliases: [Urban_TEMP_Zhang_etal_2022]
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     recognise:
       files: [Urban_TEMP_Zhang*]
     checked: Its makers' catalog (OpenBench 3.0.9)
@@ -71,7 +74,7 @@ profiles:
   GDHY:
     role: reference
     aliases: [GDHY2019ver, CropYield_GDHY]
-    source: "Iizumi and Sakai (2020), on PANGAEA"
+    source: "Iizumi and Sakai (2020), on PANGAEA, https://www.pangaea.de"
     checked: OpenBench's catalog only
     variables:
       maize_yield: {from: var, unit: t ha-1, file: "*/maize/*"}
@@ -88,7 +91,7 @@ profiles:
   SPAM:
     role: reference
     aliases: [CropYield_SPAM]
-    source: International Food Policy Research Institute
+    source: "International Food Policy Research Institute, https://mapspam.info"
     recognise:
       files: ["spam????V*"]
     checked: OpenBench's catalog only
@@ -101,7 +104,7 @@ profiles:
   CROPGRIDS:
     role: reference
     aliases: [CropArea_CROPGRIDS]
-    source: "Tang et al. (2024), on figshare"
+    source: "Tang et al. (2024), on figshare, https://figshare.com"
     recognise:
       files: [CROPGRIDSv*]
     checked: OpenBench's catalog only
@@ -126,7 +129,7 @@ profiles:
   ChinaCropPhen1km:
     role: reference
     aliases: [CropPhen_ChinaCropPhen1km]
-    source: "Luo et al. (2020), on figshare"
+    source: "Luo et al. (2020), on figshare, https://figshare.com"
     recognise:
       files: [CHN_Maize_*, CHN_Corn_*, CHN_Wheat_*]
     checked: OpenBench's catalog only
@@ -141,7 +144,7 @@ profiles:
   MIRCA2000:
     role: reference
     aliases: [MIRCA2000_v1.1]
-    source: Goethe University Frankfurt
+    source: "Goethe University Frankfurt, https://www.uni-frankfurt.de"
     recognise:
       files: [MIRCA2000_*]
     checked: OpenBench's catalog only
@@ -151,7 +154,7 @@ profiles:
   GGMSEUD:
     role: reference
     aliases: [WaterUse_GGMSEUD]
-    source: "Huang et al. (2018), on Zenodo"
+    source: "Huang et al. (2018), on Zenodo, https://zenodo.org"
     recognise:
       files: [withd_irr_*]
     checked: OpenBench's catalog only
@@ -161,7 +164,8 @@ profiles:
   GIWUED:
     role: reference
     aliases: [WaterUse_GIWUED]
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     recognise:
       files: [IWU.ens.*]
     checked: Its makers' catalog (OpenBench 3.0.9)

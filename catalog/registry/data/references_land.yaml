@@ -2,7 +2,7 @@ profiles:
   FLUXCOM:
     role: reference
     aliases: [ILAMB_FLUXCOM]
-    source: "Max Planck Institute for Biogeochemistry, and ILAMB's data"
+    source: "Max Planck Institute for Biogeochemistry, and ILAMB's data, https://www.ilamb.org"
     tried: true
     recognise:
       files: ["*.RS_METEO.*", "*.RS.FP-*", "*.RS.EBC-*"]
@@ -19,7 +19,7 @@ profiles:
   FLUXCOM-X-BASE:
     role: reference
     aliases: [FLUXCOM-X-BASE_daily, FLUXCOM-X-BASE_monthly]
-    source: ICOS Carbon Portal
+    source: "ICOS Carbon Portal, https://www.icos-cp.eu"
     recognise:
       files: ["ET_T_????_0??_*", "ET_????_0??_*", "GPP_????_0??_*", "NEE_????_0??_*"]
     checked: OpenBench's catalog only
@@ -31,7 +31,7 @@ profiles:
     role: reference
     aliases: [GLEAM_v4.2a, GLEAM_v4.3a, GLEAM_v4.3b, GLEAM4.1a_daily, GLEAM4.1a_monthly,
       GLEAM4.2a_daily, GLEAM4.2a_monthly, GLEAM4.2a_monthly_0p25]
-    source: "The GLEAM team, Ghent University"
+    source: "The GLEAM team, Ghent University, https://www.gleam.eu"
     recognise:
       files: ["*_GLEAM_v*"]
     checked: Headers that users quote for E, and OpenBench's catalog for the rest
@@ -50,7 +50,8 @@ profiles:
   ET_Xu:
     role: reference
     aliases: [ET_Xu_etal_2025_0p25, ET_Xu_etal_2025, ET_Xu_etal_2024, ET_Xu_etal_2024_0p25]
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     recognise:
       files: [AutoML_predict_*]
     checked: Its makers' catalog (OpenBench 3.0.9)
@@ -59,7 +60,8 @@ profiles:
 
   Ei_Lian_etal:
     role: reference
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     recognise:
       files: [Ei_ERA5_HybridML*]
     checked: Its makers' catalog (OpenBench 3.0.9)
@@ -69,7 +71,8 @@ profiles:
   Transpiration_Li_etal2024:
     role: reference
     aliases: [Transpiration_Li_etal2024_0p25]
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     recognise:
       files: [Merged.Tveg.*]
     checked: Its makers' catalog (OpenBench 3.0.9)
@@ -78,7 +81,8 @@ profiles:
 
   GloFlux:
     role: reference
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     recognise:
       files: [GloFlux_*]
     checked: Its makers' catalog (OpenBench 3.0.9)
@@ -89,7 +93,8 @@ profiles:
 
   LGS_Reco:
     role: reference
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     recognise:
       files: [LGS_Reco_*]
     checked: Its makers' catalog (OpenBench 3.0.9)
@@ -98,19 +103,21 @@ profiles:
 
   GLASS:
     role: reference
-    source: "Global Land Surface Satellite products, Beijing Normal University"
+    source: "Global Land Surface Satellite products, Beijing Normal University,
+      http://www.glass.umd.edu"
     recognise:
       files: [GLASS_NPP_*]
 
   GIMMS_LAI4g:
     role: reference
-    source: "Cao et al. (2023), on Zenodo"
+    source: "Cao et al. (2023), on Zenodo, https://zenodo.org"
     recognise:
       files: [GIMMS_LAI4g*]
 
   Linetal2023:
     role: reference
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     recognise:
       files: [lai_8-day_*]
     checked: Its makers' catalog (OpenBench 3.0.9)
@@ -119,7 +126,7 @@ profiles:
 
   ESACCI-BIOMASS-L4:
     role: reference
-    source: "ESA Climate Change Initiative, at CEDA"
+    source: "ESA Climate Change Initiative, at CEDA, https://climate.esa.int"
     recognise:
       files: [ESACCI-BIOMASS-*]
     checked: ESMValTool's converter, for the name
@@ -128,7 +135,7 @@ profiles:
 
   ESACCI-L4_FIRE-BA-MODIS:
     role: reference
-    source: "ESA Climate Change Initiative, at CEDA"
+    source: "ESA Climate Change Initiative, at CEDA, https://climate.esa.int"
     recognise:
       files: ["*ESACCI-L4_FIRE-BA*"]
     checked: OpenBench's catalog only
@@ -137,7 +144,7 @@ profiles:
 
   SoilGridV2:
     role: reference
-    source: ISRIC SoilGrids
+    source: "ISRIC SoilGrids, https://soilgrids.org"
     recognise:
       files: [soilgrid_v2_*]
     checked: OpenBench's catalog only
@@ -147,7 +154,7 @@ profiles:
   SMAP_L4:
     role: reference
     aliases: [SMAP_L4_0p25]
-    source: NASA NSIDC DAAC
+    source: "NASA NSIDC DAAC, https://nsidc.org"
     recognise:
       files: [SMAP_L4_*]
     checked: The band list in Google's Earth Engine catalog
@@ -176,7 +183,7 @@ profiles:
   SMAP_L3:
     role: reference
     aliases: [SMAPL3]
-    source: NASA NSIDC DAAC
+    source: "NASA NSIDC DAAC, https://nsidc.org"
     recognise:
       files: [SMAPL3_*]
     checked: OpenBench's catalog only
@@ -185,7 +192,8 @@ profiles:
 
   HOMTS:
     role: reference
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     recognise:
       files: [HOM_TS0cm_*]
     checked: Its makers' catalog (OpenBench 3.0.9)
@@ -195,13 +203,13 @@ profiles:
   GlobSnow:
     role: reference
     aliases: [globsnow_v3-bk, globsnow_v3]
-    source: Finnish Meteorological Institute
+    source: "Finnish Meteorological Institute, https://www.globsnow.info"
     recognise:
       files: [globsnow_*]
 
   MODIS_MOD10CM:
     role: reference
-    source: NASA NSIDC DAAC
+    source: "NASA NSIDC DAAC, https://nsidc.org"
     recognise:
       files: [MOD10CM*]
     checked: OpenBench's catalog only
@@ -211,14 +219,14 @@ profiles:
   CLASS:
     role: reference
     aliases: [ILAMB_CLASS]
-    source: "Hobeichi et al. (2020), in ILAMB's data"
+    source: "Hobeichi et al. (2020), in ILAMB's data, https://www.ilamb.org"
 
   ILAMB:
     role: reference
     aliases: [CRU4.02, ILAMB_CanSISE, ILAMB_CERESed4.1, ILAMB_CMAPv1904, ILAMB_CRU4.02,
       ILAMB_Davies-Barnard, ILAMB_GCP, ILAMB_GEWEX.SRB, ILAMB_GFED4.1S, ILAMB_GRACE, ILAMB_HWSD,
       ILAMB_MOD16A2, ILAMB_NOAA.Emulated, ILAMB_NSIDC, ILAMB_WangMao, ILAMB_XuSaatchi2021]
-    source: "The ILAMB project's collection of reference data"
+    source: "The ILAMB project's collection of reference data, https://www.ilamb.org"
     checked: ILAMB's conversion scripts for radiation, fBNF and biomass, and OpenBench's catalog for
       the rest
     variables:

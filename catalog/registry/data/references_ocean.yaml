@@ -1,7 +1,7 @@
 profiles:
   OceanSITES:
     title: Moorings of OceanSITES and Copernicus In Situ
-    source: Files of the Copernicus Marine In Situ service
+    source: "Files of the Copernicus Marine In Situ service, https://marine.copernicus.eu"
     tried: true
     recognise:
       attributes: {data_type: OceanSITES*}

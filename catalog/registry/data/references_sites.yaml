@@ -3,7 +3,8 @@ profiles:
     role: reference
     aliases: [OpenBench_FLUX_30min, OpenBench_FLUX_Daily, OpenBench_FLUX_Daily_Benchmark,
       OpenBench_FLUX_Hourly, OpenBench_FLUX_Hourly_Benchmark, OpenBench_FLUX_Monthly_Benchmark]
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       air_temperature: {from: Tair, unit: K}
@@ -29,7 +30,8 @@ profiles:
   UrbanFlux:
     role: reference
     aliases: [UrbanFlux_30min, UrbanFlux_Daily, UrbanFlux_Hourly]
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       air_temperature: {from: Tair, unit: K}
@@ -48,7 +50,7 @@ profiles:
 
   GEBA:
     role: reference
-    source: "Global Energy Balance Archive, ETH Zurich"
+    source: "Global Energy Balance Archive, ETH Zurich, https://geba.ethz.ch"
     checked: OpenBench's catalog only
     variables:
       downward_longwave: {from: LWin, unit: W m-2}
@@ -58,7 +60,7 @@ profiles:
   FLUXNET-CH4:
     role: reference
     aliases: [CH4_FluxnetANN, FLUXNET-CH4_Monthly]
-    source: FLUXNET
+    source: "FLUXNET, https://fluxnet.org"
     checked: OpenBench's catalog only
     variables:
       methane_flux: FCH4
@@ -66,14 +68,15 @@ profiles:
   SAPFLUXNET:
     role: reference
     aliases: [Transpiration_OpenBench_Daily, Transpiration_SAPFLUXNET_Daily]
-    source: "Poyatos et al. (2021), on Zenodo"
+    source: "Poyatos et al. (2021), on Zenodo, https://zenodo.org"
     checked: OpenBench's catalog only
     variables:
       transpiration: {from: E_canopy_mm_day, unit: mm day-1}
 
   Transpiration_GLEAM_hybird:
     role: reference
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       transpiration: {from: et, unit: mm day-1}
@@ -81,7 +84,8 @@ profiles:
   Xu_et_al2025_stn:
     role: reference
     aliases: [GLEAM_hybird_PLUMBER2]
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       evapotranspiration: {from: et, unit: mm day-1}
@@ -89,11 +93,12 @@ profiles:
   LAI_Yuan2011:
     role: reference
     aliases: [LAI_Yuan2011_8Day, LAI_Yuan2011_Monthly]
-    source: "Yuan et al. (2011), Sun Yat-sen University"
+    source: "Yuan et al. (2011), Sun Yat-sen University, http://globalchange.bnu.edu.cn"
 
   Rodai2025_NPP:
     role: reference
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       npp: {from: NPP_total_best, unit: g C m-2 yr-1}
@@ -101,7 +106,7 @@ profiles:
   NDBC:
     title: NDBC buoys, standard meteorological files
     role: reference
-    source: NOAA National Data Buoy Center
+    source: "NOAA National Data Buoy Center, https://www.ndbc.noaa.gov"
     checked: Real files, recent and archived
     tried: true
     recognise:
@@ -116,7 +121,7 @@ profiles:
   ISMN:
     title: International Soil Moisture Network
     role: reference
-    source: ismn.earth
+    source: "ismn.earth, https://ismn.earth"
     checked: Real files, with a header and in the CEOP format
     tried: true
     recognise:

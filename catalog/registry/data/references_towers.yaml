@@ -3,7 +3,8 @@ profiles:
     title: PLUMBER2 flux towers
     role: reference
     aliases: [FLUXNET_PLUMBER2, PLUMBER2S]
-    source: Ukkola et al. (2022), from the NCI data catalogue and modelevaluation.org
+    source: "Ukkola et al. (2022), from the NCI data catalogue and modelevaluation.org,
+      https://modelevaluation.org"
     tried: true
     recognise:
       attributes: {title: "PLUMBER2*"}
@@ -41,7 +42,7 @@ profiles:
     title: FLUXNET2015 and AmeriFlux tables, whose units follow from their time step
     role: reference
     aliases: [FLUXNET, AmeriFlux]
-    source: FLUXNET and AmeriFlux
+    source: "FLUXNET and AmeriFlux, https://fluxnet.org"
     tried: true
     recognise:
       attributes: {source: [FLUXNET2015, AmeriFlux BASE]}
@@ -72,7 +73,7 @@ profiles:
   REddyProc:
     title: Tower tables as REddyProc takes and gives them
     role: reference
-    source: Max Planck Institute for Biogeochemistry
+    source: "Max Planck Institute for Biogeochemistry, https://www.bgc-jena.mpg.de"
     checked: Its example file, and its web service's pages on the input and output formats
     tried: true
     recognise:

@@ -2,22 +2,22 @@ profiles:
   GRUN:
     role: reference
     aliases: [GRUN_ENSEMBLE]
-    source: "Ghiggi et al. (2021), on figshare"
+    source: "Ghiggi et al. (2021), on figshare, https://figshare.com"
     recognise:
       files: [G-RUN_*]
 
   CNRD:
     role: reference
-    source: National Tibetan Plateau Data Center
+    source: "National Tibetan Plateau Data Center, https://data.tpdc.ac.cn"
 
   GRADES:
     role: reference
-    source: "Lin et al. (2019), Princeton University"
+    source: "Lin et al. (2019), Princeton University, https://www.reachhydro.org"
 
   GRFR:
     role: reference
     aliases: [GRFR_025]
-    source: "Yang et al. (2021), Princeton University"
+    source: "Yang et al. (2021), Princeton University, https://www.reachhydro.org"
     checked: OpenBench's catalog only
     variables:
       runoff: {from: ro, unit: mm day-1}
@@ -25,14 +25,15 @@ profiles:
   LORA:
     role: reference
     aliases: [ILAMB_LORA]
-    source: "Hobeichi et al. (2019), in ILAMB's data"
+    source: "Hobeichi et al. (2019), in ILAMB's data, https://www.ilamb.org"
     recognise:
       files: [LORA.nc]
 
   GRAiCE:
     role: reference
     aliases: [GRACE-GRiCE]
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     recognise:
       files: [GRAiCE_*]
     checked: Its makers' catalog (OpenBench 3.0.9)
@@ -41,7 +42,7 @@ profiles:
 
   GRACE-REC:
     role: reference
-    source: "Humphrey and Gudmundsson (2019), on figshare"
+    source: "Humphrey and Gudmundsson (2019), on figshare, https://figshare.com"
     recognise:
       files: [GRACE_REC_*]
     checked: OpenBench's catalog only
@@ -50,14 +51,14 @@ profiles:
 
   GRACE-SeDA:
     role: reference
-    source: "Gou and Soja (2024), ETH Zurich"
+    source: "Gou and Soja (2024), ETH Zurich, https://www.research-collection.ethz.ch"
     recognise:
       files: [GRACE-SeDA*]
 
   GIEMS:
     role: reference
     aliases: [GIEMS-MC_v1.1, GIEMS_MC, GIEMS_v2]
-    source: "C. Prigent, Observatoire de Paris"
+    source: "C. Prigent, Observatoire de Paris, https://lerma.obspm.fr"
     recognise:
       files: [GIEMS*]
     checked: OpenBench's catalog only
@@ -69,7 +70,7 @@ profiles:
   SWAMPS:
     role: reference
     aliases: [SWAMPS_v3.2]
-    source: Jensen and McDonald (2019)
+    source: "Jensen and McDonald (2019), https://asf.alaska.edu"
     recognise:
       files: [SWAMPS_*]
     checked: OpenBench's catalog only
@@ -79,7 +80,7 @@ profiles:
   WAD2M:
     role: reference
     aliases: [WAD2M_v2.0]
-    source: "Zhang et al. (2021), on Zenodo"
+    source: "Zhang et al. (2021), on Zenodo, https://zenodo.org"
     recognise:
       files: [WAD2M_*]
     checked: ESMValTool's converter for Fw, and OpenBench's catalog for fw
@@ -89,7 +90,7 @@ profiles:
   GLWD:
     role: reference
     aliases: [GLWD_v2.0]
-    source: HydroSHEDS
+    source: "HydroSHEDS, https://www.hydrosheds.org"
     recognise:
       files: [GLWD_*]
     checked: OpenBench's catalog only
@@ -105,7 +106,8 @@ profiles:
       GCP-JULES-GSWP3, GCP-LPJ-MPI-CRU, GCP-LPJ-MPI-GSWP3, GCP-LPJ-wsl-CRU, GCP-LPJ-wsl-GSWP3,
       GCP-LPX-Bern-CRU, GCP-LPX-Bern-GSWP3, GCP-ORCHIDEE-CRU, GCP-ORCHIDEE-GSWP3, GCP-SDGVM-CRU,
       GCP-SDGVM-GSWP3, GCP-VISIT-CRU, GCP-VISIT-GSWP3]
-    source: "The wetland models of the Global Carbon Project's methane budget"
+    source: "The wetland models of the Global Carbon Project's methane budget,
+      https://www.globalcarbonproject.org"
     recognise:
       files: [GCP-*_FCH4.nc, GCP-*_fw.nc]
     checked: OpenBench's catalog only
@@ -116,7 +118,8 @@ profiles:
   GRPI:
     role: reference
     aliases: [GRPI_v1.0]
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     recognise:
       files: [GRPI_*]
     checked: Its makers' catalog (OpenBench 3.0.9)
@@ -125,7 +128,8 @@ profiles:
 
   Johnson_etal_2022:
     role: reference
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     recognise:
       files: [Johnson_etal_2022_*]
     checked: Its makers' catalog (OpenBench 3.0.9)
@@ -136,21 +140,21 @@ profiles:
   GCOS:
     role: reference
     aliases: [GCOS_0p25]
-    source: "ESA Climate Change Initiative, at CEDA"
+    source: "ESA Climate Change Initiative, at CEDA, https://climate.esa.int"
     recognise:
       files: ["*LAKES-L3S-*"]
 
   GRDC:
     role: reference
     aliases: [GRDC_Daily, GRDC_Monthly]
-    source: "Global Runoff Data Centre, Koblenz"
+    source: "Global Runoff Data Centre, Koblenz, https://grdc.bafg.de"
     recognise:
       files: [GRDC_daily.nc, GRDC_monthly.nc]
 
   Caravan:
     role: reference
     aliases: [Caravan_Daily, GRDC_Caravan_extension_Daily]
-    source: "Kratzert et al. (2023), on Zenodo"
+    source: "Kratzert et al. (2023), on Zenodo, https://zenodo.org"
     recognise:
       attributes: {source: Caravan}
       files: ["*Caravan_*"]
@@ -162,7 +166,7 @@ profiles:
   GSIM:
     role: reference
     aliases: [GSIM_Monthly]
-    source: "Do et al. (2018), on PANGAEA"
+    source: "Do et al. (2018), on PANGAEA, https://www.pangaea.de"
     recognise:
       files: [GSIM_monthly.nc]
     checked: OpenBench's catalog only
@@ -172,7 +176,7 @@ profiles:
   GSHA:
     role: reference
     aliases: [GSHA_Monthly]
-    source: "Yin et al. (2024), on Zenodo"
+    source: "Yin et al. (2024), on Zenodo, https://zenodo.org"
     recognise:
       files: [GSHA_monthly.nc]
     checked: OpenBench's catalog only
@@ -182,7 +186,7 @@ profiles:
   Dai_Trenberth:
     role: reference
     aliases: [Dai_Trenberth_Monthly]
-    source: NCAR Research Data Archive
+    source: "NCAR Research Data Archive, https://rda.ucar.edu"
     recognise:
       files: [coastal-stns-Vol-*]
     checked: OpenBench's catalog only
@@ -192,7 +196,7 @@ profiles:
   R_ArcticNet:
     role: reference
     aliases: [R_ArcticNet_Daily, R_ArcticNet_Monthly]
-    source: University of New Hampshire
+    source: "University of New Hampshire, https://www.r-arcticnet.sr.unh.edu"
     recognise:
       files: [R-ArcticNet_*]
 
@@ -201,7 +205,8 @@ profiles:
     aliases: [Beck_2017_Daily, BRSC_Monthly, CAMELSH_Hourly, GRDC_RESG_Monthly, GRDD_Monthly,
       Hubei_Hydro_Daily, OpenBench_Streamflow_Daily, OpenBench_Streamflow_Hourly,
       OpenBench_Streamflow_Monthly, YCZ_Bulletin_Monthly, YRC_Daily]
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     recognise:
       files: [OpenBench_Streamflow_*, Beck_2017_*, BRSC_*, CAMELSH_*, RSEG_*, GRDD_*, Hubei_Hydro_*,
         YCZ_Bulletin_*, YRC_daily*]
@@ -215,7 +220,8 @@ profiles:
   OpenBench_Sediment:
     role: reference
     aliases: [OpenBench_Sediment_Annual, OpenBench_Sediment_Daily, OpenBench_Sediment_Monthly]
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     recognise:
       files: [OpenBench_Sediment_*]
     checked: Its makers' catalog (OpenBench 3.0.9)
@@ -226,7 +232,7 @@ profiles:
 
   ResOpsUS:
     role: reference
-    source: "Steyaert et al. (2022), on Zenodo"
+    source: "Steyaert et al. (2022), on Zenodo, https://zenodo.org"
     checked: OpenBench's catalog only
     variables:
       reservoir_inflow: {from: inflow, unit: m3 s-1}
@@ -237,7 +243,7 @@ profiles:
   HydroWeb_lake:
     role: reference
     aliases: [HydroWeb_2.0_lake]
-    source: "Hydroweb, CNES and LEGOS"
+    source: "Hydroweb, CNES and LEGOS, https://hydroweb.next.theia-land.fr"
     checked: OpenBench's catalog only
     variables:
       lake_area: {from: area, unit: km2}
@@ -247,7 +253,7 @@ profiles:
   HydroWeb_river:
     role: reference
     aliases: [HydroWeb_2.0_river]
-    source: "Hydroweb, CNES and LEGOS"
+    source: "Hydroweb, CNES and LEGOS, https://hydroweb.next.theia-land.fr"
     checked: OpenBench's catalog only
     variables:
       river_water_level: {from: height, unit: m}
@@ -255,7 +261,7 @@ profiles:
   G_REALM:
     role: reference
     aliases: [G_REALM_LakeLevel]
-    source: USDA Foreign Agricultural Service
+    source: "USDA Foreign Agricultural Service, https://ipad.fas.usda.gov"
     checked: OpenBench's catalog only
     variables:
       lake_level: {from: LakeLevel, unit: m}
@@ -263,7 +269,8 @@ profiles:
   GLAST:
     role: reference
     aliases: [GLAST_LakeSurfaceWaterTemperature]
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     checked: Its makers' catalog (OpenBench 3.0.9)
     variables:
       lake_surface_temperature: {from: LakeSurfaceWaterTemperature, unit: K}
@@ -271,7 +278,7 @@ profiles:
   ReaLSAT:
     role: reference
     aliases: [ReaLSAT_LakeArea]
-    source: "Khandelwal et al. (2022), on Zenodo"
+    source: "Khandelwal et al. (2022), on Zenodo, https://zenodo.org"
     checked: OpenBench's catalog only
     variables:
       lake_area: {from: LakeArea, unit: m2}

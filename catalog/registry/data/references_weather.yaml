@@ -2,7 +2,7 @@ profiles:
   CERES_EBAF:
     role: reference
     aliases: [CERES_EBAF_Ed4.2]
-    source: NASA Langley Research Center
+    source: "NASA Langley Research Center, https://ceres.larc.nasa.gov"
     recognise:
       files: [CERES_EBAF*]
     checked: The script with which ILAMB converts it, for names
@@ -18,7 +18,7 @@ profiles:
   CLARA:
     role: reference
     aliases: [CLARA_3, CLARA_AVHRR]
-    source: EUMETSAT CM SAF
+    source: "EUMETSAT CM SAF, https://www.cmsaf.eu"
     checked: OpenBench's catalog only
     variables:
       albedo: {from: blue_sky_albedo_all_mean, unit: "1"}
@@ -32,7 +32,8 @@ profiles:
 
   CARE:
     role: reference
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     recognise:
       files: [CARE_LWDR_*]
     checked: Its makers' catalog (OpenBench 3.0.9)
@@ -42,7 +43,8 @@ profiles:
   Rn-Xu2022:
     role: reference
     aliases: [Rn-Xu2022_0p25]
-    source: Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub)
+    source: "Prepared by the OpenBench authors (CoLM-SYSU/OpenBench on GitHub),
+      https://github.com/CoLM-SYSU/OpenBench"
     recognise:
       files: [AVHRR_Rn_*]
     checked: Its makers' catalog (OpenBench 3.0.9)
@@ -52,7 +54,7 @@ profiles:
   CN05.1:
     role: reference
     aliases: [CN05.1_daily]
-    source: "National Climate Center, China Meteorological Administration"
+    source: "National Climate Center, China Meteorological Administration, https://data.cma.cn"
     recognise:
       files: [CN05.1_*]
     checked: OpenBench's catalog only
@@ -63,7 +65,8 @@ profiles:
   CRU_TS:
     role: reference
     aliases: [CRU_TS_4.08, cru_ts_408]
-    source: "Climatic Research Unit, University of East Anglia"
+    source: "Climatic Research Unit, University of East Anglia,
+      https://crudata.uea.ac.uk/cru/data/hrg"
     recognise:
       files: [cru_ts*]
     checked: ESMValTool's converter for six variables, and OpenBench's catalog for the rest
@@ -82,7 +85,8 @@ profiles:
   ERA5LAND:
     role: reference
     aliases: [ERA5Land_daily, ERA5Land_daily_0p25]
-    source: "OpenBench's converted copy of ERA5-Land (Copernicus Climate Data Store)"
+    source: "OpenBench's converted copy of ERA5-Land (Copernicus Climate Data Store),
+      https://github.com/CoLM-SYSU/OpenBench"
     recognise:
       files: [ERA5LAND_*]
     wrong_attributes:  # as ecCodes gives them
@@ -121,7 +125,7 @@ profiles:
 
   GPCC:
     role: reference
-    source: "Global Precipitation Climatology Centre, Deutscher Wetterdienst"
+    source: "Global Precipitation Climatology Centre, Deutscher Wetterdienst, https://gpcc.dwd.de"
     recognise:
       files: [precip.mon.total.*]
     checked: ESMValTool's converter, and OpenBench's catalog for its copy in mm/day
@@ -133,7 +137,7 @@ profiles:
   GPCP:
     role: reference
     aliases: [GPCPv3.2, GPCPv3.2_daily, GPCPv3.2_monthly]
-    source: NASA GES DISC
+    source: "NASA GES DISC, https://disc.gsfc.nasa.gov"
     recognise:
       files: [GPCPMON_*, GPCPDAY_*]
     checked: OpenBench's catalog only
@@ -143,19 +147,19 @@ profiles:
   IMERG:
     role: reference
     aliases: [IMERG_v7]
-    source: NASA GES DISC
+    source: "NASA GES DISC, https://disc.gsfc.nasa.gov"
     recognise:
       files: ["*IMERG*"]
 
   MSWEP:
     role: reference
     aliases: [MSWEP_0p25, MSWEP_V280]
-    source: GloH2O
+    source: "GloH2O, https://www.gloh2o.org"
 
   MSWX:
     role: reference
     aliases: [MSWX_0p25]
-    source: GloH2O
+    source: "GloH2O, https://www.gloh2o.org"
     checked: OpenBench's catalog only
     variables:
       air_temperature: [Temp, air_temperature]

@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from strandline.catalog.calendars import DAY, Ints, month_of
+from strandline.catalog.calendars import DAY, Ints, month_of, month_start
 from strandline.catalog.field import Field, Part, Slab
 from strandline.catalog.space import Floats
 from strandline.catalog.time_axis import TimeAxis
@@ -30,9 +30,8 @@ def _sensitivity(term: int, fields: Sequence[Field], context: Context) -> Field:
     for sources in zip(*(field.parts for field in fields), strict=True):
         axis = sources[0].time
         years = _water_years(axis, context.options.period)
-        time = TimeAxis(
-            axis.start[years[0][:1]], axis.end[years[-1][-1:]], axis.calendar, "constant"
-        )
+        start, end = (month_start(axis.calendar, np.array([month])) for month in (0, 12))
+        time = TimeAxis(start, end, axis.calendar, "constant")
         read = partial(_read, term, sources, years)
         parts.append(Part(time, read, np.zeros(1, np.int64), sources[0].points))
     return replace(fields[0], parts=tuple(parts))
