@@ -100,6 +100,7 @@ def evaluate_tree(
     of_models = [catalog.as_it_is_now(catalog.resolve(name)) for name in models]
     groups: dict[str, tuple[dict[str, Any], list[tuple[Leaf, Entry]]]] = {}
     tree = []
+    unrelated: dict[str, None] = {}
     for leaf in suite.rollup:
         chosen = _overridden(_overridden(suite.options, leaf.options), given)
         chosen["metrics"] = (*leaf.options.get("metrics", ()), *chosen.get("metrics", ()))
@@ -113,8 +114,15 @@ def evaluate_tree(
                 outcome.unscored.append((leaf, ABSENT))
             else:
                 own = chosen | {"relates": _possible(chosen, leaf, model, held)}
+                if lacking := {*chosen.get("relates", ())} - {
+                    *own["relates"],
+                    *given.get("relates", ()),
+                }:
+                    unrelated |= dict.fromkeys(sorted(lacking))
                 key = json.dumps(own, sort_keys=True, default=str)
                 groups.setdefault(key, (own, []))[1].append((leaf, model))
+    if unrelated:
+        note(f"Scored without these relationships, for lack of the driver: {', '.join(unrelated)}")
     results: list[Result] = []
     for chosen, members in groups.values():
         options = Options.parse(chosen)
