@@ -44,7 +44,7 @@ def definition_of(registry: Registry, variable_id: str, unit: str) -> Definition
 def quantity(registry: Registry, definition: Definition, text: str) -> Quantity:
     own, general = definition.spellings, registry.contents.spellings
     # A salinity that is "dimensionless" is one of unit "1", which for it means parts per thousand.
-    names = text, text.lower(), general.get(text), general.get(text.lower())
+    names = text, text.lower(), general.get(text, text), general.get(text.lower(), text)
     return parse_unit(next((own[name] for name in names if name in own), text), general)
 
 
