@@ -172,6 +172,10 @@ class PlaceFinder:
             )
         if north.ndim == 2:
             north, east = without_placeholders(north, east)
+        if lat_dims == ["north_south", "east_west"] and np.isnan(north + east).any():
+            rows, columns = _even_axis(north), _even_axis(east.T)  # LIS blanks them over water
+            if rows is not None and columns is not None:
+                return self._grid(variable, lat_dims, rows, columns, None, None)
         if north.ndim == 2 and not has_bounds:
             if _is_separable(north, east):
                 return self._grid(variable, lat_dims, north[:, 0], east[0], None, None)
@@ -245,6 +249,18 @@ def _repeats(cells: dict[str, Floats]) -> bool:
     points = cells["lat"] + 1j * cells["lon"]
     points = points[np.isfinite(points)]
     return np.unique(points).size < 0.9 * points.size
+
+
+def _even_axis(degrees: Floats) -> Floats | None:
+    """Each row's one value, where those that are known are evenly spaced."""
+    rows = np.fmax.reduce(degrees, axis=1)
+    known = np.flatnonzero(np.isfinite(rows))
+    if known.size < 2:
+        return None
+    step = (rows[known[-1]] - rows[known[0]]) / (known[-1] - known[0])
+    even = rows[known[0]] + step * (np.arange(rows.size) - known[0])
+    fits = np.nanmax(np.abs(degrees - even[:, None])) < 0.01 * abs(step)
+    return np.where(np.isnan(rows), even, rows) if fits else None
 
 
 def _is_separable(lat: Floats, lon: Floats) -> bool:

@@ -34,7 +34,8 @@ _DATE = re.compile(
 _PACKED_DAY = re.compile(r"^(\d{4})(\d\d)(\d\d)(?!\d)")
 _PACKED_CLOCK = re.compile(r"^([\d/-]+[T_ ]\d\d)(\d\d)(\d\d)?(?!\d)")
 _SINCE = re.compile(r"\s*(\w+) +(?:since|(?:after|from|ref)(?= +\d+-\d)) +(.+?)\s*", re.IGNORECASE)
-_ABSOLUTE = re.compile(r"(day|month|year) as %Y.*|(?i:yyyymm(dd(hh)?)?)")  # CDO's, and NCL's
+# CDO's, and NCL's, which may stand in brackets after other words.
+_ABSOLUTE = re.compile(r"(day|month|year) as %Y.*|(?:.*[(\[])?((?i:yyyymm(?:dd(?:hh)?)?))[)\]]?")
 _SPELLED_OUT = {"yyyymm": "month", "yyyymmdd": "day", "yyyymmddhh": "hour"}
 _GREGORIAN_REFORM = -12219292800  # 1582-10-15
 _DAY_ZERO = re.compile(r"-471[23]-0?1-0?1(?!\d)")  # 1 January 4713 BC, with or without a year 0
@@ -78,8 +79,8 @@ def decode_times(values: NDArray[Any], units: str, calendar_name: str) -> Ints:
     if values.dtype.kind in "UO":
         times = [_parse_date(str(text), calendar) for text in values.ravel()]
         return np.array(times, np.int64).reshape(values.shape)
-    if absolute := _ABSOLUTE.fullmatch(units):
-        unit = absolute[1] or _SPELLED_OUT[units.lower()]
+    if not _SINCE.fullmatch(units) and (absolute := _ABSOLUTE.fullmatch(units)):
+        unit = absolute[1] or _SPELLED_OUT[absolute[2].lower()]
         return _decode_digits(values.astype(np.float64), unit, calendar)
     since = _SINCE.fullmatch(units)
     if not since or not (seconds_in(since[1]) or months_in(since[1])):

@@ -22,7 +22,7 @@ _CONVERTED_FILLS = np.append(np.outer(_CODES, _FACTORS), np.add.outer(_CODES, [-
 _PRECISION = 2e-7  # of float32
 _ROUNDED = 6e-5  # as a converted number is written
 _FEWEST_TOTALS = 10
-_NEVER_NEGATIVE = ("precipitation", "snowfall")
+_NEVER_NEGATIVE = ("precipitation", "snowfall", "surface_runoff")
 _COARSEST_PACKING = 2**-7
 _APART = 3  # times the nearest other value
 
@@ -159,6 +159,8 @@ def first_restart(
         fell |= halved & (rates < -slight).any(axis=axes)
         # However little was lost, dew and rounding do not halve many different totals at once.
         is_reset = (totals >= 0) & (after < before / 2)
+        if "runoff" in variable.id:  # as when amounts per step are taken for totals
+            fell |= (is_reset & (rates < -slight / 10)).sum(axis=axes) >= _FEWEST_TOTALS
         for step in np.flatnonzero(is_reset.sum(axis=axes) > 0.8 * (before > 0).sum(axis=axes)):
             fell[step] |= np.unique(before[step][is_reset[step]]).size >= _FEWEST_TOTALS
     return int(fell.argmax()) if fell.any() else None

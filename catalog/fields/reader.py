@@ -100,7 +100,8 @@ class PartReader:
                 f"{recipe.formula} falls back in the step to "
                 f"{format_time(self.time.calendar, self.time.end[steps[step]])}, as after a "
                 f"restart. If it begins anew each day, month or year, give --accumulated "
-                f"{recipe.variable.id}=day, month or year. Else ingest each run apart."
+                f"{recipe.variable.id}=day, month or year, and if it is an amount per step, =no. "
+                "Else ingest each run apart."
             )
 
     def _axis(self, steps: Ints) -> TimeAxis:

@@ -101,6 +101,19 @@ def test_a_small_restart_is_seen_where_many_cells_fall_at_once(workspace):
         values(field)
 
 
+@pytest.mark.parametrize("variable", ["runoff", "surface_runoff"])
+def test_amounts_of_runoff_are_not_taken_for_a_running_total(workspace, variable):
+    showers = np.stack([np.arange(25.0), np.arange(25.0)[::-1] ** 2]).reshape(2, 5, 5) / 20
+    showers[1, 2:] = 0.1
+    cells = {"ro": (("time", "lat", "lon"), showers, {"units": "mm"})}
+    data = timed(on_grid(cells, np.arange(5.0), np.arange(5.0)), [6, 12], **HOURS)
+    named = {"variables": {variable: "ro"}, "time_label": "end"}
+    with pytest.raises(StrandlineError, match="an amount per step, =no"):
+        values(field_of(workspace, data, accumulated={variable: "start"}, **named))
+    rates = values(field_of(workspace, data, accumulated={variable: "no"}, **named))
+    assert rates.ravel() == pytest.approx(4 * showers.ravel())
+
+
 def test_a_restart_is_seen_over_a_long_step(workspace):
     data = grid([0, 40, 80, 30], [0, 31, 59, 90], name="pr", attrs={"units": "mm"})
     field = field_of(workspace, data, accumulated={"precipitation": "start"}, time_label="instant")

@@ -267,3 +267,16 @@ def test_a_flag_s_name_may_end_in_value_or_code(workspace, tmp_path, flag):
     with pytest.raises(StrandlineError, match="--set good_flags"):
         field_of(workspace, path)
     assert series(field_of(workspace, path, settings={"good_flags": "1"})) == [280, NAN]
+
+
+def test_an_island_of_lis_keeps_its_cell_among_blank_positions(workspace):
+    lon, lat = np.meshgrid([20.0, 21, 22, 23], [10.0, 11, 12])
+    is_land = np.array([[1, 1, 0, 0], [1, 1, 0, 0], [0, 0, 0, 1]], bool)
+    dims, about = ("north_south", "east_west"), {"units": "W m-2"}
+    cells = {
+        "lat": (dims, np.where(is_land, lat, np.nan), NORTH),
+        "lon": (dims, np.where(is_land, lon, np.nan), EAST),
+        "hfls": (("time", *dims), [np.where(is_land, lon, np.nan)] * 2, about),
+    }
+    space = field_of(workspace, timed(xr.Dataset(cells), [0, 1])).space
+    assert (space.lat.tolist(), space.lon.tolist()) == ([10, 11, 12], [20, 21, 22, 23])

@@ -111,6 +111,7 @@ def test_calendars(workspace, calendar, date):
         ("year", [2001, 2002], ("2001-01-01", "2002-01-01")),
         ("day as %Y%m%d.%f", [20010116.5, 20010215.0], JANUARY),
         ("YYYYMM", [200101, 200102], JANUARY),
+        ("date as an integer [YYYYMM]", [200101, 200102], JANUARY),
         ("yyyymmdd", [20010131, 20010201], ("2001-01-31", "2001-02-01")),
         ("YYYYMMDDHH", [2001013123, 2001020100], ("2001-01-31 23:00",) * 2),
         # NCEP's axis, on which 17,067,072 hours is 1 January 1948.

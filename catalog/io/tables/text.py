@@ -28,6 +28,8 @@ from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
 
 _SAMPLE_ROWS = 100  # that tell a column's kind
+_NOTE = re.compile(r"[^\W\d].*(: |\(c\)|©)")  # a legend or a copyright
+_FOOT_LINES = 50
 _KEPT_WHOLE_BYTES = 2 << 20
 _LONGEST_LINE = 4 << 20
 _SPARE_COLUMNS = 3  # beyond the header's, in which a row with too many cells shows
@@ -136,6 +138,8 @@ class TextTable(Table):
         is_odd = (cells[1] == "") | (first == headings[0]) | np.strings.startswith(first, "#")
         for row in self._unit_rows:
             is_odd |= (first == row[0]) & (cells[1] == [*row, ""][1])
+        foot = slice(-_FOOT_LINES, None)  # where a footnote may have commas of its own
+        is_odd[foot] |= np.strings.count(first[foot], " ") > 1
         is_data = np.ones(len(first), bool)
         if odd := np.flatnonzero(is_odd).tolist():
             wanted = {-1, *odd}
@@ -163,8 +167,10 @@ class TextTable(Table):
             return False
         width = len(self._heading.cells)
         padded = (cells + [""] * width)[:width]
+        is_prose = first.count(" ") > 1 and _NOTE.match(first) and not any(padded[-2:])
         return (
             first.partition(" ")[0] == "#"
+            or bool(is_prose and not any(map(readings, cells)))
             or [first.lstrip("#% "), *padded[1:]] == self._heading.cells
             or any(padded == (row + [""] * width)[:width] for row in self._unit_rows)
         )

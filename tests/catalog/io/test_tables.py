@@ -53,6 +53,7 @@ SAVED = {
     "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
     "short rows": CLEAN.replace(",\n", "\n"),
     "footnote": CLEAN + "\nSource: our towers\n",
+    "footnote with commas": CLEAN + "\nlon: degrees (0 = Greenwich, 90 = E)\n",
     "joined files": CLEAN.replace("\nB", f"\n{HEADER}\nB", 1),
     "repeated row": CLEAN + ROWS[0],
     "unsorted": "\n".join([HEADER, ROWS[1], *ROWS[:1:-1], ROWS[0]]),
