@@ -48,10 +48,10 @@ def time_columns(table: Table) -> dict[str, Column]:
     roles = ("time", "date", "start", "end", *_PARTS)
     found = {role: column for role in roles if (column := find(table, role))} | zone
     by_position = {column.position: column for column in table.columns}
-    for coarser, finer, names in _SHORT_HEADINGS:
+    for coarser, finer, short in _SHORT_HEADINGS:
         column = by_position.get(found[coarser].position + 1) if coarser in found else None
         is_free = column and f"{finer}_column" not in table.settings
-        if column and is_free and column.name.lower() in names and not is_ignored(table, column):
+        if column and is_free and column.name.lower() in short and not is_ignored(table, column):
             found[finer] = column
     if "hour" not in found:
         found.pop("minute", None)
