@@ -14,6 +14,7 @@ import numpy as np
 import xarray as xr
 
 from strandline.catalog.as_xarray import place_coordinates, place_shape
+from strandline.catalog.registry.plausible import check_plausible
 from strandline.catalog.space import Floats
 from strandline.common.machine import Resources
 from strandline.common.version import VERSION
@@ -32,6 +33,7 @@ from strandline.evaluator.plan import Plan
 from strandline.evaluator.transforms.chunk_cache import ChunkCache
 
 _CACHE_SHARE = 0.25  # of the memory budget, for all threads
+_FEWEST_JUDGED = 10  # values
 _DEPTH = {"standard_name": "depth", "units": "m", "positive": "down"}
 _START = {"standard_name": "forecast_reference_time"}
 _LEAD = {"long_name": "Forecast day"}
@@ -87,6 +89,16 @@ def _stacked(pairs: Pairs) -> Floats:
     return values
 
 
+def _require_possible(matcher: Matcher, pairs: Pairs) -> None:
+    """Stop as a run would. A block is only part of a run, so all its values must be impossible."""
+    for side, values in ((matcher.reference, pairs.reference), (matcher.model, pairs.model)):
+        limits = side.variable.plausible
+        if limits and matcher.has_own_values and values.size >= _FEWEST_JUDGED:
+            lowest, highest = (float(end.reduce(values, axis=None)) for end in (np.fmin, np.fmax))
+            if highest < limits[0] or lowest > limits[1]:
+                check_plausible(side, lowest, highest, None)
+
+
 def _blank(*shape: int) -> Floats:
     values = np.full(shape, np.nan)
     values[_SIDES.index("weight")] = 0
@@ -139,6 +151,7 @@ def _placed(matcher: FixedPlaces, found: Iterable[Pairs], starts: Any, points: r
     values = _blank(len(_quantities(matcher)), len(layers), len(starts), len(points))
     for pairs in found:
         assert pairs.places.points is not None
+        _require_possible(matcher, pairs)
         layer = values[:, layers.index(pairs.level._replace(lead_day=None))]
         rows, own = np.searchsorted(starts, pairs.times.start), pairs.places.points
         if own.size == len(points):
@@ -302,6 +315,7 @@ def _of_observations(matcher: Matcher, resources: Resources) -> xr.Dataset:
         for pairs in _read(matcher, blocks, resources):
             rows, level = pairs.observations, pairs.level
             assert rows
+            _require_possible(matcher, pairs)
             platform = 0 if rows.platform is None else coded(rows.platform)
             about = rows.time, rows.lat, rows.lon, rows.depth, platform, coded([level.layer or ""])
             where = np.broadcast_arrays(*about, pairs.times.stored_as, level.lead_day or 0)

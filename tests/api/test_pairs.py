@@ -161,3 +161,13 @@ def test_an_option_that_cannot_apply_is_refused(workspace):
     evaluated(workspace, grids)
     with pytest.raises(StrandlineError, match="--min-years cannot apply"):
         workspace.pairs("m", "r", "latent_heat", min_years=1)
+
+
+def test_pairs_stop_at_impossible_values_as_a_run_does(workspace):
+    shape = 3, len(ocean.LAT), len(ocean.LON)
+    workspace.ingest(
+        "truth", ocean.daily(np.arange(3), zos=noise(*shape, mean=1)), role="reference"
+    )
+    workspace.ingest("model", ocean.daily(np.arange(3), zos=noise(*shape, mean=90)), role="model")
+    with pytest.raises(StrandlineError, match="cm labelled as m"):
+        workspace.pairs("model", "truth", "sea_surface_height").load()

@@ -80,7 +80,8 @@ def test_local_standard_time_counts_in_its_utc_month(workspace, tmp_path):
         ("2001-06-30 23:30", "2001-07-01")
     ]
     model = tower([7, 99], [166, 196], [MONTHS[5:7], MONTHS[6:8]], id="AU-How")
-    scores = pooled(workspace, model, local, reference_ingest={"stations": table}, min_coverage=0)
+    lenient = {"min_coverage": 0, "conventions": {"averaging": "separate"}}
+    scores = pooled(workspace, model, local, reference_ingest={"stations": table}, **lenient)
     assert (scores["n"], scores["bias"]) == (1, 0)
 
 
