@@ -132,13 +132,15 @@ class _Chunks:
         return da.map_blocks(self, name=name, chunks=tuple(map(tuple, chunks)), meta=meta)
 
 
-def _read(matcher: Matcher, blocks: Sequence[TimeBlock], resources: Resources) -> Iterator[Pairs]:
+def _read(matcher: Matcher, blocks: Sequence[TimeBlock], resources: Resources) -> list[Pairs]:
     """The pairs of consecutive blocks of one start."""
     memory = int(resources.memory * _CACHE_SHARE / resources.workers)
+    found: list[Pairs] = []
     with ChunkCache(blocks[0].start, blocks[-1].end, memory).in_use() as cache:
         for block in blocks:
             cache.advance_to(block.start)
-            yield from matcher.pairs_in(block, cache)
+            found += matcher.pairs_in(block, cache)
+    return found
 
 
 def _dates(seconds: Any) -> Any:
