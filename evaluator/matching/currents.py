@@ -17,7 +17,9 @@ from strandline.catalog.observations.matching import partners
 from strandline.catalog.space import Floats
 from strandline.catalog.variable import Variable
 from strandline.common.errors import StrandlineError
+from strandline.config.options import Options, default_of
 from strandline.evaluator.matching.alignment import Alignment
+from strandline.evaluator.matching.conditions import condition_at_observations, holds_at
 from strandline.evaluator.matching.fixed_places import FixedPlaces
 from strandline.evaluator.matching.matcher import Matcher
 from strandline.evaluator.matching.observations import MovingObservations
@@ -44,10 +46,12 @@ def as_vectors(
     if inputs.options.units.get(SPEED, speed.unit) != speed.unit:
         raise StrandlineError(f"{SPEED} is derived in {speed.unit}. Leave out its --unit.")
     plain = inputs.varied(units={}, uncertainty={}, metrics=())
+    if request.reference.kind == "observations":  # a condition is on the speed, so it comes last
+        plain = plain.varied(where=default_of("where"))
     east, north = (match(request._replace(variable=name), plain) for name in CURRENTS)
     if request.reference.kind == "observations":
         variable = Variable(SPEED, speed.title, speed.unit, is_marine=True)
-        moving = MovingCurrents(east.matchers[0], north.matchers[0], variable)
+        moving = MovingCurrents(east.matchers[0], north.matchers[0], variable, inputs.options)
         return east._replace(matchers=[moving], reference=moving.reference)
     speeds = match(request, inputs)
     if len({_sample_of(one.matchers) for one in (speeds, east, north)}) > 1:
@@ -107,9 +111,10 @@ class MovingCurrents(MovingObservations):
 
     components = COMPONENTS
 
-    def __init__(self, east: Matcher, north: Matcher, speed: Variable) -> None:
+    def __init__(self, east: Matcher, north: Matcher, speed: Variable, options: Options) -> None:
         vars(self).update(vars(east))
         self._east, self._north = east, north
+        self._condition = condition_at_observations(speed.id, options)
         self.model = replace(self.model, variable=speed)
         self.reference = replace(self.reference, variable=speed)
         self.details = {name: text for name, text in east.details.items() if name != "source"}
@@ -125,8 +130,12 @@ class MovingCurrents(MovingObservations):
             assert east.observations and north.observations
             partner = partners(north.observations, east.observations, block.start)
             found = np.flatnonzero(partner < north.observations.time.size)
-            if found.size:
-                yield _speeds_at_rows(east.at(found), north.at(partner[found]))
+            pairs = _speeds_at_rows(east.at(found), north.at(partner[found]))
+            if self._condition and pairs.observations:
+                kept = holds_at(self._condition, pairs.observations, pairs.given_model[0])
+                pairs = pairs.at(np.flatnonzero(kept))
+            if pairs.given_model.size:
+                yield pairs
 
 
 def _speeds_at_rows(east: Pairs, north: Pairs) -> Pairs:

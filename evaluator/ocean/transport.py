@@ -30,7 +30,7 @@ _FINER = 100  # pieces into which one is cut again, if its ends lie in different
 _VALUES_AT_ONCE = 20_000_000  # of the whole grid, in the steps of one read
 
 # From depths and the flow between the surface and each, to one number for a range of depths.
-Measure = Callable[[Floats, Floats, float, float], float]
+Measure = Callable[..., float]
 
 
 def net_flow(depths: Floats, above: Floats, top: float, bottom: float) -> float:
@@ -56,8 +56,8 @@ class Crossing(NamedTuple):
         cell, east, north = map(np.concatenate, zip(*legs, strict=True))
         inside, length = cell >= 0, np.hypot(east, north)
         cells, which = np.unique(cell[inside], return_inverse=True)
-        spans = (np.bincount(which, own[inside]) for own in (east, north))
-        return cls(cells, next(spans), next(spans), length[inside].sum() / length.sum())
+        east, north = (np.bincount(which, own[inside]).astype(float) for own in (east, north))
+        return cls(cells, east, north, length[inside].sum() / length.sum())
 
 
 def _pieces(space: Grid | Mesh, start: Floats, end: Floats) -> tuple[Ints, Floats, Floats]:

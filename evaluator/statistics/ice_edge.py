@@ -45,7 +45,7 @@ class IceEdge(Statistic):
     def by_step(self, pairs: Pairs) -> State:
         said, seen = pairs.model > self._edge, pairs.reference > self._edge
         area = self._area[pairs.places.points]
-        steps = 1.0 * ~np.isnan(pairs.model).all(axis=1)
+        steps = np.where(np.isnan(pairs.model).all(axis=1), 0.0, 1.0)
         return {"over": (said & ~seen) @ area, "under": (~said & seen) @ area, "steps": steps}
 
     def step_tables(self, state: State, time: Ints) -> Tables:

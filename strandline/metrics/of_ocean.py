@@ -8,19 +8,21 @@ from strandline.metrics.of_sums import over
 
 ALONG, ACROSS = term("current_along"), term("current_across")
 
+named_error = partial(error, by_name=True)
+angles = partial(pooled, by_name=True)
 ice_area = partial(
-    Metric, best=0, lowest=0, aggregation="mean",
+    Metric, best=0, lowest=0, aggregation="mean", by_name=True,
     source="Goessling et al. (2016), Geophys. Res. Lett. 43",
 )  # fmt: skip
 
 # fmt: off
 OF_VECTORS = (
-    error("vector_rmse", "Vector RMSE", "√μ|s − o|², of the currents as vectors",
-          sql=f"sqrt({term('squared_vector_error')})"),
-    pooled("direction_mae", "Direction error (degrees)",
+    named_error("vector_rmse", "Vector RMSE", "√μ|s − o|², of the currents as vectors",
+                sql=f"sqrt({term('squared_vector_error')})"),
+    angles("direction_mae", "Direction error (degrees)",
            "mean angle between s and o, where o is faster than slack_speed", best=0, highest=180,
            sql=over(term("angle_off"), term("flows"))),
-    pooled("direction_bias", "Direction bias (degrees)",
+    angles("direction_bias", "Direction bias (degrees)",
            "mean angle of s clockwise from o, weighted by both speeds", best=0, lowest=-180,
            highest=180, source="Kundu (1976), J. Phys. Oceanogr. 6",
            sql=f"CASE WHEN {ALONG} != 0 OR {ACROSS} != 0 "
@@ -31,9 +33,10 @@ OF_ICE_EDGE = (
     ice_area("iiee_over", "Excess ice (km²)", "the part of iiee where s has the ice"),
     ice_area("iiee_under", "Lacking ice (km²)", "the part of iiee where o has the ice"),
 )
-TIDE_RMSE = error("tide_rmse", "RMSE of the tide", "√μ(½ Σ|s − o|²) over the constituents",
-                  sql=f"sqrt({term('squared_tide_error')})",
-                  source="Stammer et al. (2014), Rev. Geophys. 52")
+TIDE_RMSE = named_error(
+    "tide_rmse", "RMSE of the tide", "√μ(½ Σ|s − o|²) over the constituents",
+    sql=f"sqrt({term('squared_tide_error')})",
+)
 # fmt: on
 
 OF_OCEAN = (*OF_VECTORS, *OF_ICE_EDGE, TIDE_RMSE)

@@ -11,6 +11,7 @@ import numpy as np
 
 from strandline.common.schema import EXTREMES
 from strandline.metrics import Metric
+from strandline.metrics.of_ocean import OF_ICE_EDGE
 from strandline.warehouse.aggregate import can_pool, headline, is_extra, metrics_of, needs
 from strandline.warehouse.comparison import inference
 from strandline.warehouse.comparison.inference import COSINE_TEST, TOO_SHORT, Estimate, Losses
@@ -83,13 +84,14 @@ def aggregation(run: StoredRun, metric: Metric) -> str:
 
 def follows_from_steps(run: StoredRun, metric: Metric) -> bool:
     """If not, it takes runs that hold exactly the same steps."""
-    if run.over_steps:
+    if run.over_steps or metric in OF_ICE_EDGE:
         return aggregation(run, metric) == "mean" or is_of_sums(metric)
     return aggregation(run, metric) == "pooled" and is_of_sums(metric)
 
 
 def is_by_place(run: StoredRun, metric: Metric) -> bool:
-    return not run.over_steps and aggregation(run, metric) != "pooled"
+    is_by_step = run.over_steps or metric in OF_ICE_EDGE
+    return not is_by_step and aggregation(run, metric) != "pooled"
 
 
 class Estimator:

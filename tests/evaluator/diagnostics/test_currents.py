@@ -1,6 +1,7 @@
 """Speed, direction and vector error."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from support import native
@@ -66,6 +67,23 @@ def test_drifters_on_a_native_grid(scored, native_run, model):
     found = scored(native_run(model), observed(days, lat=lat, lon=lon, depth=15, **rows), SPEED)
     assert found["n"] == 38
     assert_turned(found, np.delete(truth, [0, 5]), rel=1e-3)
+
+
+def test_a_condition_on_the_drifters_speed(scored):
+    drifters = observed([0.1, 0.2, 0.3], uo=[0.1, 0.3, 0], vo=[0, 0.4, 0.6])
+    found = scored(daily([0, 1], uo=0, vo=0.5), drifters, SPEED, where=f"reference.{SPEED} > 0.2")
+    assert found[["n", "bias"]].tolist() == pytest.approx([2, -0.05])
+
+
+def test_moored_meters_on_a_native_grid(scored, native_run, workspace, tmp_path):
+    row, column, depth = np.repeat([[3, 5], [6, 9], [12.0, 25]], 2, axis=1)
+    lat, lon, _ = native.place(row, column)
+    truth = native.current(lat, lon, depth) / TURN
+    table = {"time": [*native.TIMES] * 2, "site": [*"AABB"], "lat": lat, "lon": lon, "depth": depth}
+    table |= {f"{name} (m s-1)": values for name, values in flow(truth).items()}
+    pd.DataFrame(table).to_csv(tmp_path / "meters.csv", index=False)
+    found = scored(native_run("roms"), tmp_path / "meters.csv", SPEED, by="layer, metric")
+    assert_turned(found["25m"], truth[2:], rel=1e-3)
 
 
 def test_a_reference_that_has_only_the_speed(scored):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import xarray as xr
 
+from strandline import StrandlineError
 from support.ocean import daily, forecast
 
 ICE = "sea_ice_fraction"
@@ -39,6 +40,23 @@ def test_the_edge_error_is_an_area(scored, workspace, is_forecast):
     assert found["miss_share"] == pytest.approx(BANDS[1] / 2 / BANDS.sum())
     found = scored(None, None, ICE, units={ICE: "%"}, weights="none", conventions={"ice_edge": 0.1})
     assert found["iiee"] == pytest.approx(BANDS[0] / 2)
+
+
+def test_two_edges_are_compared_step_by_step(workspace):
+    days = np.arange(60)
+    is_wrong = np.random.default_rng(0).random((2, 60, 1)) < [[[0.1]], [[0.9]]]
+    workspace.ingest("truth", ice(daily, days, bands=[0, 0.5, 1]), role="reference")
+    for name, wrong in zip("ab", is_wrong, strict=True):
+        workspace.ingest(
+            name, ice(daily, days, bands=wrong * [0.5, 0, 0] + [0, 0.5, 1]), role="model"
+        )
+    workspace.evaluate("a", "b")
+    (row,) = workspace.compare("a", "b", metrics=["iiee"]).itertuples()
+    assert [row.a, row.b] == pytest.approx(BANDS[0] * is_wrong.mean(axis=(1, 2)))
+    assert row.verdict == "better"
+    for metric in ("tide_rmse", "vector_rmse"):
+        with pytest.raises(StrandlineError, match=f"--metric {metric} cannot apply: it needs"):
+            workspace.evaluate("a", metrics=metric)
 
 
 def test_area_and_extent_are_totals(scored):

@@ -7,6 +7,7 @@ import xarray as xr
 
 from strandline import StrandlineError
 from strandline.evaluator.statistics.seasonal_events import in_spells
+from support import native
 from support.ocean import daily, dates, forecast, per_step
 
 T, COUNTS = "temperature", ["hits", "misses", "false_alarms"]
@@ -67,6 +68,26 @@ def test_a_forecast_meets_each_days_threshold_over_a_stated_baseline(scored, tru
     with pytest.raises(StrandlineError, match="lacks a time of year that is scored"):
         rules = {"event_baseline": "2020-06/2020-08"}
         scored(None, None, T, events={T: "below:q0.1:month"}, conventions=rules)
+
+
+def test_heatwaves_on_a_native_grid(scored, truth):
+    grid = native.roms().drop_vars(["temp", "u", "v", "zeta", "ocean_time"])
+    series, dims = truth[:, 0, 0], ("ocean_time", *grid.mask_rho.dims)
+    model, record = (
+        grid.assign(temp_sur=(dims, per_step(own) * grid.mask_rho.values, {"units": "Celsius"}))
+        .assign_coords(ocean_time=dates(DAYS + 0.5))
+        for own in (series + 0.3, series)
+    )  # fmt: skip
+    variable = "sea_surface_temperature"
+    found = scored(
+        model[{"ocean_time": slice(400)}],
+        record,
+        variable,
+        events={variable: "heatwave"},
+        step="day",
+    )
+    both = (spells(own[:400] > hobday(series)[:400]) for own in (series + 0.3, series))
+    assert (found[COUNTS] / int(grid.mask_rho.sum())).tolist() == counts(*both)
 
 
 def test_water_that_stays_at_freezing_has_no_heatwave(scored):
