@@ -1,7 +1,7 @@
 """Time `strandline benchmark` beside `ilamb run`, and compare their scores.
 
     python benchmarks/against_ilamb.py FOLDER [--scale tiny|short|full] [--suite ilamb|iomb]
-                                              [--only TITLE]... [--peers FOLDER] [--again ours]
+                                              [--only TITLE]... [--peers FOLDER] [--again ours|peer]
 
 The workload is that of make_ilamb.py, and is kept in FOLDER. `--only` takes the titles of
 categories or variables, such as "Latent Heat". Both tools start from the files. Strandline also
@@ -113,8 +113,11 @@ def main() -> None:
     parser.add_argument("--again", choices=["both", "ours", "peer"], default="both")
     args = parser.parse_args()
     folder = args.folder.absolute()
-    if not (data := folder / args.scale).exists():
-        timed(sys.executable, HERE / "make_ilamb.py", data, "--scale", args.scale)
+    if not ((data := folder / args.scale) / "models.csv").exists():  # which is written last
+        data = folder / "-".join([args.scale, *args.only]).replace(" ", "_")
+    if not (data / "models.csv").exists():
+        only = [f"--only={title}" for title in args.only]
+        timed(sys.executable, HERE / "make_ilamb.py", data, "--scale", args.scale, *only)
     python = peer_python(args.peers or folder, "ilamb3", "python3.13")
     outs = {side: folder / f"{args.scale}-{args.suite}-{side}" for side in ("ours", "peer")}
     timings = {}

@@ -1,6 +1,6 @@
 """Write an imitation of ILAMB's and IOMB's collections, and models to score on it.
 
-    python benchmarks/make_ilamb.py OUT [--scale tiny|short|full]
+    python benchmarks/make_ilamb.py OUT [--scale tiny|short|full] [--only TITLE]...
 
 OUT/references has every file that the suites `ilamb` and `iomb` pin, under its own name. The values
 are made up. Layouts, units and periods follow ILAMB's conversion scripts where one is public. For
@@ -21,6 +21,7 @@ import numpy as np
 import xarray as xr
 
 from strandline.api.references import standard_references
+from strandline.config.suites import load_suite
 
 FLUX, WATTS, DAY = "kg m-2 s-1", "W m-2", 86400
 # By CMIP's name: the unit, the typical size, and the share of it that varies.
@@ -47,6 +48,7 @@ SYNONYMS = {
     "biomass": "cVeg", "cSoilAbove1m": "cSoil", "et": "evspsbl", "rhums": "hurs", "rss": "rsns",
     "rls": "rlns", "chla": "chl", "sio3": "si", "active_layer_thickness": "alt",
 }  # fmt: skip
+OF_THE_MODEL = {"alt": ["tsl"], "permafrost_extent": ["tsl"], "dtr": ["tasmax", "tasmin"]}
 NAMES_BY_FILE = {
     "NCSCDV22": "cSoilAbove1m", "DOLCE": "hfls", "SeaWIFS": "chl", "MODISAqua": "chl",
     "CCI-CryoClim": "snc", "evspsbl/": "et", "permafrost/": "permafrost_extent",
@@ -317,7 +319,7 @@ def in_own_unit(source: str, quantity: str, unit: str) -> tuple[float, str]:
     return 1, "kg m-2" if quantity == "mrsol" else unit
 
 
-def write_models(out: Path, scale: Scale) -> None:
+def write_models(out: Path, scale: Scale, quantities: set[str]) -> None:
     grid = cells(*scale.model_shape, west=0)
     lat, lon, dims = grid["lat"][1][:, None], grid["lon"][1], ("time", "lat", "lon")
     months, land = np.arange(12 * scale.years[0], 12 * (scale.years[1] + 1)), is_land(lat, lon)
@@ -351,7 +353,7 @@ def write_models(out: Path, scale: Scale) -> None:
             source="Community Terrestrial Systems Model",
         )
     listed = []
-    for name in (*sorted(QUANTITIES.keys() - {"alt"}), "tasmax", "tasmin", "tsl"):
+    for name in sorted(quantities & {*QUANTITIES, "tasmax", "tasmin", "tsl"} - {"alt"}):
         file, own = grid | times(months, 1), dims
         if name == "tsl":
             file, values, unit = file | levels(MODEL_SOIL), soil_temperature(months, lat, lon), "K"
@@ -377,18 +379,31 @@ def write_models(out: Path, scale: Scale) -> None:
         csv.writer(table).writerows([header, *listed])
 
 
-def write(out: Path, scale: Scale) -> None:
+def needed_by(titles: list[str]) -> set[str]:
+    """The files of these categories and variables of the suites, or of all."""
+    leaves = [leaf for suite in ("ilamb", "iomb") for leaf in load_suite(suite).rollup]
+    leaves = [leaf for leaf in leaves if not titles or {leaf.category, leaf.title} & {*titles}]
+    names = [leaf.reference for leaf in leaves]
+    names += [text.split("@")[1] for leaf in leaves for text in leaf.options.get("relates", ())]
+    return {path for name in names for path in standard_references()[name].files}
+
+
+def write(out: Path, scale: Scale, titles: list[str]) -> None:
     files = {path: one.source for one in standard_references().values() for path in one.files}
     seeds = {source: seed for seed, source in enumerate(dict.fromkeys(files.values()), 1)}
-    for path, source in files.items():
+    quantities = set()
+    for path in sorted(needed_by(titles)):
+        source, name = files[path], SYNONYMS.get(name_in(path), name_in(path))
+        quantities |= {name, *SUMS.get(name, ()), *OF_THE_MODEL.get(name, ())}
         file = with_quirks(source, reference(source, path, scale, seeds[source]))
         save(file, out / "references" / "0.1" / path)
-    write_models(out, scale)
+    write_models(out, scale, quantities)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Write an imitation of ILAMB's collection.")
     parser.add_argument("out", type=Path)
     parser.add_argument("--scale", choices=SCALES, default="tiny")
+    parser.add_argument("--only", action="append", default=[], metavar="TITLE")
     arguments = parser.parse_args()
-    write(arguments.out, SCALES[arguments.scale])
+    write(arguments.out, SCALES[arguments.scale], arguments.only)

@@ -101,7 +101,12 @@ class Supply:
             found = [next(filter(Path.is_file, own), None) for own in places]
             if all(found):
                 return [path for path in found if path]
-        raise StrandlineError(f"{self.root} lacks {' or '.join(reference.files)}")
+        lacking = [
+            path
+            for path in reference.files
+            if not any((root / one).is_file() for one in _layouts(reference, path))
+        ]
+        raise StrandlineError(f"{self.root} lacks {', '.join(lacking)}")
 
     def is_pinned(self, reference: StandardReference, files: list[Path]) -> bool:
         return list(map(self._sha1, files)) == list(reference.files.values())

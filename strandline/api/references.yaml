@@ -113,10 +113,12 @@ sources:
         files:
           Fluxnet-2015/obs4MIPs_Fluxnet_Fluxnet-2015_mon_rsds_site_v20260302.nc: "e7b947f6f718ad00bd1a58cd5b78758d50f069a4"
           Fluxnet-2015/obs4MIPs_Fluxnet_Fluxnet-2015_mon_rsus_site_v20260302.nc: "52d86ff94db734751c1b668645751a7de5a70934"
+        older: [rsns/FLUXNET2015/rsns.nc]
       rlns:
         files:
           Fluxnet-2015/obs4MIPs_Fluxnet_Fluxnet-2015_mon_rlds_site_v20260302.nc: "1da6de5721614a4c5a5f1f3dd118fa8c8c453317"
           Fluxnet-2015/obs4MIPs_Fluxnet_Fluxnet-2015_mon_rlus_site_v20260302.nc: "75400e841d9d0865b6ce0736d607b278f91b12c0"
+        older: [rlns/FLUXNET2015/rlns.nc]
       rns:
         files:
           Fluxnet-2015/obs4MIPs_Fluxnet_Fluxnet-2015_mon_rns_site_v20260302.nc: "e385401d384eee537cd287f5b80791b9df877409"
@@ -239,6 +241,7 @@ sources:
       cSoil:
         files:
           HWSD-2-0/obs4MIPs_IIASA-FAO_HWSD-2-0_fx_cSoil_gn_v20260302.nc: "2cf596adb2a0ae2999610b1aef9f48ac55be46c8"
+        older: [cSoil/HWSD2/hwsd2_cSoil.nc]
   NCSCDV22:
     host: ilamb
     datasets:
@@ -385,6 +388,7 @@ sources:
           CERES-EBAF-4-2-1/obs4MIPs_NASA-LaRC_CERES-EBAF-4-2-1_mon_rlus_gn_v20260302.nc: "3819d908b72be796f0168502bbe8e2aa2e49390d"
           CERES-EBAF-4-2-1/obs4MIPs_NASA-LaRC_CERES-EBAF-4-2-1_mon_rsds_gn_v20260302.nc: "79d82c99c580b6d86424cdade069619d34eda528"
           CERES-EBAF-4-2-1/obs4MIPs_NASA-LaRC_CERES-EBAF-4-2-1_mon_rsus_gn_v20260302.nc: "81ea8feba75305c93fcfbb112f450e68743ec18c"
+        older: [rns/CERESed4.2/rns.nc]
       rsds:
         files:
           CERES-EBAF-4-2-1/obs4MIPs_NASA-LaRC_CERES-EBAF-4-2-1_mon_rsds_gn_v20260302.nc: "79d82c99c580b6d86424cdade069619d34eda528"
@@ -414,16 +418,19 @@ sources:
         files:
           GEWEX-SRB-4-IP/obs4MIPs_NASA-LaRC_GEWEX-SRB-4-IP_mon_rsds_gn_v20260302.nc: "ab59ff561306d8d5ee56f01799dc78f7520150ab"
           GEWEX-SRB-4-IP/obs4MIPs_NASA-LaRC_GEWEX-SRB-4-IP_mon_rsus_gn_v20260302.nc: "fcf343bf3b4c8f6a05b338b48906c60f59afeb82"
+        older: [rsns/GEWEX.SRB/rsns_0.5x0.5.nc]
       rlns:
         files:
           GEWEX-SRB-4-IP/obs4MIPs_NASA-LaRC_GEWEX-SRB-4-IP_mon_rlds_gn_v20260302.nc: "ec2d80b16bd48c95acb6c045f4878e44a2f61fbf"
           GEWEX-SRB-4-IP/obs4MIPs_NASA-LaRC_GEWEX-SRB-4-IP_mon_rlus_gn_v20260302.nc: "77b415eff6165404ad71160e709c6c51342696eb"
+        older: [rlns/GEWEX.SRB/rlns_0.5x0.5.nc]
       rns:
         files:
           GEWEX-SRB-4-IP/obs4MIPs_NASA-LaRC_GEWEX-SRB-4-IP_mon_rlds_gn_v20260302.nc: "ec2d80b16bd48c95acb6c045f4878e44a2f61fbf"
           GEWEX-SRB-4-IP/obs4MIPs_NASA-LaRC_GEWEX-SRB-4-IP_mon_rlus_gn_v20260302.nc: "77b415eff6165404ad71160e709c6c51342696eb"
           GEWEX-SRB-4-IP/obs4MIPs_NASA-LaRC_GEWEX-SRB-4-IP_mon_rsds_gn_v20260302.nc: "ab59ff561306d8d5ee56f01799dc78f7520150ab"
           GEWEX-SRB-4-IP/obs4MIPs_NASA-LaRC_GEWEX-SRB-4-IP_mon_rsus_gn_v20260302.nc: "fcf343bf3b4c8f6a05b338b48906c60f59afeb82"
+        older: [rns/GEWEX.SRB/rns_0.5x0.5.nc]
       rsds:
         files:
           GEWEX-SRB-4-IP/obs4MIPs_NASA-LaRC_GEWEX-SRB-4-IP_mon_rsds_gn_v20260302.nc: "ab59ff561306d8d5ee56f01799dc78f7520150ab"

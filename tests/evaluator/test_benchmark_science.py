@@ -50,12 +50,13 @@ def test_ratios_are_of_means_where_their_terms_are_apart(workspace):
     assert headlines(workspace)["bias"] == approx(expected)
 
 
-def test_frozen_ground(workspace):
+@pytest.mark.parametrize("bounds", [{"bounds": "z"}, {}], ids=["edges", "only centres"])
+def test_frozen_ground(workspace, bounds):
     soil = np.full((24, 4, 3, 2), 280.0)
     soil[:, 1:, 2, 0] = 270  # frozen below 0.5 m
     soil[:, 2:, 2, 1], soil[19, 2, 2, 1] = 270, 274  # thaws in the second year, but for below 3.5 m
-    data = maps(tsl=("K", soil)).assign(z=(("depth", "bnds"), [[0, 0.5], [0.5, 1], [1, 4], [4, 9]]))
-    depth = "depth", [0.25, 0.75, 2.5, 6.5], {"units": "m", "positive": "down", "bounds": "z"}
+    data = maps(tsl=("K", soil)).assign(z=(("depth", "bnds"), [[0, 0.5], [0.5, 2], [2, 4], [4, 9]]))
+    depth = "depth", [0.25, 1.25, 3, 6.5], {"units": "m", "positive": "down"} | bounds
     add(workspace, "m", data.assign_coords(depth=depth), "model", profile="CMIP")
     extent = (LAT[:, None] > 40) * np.ones(2)
     named = {name: name for name in ("permafrost_extent", "active_layer_thickness")}

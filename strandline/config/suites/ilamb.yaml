@@ -20,12 +20,7 @@ rollup:
       variable: gpp
       weight: 5
       references:
-        Fluxnet-2015_gpp:
-          weight: 9
-          options: {uncertainty: {gpp: if_stated}, metrics: &beyond [bias_score_beyond_uncertainty,
-            rmse_score_beyond_uncertainty]}
-          scores: &forgiving [bias_score_beyond_uncertainty, rmse_score_beyond_uncertainty,
-            linear_phase_score, spatial_score]
+        Fluxnet-2015_gpp: 9
         FLUXCOM-1_gpp:
           weight: 15
           options: &of_gpp
@@ -58,10 +53,7 @@ rollup:
       variable: ecosystem_respiration
       weight: 4
       references:
-        Fluxnet-2015_reco:
-          weight: 6
-          options: {uncertainty: {ecosystem_respiration: if_stated}, metrics: *beyond}
-          scores: *forgiving
+        Fluxnet-2015_reco: 6
         FLUXCOM-1_reco: 4
     Soil Carbon:
       variable: soil_carbon
@@ -94,22 +86,13 @@ rollup:
         FLUXCOM-1_hfls: 9
         WECANN-1-0_hfls: 9
         DOLCE_hfls: 15
-        CLASS-1-1_hfls:
-          weight: 25
-          options: {uncertainty: {latent_heat: if_stated}, metrics: *beyond}
-          scores: *forgiving
+        CLASS-1-1_hfls: 25
     Runoff:
       variable: runoff
       weight: 5
       references:
-        LORA-1-0_mrro:
-          weight: 15
-          options: {uncertainty: {runoff: if_stated}, metrics: *beyond}
-          scores: *forgiving
-        CLASS-1-1_mrro:
-          weight: 25
-          options: {uncertainty: {runoff: if_stated}, metrics: *beyond}
-          scores: *forgiving
+        LORA-1-0_mrro: 15
+        CLASS-1-1_mrro: 25
     Sensible Heat:
       variable: sensible_heat
       weight: 2
@@ -117,10 +100,7 @@ rollup:
         Fluxnet-2015_hfss: 9
         FLUXCOM-1_hfss: 15
         WECANN-1-0_hfss: 15
-        CLASS-1-1_hfss:
-          weight: 25
-          options: {uncertainty: {sensible_heat: if_stated}, metrics: *beyond}
-          scores: *forgiving
+        CLASS-1-1_hfss: 25
     Surface Soil Moisture:
       variable: surface_soil_moisture
       weight: 3
@@ -170,10 +150,7 @@ rollup:
         CERES-EBAF-4-2-1_rns: 15
         GEWEX-SRB-4-IP_rns: 15
         WRMC.BSRN_rns: 12
-        CLASS-1-1_rns:
-          weight: 25
-          options: {uncertainty: {net_radiation: if_stated}, metrics: *beyond}
-          scores: *forgiving
+        CLASS-1-1_rns: 25
   Forcings:
     Surface Air Temperature:
       variable: air_temperature
@@ -199,10 +176,7 @@ rollup:
         Fluxnet-2015_pr: 9
         GPCPv2.3_pr: 20
         GPCCv2018_pr: 20
-        CLASS-1-1_pr:
-          weight: 15
-          options: {uncertainty: {precipitation: if_stated}, metrics: *beyond}
-          scores: *forgiving
+        CLASS-1-1_pr: 15
     Surface Relative Humidity:
       variable: relative_humidity
       weight: 3
