@@ -9,6 +9,7 @@ from pathlib import PurePath
 from strandline.catalog.cf.file import Inspector
 from strandline.catalog.entries.entry import Entry
 from strandline.catalog.entries.files import FileStat, Snapshot
+from strandline.catalog.entries.half_copied import half_copied_store
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.free_runs import is_free_run
 from strandline.catalog.fields.intervals import step_of_stamps
@@ -46,13 +47,19 @@ class Survey:
             "Give its path to include it."
             for path in snapshot.restarts[:1]
         }
+        doubted = half_copied_store(snapshot.files, entry.sources)
+        files = [stat for stat in snapshot.files if stat != doubted]
         # The first file goes alone, and fills the caches that the rest share.
-        found = [self._record(snapshot.files[0])]
+        found = [self._record(files[0])]
         with ThreadPoolExecutor(8 if is_url(entry.sources[0]) else 2) as threads:
             try:
-                found += threads.map(self._record, snapshot.files[1:])
+                found += threads.map(self._record, files[1:])
             finally:
                 threads.shutdown(cancel_futures=True)
+        if doubted and self._is_forecast([*filter(None, found)]):
+            self._unread[doubted.path] = DamagedFile()
+        elif doubted:
+            found.insert(snapshot.files.index(doubted), self._record(doubted))
         self.records = self._by_one_profile(self._of_one_kind([*filter(None, found)]))
         self._leave_for_later()
         families = defaultdict(list)
@@ -116,6 +123,12 @@ class Survey:
                 self._unread[stat.path] = error
         return None
 
+    def _is_forecast(self, records: Sequence[FileRecord]) -> bool:
+        series = (one for record in records for block in record.blocks for one in block.series)
+        return any(one.issued is not None for one in series) and (
+            bool(self._entry.options.forecast) or not is_free_run(records, self._inspector.pool)
+        )
+
     def _leave_for_later(self) -> None:
         """Forecasts and observations arrive day by day, so a file may be empty or half copied.
 
@@ -124,11 +137,7 @@ class Survey:
         if not self._unread:
             return
         blocks = [block for record in self.records for block in record.blocks]
-        has_starts = any(series.issued is not None for block in blocks for series in block.series)
-        is_forecast = has_starts and (
-            self._entry.options.forecast or not is_free_run(self.records, self._inspector.pool)
-        )
-        is_feed = is_forecast or any(record.moving for record in self.records)
+        is_feed = self._is_forecast(self.records) or any(record.moving for record in self.records)
         are_stations = {block.places.kind for block in blocks} == {"stations"}
         for path, error in sorted(self._unread.items()):
             is_empty = isinstance(error, EmptyFile)

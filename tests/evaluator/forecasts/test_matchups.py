@@ -108,6 +108,23 @@ def test_a_half_copied_start_waits_for_the_next_run(workspace, tmp_path, notes, 
     assert workspace.sql("FROM findings").empty
 
 
+def test_a_store_that_lacks_chunks_waits_but_a_shorter_forecast_does_not(workspace, tmp_path):
+    def write(start, leads):
+        data, chunks = forecast([start], leads, thetao=10), {"thetao": {"chunks": (1, 1, 2, 2)}}
+        data.to_zarr(tmp_path / "starts" / f"{start}.zarr", encoding=chunks, zarr_format=2)
+
+    workspace.ingest("truth", observed([0.5, 2.5, 3.5, 4.5], thetao=9.0), role="reference")
+    write(0, 2)
+    write(2, 2)
+    (chunk := tmp_path / "starts/2.zarr/thetao/0.1.0.0").rename(tmp_path / "late")
+    workspace.ingest("model", tmp_path / "starts", role="model")
+    assert len(add_starts(workspace, None, [])) == 1
+    assert "2.zarr" in workspace.sql("FROM findings").message[0]
+    (tmp_path / "late").rename(chunk)
+    write(4, 1)
+    assert len(add_starts(workspace, None, [])) == 4
+
+
 def test_the_demos_bad_day_and_biased_float_stand_out(demo):
     failed = demo.check("tern", newest=1).having("failed")
     assert {finding.subject.split()[1] for finding in failed} >= {"eastward_velocity"}
