@@ -68,7 +68,8 @@ class Accumulator:
         self.error: StrandlineError | None = None
         self.reused_steps: dict[Level, Columns] = {}  # rows of an earlier run
         self.fingerprints: dict[tuple[int, int | None], str | None] = {}  # by time and lead day
-        self._spill = SpillFile(scratch)
+        self.postponed: list[Callable[[], None]] = []  # what adds its last rows, when it is run
+        self._spill, self._on_disk = SpillFile(scratch), SpillFile(Scratch(0, scratch.folder))
         self._steps: dict[tuple[Level, tuple[bool, ...]], list[Sums]] = defaultdict(list)
         self._tables: list[tuple[Any, str, Level, Callable[[], pa.Table]]] = []
         self._patterns: dict[Level, dict[int, Floats]] = defaultdict(dict)
@@ -80,17 +81,25 @@ class Accumulator:
         sums = combined(parts, self.plan.statistics) if parts[1:] else parts[0]
         self._steps[level, tuple(map(bool, sums.states))].append(sums)
 
-    def add_rows(self, level: Level, all_tables: Iterable[Tables], order: int = 0) -> None:
+    def add_rows(
+        self, level: Level, all_tables: Iterable[Tables], order: int = 0, *, to_disk: bool = False
+    ) -> None:
         for name, columns in (item for tables in all_tables for item in tables.items()):
             has_pairs = np.asarray(columns.get("n", 1)) > 0
             only = None if has_pairs.all() else np.flatnonzero(has_pairs)
-            self.add_table(name, table(_level_columns(level) | columns, only), level, order)
+            rows = table(_level_columns(level) | columns, only)
+            self.add_table(name, rows, level, order, to_disk=to_disk)
             if name == "curves":
                 self._cycles.append(columns)
 
-    def add_table(self, name: str, rows: pa.Table, level: Level = Level(), order: int = 0) -> None:
+    def add_table(
+        self, name: str, rows: pa.Table, level: Level = Level(), order: int = 0,
+        *, to_disk: bool = False,
+    ) -> None:  # fmt: skip
+        """`to_disk` is for rows that would wait in memory beside the fields being read."""
         if len(rows):
-            self._tables.append(((_rank(level), order), name, level, self._spill.keep_table(rows)))
+            kept = (self._on_disk if to_disk else self._spill).keep_table(rows)
+            self._tables.append(((_rank(level), order), name, level, kept))
 
     def add_places(self, level: Level, sums: Sums, error_map: ErrorMap, tile: int = 0) -> None:
         """The sums must be complete: each place is given once."""
@@ -110,6 +119,8 @@ class Accumulator:
     def run(self) -> Run:
         if self.error:
             raise self.error
+        while self.postponed:
+            self.postponed.pop()()
         plan, steps = self.plan, self._step_columns()
         paired = {
             level: taken(own, np.flatnonzero(own["n"]))
@@ -117,11 +128,8 @@ class Accumulator:
             if own["n"].any()
         }
         self._check(steps, paired)
-        for level, own in steps.items():
-            # A level that has nothing at all keeps its rows, so that its scores say so.
-            has_any = (own["n"] > 0) | (own["missing"] > 0)
-            only = np.flatnonzero(has_any) if paired or has_any.any() else None
-            self.add_table("steps", table(_level_columns(level) | own, only), level)
+        if steps:
+            self.add_table("steps", _table_of_steps(steps, has_pairs=bool(paired)))
         tables = concatenated(self._pieces())
         for statistic in plan.statistics:
             tables |= statistic.finished(tables)
@@ -246,6 +254,23 @@ def _rank(level: Level) -> tuple[float, str, int]:
 def _level_columns(level: Level) -> Columns:
     lead_day = level.lead_day and np.int32(level.lead_day)
     return {"layer": level.layer, "depth": level.depth, "lead_day": lead_day}
+
+
+def _table_of_steps(steps: dict[Level, Columns], *, has_pairs: bool) -> pa.Table:
+    """All levels at once: a forecast has many, and a table for each would be slow."""
+    kept = []
+    for own in steps.values():
+        has_any = (own["n"] > 0) | (own["missing"] > 0)
+        # In a run without pairs, an empty level keeps its rows, so that its scores say so.
+        kept.append(has_any if has_pairs or has_any.any() else ~has_any)
+    levels = [level for level, own in zip(steps, kept, strict=True) for _ in range(own.size)]
+    columns = {
+        "layer": [level.layer for level in levels],
+        "depth": np.array([level.depth for level in levels], float),
+        "lead_day": np.array([level.lead_day for level in levels], float),
+    }
+    columns |= joined_columns([*steps.values()])
+    return table(columns, np.flatnonzero(np.concatenate(kept)))
 
 
 def _side_by_side(all_columns: Sequence[Columns]) -> Columns:

@@ -113,7 +113,7 @@ def is_restart(path: str) -> bool:
 
 def stat_of(path: str | Path) -> FileStat:
     """A local file's own stats."""
-    status = Path(path).stat()
+    status = os.stat(path)  # noqa: PTH116 (a Path takes longer to make, and a store has many files)
     return FileStat(str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 

@@ -25,6 +25,7 @@ _FEWEST_TOTALS = 10
 _NEVER_NEGATIVE = ("precipitation", "snowfall", "surface_runoff")
 _COARSEST_PACKING = 2**-7
 _APART = 3  # times the nearest other value
+_PIECE = 200_000  # values
 
 
 class InfiniteValuesError(StrandlineError):
@@ -50,7 +51,7 @@ def _undeclared_fill(values: NDArray[Any], recipe: Recipe | None) -> float | Non
     """`recipe` converts the values, unless they are only one input of a formula."""
     if not values.size:
         return None
-    for extreme in (float(end.reduce(values, axis=None)) for end in (np.fmin, np.fmax)):
+    for extreme in _extremes(values):
         if not (extreme < 0 or extreme >= 99):
             continue
         if abs(extreme) > HUGE:
@@ -63,6 +64,17 @@ def _undeclared_fill(values: NDArray[Any], recipe: Recipe | None) -> float | Non
         if extreme <= -1 and recipe and _is_only_negative(extreme, values, recipe):
             return extreme
     return None
+
+
+def _extremes(values: NDArray[Any]) -> tuple[float, float]:
+    """A piece at a time, so that the second search finds its values in the processor's cache."""
+    pieces = [values]
+    if values.flags.c_contiguous and values.size > _PIECE:
+        pieces = np.split(values.ravel(), range(_PIECE, values.size, _PIECE))
+    lows, highs = zip(
+        *((np.fmin.reduce(p, None), np.fmax.reduce(p, None)) for p in pieces), strict=True
+    )
+    return float(np.fmin.reduce(lows)), float(np.fmax.reduce(highs))
 
 
 def _is_only_negative(code: float, values: NDArray[Any], recipe: Recipe) -> bool:

@@ -13,7 +13,6 @@ import numpy as np
 from strandline.common.errors import StrandlineError
 from strandline.common.machine import Resources
 from strandline.evaluator.execution.reuse import reuse_starts
-from strandline.evaluator.execution.scheduling import run_tasks
 from strandline.evaluator.execution.scratch import Scratch, SpillFile
 from strandline.evaluator.execution.tiles import OpenTiles, TileWork, measure_tiles
 from strandline.evaluator.execution.windows import tile_width
@@ -23,10 +22,14 @@ from strandline.evaluator.matching.time.lead_days import TimeBlock
 from strandline.evaluator.pairs import Level, Pairs, Places, Times
 from strandline.evaluator.results import Accumulator, Measurer
 from strandline.evaluator.statistics import moments
+from strandline.evaluator.statistics.statistic import Columns, Tables
 from strandline.evaluator.statistics.sums import Sums, combined
+from strandline.evaluator.tables import joined_columns, labelled
 
 if TYPE_CHECKING:
     from strandline.evaluator.execution.time_order import Outcome
+
+_MATCHUPS_AT_ONCE = 200_000
 
 
 class Collector:
@@ -49,6 +52,8 @@ class Collector:
         }
         self._pairs: dict[tuple[Matcher, Level], list[Pairs]] = defaultdict(list)
         self._spill, self._on_disk = SpillFile(scratch), SpillFile(Scratch(0, scratch.folder))
+        self._matchups: dict[Level, list[Columns]] = defaultdict(list)
+        self._gathered = 0  # their rows
         self._maps: dict[Level, Sums] = {}
         self._earlier: dict[Level, list[Sums]] = defaultdict(list)  # seasons that have passed
         self.reused: set[int] = set()
@@ -82,12 +87,32 @@ class Collector:
         for (level, by_step, by_place, rows), pairs in outcome:
             if start not in self.reused and any(by_step.states):
                 self._into.add_steps(level, [by_step])
-                self._into.add_rows(level, rows, int(by_step.items[0]))
+                others = [self._gather(level, tables) for tables in rows]
+                self._into.add_rows(level, others, int(by_step.items[0]))
             if by_place:
                 self._add_map(level, by_place)
             if pairs:
                 kept = pairs.with_arrays([self._spill.keep(array) for array in pairs.arrays])
                 self._pairs[matcher, level].append(kept)
+
+    def _gather(self, level: Level, tables: Tables) -> Tables:
+        """Take the match-ups. A table for each day's would cost more than finding them."""
+        if "matchups" not in tables:
+            return tables
+        with self._lock:
+            self._matchups[level].append(tables["matchups"])
+            self._gathered += tables["matchups"]["time"].size
+            if self._gathered > _MATCHUPS_AT_ONCE:
+                self._hand_over_matchups(to_disk=True)
+        return {name: rows for name, rows in tables.items() if name != "matchups"}
+
+    def _hand_over_matchups(self, *, to_disk: bool) -> None:
+        for level, parts in self._matchups.items():
+            columns = joined_columns(parts)
+            columns["platform"] = labelled(columns["platform"])
+            self._into.add_rows(level, [{"matchups": columns}], to_disk=to_disk)
+        self._matchups.clear()
+        self._gathered = 0
 
     def _add_map(self, level: Level, sums: Sums) -> None:
         """A season's sums go to disk when the next begins, so a year takes the room of one."""
@@ -98,17 +123,19 @@ class Collector:
             self._earlier[level].append(held.mapped(self._on_disk.keep))
         self._maps[level] = sums
 
-    def finish(self, resources: Resources) -> None:
-        if self._into.error:
-            return
+    def _hand_over(self) -> None:
+        self._hand_over_matchups(to_disk=False)
         map_of = {level.layer: own for m, own in self.plan.maps.items() for level in m.layers}
-
-        def finish_map(level: Level) -> None:
+        for level in [*self._maps]:
             earlier = (sums.mapped(lambda load: load()) for sums in self._earlier.pop(level, []))
             sums = combined([*earlier, self._maps.pop(level)], self.plan.statistics)
             self._into.add_places(level, sums, map_of[level.layer])
 
-        run_tasks([partial(finish_map, level) for level in self._maps], resources)
+    def finish(self, resources: Resources) -> None:
+        if self._into.error:
+            return
+        # A map's rows take several times the room of its sums, so they wait for the run's turn.
+        self._into.postponed.append(self._hand_over)
         while self._pairs:
             (matcher, _), blocks = self._pairs.popitem()
             assert isinstance(matcher, FixedPlaces)

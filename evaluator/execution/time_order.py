@@ -13,6 +13,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from strandline.catalog.field import Field
 from strandline.common.errors import StrandlineError
@@ -205,6 +206,12 @@ def _split(family: list[BlockWork], count: int) -> list[list[BlockWork]]:
 
 
 def _work_through(family: Sequence[BlockWork], memory: int, deliver: Deliver) -> None:
+    _take_turns(family, memory, deliver)
+    # The cache's memory came from Arrow's pool. The next family has other sizes, or another thread.
+    pa.default_memory_pool().release_unused()
+
+
+def _take_turns(family: Sequence[BlockWork], memory: int, deliver: Deliver) -> None:
     turns = sorted(((b, work) for work in family for b in work.blocks), key=lambda t: t[0].start)
     failed = set()
     with ChunkCache(turns[0][0].start, max(b.end for b, _ in turns), memory).in_use() as cache:

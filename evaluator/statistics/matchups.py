@@ -17,9 +17,9 @@ from strandline.evaluator.matching.matcher import Matcher
 from strandline.evaluator.matching.weights import keys_of
 from strandline.evaluator.pairs import Keys, Pairs
 from strandline.evaluator.statistics.statistic import Statistic, Tables
-from strandline.evaluator.tables import labelled, table
+from strandline.evaluator.tables import table
 
-MAX_ROWS = 1_000_000  # of a run, above which a sample is kept
+MAX_ROWS = 500_000  # of a run, above which a sample is kept
 MAX_ROWS_IN_DOUBLE = 100_000
 _MEASURED = ("lat", "lon", "depth", "model_value", "reference_value")
 _SEEDS = np.uint32(0x9E3779B1), np.uint32(0x85EBCA6B)
@@ -47,15 +47,17 @@ class Matchups(Statistic):
             return {}
         kept = observed.taken(chosen)
         columns = {
-            "start": pairs.times.stored_as[0].astype("datetime64[s]"),
+            "start": pairs.times.stored_as.repeat(chosen.size).astype("datetime64[s]"),
             "time": kept.time.astype("datetime64[s]"),
             "lat": kept.lat,
             "lon": kept.lon,
             "depth": kept.depth,
-            "platform": None if kept.platform is None else labelled(kept.platform),
+            "platform": np.full(chosen.size, "", object)
+            if kept.platform is None
+            else kept.platform,
             "model_value": model[chosen],
             "reference_value": kept.value,
-            "stands_for": np.int32(one_in),
+            "stands_for": np.full(chosen.size, one_in, np.int32),
         }
         return {"matchups": columns}
 
@@ -78,7 +80,7 @@ class Matchups(Statistic):
             rows = rows.append_column("stands_for", shares["stands_for"])
         for name in _MEASURED if len(rows) > MAX_ROWS_IN_DOUBLE else ():
             rows = rows.drop_columns(name).append_column(name, rows[name].cast(pa.float32()))
-        return {"matchups": rows}
+        return {"matchups": rows.unify_dictionaries()}
 
 
 def _one_in(pairs: int) -> int:
