@@ -60,7 +60,8 @@ def columns_of(rows: pa.Table) -> dict[str, Any]:
     columns: dict[str, Any] = {}
     for name, column in zip(rows.column_names, rows.columns, strict=True):
         if pa.types.is_map(column.type):
-            maps = [dict(row or ()) for row in column.to_pylist()]
+            is_blank = column.null_count == len(column)
+            maps = [] if is_blank else [dict(row or ()) for row in column.to_pylist()]
             keys = dict.fromkeys(key for row in maps for key in row)
             columns[name] = {key: np.array([row.get(key) for row in maps], float) for key in keys}
         elif pa.types.is_timestamp(column.type):
@@ -68,7 +69,7 @@ def columns_of(rows: pa.Table) -> dict[str, Any]:
         elif pa.types.is_primitive(column.type):
             columns[name] = column.to_numpy()
         elif column.null_count < len(column):
-            columns[name] = column.to_pylist()
+            columns[name] = column.to_numpy().tolist()
     return columns
 
 

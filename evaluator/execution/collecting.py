@@ -29,7 +29,7 @@ from strandline.evaluator.tables import joined_columns, labelled
 if TYPE_CHECKING:
     from strandline.evaluator.execution.time_order import Outcome
 
-_MATCHUPS_AT_ONCE = 200_000
+_MATCHUPS_AT_ONCE = 100_000
 
 
 class Collector:

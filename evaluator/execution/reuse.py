@@ -1,6 +1,5 @@
 """Take over the starts that an earlier run has scored, so that a new start costs only itself."""
 
-from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -73,11 +72,15 @@ def _present(rows: pa.Table, *names: str) -> list[str]:
 
 
 def _by_level(rows: pa.Table) -> dict[Level, Columns]:
-    numbers = defaultdict(list)
-    for number, level in enumerate(zip(*(rows[n].to_pylist() for n in Level._fields), strict=True)):
-        numbers[Level(*level)].append(number)
-    rows = rows.drop_columns(_present(rows, "run_id", "attributes", *Level._fields))
-    return {level: columns_of(rows.take(own)) for level, own in numbers.items()}
+    names = [*Level._fields]
+    numbered = rows.select(names).append_column("row", pa.array(np.arange(len(rows))))
+    groups = numbered.group_by(names, use_threads=False).aggregate([("row", "list")])
+    levels = (Level(**level) for level in groups.select(names).to_pylist())
+    rows = rows.drop_columns(_present(rows, "run_id", "attributes", *names))
+    return {
+        level: columns_of(rows.take(own.values))
+        for level, own in zip(levels, groups["row_list"], strict=True)
+    }
 
 
 def _restored_maps(
@@ -97,8 +100,9 @@ def _restored_maps(
         rows |= {name: points[level][name][of_whole] for name in EXTREMES}
         found = moments.from_columns(rows, rows["time_weight"] * cells[at])
         state = {"weight": places.weight}
+        of_row = np.array(rows["season"], object)
         for season in set(rows["season"]):
-            chosen = np.array(rows["season"]) == season
+            chosen = of_row == season
             state[season] = moments.empty(size)
             state[season][:, at[chosen]] = found[:, chosen]
         states = [state if isinstance(statistic, Errors) else {} for statistic in plan.statistics]
