@@ -1,14 +1,12 @@
-"""Run plain functions with Dask: on this machine's threads, or on a cluster."""
+"""Run plain functions on this machine's threads, or on a Dask cluster."""
 
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
-
-from dask.local import get_async
 
 from strandline.common.errors import StrandlineError
 from strandline.common.machine import Resources
@@ -25,14 +23,11 @@ def run_tasks(
     functions: Sequence[Callable[[], T]], resources: Resources, title: str = ""
 ) -> list[T]:
     """Call the functions on this process's threads. Results come in the same order."""
-    # Dask starts with the last key in alphabetical order.
-    graph = {f"task-{len(functions) - n:09d}": (function,) for n, function in enumerate(functions)}
-    with _threads(resources.workers) as pool, _progress(len(graph), title, resources) as tick:
-        callbacks = [(None, None, None, lambda *_: tick(), None)]
-        results = get_async(
-            pool.submit, resources.workers, graph, list(graph), callbacks=callbacks, chunksize=1
-        )
-    return list(results)
+    with _threads(resources.workers) as pool:
+        futures = [pool.submit(function) for function in functions]
+        for future in counted(as_completed(futures), len(futures), title, resources):
+            future.result()  # the first fault ends them all
+    return [future.result() for future in futures]
 
 
 def stop_if_abandoned() -> None:
@@ -49,6 +44,7 @@ def _threads(count: int) -> Iterator[ThreadPoolExecutor]:
             yield pool
         finally:
             abandoned.set()
+            pool.shutdown(cancel_futures=True)
 
 
 class Cluster:

@@ -87,7 +87,7 @@ def merge(first: Floats, *others: Floats) -> Floats:
 
 def base_columns(moments: Floats) -> dict[str, NDArray[Any]]:
     """The stored form: `n` and the columns `DERIVED`, NaN where undefined."""
-    columns = np.empty((len(DERIVED), moments.shape[1]))
+    columns = buffers.empty((len(DERIVED), moments.shape[1]), np.float64)
     _derive(np.ascontiguousarray(moments), columns)
     return {"n": moments[N].astype(np.int64), **dict(zip(DERIVED, columns, strict=True))}
 

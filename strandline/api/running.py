@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -16,7 +16,7 @@ from strandline.api.stand_ins import behind
 from strandline.common.errors import StrandlineError
 from strandline.common.machine import Resources
 from strandline.common.notes import note
-from strandline.metrics import all_metrics
+from strandline.metrics import all_metrics, metric_id
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -58,6 +58,8 @@ class Runner:
             for job, run in earlier.items()
             if wanted <= set(run["extra_metrics"] or ()) and not self.force
         }
+        if "metrics" in typed and len(at_hand) == len(jobs) and self._lack_a_metric(at_hand):
+            at_hand = {}  # so that the jobs are planned, which tells why it cannot apply
         results = {
             job: kept
             for job, kept in at_hand.items()
@@ -83,6 +85,14 @@ class Runner:
                 some, partial(self._tables_of, earlier), typed if len(some) == len(jobs) else ()
             )
         return [results[job] for job in jobs if job in results]
+
+    def _lack_a_metric(self, results: Mapping[Job, Result]) -> bool:
+        """Whether a metric that was named is in none of these runs."""
+        named = set(map(metric_id, self.planner.options.metrics)) - {"all"}
+        for result in results.values():
+            if named:
+                named -= set(self.warehouse.table(result.run_id, "scores")["metric"].to_pylist())
+        return bool(named)
 
     @cached_property
     def _staleness(self) -> Staleness:

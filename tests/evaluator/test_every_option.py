@@ -169,7 +169,7 @@ def test_a_metric_is_computed_or_refused(sea, kind):
     assert ("spearman" in given) == (kind not in MOVING)
     for metric in all_metrics().keys() - given:
         with pytest.raises(StrandlineError, match=f"--metric {metric} cannot apply: "):
-            scored(sea, kind, metrics=metric, force=True)
+            scored(sea, kind, metrics=metric)
 
 
 def test_an_option_that_only_some_references_can_use_is_noted(sea, notes):

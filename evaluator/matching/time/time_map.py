@@ -49,6 +49,8 @@ class TimeMap:
 
     def rows(self, start: int, stop: int) -> TimeMap:
         """The map of the steps start:stop only."""
+        if start <= 0 and stop >= self.length.size:
+            return self
         return self._only((self.row >= start) & (self.row < stop))
 
     def beginning(self, start: int, stop: int) -> TimeMap:
@@ -107,6 +109,7 @@ class TimeMap:
         return self.means(rows, sums)
 
 
+@lru_cache(maxsize=4)  # the files of a model's stations share one axis
 def time_map(
     axis: TimeAxis,
     steps: Steps,
