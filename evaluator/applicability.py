@@ -35,7 +35,7 @@ _OF_PLACES = ("phase_shift", "_amplitude", "_iav", "spatial_r")  # columns that 
 def account_for(plans: Sequence[Plan], options: Options, typed: Collection[str]) -> None:
     """Refuse what the user `typed` if no plan can use it. Note what only some cannot use.
 
-    `typed` holds the names of options and conventions.
+    `typed` holds the names of options, conventions and metrics.
     """
     plans = [plan for plan in plans if plan.matchers]
     asked = asked_for(options)
@@ -60,12 +60,12 @@ def account_for(plans: Sequence[Plan], options: Options, typed: Collection[str])
 
 
 def asked_for(options: Options) -> dict[str, str]:
-    """What departs from the defaults, as it is typed, with the name of its option or convention."""
+    """What departs from the defaults, as it is typed, with its own name."""
     plain = options.changed().keys() - {"metrics", "conventions"}
     return {
         **{flag_of(name): name for name in sorted(plain)},
         **{f"--convention {name}": name for name in options.conventions},
-        **{f"--metric {metric_id(name)}": "metrics" for name in options.metrics},
+        **{f"--metric {name}": name for name in map(metric_id, options.metrics)},
     }
 
 

@@ -19,6 +19,7 @@ from strandline.common.notes import note
 from strandline.config.options import Options, flag_of, parse_option, respelled
 from strandline.evaluator.formulas import SHIPPED, condition_of, derivations_of
 from strandline.evaluator.variables import can_derive
+from strandline.metrics import metric_id
 
 if TYPE_CHECKING:
     from strandline.config.suites import Suite
@@ -56,7 +57,8 @@ def prepare(
 ) -> Prepared:
     """Unless it `may_write`, no region set is added, and nothing is cached in the workspace."""
     given = {name: parse_option(name, value) for name, value in respelled(given).items()}
-    own = set(given) - {"conventions"} | set(given.get("conventions", ()))
+    own = set(given) - {"conventions", "metrics"} | set(given.get("conventions", ()))
+    own |= set(map(metric_id, given.get("metrics", ())))
     words, loaded = option_words(given), None
     typed = [(name, v) for name in BY_VARIABLE for v in given.get(name, ())]
     models, against, variables = map(one_or_many, (models, against, variables))

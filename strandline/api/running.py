@@ -48,8 +48,8 @@ class Runner:
     def run(self, jobs: Sequence[Job], typed: Collection[str] = ()) -> list[Result]:
         """A result for each job, in order, but for those whose fault joins the planner's.
 
-        `typed` names the options and conventions that the user gave. One that no job can use is
-        refused.
+        `typed` names the options, conventions and metrics that the user gave. One that no job can
+        use is refused.
         """
         earlier = self._earlier_runs(jobs) if jobs else {}
         wanted = set(extra_metrics(self.planner.options))
@@ -58,7 +58,7 @@ class Runner:
             for job, run in earlier.items()
             if wanted <= set(run["extra_metrics"] or ()) and not self.force
         }
-        if "metrics" in typed and len(at_hand) == len(jobs) and self._lack_a_metric(at_hand):
+        if len(at_hand) == len(jobs) and self._lack_a_metric(at_hand, typed):
             at_hand = {}  # so that the jobs are planned, which tells why it cannot apply
         results = {
             job: kept
@@ -86,9 +86,9 @@ class Runner:
             )
         return [results[job] for job in jobs if job in results]
 
-    def _lack_a_metric(self, results: Mapping[Job, Result]) -> bool:
+    def _lack_a_metric(self, results: Mapping[Job, Result], typed: Collection[str]) -> bool:
         """Whether a metric that was named is in none of these runs."""
-        named = set(map(metric_id, self.planner.options.metrics)) - {"all"}
+        named = set(map(metric_id, self.planner.options.metrics)).intersection(typed) - {"all"}
         for result in results.values():
             if named:
                 named -= set(self.warehouse.table(result.run_id, "scores")["metric"].to_pylist())

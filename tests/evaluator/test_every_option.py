@@ -164,6 +164,7 @@ def test_a_metric_is_computed_or_refused(sea, kind):
     named = (
         ["all", "crps"] + ["acc"] * (kind not in MOVING) + ["variance_ratio"] * (kind in ON_GRIDS)
     )
+    named += ["missed_score", "excess_score"]
     given = {key[2] for key in scored(sea, kind, metrics=named) if key != "places"}
     assert {"rmse", "missing", "missing_fraction", *named[1:]} <= given
     assert ("spearman" in given) == (kind not in MOVING)
