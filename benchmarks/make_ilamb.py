@@ -238,8 +238,10 @@ def reference(source: str, path: str, scale: Scale, seed: int) -> dict[str, Any]
         found = times(months := np.array([12 * first]), 12 * (last + 1 - first))
     elif source == "WOA-23":
         found = times(months := 12 * first + np.arange(12), 1, "standard")
-        found["time"][2]["climatology"] = found["time"][2].pop("bounds")
-        found["time_bnds"][1][:, 1] += round(365.25 * (last - first))
+        del found["time"][2]["bounds"]
+        found["time"][2]["climatology"] = "climatology_bnds"
+        found["climatology_bnds"] = found.pop("time_bnds")
+        found["climatology_bnds"][1][:, 1] += round(365.25 * (last - first))
     if cell:
         rows = round(180 / (cell * scale.coarsening))
         found |= cells(rows, 2 * rows)

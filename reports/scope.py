@@ -8,6 +8,7 @@ from typing import Any
 from strandline.metrics import all_metrics
 from strandline.reports.detail import Budget, Detail, Runs
 from strandline.warehouse.regions.membership import in_regions
+from strandline.warehouse.regions.region_sets import WHOLE
 from strandline.warehouse.sql_text import identifier, literal, literals
 
 PLACES_AT_ONCE = 500_000
@@ -69,6 +70,7 @@ class Scope:
             "whole_series_metrics": _listed(m.id for m in all_metrics().values() if m.compute),
             "few_metrics": _listed(detail.derived),
             "region_sets": _listed(detail.region_sets),
+            "globe_and_region_sets": _listed([WHOLE, *detail.region_sets]),
             "seasons": _listed(detail.seasons),
             "with_means": str(detail.with_means),
             "with_sources": str(detail.with_sources),

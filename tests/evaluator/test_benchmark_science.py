@@ -26,7 +26,7 @@ def test_a_map_with_no_time_is_scored_against_its_own_size(workspace, edges):
     assert found["overall_score"] == approx((expected + 1) / 2)
 
 
-def test_a_relationship_sorts_each_side_by_its_own_driver(workspace):
+def test_a_relationship_sorts_each_side_by_its_own_driver(workspace, tmp_path, monkeypatch):
     def side(rain, slope):
         rain = rain + np.zeros((24, 1, 1))
         return maps(pr=("mm day-1", rain), gpp=("g m-2 day-1", slope * rain))
@@ -39,6 +39,9 @@ def test_a_relationship_sorts_each_side_by_its_own_driver(workspace):
     (run,) = workspace.evaluate("m", against="r", relate={"gpp": "precipitation@rain"})["n"]
     (row,) = rows(workspace, "FROM relationships WHERE region = 'global'")
     assert (row["driver"], row["score"], run) == ("precipitation", approx(np.exp(-0.5)), 24 * 6)
+    monkeypatch.setattr("strandline.reports.detail.PLACES_FOR_ONE_SET", 0)  # no room for regions
+    workspace.report(tmp_path / "brief.html")
+    assert '"relationship"' in (tmp_path / "brief.html").read_text("utf-8")
 
 
 def test_ratios_are_of_means_where_their_terms_are_apart(workspace):

@@ -7,6 +7,9 @@ variables:
     range: [-50, 1000]
     spellings: &per_mass {umol kg-1: 1.025 mmol m-3, umol/kg: 1.025 mmol m-3}
     has_depth: true
+    standard_names:
+      - mole_concentration_of_dissolved_molecular_oxygen_in_sea_water
+      - moles_of_oxygen_per_unit_mass_in_sea_water
     cmip: o2
   nitrate:
     title: Nitrate
@@ -15,6 +18,9 @@ variables:
     range: [-50, 1000]
     spellings: *per_mass
     has_depth: true
+    standard_names:
+      - mole_concentration_of_nitrate_in_sea_water
+      - moles_of_nitrate_per_unit_mass_in_sea_water
     cmip: no3
   phosphate:
     title: Phosphate
@@ -23,6 +29,10 @@ variables:
     range: [-50, 100]
     spellings: *per_mass
     has_depth: true
+    standard_names:
+      - mole_concentration_of_phosphate_in_sea_water
+      - mole_concentration_of_dissolved_inorganic_phosphorus_in_sea_water
+      - moles_of_phosphate_per_unit_mass_in_sea_water
     cmip: po4
   silicate:
     title: Silicate
@@ -31,6 +41,10 @@ variables:
     range: [-50, 1000]
     spellings: *per_mass
     has_depth: true
+    standard_names:
+      - mole_concentration_of_silicate_in_sea_water
+      - mole_concentration_of_dissolved_inorganic_silicon_in_sea_water
+      - moles_of_silicate_per_unit_mass_in_sea_water
     cmip: si
     names: [sio3]
   alkalinity:
@@ -40,6 +54,8 @@ variables:
     range: [-50, 10000]
     spellings: *per_mass
     has_depth: true
+    standard_names:
+      - sea_water_alkalinity_expressed_as_mole_equivalent
     cmip: talk
   dissolved_inorganic_carbon:
     title: Dissolved inorganic carbon
@@ -48,6 +64,8 @@ variables:
     range: [-50, 10000]
     spellings: *per_mass
     has_depth: true
+    standard_names:
+      - mole_concentration_of_dissolved_inorganic_carbon_in_sea_water
     cmip: dissic
   chlorophyll:
     title: Chlorophyll
@@ -56,5 +74,9 @@ variables:
     range: [-5, 1000]
     spellings: {ug kg-1: 1.025 mg m-3, ug/kg: 1.025 mg m-3}
     has_depth: true
+    standard_names:
+      - mass_concentration_of_chlorophyll_in_sea_water
+      - mass_concentration_of_chlorophyll_a_in_sea_water
+      - mass_concentration_of_phytoplankton_expressed_as_chlorophyll_in_sea_water
     cmip: chl
     names: [chla]

@@ -163,6 +163,7 @@ variables:
     range: [0, 2]
     share_of_cell: true
     standard_names: [burned_area_fraction]
+    shared_standard_names: [area_fraction]
     cmip: burntFractionAll
     openbench: [Burned_Area]
   carbon_dioxide:

@@ -125,6 +125,7 @@ variables:
     unit: m
     range: [0, 12000]
     cell_method: maximum
+    shared_standard_names: [ocean_mixed_layer_thickness_defined_by_sigma_t]
     cmip: mlotstmax
     names: [omlmax]
   temperature_gradient:
