@@ -18,7 +18,7 @@ def steps(count, frequency, start="2001-01-01"):
 
 def write(path, dataset, edges):
     """Save a dataset whose `time` dimension runs over the intervals between `edges`."""
-    days = (edges - edges[0]).days.to_numpy(float)
+    days = ((edges - edges[0]) / pd.Timedelta("1D")).to_numpy()
     time = {"units": f"days since {edges[0]:%Y-%m-%d}", "bounds": "time_bounds"}
     dataset = dataset.assign_coords(time=("time", (days[:-1] + days[1:]) / 2, time))
     dataset["time_bounds"] = (("time", "end"), np.column_stack([days[:-1], days[1:]]))

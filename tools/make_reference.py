@@ -8,6 +8,7 @@ from pathlib import Path
 from textwrap import dedent, fill
 
 import click
+import yaml
 
 from strandline import (
     EvaluationError,
@@ -37,6 +38,16 @@ with any release. Notes go to the logger `"strandline"`."""
 SYMBOLS = """s is the model, o the reference and e = s − o. μ is a weighted mean, and σ a standard
 deviation with ddof 0. α = σs/σo, β = μs/μo and γ = α/β. A metric is NULL where a divisor is 0 or a
 stated condition fails. [Methods](../methods.md#from-places-to-one-number) explains the headline."""
+SUPPORTED = """# Supported models and formats
+
+Strandline reads any model that follows the CF conventions or uses CMIP's names. For the models
+below, it also knows their own names, units, signs and time stamps. To add another, write
+[a short profile](../extending.md#a-model-one-yaml-file).
+[Limits](../limits.md#what-is-not-supported) lists what is not supported.
+
+Where the table says "no", no real file was tried, so read the summary of `ingest` with extra care.
+[Profiles](profiles.md) has each model's variables, any that were checked in another way, and
+the reference products."""
 
 
 def table(rows: Iterable[Mapping[str, object]]) -> str:
@@ -135,11 +146,27 @@ def python() -> str:
     return "\n".join(lines)
 
 
+def supported() -> str:
+    formats = yaml.safe_load(Path(__file__).with_name("supported_formats.yaml").read_text("utf-8"))
+    rows = [
+        (name, "Format", "yes" if group == "tried" else "no", checked)
+        for group, own in formats.items()
+        for name, checked in own.items()
+    ]
+    for row in sorted(profile_rows(), key=lambda row: row["profile"].lower()):
+        if row["role"] == "model":
+            usual = row["checked against"].partition("; for ")[0]
+            rows.append((f"`{row['profile']}`", row["title"], row["tried"], usual))
+    columns = ("name", "what it is", "real files tried", "checked against")
+    return f"{SUPPORTED}\n\n{table(dict(zip(columns, row, strict=True)) for row in rows)}"
+
+
 def pages() -> dict[str, str]:
     written = {
         "commands": commands(),
         "metrics": metrics(),
         "python": python(),
+        "supported": supported(),
         "views": views_markdown(),
         "variables": f"# Variables\n\n{table(variable_rows())}",
         "profiles": f"# Profiles of models and references\n\n{table(profile_rows())}",

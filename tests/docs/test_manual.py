@@ -5,66 +5,53 @@ import inspect
 import re
 import runpy
 import shlex
-import shutil
 
 import click
 import pytest
-from click.testing import CliRunner
 
 from strandline import Workspace
 from strandline.catalog.registry import Registry
 from strandline.cli import main
 from strandline.config.suites import load_suite
-from support.manual import PAGES, ROOT, blocks, named_file
+from support.manual import PAGES, ROOT, RUN, blocks, named_file, needs_the_demo, run_page, shows
 
 REFERENCE = runpy.run_path(str(ROOT / "tools" / "make_reference.py"))
 ALL_PAGES = [*PAGES, *sorted(ROOT.glob("*.md"))]
-RUN, LOADED = "sh sql python", "yaml jsonc fortran"
+LOADED = "yaml jsonc fortran"
 
 
 def each(pages):
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.stem)
 
 
-def run_python(text):
-    if "dask_jobqueue" in text:  # it needs a cluster
-        for call in ast.walk(ast.parse(text)):
-            if isinstance(call, ast.Call) and ast.unparse(call.func).startswith("Workspace()."):
-                accepted = inspect.signature(getattr(Workspace, call.func.attr)).parameters
-                assert {keyword.arg for keyword in call.keywords} <= accepted.keys()
-    else:
-        exec(text, {"workspace": Workspace()})
-
-
 @each([page for page in PAGES if blocks(page, RUN)])
-def test_a_page_runs_as_typed(page, demo, tmp_path, monkeypatch):
-    """A tutorial starts with no workspace, and any other page in a copy of the demo's."""
-    shutil.copytree(demo.path, tmp_path / "strandline-demo")
-    is_tutorial = page.stem.startswith("tutorial")
-    if not is_tutorial and blocks(page, "python"):
-        inputs = shutil.ignore_patterns("data", "*.html")
-        shutil.copytree(demo.path, tmp_path / "strandline-workspace", ignore=inputs)
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("STRANDLINE_WORKSPACE", "" if is_tutorial else "strandline-demo")
-    for language, text in blocks(page, RUN):
-        if named_file(text):  # test_extending.py installs and tries those
-            continue
-        if language == "sql":
-            assert len(Workspace().sql(text).columns), text
-        elif language == "python":
-            run_python(text)
-        else:
-            for line in text.replace("\\\n", " ").splitlines():
-                program, *words = shlex.split(line, comments=True)
-                result = CliRunner().invoke(main, words, catch_exceptions=False)
-                expected = ("strandline", int(line.endswith("# exits 1")))
-                assert (program, result.exit_code) == expected, f"{line}\n{result.output[-900:]}"
+def test_a_page_runs_and_prints_what_it_shows(page, request, tmp_path):
+    demo = request.getfixturevalue("demo").path if needs_the_demo(page) else None
+    for block, printed in run_page(page, tmp_path, demo):
+        assert block[3] and shows(block[3], printed), (
+            f"See tools/run_guides.py. Printed:\n{printed}"
+        )
+
+
+def test_output_may_be_cut_but_not_changed():
+    printed = "model  bias  id\n-----\nalder  0.25  x1\nbirch  0.5  x2\n"
+    assert shows("model bias ...\nbirch 0.5 ...\n", printed)
+    assert not shows("model bias ...\nalder 0.2 ...\n", printed)
+    assert not shows("birch ...\nalder ...\n", printed)
+
+
+def test_the_example_on_a_cluster_names_real_options():
+    ((_, text),) = blocks("clusters.md", "python")
+    for call in ast.walk(ast.parse(text)):
+        if isinstance(call, ast.Call) and ast.unparse(call.func).startswith("Workspace()."):
+            accepted = inspect.signature(getattr(Workspace, call.func.attr)).parameters
+            assert {keyword.arg for keyword in call.keywords} <= accepted.keys()
 
 
 def parse(line):
     """Raise what the command line would for a wrong command, option or choice. Nothing is run."""
     command, context = main, None
-    words = shlex.split(line.partition(" < ")[0], comments=True)[1:]
+    words = shlex.split(re.sub(r" < [\w./-]+$", "", line), comments=True)[1:]
     while isinstance(command, click.Group):
         context = click.Context(command, context)
         _, (name, *words), _ = command.make_parser(context).parse_args(words)

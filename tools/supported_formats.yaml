@@ -1,0 +1,28 @@
+# The formats of docs/reference/supported.md: a name, then what its reader was checked against.
+# Those that were not tried on real files are under `untried`.
+tried:
+  NetCDF 3 and 4: Output of the models below, and the netCDF4 library
+  GRIB: GRIB 1 files of ECMWF, on regular and reduced Gaussian grids
+  CSV and other text tables: Files of the networks below
+  Workbooks: An .xlsx file of FLUXNET data
+  FLUXNET2015: A published monthly file
+  AmeriFlux BASE: A published file
+  PLUMBER2: Published files
+  REddyProc: Its example file
+  ISMN: Published files, with a header and in the CEOP format
+  USGS and CAMELS: Published files
+  Caravan: A published NetCDF file
+  mHM's gauges: A model's own file
+  NDBC: Published files, recent and archived
+  Argo core profiles: Published files, of one cycle and of a whole float
+  Copernicus In Situ, format 1: Published files
+  IMOS and SeaDataNet: Published files
+  Along-track altimetry: A file of Sentinel-3A
+  GODAE Class 4: A file of GIOPS
+untried:
+  Zarr 2 and 3: Stores that xarray and zarr write
+  Parquet: Files that pyarrow writes
+  GRDC: Files written to its layout
+  Copernicus In Situ, format 2: Imitations
+  ILAMB's and IOMB's downloads: A local server, and imitations of the files
+  OceanBench's stores: Its source code, and a local imitation
