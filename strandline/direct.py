@@ -141,7 +141,7 @@ class Objective:
 
     Examples
     --------
-    >>> kge = strandline.Objective(first_guess, gauges, metric="kge")
+    >>> kge = strandline.Objective(first_guess, gauges, metric="kge", variable="streamflow")
     >>> scipy.optimize.minimize(lambda p: -kge(run_model(*p)), [0.5, 10], method="Nelder-Mead")
     """
 

@@ -12,7 +12,7 @@ from strandline.api.in_memory import is_bounds, lacks_pairs, scored
 from strandline.api.planning import Job
 from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io.held import is_frame, is_in_memory
-from strandline.catalog.io.tables.frames import open_frame
+from strandline.catalog.io.tables.frames import open_frame, value_names
 from strandline.common.errors import StrandlineError
 from strandline.common.machine import Resources
 from strandline.evaluator.execution.executor import execute
@@ -54,9 +54,7 @@ class Template:
         arrays = {
             n: (own.dims, table.read(n), dict(own.attrs)) for n, own in table.variables.items()
         }
-        (name,) = (
-            n for n, own in table.variables.items() if "time" in own.dims[:2] and _is_value(n)
-        )
+        (name,) = value_names(table)
         self._order = np.nan_to_num(probe.read(name), nan=-1).astype(np.int64)
         return xr.Dataset(arrays, attrs=dict(table.attrs)).set_coords(arrays.keys() - {name})
 
@@ -72,6 +70,8 @@ class Template:
             like = array if self._frame is None else self._frame
             own = _in_order(own, like) if hasattr(own, "dims") or is_frame(own) else own
             own = np.ma.filled(own.astype(float), np.nan) if np.ma.isMA(own) else np.asarray(own)
+            if own.shape == tuple(size for size in like.shape if size != 1):
+                own = own.reshape(like.shape)  # such as a plain series for one gauge
             if own.shape != like.shape:
                 raise StrandlineError(f"The array has the shape {own.shape}, not {like.shape}.")
             if self._order is not None:
@@ -80,10 +80,6 @@ class Template:
 
     def has_infinite_values(self) -> bool:
         return any(np.isinf(array.values).any() for array in self._arrays.values())
-
-
-def _is_value(name: str) -> bool:
-    return not name.startswith("time")
 
 
 def _in_order(labelled: Any, like: Any) -> Any:

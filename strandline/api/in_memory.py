@@ -23,6 +23,8 @@ from strandline.catalog.entries.from_intake import from_intake
 from strandline.catalog.entries.transient import NO_WORKSPACE, TransientCatalog
 from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io.held import is_frame, is_in_memory
+from strandline.catalog.io.tables.frames import open_frame, value_names
+from strandline.catalog.registry.formula import quoted
 from strandline.common.errors import StrandlineError
 from strandline.common.names import one_or_many
 from strandline.common.schema import Run
@@ -111,16 +113,18 @@ def _naming(source: Any, variable: str, options: IngestOptions) -> dict[str, Any
     """The ingest options that read the data's only values as this variable."""
     if hasattr(source, "data_vars"):
         names = [name for name, array in source.data_vars.items() if not is_bounds(name, source)]
-    elif not is_frame(source) or source.ndim == 1:
+    elif not is_frame(source):
         names = [source.name or "value"]
-    elif isinstance(source.index, pd.DatetimeIndex | pd.PeriodIndex) and source.shape[1] > 1:
+    elif source.ndim == 1 or source.shape[1] == 1:  # its heading may be a station's id
+        names = value_names(open_frame("the DataFrame", source, options.settings))
+    elif isinstance(source.index, pd.DatetimeIndex | pd.PeriodIndex):
         return {
             "variables": {variable: "value"},
             "settings": {"layout": "wide", **options.settings},
         }
     else:
         names = list(source.select_dtypes("number").columns)
-    return {"variables": {variable: names[0]}} if len(names) == 1 else {}
+    return {"variables": {variable: quoted(str(names[0]))}} if len(names) == 1 else {}
 
 
 def is_bounds(name: Any, data: Any) -> bool:

@@ -75,6 +75,19 @@ def test_objective_scores_each_new_array(form, metric, peer):
     np.testing.assert_array_equal(first, runoff(0.3, 0.3))
 
 
+@pytest.mark.parametrize(
+    "gauges", [["London", "Latrobe", "east"], ["Longview"], ["01013500"], [42], ["Fulda-2"]]
+)
+def test_a_gauge_may_have_any_name(gauges):
+    def named(values):
+        return frame(values).iloc[:, : len(gauges)].set_axis(gauges, axis=1)
+
+    result = strandline.score(named(RAIN + 2), named(RAIN), variable="streamflow")
+    assert result.scores.set_index("metric").value["bias"] == pytest.approx(2)
+    bias = strandline.Objective(named(RAIN), named(RAIN), "bias", variable="streamflow")
+    assert bias(RAIN[:, : len(gauges)].squeeze() + 3) == pytest.approx(3)
+
+
 def test_objective_in_an_optimiser():
     kge = strandline.Objective(
         array(runoff(0.3, 0.3)), array(runoff(0.6, 0.8)), variable="streamflow"

@@ -7,12 +7,22 @@ import pyarrow.parquet as pq
 from strandline.catalog.io.memory import MemoryFile
 from strandline.catalog.io.tables.layouts import arrange
 from strandline.catalog.io.tables.parquet import ParquetTable
+from strandline.catalog.io.tables.roles import NAMES, split_heading, squeezed
 from strandline.catalog.settings import Settings
 from strandline.common.errors import StrandlineError
+
+# Columns that describe a place, and so are not in the unit of the values.
+_OF_PLACE = ("lat", "lon", "depth", "elevation", "drainage_area", "utc_offset")
 
 
 def open_frame(path: str, data: pd.DataFrame | pd.Series, settings: Settings) -> MemoryFile:
     return arrange(ParquetTable(path, as_parquet(data), settings))
+
+
+def value_names(frame: MemoryFile) -> list[str]:
+    """The variables of an opened frame that hold its values."""
+    along_time = (name for name, own in frame.variables.items() if "time" in own.dims[:2])
+    return [name for name in along_time if not name.startswith("time")]
 
 
 def as_parquet(data: pd.DataFrame | pd.Series) -> pa.Buffer:
@@ -37,4 +47,5 @@ def as_parquet(data: pd.DataFrame | pd.Series) -> pa.Buffer:
 
 def _is_value(field: pa.Field) -> bool:
     is_number = pa.types.is_floating(field.type) or pa.types.is_integer(field.type)
-    return is_number and not field.name.lower().startswith(("lat", "lon", "depth"))
+    name = squeezed(split_heading(field.name)[0])
+    return is_number and not any(name in NAMES[role] for role in _OF_PLACE)
