@@ -152,7 +152,7 @@ class Sampler:
     def _scored_again(self, runs: Sequence[StoredRun]) -> list[StoredRun]:
         if self.rescore is None:
             raise NotComparableError(
-                "The samples differ. `strandline compare` or `leaderboard` scores the common one."
+                "The samples differ. `strandline compare` of the two scores the common one."
             )
         try:
             run_ids = self.rescore(runs)
