@@ -4,6 +4,7 @@ import glob
 import os
 import re
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatch
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
@@ -107,6 +108,21 @@ def list_files(sources: Sequence[str]) -> list[FileStat]:
     return sorted(found.values())
 
 
+def would_list(source: str, file: Path) -> bool:
+    """Whether a file that is not yet written would be among those of a local folder or glob."""
+    for path in (file, *file.parents) if is_data_file(file) else ():
+        if path.name.startswith(".") or _is_workspace(path):
+            return False
+        matches = fnmatch(str(path), source.replace("**/", "*")) if "**" in source else False
+        if matches or path == Path(source) or path.match(source):
+            return True
+    return False
+
+
+def _is_workspace(folder: Path) -> bool:
+    return (folder / "catalog").exists() and (folder / "runs").exists()
+
+
 def is_restart(path: str) -> bool:
     return _RESTART.search(PurePath(path).name) is not None
 
@@ -168,7 +184,7 @@ def _walk(path: Path, seen: set[tuple[int, int]], depth: int = 0) -> Iterator[Pa
     names = {child.name for child in path.iterdir()}
     if names & set(ZARR_METADATA):
         yield path
-    elif not {"catalog", "runs"} <= names:  # a workspace holds no input
+    elif not _is_workspace(path):  # which holds no input
         for name in sorted(names):
             if not name.startswith("."):
                 yield from _walk(path / name, seen, depth + 1)

@@ -1,4 +1,4 @@
-"""No result is written over an input, or over what the workspace stores."""
+"""No result is written over an input or among inputs, or over what the workspace stores."""
 
 import os
 from contextlib import suppress
@@ -21,7 +21,27 @@ def output_path(stores: Stores, output: str | os.PathLike[str]) -> Path:
         raise StrandlineError(f"{path} belongs to the workspace. Name another file.")
     if path.is_file() and (label := _dataset_of(stores, real)):
         raise StrandlineError(f"{path} is an input of {label}. Name another file.")
+    if label := _future_reader_of(stores, path):
+        raise StrandlineError(
+            f"{path} would be read as a file of {label} from now on. Name another folder."
+        )
     return path
+
+
+def _future_reader_of(stores: Stores, path: Path) -> str | None:
+    """Folders and globs are listed anew by each command, so a result there would become data."""
+    from strandline.catalog.cf.survey import is_table
+    from strandline.catalog.entries.files import absolute, is_url, list_files, would_list
+
+    file = Path(absolute(path))
+    owners = {source: entry.label for entry in stores.catalog.entries() for source in entry.sources}
+    for source, label in owners.items():
+        if not is_url(source) and would_list(source, file):
+            with suppress(StrandlineError):  # its files are gone
+                # A table beside other formats is left out.
+                if not is_table(str(file)) or all(is_table(f.path) for f in list_files([source])):
+                    return label
+    return None
 
 
 def _dataset_of(stores: Stores, file: Path) -> str | None:

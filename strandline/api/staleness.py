@@ -75,6 +75,14 @@ class Staleness:
                 return f"The files of {entry.label} are no longer those that were scored."
         return None
 
+    def has_lost_files(self, run: Header) -> bool:
+        """Whether a file that the run read has changed, gone, or left the catalog."""
+        datasets = self._datasets(run)
+        own = {"reference"} if "role" in (run["details"] or {}) else {"model", "reference"}
+        return not own <= dict(datasets).keys() or any(
+            self._difference(run, role, entry).lacks_some for role, entry in datasets
+        )
+
     def _datasets(self, run: Header) -> list[tuple[str, Entry]]:
         """Those that are still in the catalog, by role. A baseline's source is its model."""
         labels = [("reference", _label(run["reference"], run["reference_version"]))]

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import datetime
+from operator import itemgetter
 from typing import Any
 
 from strandline.api.stores import Stores
 from strandline.common.errors import StrandlineError
+from strandline.common.notes import note
 
 
 def run_rows(
@@ -34,6 +36,13 @@ def remove_runs(
     from strandline.warehouse.storage.upkeep import remove_run
 
     chosen = _chosen_runs(stores, run_ids, models, before, superseded)
+    if superseded and (kept := _irreplaceable(stores, chosen)):
+        note(
+            f"Superseded runs that are kept: {len(kept)}. Their files have changed or gone, so "
+            "they cannot be made again. To remove them, give their ids, which "
+            "`strandline runs list --superseded` shows."
+        )
+        chosen = [run_id for run_id in chosen if run_id not in kept]
     return {i: remove_run(stores.warehouse.layout, i, dry_run=dry_run) for i in chosen}
 
 
@@ -88,3 +97,22 @@ def _chosen_runs(
         return sorted({find_run(stores.warehouse.layout, prefix) for prefix in run_ids})
     rows = run_rows(stores, models=models, before=before, superseded=superseded)
     return [row["run_id"] for row in rows]
+
+
+def _irreplaceable(stores: Stores, run_ids: Sequence[str]) -> set[str]:
+    """The runs that are the last record of files which are no longer there."""
+    from strandline.api.input_files import InputFiles
+    from strandline.api.staleness import NEEDED, Staleness
+
+    rule = Staleness(InputFiles(stores.catalog, stores.warehouse))
+    runs = stores.warehouse.headers(NEEDED)
+    made_from = itemgetter(
+        "model", "version", "reference", "reference_version", "variable", "protocol",
+        "model_digest", "reference_digest",
+    )  # fmt: skip
+    going = set(run_ids)
+    recorded = {made_from(run) for run in runs if run["run_id"] not in going}
+    # Of runs that repeat each other, the newest is record enough.
+    last = {made_from(run): run for run in runs if made_from(run) not in recorded}
+    rule.files.load(run["run_id"] for run in last.values())
+    return {run["run_id"] for run in last.values() if rule.has_lost_files(run)}

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from strandline import Workspace
+from strandline import StrandlineError, Workspace
 from strandline.warehouse.storage import index, upkeep
 from support.samples import tower
 from support.stored_runs import commit
@@ -32,6 +32,25 @@ def test_no_command_writes_over_an_input(workspace, cli, tmp_path, words):
     before = file.read_bytes()
     assert "is an input of m" in cli(*words, f"{file.parent}/../output/m.nc", exit_code=2).stderr
     assert file.read_bytes() == before
+
+
+@pytest.mark.parametrize("source", ["output", "output/*.nc", "out*", "**/*.nc"])
+def test_no_result_becomes_an_input(workspace, tmp_path, source):
+    (folder := tmp_path / "output").mkdir()
+    tower([1, 2]).to_netcdf(folder / "m.nc")
+    workspace.ingest("m", tmp_path / source, role="model")
+    with pytest.raises(StrandlineError, match="would be read as a file of m"):
+        workspace.output_path(folder / "pairs.nc")
+    for harmless in (folder / "report.html", folder / "scores.csv"):
+        assert workspace.output_path(harmless) == harmless
+
+
+def test_no_table_is_written_among_a_datasets_tables(workspace, tmp_path):
+    (folder := tmp_path / "output").mkdir()
+    (folder / "m.csv").write_text("date,streamflow (m3/s)\n2001-01-01,1\n2001-01-02,2\n")
+    workspace.ingest("m", folder, role="model")
+    with pytest.raises(StrandlineError, match="would be read as a file of m"):
+        workspace.export_query("SELECT 1", folder / "scores.csv")
 
 
 def test_removing_a_dataset_keeps_its_copy_from_memory(workspace):

@@ -43,6 +43,18 @@ def test_changed_output_is_not_ranked_on_its_old_scores(workspace, cli, write):
     assert ranks(workspace) == {"b": 1, "c": 2, "a": 3}
 
 
+def test_a_superseded_run_is_kept_if_it_cannot_be_made_again(workspace, write, tmp_path):
+    workspace.evaluate("a", "c", force=True)
+    write("a", 9)
+    workspace.ingest("b", tmp_path / "b.nc", role="model", units={"latent_heat": "0.5 W m-2"})
+    workspace.evaluate("a", "b")
+    (tmp_path / "c.nc").unlink()
+    assert len(workspace.remove_runs(superseded=True)) == 3  # a repeat of a, one of c, and b's
+    (kept,) = workspace.runs(superseded=True).itertuples()
+    assert kept.model == "a"
+    assert list(workspace.remove_runs(kept.run_id)) == [kept.run_id]
+
+
 def test_a_run_stands_when_its_files_are_gone_or_belong_to_a_later_model(workspace, write):
     write("b", 9).unlink()
     workspace.ingest("d", write("a", 4), role="model")
