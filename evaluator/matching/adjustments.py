@@ -10,7 +10,6 @@ import numpy as np
 from strandline.catalog.field import Field
 from strandline.catalog.registry.plausible import check_plausible
 from strandline.common.errors import StrandlineError
-from strandline.config.events import Event
 from strandline.config.options import Options
 from strandline.config.relations import Relation
 from strandline.evaluator.matching.time.steps import Steps
@@ -36,13 +35,6 @@ def adjustments_for(
         year = 360 if steps.calendar == "360_day" else 365
         lengths: dict[str, Any] = {"step_length": steps.step.length, "year": year}
         found.append(partial(series.without_short_records, min_years=options.min_years, **lengths))
-    rule = options.events.get(variable.id)
-    is_of_record = rule and model.is_forecast and Event.parse(rule).is_quantile
-    if is_of_record and (options.where or options.anomaly != "none"):
-        raise StrandlineError(
-            "A forecast's --event takes its quantile from the reference's whole record, which "
-            "--where and --anomaly do not change. Give the threshold as a value."
-        )
     if changes_values(options):
         _refuse_conflicts(model, options)
         found.append(partial(_checked, model, reference))

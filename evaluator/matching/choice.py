@@ -11,6 +11,7 @@ from strandline.catalog.field import Field, Observations
 from strandline.catalog.space import Stations
 from strandline.common.errors import StrandlineError
 from strandline.config.boxes import GLOBE, parse_region
+from strandline.evaluator.formulas import condition_of
 from strandline.evaluator.matching.common_ground import common_ground
 from strandline.evaluator.matching.conditions import with_condition
 from strandline.evaluator.matching.depth import Layer, at_layer, choose_layers
@@ -231,6 +232,7 @@ def _refuse_hindsight(models: Sequence[Dataset], fields: Sequence[Field], climat
 
 def _at_observations(request: Request, observed: Observations, inputs: Inputs) -> Matcher:
     from strandline.evaluator.matching.depth_bins import Selection, bins_of
+    from strandline.evaluator.matching.moving_conditions import RowCondition
     from strandline.evaluator.matching.observations import MovingObservations
 
     options, offshore = inputs.options, None
@@ -242,13 +244,16 @@ def _at_observations(request: Request, observed: Observations, inputs: Inputs) -
     bins = bins_of(options.rules.bins.get(request.variable, {}), options.depths)
     box = GLOBE if inputs.region else parse_region(options.region)
     selection = Selection(bins, box, inputs.region, offshore)
+    formula = condition_of(options)
+    condition = RowCondition(formula, observed, bins, request, inputs) if formula else None
     if any(model.kind == "observations" for model in request.models):
-        return MovingObservations(_carrier(request, observed, inputs), [], 0, selection, options)
+        carrier = _carrier(request, observed, inputs)
+        return MovingObservations(carrier, [], 0, selection, options, condition)
     streams = _model_streams(request, observed.variable.unit, inputs)
     models = [choose_streams([own], replace(options, step="coarser"))[0] for own in streams]
     models = [_dated(model, observed) for model in models]
     own = list(request.models).index(request.model)
-    return MovingObservations(observed, models, own, selection, options)
+    return MovingObservations(observed, models, own, selection, options, condition)
 
 
 def _dated(model: Field, observed: Observations) -> Field:

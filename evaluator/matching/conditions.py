@@ -1,4 +1,4 @@
-"""Find the steps and places, or the observations, for which `--where` holds."""
+"""Find the steps and fixed places for which `--where` holds."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strandline.catalog.calendars import DAY, Ints, month_of, month_start
-from strandline.catalog.field import Field, ObservationRows
+from strandline.catalog.field import Field
 from strandline.catalog.registry.arithmetic import compute
 from strandline.catalog.registry.formula import Node
 from strandline.catalog.space import Floats, Space, unit_vectors
@@ -71,31 +71,31 @@ class Condition:
         for name in set(self.formula.names()).intersection(TIME_NAMES):
             if name == "daytime":
                 sun = sun_direction(real_times(middle, steps.calendar).astype(float))
-                known[name] = _is_above_0(sun @ unit_vectors(*positions(self.space, points)).T)
+                known[name] = is_above_0(sun @ unit_vectors(*positions(self.space, points)).T)
             elif name == "local_hour":
                 known[name] = solar_hour(middle[:, None] * 1.0, positions(self.space, points)[1])
             else:
-                known[name] = _date_part(name, middle, steps.calendar)[:, None]
+                known[name] = date_part(name, middle, steps.calendar)[:, None]
         first, *others = (
-            _holds(self.formula, known | {name: s.mean(values_of) for name, s in own.items()})
+            holds(self.formula, known | {name: s.mean(values_of) for name, s in own.items()})
             for own in self.sides
         )
         return np.logical_and.reduce([first, *others]) if others else first
 
 
-def _is_above_0(values: Floats) -> Floats:
+def is_above_0(values: Floats) -> Floats:
     """1 or 0, and NaN for a station that has no position."""
     return np.heaviside(values, 0, out=values)
 
 
-def _date_part(name: str, times: Ints, calendar: str) -> Ints:
+def date_part(name: str, times: Ints, calendar: str) -> Ints:
     months = month_of(calendar, times)
     if name == "doy":
         return (times - month_start(calendar, months - months % 12)) // DAY + 1
     return months % 12 + 1 if name == "month" else months // 12 + 1970
 
 
-def _holds(formula: Node, values: Mapping[str, Values]) -> Mask:
+def holds(formula: Node, values: Mapping[str, Values]) -> Mask:
     dims = dict.fromkeys(values, ("step", "place"))
     return np.abs(compute(formula, dims, lambda name, _: values[name])) > 0
 
@@ -178,32 +178,6 @@ def _require_fine_steps(formula: Node, ground: CommonGround, options: Options) -
 def selects_by_model(request: Request, options: Options) -> bool:
     """Whether the model's own values choose the pairs on which it is scored."""
     operands = operands_of(condition_of(options)).values()
-    owners = (owner_of(operand, request.model, request).entry for operand in operands)
+    others = (operand for operand in operands if operand.owner != REFERENCE)
+    owners = (owner_of(operand, request.model, request).entry for operand in others)
     return any(owner.label == request.model.entry.label for owner in owners)
-
-
-def condition_at_observations(variable: str, options: Options) -> Node | None:
-    formula = condition_of(options)
-    for name, operand in operands_of(formula).items():
-        if operand.owner not in (MODEL, REFERENCE) or operand.variable != variable:
-            raise StrandlineError(
-                f"--where cannot read {name} at observations that move. It knows their times, "
-                f"reference.{variable} and model.{variable}."
-            )
-    return formula
-
-
-def holds_at(formula: Node, rows: ObservationRows, model: Values) -> Mask:
-    """For each observation, given the model's value there."""
-    known: dict[str, Values] = {}
-    for name in formula.names():
-        if name == "daytime":
-            both = sun_direction(rows.time * 1.0) * unit_vectors(rows.lat, rows.lon)
-            known[name] = _is_above_0(both.sum(axis=1))
-        elif name == "local_hour":
-            known[name] = solar_hour(rows.time * 1.0, rows.lon)
-        elif name in TIME_NAMES:
-            known[name] = _date_part(name, rows.time, "standard")
-        else:
-            known[name] = model if Operand.named(name).owner == MODEL else rows.value
-    return _holds(formula, {name: values[None] for name, values in known.items()})[0]

@@ -69,7 +69,8 @@ class FixedPlaces(Matcher):
         self.adjustments[:0] = removals
         self.is_detided = tide_gauges.is_detided(variable.id, self.kind, options)
         is_anomaly = variable.aggregation == "anomaly" or options.anomaly != "none"
-        self.changes_reference = bool(removals) or is_anomaly
+        is_remade = sides[0].formula or (ground.condition and ground.paired_means)
+        self.changes_reference = bool(removals or is_anomaly or is_remade)
         self.of_model = self._own.members[0]
         if (onto_places := self.of_model.mappings[0].space_map).starts is not None:
             self.details["model_grid"] = describe_space(self.model.space)

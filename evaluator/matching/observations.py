@@ -13,9 +13,9 @@ from strandline.catalog.space import Grid, Stations
 from strandline.common.errors import StrandlineError
 from strandline.config.options import Options
 from strandline.evaluator.matching.alignment import parts_by_start
-from strandline.evaluator.matching.conditions import condition_at_observations, holds_at
 from strandline.evaluator.matching.depth_bins import Bin, Selection
 from strandline.evaluator.matching.matcher import Matcher, stamps_of
+from strandline.evaluator.matching.moving_conditions import RowCondition
 from strandline.evaluator.matching.sampling import Sampler
 from strandline.evaluator.matching.time.lead_days import TimeBlock, by_start
 from strandline.evaluator.matching.time.steps import period_in, span
@@ -38,11 +38,11 @@ class MovingObservations(Matcher):
 
     def __init__(
         self, observed: Observations, models: Sequence[Field], own: int, selection: Selection,
-        options: Options,
+        options: Options, condition: RowCondition | None = None,
     ) -> None:  # fmt: skip
         super().__init__(models[own] if models else observed, observed)
         self._selection, self._own, self._rules = selection, own, options.rules
-        self._condition = condition_at_observations(observed.variable.id, options)
+        self._condition = condition
         self.keeps_matchups = len(models) <= 1  # no view shows those of a common sample
         self._period = period_in("standard", options.period)
         bins = selection.bins if observed.has_depth else []
@@ -85,7 +85,8 @@ class MovingObservations(Matcher):
     def stamps(self, blocks: Sequence[TimeBlock]) -> list[Any]:
         stamp = self.reference.stamp
         of_rows = stamp(blocks[0].start, blocks[-1].end) if stamp else None
-        return [of_rows, *stamps_of(self._parts(blocks[0].time), blocks)]
+        of_condition = self._condition.stamps(blocks) if self._condition else []
+        return [of_rows, *stamps_of(self._parts(blocks[0].time), blocks), *of_condition]
 
     def pairs_in(self, block: TimeBlock, cache: ChunkCache) -> Iterator[Pairs]:
         for rows, bins in self._selection.groups(self.reference.read(block.start, block.end)):
@@ -115,7 +116,8 @@ class MovingObservations(Matcher):
         self, members: Values, rows: ObservationRows, bins: list[Bin], block: TimeBlock
     ) -> Iterator[Pairs]:
         start = np.array([block.start])
-        kept = holds_at(self._condition, rows, members.mean(axis=0)) if self._condition else True
+        condition = self._condition
+        kept = condition.holds(rows, members.mean(axis=0), block.time) if condition else True
         times = Times(start, np.array([block.time]), np.ones(1), month_of("standard", start))
         for one in bins:
             inside = one.holds(rows.depth) & kept

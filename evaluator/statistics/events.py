@@ -37,8 +37,9 @@ def wanted(matchers: Sequence[Matcher], options: Options) -> list[Statistic]:
             )
         if matcher.changes_reference and (event.season or matcher.is_forecast):
             raise StrandlineError(
-                f"The event {event} takes its threshold from the reference's record, but anomalies "
-                "or residuals are scored. Give the threshold as a value."
+                f"The event {event} takes its threshold from the reference's record, but what is "
+                "scored is made from that record, as an anomaly, a residual, a formula or a mean "
+                "of selected steps. Give the threshold as a value."
             )
         if event.season:
             seasonal = SeasonalThresholds(matcher, event)

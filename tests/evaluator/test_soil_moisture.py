@@ -32,6 +32,19 @@ def test_each_side_loses_its_own_mean_over_the_pairs(kind):
     np.testing.assert_allclose(found.to_numpy(), expected.to_numpy(), atol=1e-12)
 
 
+@pytest.mark.parametrize(
+    ("options", "rmse", "tolerance"),
+    [
+        ({"anomaly": "35day"}, 0.026976727427, 1e-9),
+        ({"rescale": "mean-sd"}, 0.028195036916, 1e-9),
+        ({"rescale": "cdf"}, 0.028159596638, 5e-3),  # it joins 100 percentiles by straight lines
+    ],
+)
+def test_the_error_is_pytesmos(options, rmse, tolerance):
+    found = pooled(score(probe(S), probe(O), **options))["rmse"]
+    assert found == pytest.approx(rmse, rel=tolerance)
+
+
 def test_a_month_that_the_model_always_lacks_still_counts_as_missing():
     found = pooled(score(probe(S.mask(DAYS.month == 7)), probe(O), anomaly="month"))
     assert found["missing"] == O[DAYS.month == 7].count()

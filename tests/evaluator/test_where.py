@@ -8,7 +8,7 @@ from strandline import Objective, StrandlineError, score
 from strandline.catalog.space import unit_vectors
 from strandline.evaluator.matching.time.sun import sun_direction
 from support.land import cells, noise, paired, pooled, sites
-from support.ocean import daily, observed
+from support.ocean import daily, observed, per_step
 from support.samples import rows_of
 
 HOURS = pd.date_range("2001-06-01", "2001-07-31 23:00", freq="h")
@@ -104,6 +104,21 @@ def test_observations_that_move_are_selected_one_by_one():
         daily([0, 1], thetao=15), floats, where="daytime and reference.temperature != 12"
     )
     assert (pooled(result)["n"], pooled(result)["bias"]) == (2, pytest.approx(2.5))
+
+
+def test_observations_that_move_are_selected_by_another_variable_of_a_grid():
+    floats = observed([0.1, 1.5, 1.6], depth=5, thetao=[10, 11, 12])
+    model = daily([0, 1], depth=[0, 10], thetao=15, zos=per_step([0.1, 0.5]))
+    found = pooled(
+        score(model, floats, variable="temperature", where="model.sea_surface_height > 0.3")
+    )
+    assert (found["n"], found["bias"]) == (2, pytest.approx(3.5))
+
+
+def test_a_formula_has_no_record_to_take_a_seasonal_threshold_from():
+    data = sites(DAYS, latent_heat=noise(DAYS, 100, 9, 0))
+    with pytest.raises(StrandlineError, match="Give the threshold as a value"):
+        score(data, data, derive="x=2*latent_heat", events={"x": "above:q0.9:month"})
 
 
 def test_an_objective_selects_too():

@@ -37,6 +37,7 @@ PARTS: dict[str, Signs] = {
 }
 REMAINDER = "what was not compared"
 NEGLIGIBLE = 0.01  # of a term's rmse, or of all that moved
+_ROUNDING = 1e-9
 NAMED = 0.1  # of all that moved, for a term to be named in words
 
 
@@ -109,6 +110,7 @@ def _term(card: Scorecard, runs: Sequence[StoredRun], sample: Sample) -> Term | 
         return None
     verdicts = {row["verdict"] for row in card.rows if row["run_a"] == runs[0].run_id}
     a, b, mse = (float(np.average(own, weights=weight)) for own in (a, b, mse))
+    a, b = (bias if abs(bias) > _ROUNDING * mse**0.5 else 0.0 for bias in (a, b))
     return Term(runs[0].variable, a, b, mse**0.5, bool(verdicts & {BETTER, TOO_SHORT}), runs[0])
 
 
