@@ -66,7 +66,7 @@ class Condition:
 
     def holds(self, values_of: Callable[[Alignment], Values], rows: range, points: Ints) -> Mask:
         """It broadcasts to [step, place]. What depends on a missing value does not hold."""
-        steps, known = self.steps[rows], {}
+        steps, known = self.steps[rows], dict[str, Values]()
         middle = (steps.start + steps.end) // 2
         for name in set(self.formula.names()).intersection(TIME_NAMES):
             if name == "daytime":

@@ -160,7 +160,7 @@ class FixedPlaces(Matcher):
             of_others = [one for side in self.auxiliary.values() for one in side.alignments]
             means, in_time = paired_means.means(
                 read, reference.alignments, of_models, of_others, rows, places.points, batch,
-                condition and condition.holds,
+                condition.holds if condition else None,
             )  # fmt: skip
             values_of: Callable[[Alignment], Values] = means.__getitem__
         else:

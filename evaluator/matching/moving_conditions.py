@@ -74,10 +74,10 @@ class RowCondition:
 
     def _values(self, name: str, rows: ObservationRows, model: Values, start: int) -> Values:
         if name == "daytime":
-            both = sun_direction(rows.time * 1.0) * unit_vectors(rows.lat, rows.lon)
+            both = sun_direction(rows.time.astype(float)) * unit_vectors(rows.lat, rows.lon)
             return is_above_0(both.sum(axis=1))
         if name == "local_hour":
-            return solar_hour(rows.time * 1.0, rows.lon)
+            return solar_hour(rows.time.astype(float), rows.lon)
         if name in TIME_NAMES:
             return date_part(name, rows.time, "standard")
         if not (sampler := self._samplers.get(name)):

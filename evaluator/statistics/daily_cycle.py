@@ -5,6 +5,7 @@ have no cycle at all.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -78,11 +79,13 @@ class DailyCycle(Statistic):
         in_zone[placed, zone] = 1
         by_zone = np.vstack([sums[:1] @ in_zone, sums[1:] @ (in_zone * weight[:, None])])
         seconds, row = np.unique((self._slots[:, None] + shifts) % DAY, return_inverse=True)
-        totals = np.array([np.bincount(row.ravel(), own.ravel(), seconds.size) for own in by_zone])
+        totals = np.array(
+            [np.bincount(row.ravel(), own.ravel(), seconds.size) for own in by_zone], float
+        )
         return _columns(seconds / HOUR, totals) | {"weight": totals[1]}
 
 
-def _rounded(seconds: Floats, grain: int) -> Floats:
+def _rounded(seconds: Any, grain: int) -> Any:
     return np.floor(seconds / grain + 0.5) * grain
 
 

@@ -102,14 +102,14 @@ def _term(card: Scorecard, runs: Sequence[StoredRun], sample: Sample) -> Term | 
     if not levels or options.keys() & {"anomaly", "rescale"}:
         return None
     tables = [sampler.steps(sample, runs, level) for level in levels]
-    weight, a, b, mse = (
+    weight, *columns = (
         np.concatenate([both[side][name] for both in tables])
         for side, name in ((0, "weight"), (0, "bias"), (1, "bias"), (1, "mse"))
     )
     if not weight.sum() > 0:
         return None
     verdicts = {row["verdict"] for row in card.rows if row["run_a"] == runs[0].run_id}
-    a, b, mse = (float(np.average(own, weights=weight)) for own in (a, b, mse))
+    a, b, mse = (float(np.average(own, weights=weight)) for own in columns)
     a, b = (bias if abs(bias) > _ROUNDING * mse**0.5 else 0.0 for bias in (a, b))
     return Term(runs[0].variable, a, b, mse**0.5, bool(verdicts & {BETTER, TOO_SHORT}), runs[0])
 

@@ -23,7 +23,7 @@ def trends(pairs: Pairs) -> dict[str, Floats]:
     years, places = int(months.max()) // 12 + 1, pairs.model.shape[1]
     sums = sums_by_group(pairs.model, pairs.reference, pairs.weight, months, 12 * years)
     weight, *totals = sums[1:].reshape(3, years, 12, places)
-    time, found = weight.sum(axis=1), {}
+    time, found = weight.sum(axis=1), dict[str, Floats]()
     time[time < np.maximum(FULL_ENOUGH * time.max(axis=0), 1e-12)] = np.nan
     for side, total in zip(("model", "reference"), totals, strict=True):
         usual = total.sum(axis=0) / weight.sum(axis=0).clip(min=1e-300)
