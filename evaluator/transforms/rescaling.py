@@ -14,6 +14,9 @@ from strandline.common.compiled import kernel
 from strandline.evaluator.pairs import Pairs
 from strandline.evaluator.statistics import moments
 
+_LAST = 2**63 - 1
+_BLOCK = 16  # places that are turned at a time, so that they stay in the cache
+
 
 def with_same_mean_and_sd(pairs: Pairs) -> Pairs:
     """A constant model becomes the reference's mean. Members move as their mean does."""
@@ -33,25 +36,42 @@ def with_same_mean_and_sd(pairs: Pairs) -> Pairs:
 
 
 def with_same_distribution(pairs: Pairs) -> Pairs:
-    """The model's k-th smallest value becomes the reference's. Equal values share their mean."""
-    model, reference = (np.ascontiguousarray(side.T) for side in (pairs.model, pairs.reference))
-    reference = np.sort(reference)
-    # NumPy sorts much faster where there is no NaN.
-    order = np.argsort(np.where(np.isnan(model), np.inf, model))
-    return replace(pairs, given_model=np.ascontiguousarray(_by_rank(model, order, reference).T))
+    """The model's k-th smallest value becomes the reference's. Equal values share their mean.
+
+    Sorting is several times faster than finding the order, so each value carries its step in its
+    last bits. Values that differ only there, beyond ten digits or so, count as equal.
+    """
+    bits = len(pairs.model).bit_length()
+    keys, reference = _keys(pairs.model.view(np.int64), pairs.model, bits), pairs.reference.T.copy()
+    keys.sort()
+    reference.sort()
+    return replace(pairs, given_model=_by_rank(keys, reference, bits))
 
 
 @kernel
-def _by_rank(model: Floats, order: Ints, ascending: Floats) -> Floats:
-    out = np.full(model.shape, np.nan)
-    for i in range(len(model)):
-        own, ranked, first = model[i], order[i], 0
-        while first < own.size and own[ranked[first]] == own[ranked[first]]:
-            stop, total = first, 0.0
-            while stop < own.size and own[ranked[stop]] == own[ranked[first]]:
+def _keys(patterns: Ints, values: Floats, bits: int) -> Ints:
+    """[place, step]: integers in the order of the values [step, place], with the gaps last."""
+    keys = np.empty((values.shape[1], len(values)), np.int64)
+    for first in range(0, len(keys), _BLOCK):
+        for step in range(len(values)):
+            for i in range(first, min(first + _BLOCK, len(keys))):
+                size = ((patterns[step, i] & _LAST) + (1 << bits - 1)) >> bits
+                key = (size if patterns[step, i] >= 0 else -size) << bits | step
+                keys[i, step] = key if values[step, i] == values[step, i] else _LAST
+    return keys
+
+
+@kernel
+def _by_rank(keys: Ints, ascending: Floats, bits: int) -> Floats:
+    out = np.full((keys.shape[1], len(keys)), np.nan)
+    for i in range(len(keys)):
+        own, first = keys[i], 0
+        while first < own.size and own[first] != _LAST:
+            stop, total = first + 1, ascending[i, first]
+            while stop < own.size and own[stop] >> bits == own[first] >> bits:
                 total += ascending[i, stop]
                 stop += 1
             for rank in range(first, stop):
-                out[i, ranked[rank]] = total / (stop - first)
+                out[own[rank] & (1 << bits) - 1, i] = total / (stop - first)
             first = stop
     return out

@@ -135,3 +135,15 @@ def test_triple_collocation_of_anomalies_agrees_with_pytesmo(workspace):
     ):
         own = [found[statistic, name] for name in ("probe", "model", "satellite")]
         assert own == pytest.approx(expected, rel=1e-5)
+
+
+def test_ranks_hold_across_signs_and_zeros():
+    rng, places = np.random.default_rng(5), {"lat": range(5), "lon": range(5)}
+    s, o = rng.normal(size=(2, 40, 5, 5)).round(1)  # with ties, 0.0 and -0.0
+    model, truth = (cells(DAYS[:40], **places, latent_heat=own) for own in (s, o))
+    found = score(model, truth, rescale="cdf").pairs().model.values.reshape(40, -1)
+    for own, of_model, of_truth in zip(
+        found.T, *(x.reshape(40, -1).T for x in (s, o)), strict=True
+    ):
+        by_rank = pd.Series(np.sort(of_truth)[of_model.argsort().argsort()])
+        assert own == pytest.approx(by_rank.groupby(of_model + 0).transform("mean").to_numpy())
