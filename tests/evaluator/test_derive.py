@@ -80,6 +80,13 @@ def test_terms_come_from_other_datasets_on_other_grids_and_steps(workspace, cli)
     assert rows.n.tolist() == [48, 48]
 
 
+def test_a_suite_derives_and_selects(tmp_path):
+    (path := tmp_path / "suite.yaml").write_text(f"derives:\n  ef: {EF}\nwhere: month in (6, 7)")
+    error = LE / (LE + H) - OBSERVED_LE / (OBSERVED_LE + OBSERVED_H)
+    found = pooled(score(MODEL, TOWER, suite=path))["bias"]
+    assert found == pytest.approx(error[DAYS.month.isin([6, 7])].mean())
+
+
 def test_a_tower_gives_its_evaporation_as_latent_heat():
     model = sites(DAYS[:3], gpp=[6] * 3, evapotranspiration=[2] * 3)
     tower = sites(DAYS[:3], gpp=[6] * 3, latent_heat=[2.5e6 / 86400] * 3)  # 1 mm a day

@@ -8,7 +8,7 @@ from strandline import Objective, StrandlineError, score
 from strandline.catalog.space import unit_vectors
 from strandline.evaluator.matching.time.sun import sun_direction
 from support.land import cells, noise, paired, pooled, sites
-from support.ocean import daily, observed, per_step
+from support.ocean import daily, forecast, observed, per_step
 from support.samples import rows_of
 
 HOURS = pd.date_range("2001-06-01", "2001-07-31 23:00", freq="h")
@@ -96,6 +96,26 @@ def test_a_total_is_that_of_the_selected_time():
 
     result = score(storage(2), storage(1), where="month in (6, 7)", step="year")
     assert paired(result).to_numpy() == pytest.approx(np.array([[122, 61]] * 2))
+
+
+def test_a_forecast_is_selected_by_another_of_its_variables():
+    heights = per_step([[0.1, 0.5], [0.5, 0.5]])  # [start, lead day]
+    model = forecast([0, 2], 2, thetao=per_step([[11, 12], [13, 16]]), zos=heights)
+    result = score(model, daily([0, 1, 2, 3], thetao=10), where="model.sea_surface_height > 0.3")
+    assert result.scores.query("metric == 'bias'").value.tolist() == pytest.approx([3, 4])
+
+
+def test_a_real_tower_by_day(shared, workspace):
+    """With pvlib's sun, 8,786 half hours are in daytime, and their mean is 64.74."""
+    files = str(shared / "data/raw/plumber2/US-Wi7*Flux.nc")
+    for role in ("reference", "model"):
+        workspace.ingest(role, files, role=role, utc_offset=-6)
+    (n,) = workspace.evaluate("model", variables="latent_heat", where="daytime").n
+    query = """SELECT arg_max(position, reference_value) AS peak,
+        sum(n * reference_value) / sum(n) AS mean FROM cycles WHERE cycle = 'hour'"""
+    (day,) = rows_of(workspace, query)
+    assert (n, day["mean"]) == pytest.approx((8786, 64.74), rel=3e-4)
+    assert 11 <= day["peak"] <= 13
 
 
 def test_observations_that_move_are_selected_one_by_one():

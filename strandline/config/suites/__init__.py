@@ -133,8 +133,9 @@ def _respelled(document: Section) -> Section:
 
 def _option(document: Section, key: str) -> Any:
     value = _plain(document[key])
-    if isinstance(default_of(key), str | tuple):  # as it was written: 2001.10 is no 2001.1
-        value = list(document.texts(key))
+    is_by_id = key in ("derives", "relates") and isinstance(value, dict)
+    if isinstance(default_of(key), str | tuple) and not is_by_id:
+        value = list(document.texts(key))  # as it was written: 2001.10 is no 2001.1
     try:
         return parse_option(key, value)
     except StrandlineError as error:
