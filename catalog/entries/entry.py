@@ -15,6 +15,7 @@ from strandline.catalog.ingest_options import IngestOptions
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError
 
+PUBLISHED_TAG = "oceanbench"  # of a dataset that OceanBench's published tables were made with
 _LABEL = re.compile(r"(\w[\w.+-]{0,79})(?:@(\w[\w.+-]{0,39}))?")
 
 

@@ -55,6 +55,7 @@ class Snapshot(NamedTuple):
     hashes: dict[str, str]  # of the content of the files in the workspace, by path
     identity: str  # as `digest`, but the same in a copy of the workspace
     grid_files: list[FileStat]  # such as mesh_mask.nc, among the files or beside them
+    hides_changes: bool  # the values may have changed although the digest has not
 
     def content_hash(self, file: FileStat) -> str | None:
         """An ETag stands for one on object storage. A web server's may be the request's time."""
@@ -125,6 +126,11 @@ def _is_workspace(folder: Path) -> bool:
 
 def is_restart(path: str) -> bool:
     return _RESTART.search(PurePath(path).name) is not None
+
+
+def is_store_on_the_web(file: FileStat) -> bool:
+    """A web server lists nothing, so its store's chunks can change under the same metadata."""
+    return file.path.startswith(("http://", "https://")) and not is_single_file(file.path)
 
 
 def stat_of(path: str | Path) -> FileStat:

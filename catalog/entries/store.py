@@ -8,8 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from strandline.catalog.entries.content_hashes import content_hashes
-from strandline.catalog.entries.entry import Entry, entry_text, read_entry, split_label
-from strandline.catalog.entries.files import Snapshot, is_restart, list_files
+from strandline.catalog.entries.entry import (
+    PUBLISHED_TAG,
+    Entry,
+    entry_text,
+    read_entry,
+    split_label,
+)
+from strandline.catalog.entries.files import Snapshot, is_restart, is_store_on_the_web, list_files
 from strandline.catalog.io.file_names import added_reader
 from strandline.catalog.io.plugins import release_of
 from strandline.catalog.ocean.grid_files import grid_files
@@ -95,6 +101,7 @@ class Catalog:
         return Snapshot(
             files, digest(basis, files), sorted(restarts), basis,
             inputs=files + lender, hashes=hashes, identity=digest(rules, marks), grid_files=grids,
+            hides_changes=PUBLISHED_TAG not in entry.tags and any(map(is_store_on_the_web, files)),
         )  # fmt: skip
 
     def own_registry_digest(self) -> str:
@@ -111,7 +118,7 @@ class Catalog:
         from strandline.catalog.dataset import Dataset
 
         registry, snapshot = Registry(self.workspace), self.snapshot(entry)
-        index = self.stored_index(entry)
+        index = None if snapshot.hides_changes else self.stored_index(entry)
         # An ingest that fails must not leave the beginnings of a workspace.
         downloads = self.workspace / "cache" / "downloads" if self.workspace.is_dir() else None
         is_stale = index is None or index.digest != snapshot.digest

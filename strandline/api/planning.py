@@ -57,6 +57,11 @@ class Planner:
             self._snapshots[entry.label] = self.catalog.snapshot(entry)
         return self._snapshots[entry.label]
 
+    def hides_changes(self, job: Job) -> bool:
+        """Whether an input may have changed under the same fingerprint, so nothing is reused."""
+        entries = (job.model, job.reference, *job.statics.values(), *job.common_with)
+        return any(self.snapshot(own).hides_changes for entry in entries for own in behind(entry))
+
     def reading(self, entry: Entry, variable: str) -> str | None:
         """A hash of how a dataset's variable is read. Ask once the dataset has been opened."""
         if entry.label not in self._indexes:

@@ -11,9 +11,9 @@ import yaml
 
 from strandline.api.datasets import ingest
 from strandline.api.stores import Stores
+from strandline.catalog.entries.entry import PUBLISHED_TAG
 from strandline.common.errors import StrandlineError, unknown
 from strandline.common.notes import note
-from strandline.compat.oceanbench import PUBLISHED_TAG
 from strandline.config.suites import load_suite
 
 

@@ -52,6 +52,7 @@ class Runner:
         use is refused.
         """
         earlier = self._earlier_runs(jobs) if jobs else {}
+        earlier = {job: run for job, run in earlier.items() if not self.planner.hides_changes(job)}
         wanted = set(extra_metrics(self.planner.options))
         at_hand = {
             job: Result(job, run["run_id"], run["unit"], False)

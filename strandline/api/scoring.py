@@ -60,7 +60,7 @@ class Scorer:
                 job_of[self.plan(job, previous)] = job
             except StrandlineError as error:
                 yield job, error
-            if force and (cache := self._resources.scratch):
+            if (force or self._planner.hides_changes(job)) and (cache := self._resources.scratch):
                 forget = partial(aligned_cache.forget, cache, job.reference_digest)
                 self._inputs.once(job.reference_digest, forget)
         account_for(list(job_of), self._inputs.options, typed if len(job_of) == len(jobs) else ())

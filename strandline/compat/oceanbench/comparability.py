@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from strandline.catalog.calendars import DAY
+from strandline.catalog.entries.entry import PUBLISHED_TAG
 from strandline.catalog.field import Field
 from strandline.catalog.space import Grid, Space
-from strandline.compat.oceanbench import PUBLISHED_TAG
 from strandline.config.options import Options, flag_of
 from strandline.config.suites import load_suite
 from strandline.evaluator.matching.masks import static_field

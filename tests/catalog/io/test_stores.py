@@ -146,6 +146,28 @@ def test_a_failed_remote_read_is_tried_again_and_never_taken_for_a_gap(bucket, m
         raw.read("v")
 
 
+def test_a_store_on_a_web_server_is_scored_as_it_now_is(workspace, tmp_path):
+    """Its chunks are rewritten, first of the values and then of the times, but not its metadata."""
+    pytest.importorskip("aiohttp")
+    days = np.arange("2001-01-01", "2001-01-05", dtype="M8[D]").astype("M8[ns]")
+    flux = ("time", [10.0, 20, 30, 40], {"units": "W m-2"})
+    data = xr.Dataset({"hfls": flux}, {"time": days, "lat": 50.0, "lon": 10.0})
+    data.to_zarr(tmp_path / "a.zarr")
+    workspace.ingest("towers", data, role="reference")
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            workspace.ingest("m", f"http://127.0.0.1:{server.server_port}/a.zarr", role="model")
+            assert workspace.evaluate("m").bias[0] == pytest.approx(0)
+            zarr.open_array(tmp_path / "a.zarr" / "hfls")[:] += 3
+            assert workspace.evaluate("m").bias[0] == pytest.approx(3)
+            zarr.open_array(tmp_path / "a.zarr" / "time")[:] += 1
+            assert workspace.evaluate("m").bias[0] == pytest.approx(3 - 10)
+        finally:
+            server.shutdown()
+
+
 def test_files_on_a_web_server(tmp_path, monkeypatch):
     pytest.importorskip("aiohttp")
     served, copies = tmp_path / "served", tmp_path / "copies"
