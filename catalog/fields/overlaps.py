@@ -9,7 +9,7 @@ from strandline.catalog.calendars import format_time
 from strandline.catalog.fields.fields import FieldBuilder
 from strandline.catalog.fields.planner import Overlap
 from strandline.catalog.fields.plans import StepsInFile
-from strandline.catalog.io.remote import is_url
+from strandline.catalog.io.remote import is_single_file, is_url
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
 
@@ -21,7 +21,7 @@ def check_equal(builder: FieldBuilder, variable_id: str, overlap: Overlap) -> No
     paths = [records[run.file].stat.path for run in runs]
     block = records[overlap.kept.file].blocks[overlap.kept.block]
     steps, levels = len(overlap.times), len(block.levels.depths) if block.levels else 1
-    if is_url(paths[0]):  # to compare all would be to download all
+    if is_url(paths[0]) and not is_single_file(paths[0]):  # to compare all would be to fetch all
         steps = levels = 1
     stride = min(steps, max(1, _VALUES_AT_ONCE // math.prod(block.places.shape)))
 

@@ -18,7 +18,6 @@ from strandline.catalog.fields.fields import FieldBuilder
 from strandline.catalog.fields.samples import ValueSample, samples_of
 from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io.raw import RawVariable
-from strandline.catalog.io.remote import is_url
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.formula import quoted
 from strandline.catalog.registry.recipe import Recipe
@@ -43,13 +42,12 @@ def check_values(builder: FieldBuilder, variable_id: str, registry: Registry) ->
         recipe = builder.recipe(samples[0].run.file, variable_id)
         path = builder.index.records[samples[0].run.file].stat.path
         slabs: Iterator[NDArray[Any]] = (sample.read(builder, recipe) for sample in samples)
-        if not is_url(path):
-            slabs = chain([first := next(slabs)], slabs)
-            _check_masks(builder, samples[0], recipe, first, registry)
-            _check_unlabelled(builder, samples[0], recipe, first)
+        slabs = chain([first := next(slabs)], slabs)
+        _check_masks(builder, samples[0], recipe, first, registry)
+        _check_unlabelled(builder, samples[0], recipe, first)
         if _is_labelled_percent(recipe, options):
             _check_percentage(path, recipe, slabs)
-        elif (recipe.variable.rarely_negative or variable_id == "latent_heat") and not is_url(path):
+        elif recipe.variable.rarely_negative or variable_id == "latent_heat":
             _check_sign(path, recipe, _scale(builder, samples[0], recipe), slabs)
 
 

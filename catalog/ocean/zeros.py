@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from strandline.catalog.entries.files import is_url
 from strandline.catalog.entries.index import Index
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.fields import FieldBuilder
@@ -94,8 +93,7 @@ def _lacks_mask(builder: FieldBuilder, stream: StreamPlan) -> bool:
     """A mask of the surface alone leaves the levels below the floor."""
     index = builder.index
     sea = sea_of(index, stream)
-    is_local = not is_url(index.records[stream.parts[0].tracks[0][0].file].stat.path)
-    if stream.places.kind == "stations" or not is_local or (sea.centres and sea.wet):
+    if stream.places.kind == "stations" or (sea.centres and sea.wet):
         return False
     if sea.wet and sea.wet.source.startswith("bottom_level"):
         return True  # NEMO closes edges that its domain_cfg leaves open

@@ -50,6 +50,21 @@ def test_a_killed_writer_leaves_nothing_visible(workspace, warehouse):
     assert not draft.exists()
 
 
+def test_rebuilding_loses_no_table_of_the_users(workspace):
+    file = workspace.path / "warehouse.duckdb"
+    with duckdb.connect(file) as connection:
+        connection.execute("CREATE TABLE mine AS SELECT 7; DROP VIEW scores")
+    workspace.rebuild()
+    with duckdb.connect(file) as connection:
+        assert connection.sql("FROM mine").fetchall() == [(7,)]
+        assert connection.sql("FROM scores").fetchall() == []
+    file.write_bytes(b"damaged" * 1000)
+    workspace.rebuild()
+    assert [own.read_bytes()[:7] for own in workspace.path.glob("warehouse-*")] == [b"damaged"]
+    with duckdb.connect(file) as connection:
+        assert connection.sql("FROM scores").fetchall() == []
+
+
 def test_a_full_disk_is_named_and_leaves_nothing(workspace, warehouse, monkeypatch):
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")

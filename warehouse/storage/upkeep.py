@@ -8,10 +8,14 @@ from functools import cache
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
+
+import duckdb
 
 from strandline.common.atomic import discard, staged
 from strandline.common.errors import StrandlineError, unknown
 from strandline.common.names import one_or_many
+from strandline.common.notes import note
 from strandline.warehouse import database
 from strandline.warehouse.connections import clear_abandoned
 from strandline.warehouse.storage.checksums import (
@@ -160,9 +164,20 @@ def rebuild(layout: Layout) -> None:
     with _changing(layout.root):
         discard_index(layout)
         clear_abandoned(layout.staging.glob(".*.tmp"))
-        # A client's log belongs to the old file.
-        layout.database.with_suffix(".duckdb.wal").unlink(missing_ok=True)
     database.write_empty_tables(layout)
+    if layout.database.exists():
+        try:  # within the file, which may hold a user's own tables too
+            database.define_views(layout, layout.database)
+            return
+        except duckdb.Error as error:
+            kept = layout.database.with_stem(f"warehouse-{uuid4().hex[:8]}")
+            with _changing(layout.root):
+                layout.database.rename(kept)
+                if (log := layout.database.with_suffix(".duckdb.wal")).exists():
+                    log.rename(kept.with_suffix(".duckdb.wal"))
+            note(f"Any tables of your own are now in {kept}, which could not be changed: {error}")
+    with _changing(layout.root):  # a client's log belongs to the old file
+        layout.database.with_suffix(".duckdb.wal").unlink(missing_ok=True)
     database.write_database(layout)
 
 

@@ -168,6 +168,26 @@ def test_a_store_on_a_web_server_is_scored_as_it_now_is(workspace, tmp_path):
             server.shutdown()
 
 
+def test_the_values_of_a_remote_store_are_checked_as_local_ones_are(workspace):
+    def upload(**variables):
+        url, axis = f"memory://{uuid.uuid4().hex}/a.zarr", np.arange(4.0)
+        arrays = {
+            name: (("time", "lat", "lon"), [values], {"units": unit})
+            for name, (values, unit) in variables.items()
+        }
+        coords = {"time": [np.datetime64("2001-01-01", "ns")], "lat": axis, "lon": axis}
+        xr.Dataset(arrays, coords).to_zarr(url)
+        return url
+
+    sea = np.full((4, 4), 20.0)
+    with_land = np.where(np.arange(4) < 2, 0, sea)
+    workspace.ingest("m", upload(tos=(with_land, "degC")), role="model")
+    workspace.ingest("r", upload(tos=(sea, "degC")), role="reference")
+    assert workspace.evaluate("m")[["n", "bias"]].values.tolist() == [[8, 0]]
+    with pytest.raises(StrandlineError, match="latent_heat=-hfls"):
+        workspace.ingest("reversed", upload(hfls=(-5 * sea, "W m-2")), role="model")
+
+
 def test_files_on_a_web_server(tmp_path, monkeypatch):
     pytest.importorskip("aiohttp")
     served, copies = tmp_path / "served", tmp_path / "copies"
