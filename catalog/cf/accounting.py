@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from strandline.catalog.calendars import DAY
 from strandline.catalog.cf.cell_methods import cell_methods, summed_period, time_methods
 from strandline.catalog.cf.lookup import metres_in, text
 from strandline.catalog.io.raw import RawFile, RawVariable
@@ -73,6 +74,9 @@ def _by_methods(
     extreme = _GRIB_EXTREMES.get(text(variable, "GRIB_stepType"))
     if extreme and extreme not in own:
         yield f"a {extreme} (GRIB_stepType)", extreme
+    span = variable.attrs.get("GRIB_span", 0)
+    if definition.cell_method in _GRIB_EXTREMES.values() and 0 < span < DAY:
+        yield f"that of {span / 3600:g} hours, not of a day", "of_step"
 
 
 def _may_add_up(variable: RawVariable, recipe: Recipe) -> bool:
@@ -96,6 +100,8 @@ def _by_coordinates(
     is_of_the_air = definition.category == "forcing" and "pressure" not in definition.id
     if is_of_the_air and text(variable, "GRIB_typeOfLevel").startswith("isobaric"):
         yield "on a pressure level", "aloft"
+    elif variable.attrs.get("GRIB_aloft"):
+        yield f"not at the surface ({text(variable, 'GRIB_typeOfLevel')})", "aloft"
     for name in (*text(variable, "coordinates").split(), *variable.dims):
         coordinate = raw.variables.get(name)
         if coordinate is None or set(coordinate.shape) - {1}:

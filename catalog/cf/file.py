@@ -28,7 +28,7 @@ from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io import open_raw
 from strandline.catalog.io.decoding import Decoding, has_range, numbers_of
 from strandline.catalog.io.headers import KnownHeaders, Narrowed
-from strandline.catalog.io.raw import OWN_TIMES, RawFile, RawVariable
+from strandline.catalog.io.raw import OWN_TIMES, STATED_RESET, RawFile, RawVariable
 from strandline.catalog.ocean.layout import OceanFiles, describes_a_grid, terms_of, without_grid
 from strandline.catalog.ocean.times import with_stated_times
 from strandline.catalog.records import Block, FileRecord, Levels
@@ -221,7 +221,8 @@ class Inspector:
         }
         sizes = {dim: known[dim] for dim in recipe.dims}
         is_total = text(variable, "GRIB_stepType") == "accum" and "step" in raw.variables
-        if is_total and not recipe.accumulated and ids[0] not in self.options.accumulated:
+        is_settled = STATED_RESET in variable.attrs or ids[0] in self.options.accumulated
+        if is_total and not (recipe.accumulated or is_settled):
             raise Unusable(f"it is accumulated. Give --accumulated {ids[0]}=start, day or no.")
         if not _is_total(recipe):
             profile = {key: value for key, value in profile.items() if key != "totals"}

@@ -17,7 +17,9 @@ from strandline.catalog.records import Clock, Series
 from strandline.common.errors import StrandlineError
 
 _START = re.compile(r"first_day_datetime|init(_?time|_date)?|reftime|forecast_reference_time|s")
-_LEAD = re.compile(r"lead(_?(day|time))?s?(_index)?|step|forecast_period|prediction_timedelta|l")
+_LEAD = re.compile(
+    r"lead(_?(day|time))?s?(_index)?|step|forecast_?(period|month)|prediction_timedelta|l"
+)
 _MEMBER = re.compile(r"(ens(emble)?_?)?members?(_id)?|ens(emble)?|number|reali[sz]ation|m")
 # A store for each start. GLO12's are dated a day after theirs.
 _DATED_STORE = re.compile(r"(?P<later>.*_fcst_R)?(?P<date>\d{8})\.zarr")
@@ -58,6 +60,12 @@ def find_forecast(
     if lead_dim in ("l", "L") and "time" in sizes:
         return None  # a level
     start = _named(raw, sizes, "forecast_reference_time", _START)
+    if start and start.dims and lead_dim and not is_date(start):
+        raise StrandlineError(
+            f"its starts ({start.name}) are no dates. A bare year does not say on which day its "
+            f"forecast began. Write {start.name} as dates, and give {lead_dim} its units, such as "
+            "years or months."
+        )
     valid = times.coordinate(sizes)
     if start is None and lead and valid and valid.name == "valid_time":
         start = raw.variables.get("time")
@@ -104,6 +112,10 @@ def find_forecast(
     if not lead_dim and not leads.any():
         return None  # an analysis
     unit = text(lead, "units") if lead else ""
+    bounds = read_bounds(raw, lead, lead.dims) if lead and clock.method != "point" else None
+    if lead_name == "forecastMonth":  # Copernicus's monthly means, of which 1 is the start's month
+        unit, bounds = "months", np.column_stack([leads - 1, leads])
+        clock = replace(clock, method="mean")
     # Without the option, an index in days that lacks its 0 is read as any other lead.
     is_placed = options.first_lead_day is not None or leads.min() == 0
     counts_days = is_placed and seconds_in(unit) == DAY
@@ -115,7 +127,6 @@ def find_forecast(
             f"if its first index is the start day itself ({format_time(clock.calendar, starts[0])})"
             ", or --first-lead-day 1 if it is the day after."
         )
-    bounds = read_bounds(raw, lead, lead.dims) if lead and clock.method != "point" else None
 
     def later(issued: int, by: np.ndarray) -> Ints:
         if months := months_in(unit):
@@ -133,7 +144,21 @@ def find_forecast(
         series.append(
             Series([0, 1, count], packed("stamps"), packed("start"), packed("end"), pick, issued)
         )
+    if options.forecast is False and count == 1:
+        return _as_one_run(times, replace(clock, dim=start.dims[0]), series, str(lead_dim))
     return clock, series
+
+
+def _as_one_run(times: TimeFinder, clock: Clock, starts: list[Series], lead_dim: str) -> Found:
+    """The one lead of each start, as a reanalysis gives its daily means."""
+    marks = {
+        name: np.concatenate([times.pool.unpack(getattr(one, name)) for one in starts])
+        for name in ("stamps", "start", "end")
+        if getattr(starts[0], name) is not None
+    }
+    packed = times.pool.pack_all(**marks).get
+    stamps, start, end = map(packed, ("stamps", "start", "end"))
+    return clock, [Series([0, 1, len(starts)], stamps, start, end, {lead_dim: 0})]
 
 
 def _by_index(

@@ -34,7 +34,10 @@ _LABEL = re.compile(
     r"stamps? (?:indicates?|marks?) (?:the )?(start|beginning|middle|end)\b"
     r"|(start|beginning|middle|end) of (?:the |each )?(?:averaging|accumulation) "
 )
-_FREQUENCIES = {"mon": "month", "month_1": "month", "day": "day", "day_1": "day", "yr": "year"}
+_FREQUENCIES = {
+    "mon": "month", "month_1": "month", "P1M": "month", "day": "day", "day_1": "day", "P1D": "day",
+    "yr": "year", "P1Y": "year",
+}  # fmt: skip
 
 
 def is_date(variable: RawVariable) -> bool:
@@ -85,6 +88,8 @@ class TimeFinder:
             method = None
         elif coordinate and (stated := _stated_label(self.raw, coordinate)):
             label = stated
+        elif re.match(r"[1-9]\d* ?(sec|min|h)", str(self.raw.attrs.get("averaging_interval"))):
+            method = method or "mean"  # as ARM says it
         declared = time_methods(variable)
         step_type = text(variable, "GRIB_stepType")
         is_grib = not declared and step_type in ("instant", "accum", "avg", "max", "min")
@@ -266,7 +271,7 @@ class TimeFinder:
     def _bounds(self, coordinate: RawVariable, dims: list[str]) -> NDArray[Any] | None:
         bounds = bounds_of(self.raw, coordinate)
         if bounds is None:
-            return None
+            return self._named_edges(coordinate)
         values = read_along(self.raw, bounds, [*dims, *(set(bounds.dims) - set(coordinate.dims))])
         if values.shape[-1] != 2 or not (np.abs(values[..., 1] - values[..., 0]) > 0).any():
             return None  # equal ends say nothing of a mean's length
@@ -277,8 +282,18 @@ class TimeFinder:
             return (times - origin) / (later - origin)
         return values
 
+    def _named_edges(self, coordinate: RawVariable) -> NDArray[Any] | None:
+        """IRI's Climate Predictability Tool gives the first and last days of T as Ti and Tf."""
+        edges = [self.raw.variables.get(name) for name in ("Ti", "Tf")]
+        if not all(edge and edge.dims == coordinate.dims and is_date(edge) for edge in edges):
+            return None
+        first, last = (self.decode(edge, self.raw.read(edge.name)) for edge in edges if edge)
+        origin, later = self.decode(coordinate, np.array([0.0, 1.0]))
+        return (np.column_stack([first, last + DAY]) - origin) / (later - origin)
+
     def _usual_step(self) -> str | None:
         named = self.raw.attrs.get("frequency") or self.raw.attrs.get("time_period_freq")
+        named = named or self.raw.attrs.get("time_coverage_resolution")
         return _FREQUENCIES.get(str(named)) or self.profile.get("step")
 
     def _ragged(self, dim: str | None) -> tuple[str, list[Ints]] | None:

@@ -108,7 +108,9 @@ class StreamPlanner:
                     f"{self._path(forecast)} is a forecast, but {self._path(address)} is not. "
                     "Ingest them apart, or give --no-forecast."
                 )
-            by_start[times[0]].append(address)
+            # No mean or total has been taken yet, so a field at lead 0 stands in for none.
+            if not all(self._source(other).series.end for other in by_start[times[0]]):
+                by_start[times[0]].append(address)
 
     def _ids(self, address: Address) -> tuple[str, ...]:
         if address in self.directory.sensors:

@@ -9,7 +9,7 @@ import numpy as np
 
 from strandline.catalog.calendars import DAY, Ints, format_time, in_year_zero, month_of, month_start
 from strandline.catalog.entries.packing import ArrayPool, Packed
-from strandline.catalog.fields.intervals import Step, median
+from strandline.catalog.fields.intervals import Step, median, step_of_lengths
 from strandline.catalog.fields.timeline import FileTimes, TimedSteps, move_years, time_sources
 from strandline.catalog.ingest_options import IngestOptions
 from strandline.common.errors import StrandlineError
@@ -61,7 +61,8 @@ def timelines(
     shift = round(utc_offset * 3600)
     if not options.year_offset and _fill_year_zero(sources, pool):
         sources = [one._replace(clock=replace(one.clock, kind="climatology")) for one in sources]
-    for timed in time_sources(sources, pool):
+    steps = time_sources(sources, pool)
+    for timed in steps if issued is None else _whole_buckets(steps):
         if options.year_offset and timed.kind in ("mean", "snapshot"):
             timed = move_years(timed, options.year_offset, calendar)
         if shift and timed.step.is_sub_daily and timed.kind != "constant":
@@ -69,6 +70,22 @@ def timelines(
         streams[timed.kind, timed.step].append(timed)
     lines = [_join(stream, sources, options.overlap, pool) for stream in _chained(streams)]
     return [_difference(line, reset, issued, shift, pool) if reset else line for line in lines]
+
+
+def _whole_buckets(steps: list[TimedSteps]) -> list[TimedSteps]:
+    """The longest of the means that begin together, as NCEP's over 0-3 and 0-6 hours do."""
+    means = [timed for timed in steps if timed.kind == "mean" and timed.step.is_sub_daily]
+    ends: dict[int, int] = {}
+    for timed in means:
+        for start, end in zip(timed.start.tolist(), timed.end.tolist(), strict=True):
+            ends[start] = max(end, ends.get(start, end))
+    for timed in means:
+        whole = timed.end == [ends[start] for start in timed.start.tolist()]
+        if not whole.all():
+            timed.positions = timed.positions[whole]
+            timed.start, timed.end = timed.start[whole], timed.end[whole]
+            timed.step = step_of_lengths(timed.end - timed.start) if whole.any() else timed.step
+    return [timed for timed in steps if timed.start.size]
 
 
 def _fill_year_zero(sources: Sequence[FileTimes], pool: ArrayPool) -> bool:

@@ -29,8 +29,12 @@ TABLE_SUFFIXES = (
     ".pq",
     *WORKBOOK_SUFFIXES,
 )
-# WRF and its kin, and MOM's tiles.
-_NO_SUFFIX = re.compile(r"^wrf(out|xtrm)_|\.(ldasout|chrtout)_domain\d+$|\.nc\.\d{4,}$")
+_NO_SUFFIX = re.compile(
+    r"^wrf(out|xtrm)_|\.(ldasout|chrtout)_domain\d+$"  # WRF and its kin
+    r"|\.nc\.\d{4,}$"  # MOM's tiles
+    r"|^\d{7}.*\.(day|mon)$"  # GRDC
+    r"|\.pgrb2\w*(\.\dp\d\d)?\.f\d{3}$"  # GFS and GEFS
+)
 # In a network's download, but not observations.
 _BESIDE_STATIONS = re.compile(
     r"(flx|amf|icos\w*)_.*_(auxmeteo|auxnee|erai|era5|bif)_|ismn_\w*descriptions?\.txt"

@@ -51,9 +51,9 @@ def _open_file(path: str, local: Path, settings: Settings, known: KnownHeaders |
     if signature in netcdf3.SIGNATURES:
         return netcdf3.Netcdf3File(path, local)
     if signature == b"GRIB" or ".grb" in path[-5:].lower() or ".grib" in path[-6:].lower():
-        from strandline.catalog.io.xarray_objects import open_grib
+        from strandline.catalog.io.grib import GribFile
 
-        return open_grib(path, local)
+        return GribFile(path, local)
     if path.lower().endswith(ARRAY_SUFFIXES):
         if netcdf4.follows_user_block(local):
             return netcdf4.Netcdf4File(path, local, known)

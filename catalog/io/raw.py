@@ -16,6 +16,9 @@ MOVING_FEATURES = ("point", "trajectory", "profile", "trajectoryprofile")
 # An attribute of an instrument's file: a variable's times are only those at which it has a value.
 OWN_TIMES = "each_has_own_times"
 
+# An attribute of a total whose file says when it is zero, in the words of --accumulated.
+STATED_RESET = "GRIB_accumulated"
+
 
 @dataclass(frozen=True)
 class RawVariable:

@@ -1,7 +1,6 @@
-"""xarray objects as raw files, and GRIB through them."""
+"""xarray objects as raw files."""
 
 import contextlib
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,6 @@ from strandline.catalog.io.base import (
 )
 from strandline.catalog.io.decoding import Decoding
 from strandline.catalog.io.raw import Index, RawVariable
-from strandline.common.errors import StrandlineError
 
 _EPOCH = "seconds since 1970-01-01 00:00:00"
 _MOVED_TO_ENCODING = ("bounds", "climatology", "coordinates", "grid_mapping", "cell_measures")
@@ -80,34 +78,6 @@ def in_utc(data: xr.Dataset, *, keeps_dates: bool = True) -> xr.Dataset:
             data[name] = index.tz_localize(None) if is_daily else index.tz_convert(None)
             data.attrs["local_time"] = 0
     return data
-
-
-def open_grib(path: str, local: Path) -> XarrayFile:
-    try:
-        import cfgrib
-        from eccodes import CodesInternalError
-    except ImportError as error:
-        raise StrandlineError(f"{path} is GRIB: pip install 'strandline[grib]'.") from error
-    # With no index path, cfgrib writes nothing beside the input.
-    options = {"indexpath": "", "errors": "raise"}
-    try:
-        with LIBRARY_LOCK, xr.set_options(use_new_combine_kwarg_defaults=True):
-            parts = cfgrib.open_datasets(str(local), backend_kwargs=options)
-    except CodesInternalError as error:
-        raise ValueError(error) from error
-    try:
-        merged = xr.merge(map(_without_level, parts), join="exact", compat="equals")
-    except ValueError as error:
-        raise StrandlineError(
-            f"{path} holds fields with different grids, times or levels. Split it with grib_copy."
-        ) from error
-    return XarrayFile(path, merged)
-
-
-def _without_level(part: xr.Dataset) -> xr.Dataset:
-    """Drop a lone height, which would otherwise attach itself to the other parts' fields."""
-    levels = {array.attrs.get("GRIB_typeOfLevel") for array in part.data_vars.values()}
-    return part.drop_vars([name for name in levels if name in part.coords and not part[name].ndim])
 
 
 def _encoded(variable: xr.Variable) -> xr.Variable:

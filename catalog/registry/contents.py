@@ -23,6 +23,33 @@ def words(text: object) -> str:
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"\[[^][]*\]", " ", str(text).lower())))
 
 
+# In a long name, these leave a quantity what it is.
+_FILLERS = {
+    "the", "of", "mean", "average", "averaged", "time", "hourly", "daily", "monthly", "annual",
+    "simulated", "modelled", "modeled", "observed", "measured", "analysed", "routed", "total",
+    "hemispheric", "pyranometer", "pyrgeometer", "volumetric", "concentration", "flux", "rate",
+}  # fmt: skip
+_REWORDINGS = {
+    r"downwelling|incoming|downwards": "downward",
+    r"upwelling|reflected|upwards": "upward",
+    r"irradiance": "radiation",
+    r"\b(short|long) wave\b": r"\1wave",
+    r"(downward|upward|net) (surface )?solar": r"\1 shortwave",
+    r"surface (?=(downward|upward|net) (short|long)wave)|shaded (?=pyrgeometer)": "",
+    r"(?<=nitrate) nitrogen|(?<=phosphate) phosphorus": "",
+    r"stream flow|river flow|river discharge|discharge": "streamflow",
+}
+
+
+def telling_words(text: object) -> tuple[frozenset[str], set[str]]:
+    """Those that say what a long name means, however it orders and spells them; and the rest."""
+    title = words(text)
+    for pattern, usual in _REWORDINGS.items():
+        title = re.sub(pattern, usual, title)
+    found = set(title.split())
+    return frozenset(found - _FILLERS), found & _FILLERS
+
+
 @dataclass
 class Contents:
     spellings: dict[str, str] = field(default_factory=dict)
@@ -77,6 +104,20 @@ class Contents:
     @cached_property
     def by_long_name(self) -> Lookup:
         return self._lookup(lambda item: map(words, (item.variable.title, *item.long_names)))
+
+    def reworded(self, long_name: str) -> set[str]:
+        """The ids of those titles that it only rewords, as "Daily mean river flow" does."""
+        telling, fillers = telling_words(long_name)
+        return {id_ for id_, needed in self._by_telling_words.get(telling, ()) if needed <= fillers}
+
+    @cached_property
+    def _by_telling_words(self) -> dict[frozenset[str], list[tuple[str, set[str]]]]:
+        lookup = defaultdict(list)
+        for item in self.definitions.values():
+            for title in (item.variable.title, *item.long_names):
+                telling, fillers = telling_words(title)
+                lookup[telling].append((item.id, fillers))
+        return dict(lookup)
 
 
 @cache

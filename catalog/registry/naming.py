@@ -75,16 +75,16 @@ def claim_of(contents: Contents, variable: RawVariable, asked: Collection[str]) 
                 f"{variable.name} has the standard name {standard}. If it is {definition.id} all "
                 f"the same, give --variable {definition.id}={quoted(variable.name)}."
             )
-            return Claim(definition, found_by, (9, 0), reason)
+            return Claim(definition, found_by, (10, 0), reason)
         if _is_titled_otherwise(definition, long_name, titled_extreme):
             reason = (
                 f"{variable.name} is called {long_name or variable.name!r}, so it is not taken as "
                 f"{definition.id}. Say what it is with --variable ID={quoted(variable.name)}."
             )
-            return Claim(definition, found_by, (9, 0), reason)
+            return Claim(definition, found_by, (10, 0), reason)
         # An extreme has the standard name of its mean, which goes first where a file has both.
         is_extreme = {"maximum", "minimum"}.intersection(methods) - {definition.cell_method}
-        return Claim(definition, found_by, (order + 4 * bool(is_extreme), names.index(name)))
+        return Claim(definition, found_by, (order + 5 * bool(is_extreme), names.index(name)))
 
     methods = [method for method, _ in time_methods(variable)]
     extreme = next((m for m in methods if m in ("maximum", "minimum")), "")
@@ -117,6 +117,8 @@ def claim_of(contents: Contents, variable: RawVariable, asked: Collection[str]) 
         return claim(named[0], "name" if name.lower() == named[0].id else "usual name", 2)
     if len({definition.id for definition in titled}) == 1:
         return claim(titled[0], "long name", 3)
+    if not titled and len(ids := contents.reworded(long_name)) == 1:
+        return claim(contents.definitions[ids.pop()], "long name", 4)
     return None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from strandline.catalog.cf.cell_methods import summed_period, time_methods
-from strandline.catalog.io.raw import RawVariable
+from strandline.catalog.io.raw import STATED_RESET, RawVariable
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.arithmetic import dims_of
 from strandline.catalog.registry.conversion import Conversion, convert, definition_of, quantity
@@ -58,7 +58,8 @@ class Resolver:
                 is_ratio = self.node.kind == "/"
                 return replace(recipe, ratio_of=self._parts(recipe)) if is_ratio else recipe
             source = self._counted(self._quantity(unit))
-            source = replace(source, accumulated=self.given_reset or source.accumulated)
+            reset = self.given_reset or source.accumulated or self._stated_reset
+            source = replace(source, accumulated=reset)
             is_area = self.definition.share_of_cell and source.base.is_convertible("m2")
             target = self._quantity("m2" if is_area else self.definition.variable.unit)
             if is_depth := self.id == "streamflow" and _is_depth_rate(source):
@@ -196,6 +197,11 @@ class Resolver:
     def _summed_period(self) -> str | None:
         periods = {summed_period(self.variables[name]) for name in self.node.names()}
         return periods.pop() if len(periods) == 1 else None
+
+    @property
+    def _stated_reset(self) -> str | None:
+        resets = {self.variables[name].attrs.get(STATED_RESET) for name in self.node.names()}
+        return resets.pop() if len(resets) == 1 and not self.given_unit else None
 
     def _check_amount_per_step(self, unit: Quantity) -> None:
         """The mean of amounts is per step of the model, which may be shorter than the file's."""

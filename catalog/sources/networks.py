@@ -148,10 +148,10 @@ def _grdc(table: Table) -> Network:
             if key.startswith(start) and number is not None and number not in SENTINELS:
                 station[name] = number
     by_name = {column.name.lower(): column for column in table.columns}
-    flow = by_name.pop("value", None) or by_name.pop("original", None)
-    if flow is None:
-        raise StrandlineError(f"{table.path} has a GRDC header but no column Value or Original.")
     calculated, flag = by_name.pop("calculated", None), by_name.pop("flag", None)
+    flow = by_name.pop("value", None) or by_name.pop("original", None) or calculated
+    if flow is None:
+        raise StrandlineError(f"{table.path} has a GRDC header but no column of discharge.")
     is_monthly = "MONTHLY" in notes.get("datasetcontent", "").upper()
 
     def discharge() -> Floats:

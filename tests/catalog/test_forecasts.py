@@ -153,3 +153,25 @@ def test_a_total_since_the_start_is_kept_where_the_leads_grow_apart(workspace, l
     field = field_of(workspace, data, accumulated={"precipitation": "start"})
     assert ((field.parts[0].time.end - STARTS[0].astype(int)) // 3600 - 12).tolist() == leads
     assert series(field) == pytest.approx([24] * 3)
+
+
+def test_a_forecast_month_of_1_is_the_month_of_the_start(workspace):
+    data = forecasts("forecast_reference_time", "forecastMonth", [1, 2, 3], units="1")
+    data["forecast_reference_time"] = np.array(["2024-01-01", "2024-02-01"], "datetime64[s]")
+    assert intervals(field_of(workspace, data))[0] == ("2024-01-01", "2024-02-01")
+
+
+def test_starts_that_are_bare_years_are_refused_as_such(workspace):
+    data = forecasts("init", "lead", [1, 2, 3]).assign_coords(init=[1954.0, 1955.0])
+    with pytest.raises(StrandlineError, match=r"its starts \(init\) are no dates"):
+        field_of(workspace, data)
+
+
+def test_the_first_and_last_days_of_a_season_are_its_bounds(workspace):
+    days = {"Ti": ["2001-06-01", "2002-06-01"], "Tf": ["2001-08-31", "2002-08-31"]}
+    edges = {name: ("time", np.array(dates, "datetime64[s]")) for name, dates in days.items()}
+    time = np.array(["2001-07-16", "2002-07-16"], "datetime64[s]")
+    data = on_grid(
+        {"hfls": (("time", "lat", "lon"), everywhere([1, 2]), WATTS)}, time=time, **edges
+    )
+    assert intervals(field_of(workspace, data))[0] == ("2001-06-01", "2001-09-01")

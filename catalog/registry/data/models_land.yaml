@@ -479,6 +479,39 @@ profiles:
         - {from: dis24, unit: m3 s-1}
         - {from: dis06, unit: m3 s-1}
 
+  mHM:
+    title: The maps of mHM and of its routing, mRM
+    source: mhm-ufz/mHM on GitHub
+    tried: true
+    recognise:
+      attributes: {mHM_details: "*"}
+      names: [Qrouted]
+    checked: The output code and test cases of mHM (f1c183c6)
+    wrong_attributes:  # each is a sum over the step, which the unit may miscount
+      Q: {units: "mm *"}
+      aET: {units: "mm *"}
+      PET: {units: "mm *"}
+      recharge: {units: "mm *"}
+    variables:
+      streamflow: Qrouted
+      runoff: {from: Q, unit: mm step-1}
+      evapotranspiration: {from: aET, unit: mm step-1}
+      potential_evaporation: {from: PET, unit: mm step-1}
+      groundwater_recharge: {from: recharge, unit: mm step-1}
+      snow_water_equivalent: snowpack
+
+  PCR-GLOBWB:
+    source: UU-Hydro/PCR-GLOBWB_model on GitHub
+    tried: true
+    recognise:
+      attributes: {title: PCR-GLOBWB*}
+    checked: variable_list.py of PCR-GLOBWB (41e08fa3), and a real file of evaporation
+    variables:
+      evapotranspiration: total_evaporation
+      runoff: total_runoff
+      total_water_storage: total_thickness_of_water_storage
+      streamflow: discharge
+
   Raven:
     title: Raven's hydrographs. As a reference, they give the gauge's q_obs
     source: The Raven manual, University of Waterloo

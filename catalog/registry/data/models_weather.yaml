@@ -140,6 +140,34 @@ profiles:
       surface_runoff: {from: sro, unit: m day-1, inputs: m}
       subsurface_runoff: {from: ssro, unit: m day-1, inputs: m}
 
+  NCEP:
+    title: GRIB files of NCEP's models, such as GFS, GEFS, CFS, NAM and HRRR
+    aliases: [GFS, GEFS]
+    source: NOAA National Centers for Environmental Prediction
+    tried: true
+    recognise:
+      attributes: {GRIB_centre: kwbc}
+    checked: Files of GFS, under the names of ecCodes 2.50
+    variables:
+      precipitation: [tp, prate]
+      # These are positive upward, where ECMWF's of the same names are positive downward.
+      latent_heat: [+avg_slhtf, +slhtf]
+      sensible_heat: [+avg_ishf, +ishf]
+      ground_heat:
+        from: gflux
+        skip: "NCEP's models count it either way. GFS needs --variable ground_heat=-gflux."
+      downward_shortwave: sdswrf
+      downward_longwave: sdlwrf
+      upward_shortwave: suswrf
+      upward_longwave: sulwrf
+      snow_depth: sde
+      snow_water_equivalent: sdwe
+      surface_soil_moisture: {from: soilw, unit: m3 m-3}
+      root_zone_soil_moisture: {from: soilw, unit: m3 m-3}
+      surface_soil_temperature: [st, t_depthBelowLandLayer]
+      specific_humidity: sh2
+      relative_humidity: r2
+
   JRA3Q:
     title: JRA-3Q
     source: Japan Meteorological Agency

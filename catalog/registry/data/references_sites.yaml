@@ -133,3 +133,32 @@ profiles:
       surface_soil_moisture: surface_soil_moisture
       surface_soil_temperature: surface_soil_temperature
       air_temperature: air_temperature
+
+  ARM-met:
+    title: Weather at the sites of ARM
+    role: reference
+    source: The Atmospheric Radiation Measurement user facility
+    tried: true
+    recognise:
+      attributes: {platform_id: met}
+    checked: Real files
+    variables:
+      air_temperature: temp_mean
+      relative_humidity: rh_mean
+      surface_pressure: atmos_pressure
+      vapor_pressure: vapor_pressure_mean
+      wind_speed: wspd_arith_mean
+      precipitation: {from: tbrg_precip_total_corr, unit: mm step-1, inputs: mm}
+
+  ARM-ecor:
+    title: Eddy covariance at the sites of ARM, in its datastream 30ecor
+    role: reference
+    source: The Atmospheric Radiation Measurement user facility
+    tried: true
+    recognise:
+      attributes: {platform_id: 30ecor}
+    time: {label: start}
+    checked: Real files, and the examples of ARM's toolkit ACT for the stamps
+    variables:
+      sensible_heat: h
+      latent_heat: lv_e

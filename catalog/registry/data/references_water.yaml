@@ -1,4 +1,16 @@
 profiles:
+  ESACCI-SM:
+    title: Soil moisture of ESA CCI and of Copernicus's C3S, passive or combined
+    aliases: [C3S-SM]
+    role: reference
+    source: ESA Climate Change Initiative, at CEDA
+    tried: true
+    recognise:
+      files: ["*-SOILMOISTURE-L3S-SSMV-*"]
+    checked: A real file of version 4.2
+    variables:
+      surface_soil_moisture: {from: sm, unit: m3 m-3}
+
   GRUN:
     role: reference
     aliases: [GRUN_ENSEMBLE]

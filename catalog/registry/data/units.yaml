@@ -13,6 +13,7 @@ units:
   Fraction: "1"
   frac: "1"
   proportion: "1"
+  Proportion: "1"
   area/area: "1"
   class number: "1"
   percentage: "%"

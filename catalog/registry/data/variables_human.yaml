@@ -109,6 +109,7 @@ variables:
     title: Maize yield
     category: crop
     unit: t ha-1
+    spellings: &of_a_year {t ha-1 yr-1: t ha-1}
     range: [0, 200]
     openbench:
       - Crop_Yield_Maize
@@ -120,12 +121,14 @@ variables:
     title: Rice yield
     category: crop
     unit: t ha-1
+    spellings: *of_a_year
     range: [0, 200]
     openbench: [Crop_Yield_Rice, Crop_Yield_Rice_2000, Crop_Yield_Rice_2010, Crop_Yield_Rice_2020]
   soybean_yield:
     title: Soybean yield
     category: crop
     unit: t ha-1
+    spellings: *of_a_year
     range: [0, 200]
     openbench:
       - Crop_Yield_Soybean
@@ -136,6 +139,7 @@ variables:
     title: Wheat yield
     category: crop
     unit: t ha-1
+    spellings: *of_a_year
     range: [0, 200]
     openbench:
       - Crop_Yield_Wheat
@@ -146,36 +150,42 @@ variables:
     title: Maize major yield
     category: crop
     unit: t ha-1
+    spellings: *of_a_year
     range: [0, 200]
     openbench: [Crop_Yield_Maize_Major]
   maize_second_yield:
     title: Maize second yield
     category: crop
     unit: t ha-1
+    spellings: *of_a_year
     range: [0, 200]
     openbench: [Crop_Yield_Maize_Second]
   rice_major_yield:
     title: Rice major yield
     category: crop
     unit: t ha-1
+    spellings: *of_a_year
     range: [0, 200]
     openbench: [Crop_Yield_Rice_Major]
   rice_second_yield:
     title: Rice second yield
     category: crop
     unit: t ha-1
+    spellings: *of_a_year
     range: [0, 200]
     openbench: [Crop_Yield_Rice_Second]
   spring_wheat_yield:
     title: Spring wheat yield
     category: crop
     unit: t ha-1
+    spellings: *of_a_year
     range: [0, 200]
     openbench: [Crop_Yield_Wheat_Spring]
   winter_wheat_yield:
     title: Winter wheat yield
     category: crop
     unit: t ha-1
+    spellings: *of_a_year
     range: [0, 200]
     openbench: [Crop_Yield_Wheat_Winter]
   irrigation:

@@ -48,6 +48,7 @@ variables:
     range: [-15, 15]
     standard_names:
       - eastward_sea_water_velocity
+      - eastward_water_velocity  # ADCIRC
       - sea_water_x_velocity
       - x_sea_water_velocity
       - sea_water_surface_x_velocity
@@ -60,6 +61,7 @@ variables:
     range: [-15, 15]
     standard_names:
       - northward_sea_water_velocity
+      - northward_water_velocity
       - sea_water_y_velocity
       - y_sea_water_velocity
       - sea_water_surface_y_velocity

@@ -1,0 +1,267 @@
+"""GRIB files, whose messages are sorted into variables with CF's coordinates.
+
+A weather centre's file mixes levels, grids and spans of time. So each variable gets the axes that
+its own messages fill, and variables share an axis only where they fill it alike.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strandline.catalog.io.base import LIBRARY_LOCK, BaseFile, Header, full_index, select, shape_of
+from strandline.catalog.io.grib_messages import Message, Quantity, describe, grid_shape, values_of
+from strandline.catalog.io.raw import STATED_RESET, Index, RawVariable
+from strandline.common.errors import StrandlineError
+
+_EPOCH = {"units": "seconds since 1970-01-01", "calendar": "proleptic_gregorian"}
+_NORTH = {"standard_name": "latitude", "units": "degrees_north"}
+_EAST = {"standard_name": "longitude", "units": "degrees_east"}
+_LONGEST_BUCKET = 12 * 3600  # NCEP starts its totals anew at least this often
+
+
+class _Layout:
+    """The variables of a file, as they are gathered."""
+
+    def __init__(self) -> None:
+        self.variables: dict[str, RawVariable] = {}
+        self.coordinates: dict[str, NDArray[Any]] = {}
+        self.places: dict[str, dict[tuple[int, ...], Any]] = {}  # of the messages, by index
+        self._axes: dict[object, str] = {}
+
+    def unused(self, stem: str) -> str:
+        taken = {*self.variables, *(dim for one in self.variables.values() for dim in one.dims)}
+        names = (stem, *(f"{stem}_{number}" for number in range(2, len(taken) + 3)))
+        return next(name for name in names if name not in taken)
+
+    def add(self, name: str, dims: Sequence[str], values: Any, attrs: Mapping[str, Any]) -> None:
+        array = self.coordinates[name] = np.asarray(values, np.float64)
+        self.variables[name] = RawVariable(name, tuple(dims), array.shape, "float64", attrs)
+
+    def axis(
+        self, stem: str, values: Sequence[float], attrs: dict[str, str], bounds: Any = None
+    ) -> str:
+        """The name of the dimension with these values."""
+        key = stem, tuple(values), repr(attrs), repr(bounds)
+        if key not in self._axes:
+            name = self._axes[key] = self.unused(stem)
+            if bounds:
+                attrs = attrs | {"bounds": f"{name}_bounds"}
+                self.add(attrs["bounds"], (name, "ends"), bounds, {})
+            self.add(name, (name,), values, attrs)
+        return self._axes[key]
+
+
+class _Grid(NamedTuple):
+    dims: tuple[str, ...]
+    shape: tuple[int, ...]
+    coordinates: str
+
+
+class GribFile(BaseFile):
+    def __init__(self, path: str, local: Path) -> None:
+        try:
+            import cfgrib
+        except ImportError as error:
+            raise StrandlineError(f"{path} is GRIB: pip install 'strandline[grib]'.") from error
+        self.path, self._stream = path, cfgrib.FileStream(str(local), errors="raise")
+        self._attrs: dict[str, Any] = {}
+
+    def _read_header(self) -> Header:
+        return Header(self._attrs, self._layout.variables)
+
+    def _read(self, name: str, index: Index | None) -> NDArray[Any]:
+        if name not in self._layout.variables:
+            raise self._no_variable(name)
+        index = full_index(index, self._layout.variables[name].shape)
+        if name in self._layout.coordinates:
+            return select(self._layout.coordinates[name], index).copy()
+        places = self._layout.places[name]
+        depth = len(next(iter(places)))
+        wanted = [np.r_[entry].tolist() for entry in index[:depth]]
+        values = np.full(shape_of(index), np.nan, np.float32)
+        for at in np.ndindex(values.shape[:depth]):
+            place = places.get(tuple(along[i] for along, i in zip(wanted, at, strict=True)))
+            if place is not None:
+                with _using_eccodes():
+                    values[at] = select(values_of(self._stream[place]), index[depth:])
+        return values
+
+    @cached_property
+    def _layout(self) -> _Layout:
+        layout, grids = _Layout(), dict[str, _Grid]()
+        messages, attrs = defaultdict(list), {}
+        with _using_eccodes():
+            for place, keys in self._stream.items():
+                quantity, message = describe(place, keys)
+                if quantity not in messages:
+                    attrs[quantity] = _attributes(quantity, keys)
+                    self._attrs.setdefault("GRIB_centre", keys["centre"])
+                if quantity.grid not in grids:
+                    grids[quantity.grid] = _grid(layout, keys)
+                messages[quantity].append(message)
+            # Of those that share a name, the one that most users mean keeps it.
+            for quantity in sorted(messages, key=_precedence):
+                own, about = messages[quantity], attrs[quantity]
+                self._add(layout, quantity, own, about, grids[quantity.grid])
+        return layout
+
+    def _add(
+        self,
+        layout: _Layout,
+        quantity: Quantity,
+        messages: list[Message],
+        attrs: dict[str, Any],
+        grid: _Grid,
+    ) -> None:
+        messages, reset = _spans(quantity, messages, self._attrs["GRIB_centre"])
+        axes = [*_axes(layout, quantity, messages, has_bounds=reset == "no")]
+        places: dict[tuple[int, ...], Any] = {}
+        is_plain = quantity.is_near_surface and not quantity.product
+        for number, message in enumerate(messages):
+            first = places.setdefault(tuple(along[number] for _, along in axes), message.place)
+            if first != message.place and is_plain:
+                one, other = (values_of(self._stream[place]) for place in (first, message.place))
+                if not np.array_equal(one, other, equal_nan=True):
+                    raise StrandlineError(
+                        f"{self.path} holds two different fields of {quantity.name} for one time, "
+                        "level and member. Keep one of them, with grib_copy."
+                    )
+        name = "_".join(filter(None, (quantity.name, quantity.product)))
+        if name in layout.variables:
+            is_alike = layout.variables[name].attrs.get("GRIB_typeOfLevel") == quantity.level_type
+            name += f"_{quantity.step_type if is_alike and is_plain else quantity.level_type}"
+            is_plain = False
+        if not is_plain:  # so that neither name passes for the weather at the surface
+            what = quantity.product or f"{quantity.level_type} {quantity.height or ''}".strip()
+            attrs |= {"standard_name": "", "long_name": f"{attrs['long_name']} ({what})"}
+        attrs["GRIB_span"] = max(one.ends - one.begins for one in messages)
+        if reset and quantity.step_type == "accum":
+            attrs[STATED_RESET] = reset
+        name, dims = layout.unused(name), tuple(dim for dim, _ in axes)
+        shape = (*(layout.variables[dim].shape[0] for dim in dims), *grid.shape)
+        layout.variables[name] = RawVariable(
+            name, dims + grid.dims, shape, "float32", attrs | {"coordinates": grid.coordinates},
+            chunks=(1,) * len(dims) + grid.shape,
+        )  # fmt: skip
+        layout.places[name] = places
+
+
+@contextmanager
+def _using_eccodes() -> Iterator[None]:
+    from eccodes import CodesInternalError
+
+    try:
+        with LIBRARY_LOCK:
+            yield
+    except CodesInternalError as error:
+        raise ValueError(error) from error
+
+
+def _precedence(quantity: Quantity) -> tuple[bool, ...]:
+    is_instant = quantity.step_type == "instant"
+    is_screen = quantity.level_type == "heightAboveGround"
+    is_extreme = quantity.step_type in ("max", "min")
+    return not quantity.is_near_surface, quantity.is_depth, not is_screen, is_extreme, is_instant
+
+
+def _attributes(quantity: Quantity, keys: Any) -> dict[str, Any]:
+    standard_name, title, unit = keys["cfName"].replace("unknown", ""), keys["name"], keys["units"]
+    if title == "unknown":  # to ecCodes, for this centre. WMO's own table may still have it
+        title, unit = (keys.get(key, "") for key in ("parameterName:str", "parameterUnits:str"))
+    if quantity.name == "t" and quantity.level_type != "heightAboveGround":
+        # ecCodes calls it the air's at any level.
+        standard_name = "surface_temperature" if quantity.level_type == "surface" else ""
+        title = "Temperature" if standard_name else f"Temperature at {quantity.level_type}"
+    elif quantity.name.endswith("_along_grid"):
+        standard_name, title = "", f"{title}, along the grid"
+    return {
+        "standard_name": standard_name,
+        "long_name": title,
+        "units": unit,
+        "GRIB_stepType": quantity.step_type,
+        "GRIB_typeOfLevel": quantity.level_type,
+        "GRIB_aloft": int(not quantity.is_near_surface),
+    }
+
+
+def _grid(layout: _Layout, keys: Any) -> _Grid:
+    from eccodes import CodesInternalError
+
+    shape = grid_shape(keys)
+    dims = tuple(map(layout.unused, ("y", "x") if shape[1:] else ("values",)))
+    with suppress(KeyError, CodesInternalError):  # ICON's triangles have a file of their own
+        lat, lon = (np.reshape(keys[key], shape) for key in ("latitudes", "longitudes"))
+        if keys["gridType"].startswith("regular_") and (lat == lat[:, :1]).all():
+            north = layout.axis("latitude", lat[:, 0].tolist(), _NORTH)
+            return _Grid((north, layout.axis("longitude", lon[0].tolist(), _EAST)), shape, "")
+        names = layout.unused("latitude"), layout.unused("longitude")
+        layout.add(names[0], dims, lat, _NORTH)
+        layout.add(names[1], dims, lon, _EAST)
+        return _Grid(dims, shape, " ".join(names))
+    return _Grid(dims, shape, "")
+
+
+def _spans(quantity: Quantity, messages: list[Message], centre: str) -> tuple[list[Message], str]:
+    """The messages to read, and where their spans begin: at the "start", or "no" for their own.
+
+    It is "" where they have no span, or none that can be trusted.
+    """
+    lasting = [one for one in messages if one.ends > one.begins]
+    if not lasting or quantity.step_type == "instant":
+        return messages, ""
+    from_start = not any(one.begins for one in lasting)
+    if quantity.step_type == "accum":
+        if from_start and (centre != "kwbc" or max(one.ends for one in lasting) > _LONGEST_BUCKET):
+            return messages, "start"
+        if centre == "ecmf":  # whose running totals may bear the span of their last hour
+            return messages, ""
+    # GFS gives the rain both since the start and since it last emptied its bucket.
+    latest = {one.ends: one.begins for one in sorted(lasting, key=lambda one: one.begins)}
+    return [one for one in lasting if one.begins == latest[one.ends]], "no"
+
+
+def _axes(
+    layout: _Layout, quantity: Quantity, messages: list[Message], *, has_bounds: bool
+) -> Iterator[tuple[str, list[int]]]:
+    """Each dimension before those of the grid, and the index of each message along it."""
+
+    def along(values: list[Any]) -> tuple[list[Any], list[int]]:
+        index = {value: number for number, value in enumerate(sorted(set(values)))}
+        return [*index], [index[value] for value in values]
+
+    if any(one.member is not None for one in messages):
+        members, index = along([one.member or 0 for one in messages])
+        yield layout.axis("number", members, {"standard_name": "realization"}), index
+    is_forecast = any(one.ends for one in messages)
+    starts, index = along([one.start for one in messages])
+    standard_name = "forecast_reference_time" if is_forecast else "time"
+    yield layout.axis("time", starts, {"standard_name": standard_name, **_EPOCH}), index
+    if is_forecast:
+        spans, unit = _leads(messages, has_bounds=has_bounds)
+        spans, index = along(spans)
+        about = {"standard_name": "forecast_period", "units": unit}
+        yield layout.axis("step", [end for _, end in spans], about, has_bounds and spans), index
+    levels, index = along([one.level for one in messages])
+    middles = [(top + bottom) / 2 for top, bottom in levels]
+    # ECMWF gives each layer of the soil a name of its own, such as swvl1.
+    if quantity.is_depth and not quantity.name[-1].isdigit():
+        about = {"standard_name": "depth", "units": "m", "positive": "down"}
+        is_layer = all(top < bottom for top, bottom in levels)
+        yield layout.axis("depth", middles, about, is_layer and levels), index
+    elif levels[1:]:
+        yield layout.axis(quantity.level_type, middles, {}), index
+
+
+def _leads(messages: list[Message], *, has_bounds: bool) -> tuple[list[tuple[int, int]], str]:
+    """The span of each message, and its unit. Months differ in length from start to start."""
+    times = np.array([(m.start, m.start + m.begins, m.start + m.ends) for m in messages], "M8[s]")
+    months = times.astype("M8[M]")
+    if has_bounds and (months == times).all():
+        return [*map(tuple, (months[:, 1:] - months[:, :1]).astype(int).tolist())], "months"
+    return [(one.begins if has_bounds else 0, one.ends) for one in messages], "seconds"

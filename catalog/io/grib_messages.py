@@ -1,0 +1,129 @@
+"""What each message of a GRIB file holds: which quantity, where, and over which time."""
+
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+_OF_THE_SURFACE = {
+    "surface", "meanSea", "atmosphere", "entireAtmosphere", "atmosphereSingleLayer",
+    "mixedLayerDepth", "iceLayerOnWater", "oceanSurface",
+}  # fmt: skip
+_DEPTHS = {"depthBelowLandLayer", "depthBelowLand", "depthBelowSea"}
+_HIGHEST_SCREEN = 10  # metres
+_HOURLY_REANALYSES = {"ea", "l5"}  # ECMWF's classes for ERA5 and ERA5-Land
+
+
+class Quantity(NamedTuple):
+    """What the messages of one variable share."""
+
+    name: str
+    level_type: str
+    height: float  # above the ground, in metres, where the level is one
+    step_type: str
+    product: str  # such as "spread", where it is not the quantity itself
+    grid: str
+
+    @property
+    def is_near_surface(self) -> bool:
+        if self.level_type == "heightAboveGround":
+            return self.height <= _HIGHEST_SCREEN
+        return self.level_type in _OF_THE_SURFACE | _DEPTHS | {"soilLayer"}
+
+    @property
+    def is_depth(self) -> bool:
+        return self.level_type in _DEPTHS
+
+
+class Message(NamedTuple):
+    place: Any  # in the file, as cfgrib counts
+    start: int  # of the forecast, in seconds since 1970
+    begins: int  # the span of its values, in seconds after the start
+    ends: int
+    member: int | None
+    level: tuple[float, float]  # its top and bottom, in metres where it is a depth
+
+
+def describe(place: Any, keys: Any) -> tuple[Quantity, Message]:
+    """From one of cfgrib's messages."""
+    name, level_type, step_type = keys["cfVarName"], keys["typeOfLevel"], keys["stepType"]
+    if name in ("unknown", "~"):
+        numbers = "discipline", "parameterCategory", "parameterNumber", "indicatorOfParameter"
+        name = "_".join(["parameter", *(str(n) for k in numbers if (n := _number(keys, k)) >= 0)])
+    elif name in ("u", "v", "u10", "v10") and _is_along_grid(keys):
+        name += "_along_grid"
+    start = _seconds(keys["dataDate"], keys["dataTime"])
+    keys["stepUnits"] = "s"
+    begins, ends = keys["startStep:int"], keys["endStep:int"]
+    if (month := _number(keys, "verifyingMonth")) > 0:
+        # The members of a seasonal forecast may start on several days before the one it is for.
+        if (date := _number(keys, "indexingDate")) > 0:
+            start = _seconds(date, 0)
+        following = month + (89 if month % 100 == 12 else 1)
+        begins, ends = (_seconds(100 * one + 1, 0) - start for one in (month, following))
+        step_type = "avg" if step_type == "instant" else step_type
+    elif keys.get("class") in _HOURLY_REANALYSES:  # whose fluxes come from short forecasts
+        start, begins, ends = start + ends, 0, 0
+    height = float(keys["level:float"]) if level_type == "heightAboveGround" else 0
+    quantity = Quantity(name, level_type, height, step_type, _product(keys), keys["md5GridSection"])
+    member = _number(keys, "number")
+    level = _level(keys) if quantity.is_depth else (keys.get("level:float", 0.0),) * 2
+    return quantity, Message(place, start, begins, ends, member if member >= 0 else None, level)
+
+
+def _number(keys: Any, key: str) -> int:
+    """-1 where the message lacks it."""
+    value = keys.get(f"{key}:int", -1)
+    return -1 if value == 2**31 - 1 else value
+
+
+def _seconds(date: int, time: int) -> int:
+    moment = datetime(date // 10000, date // 100 % 100, date % 100, *divmod(time, 100), tzinfo=UTC)
+    return int(moment.timestamp())
+
+
+def _is_along_grid(keys: Any) -> bool:
+    is_turned = not keys["gridType"].startswith(("regular_", "reduced_", "mercator"))
+    return is_turned and _number(keys, "uvRelativeToGrid") == 1
+
+
+def _product(keys: Any) -> str:
+    if _number(keys, "probabilityType") >= 0 or keys.get("dataType") == "ep":
+        return "probability"
+    if (percent := _number(keys, "percentileValue")) >= 0:
+        return f"percentile_{percent}"
+    # Code table 4.7 begins with the two kinds of mean.
+    if (code := _number(keys, "derivedForecast")) > 1:
+        return "spread" if code <= 4 else f"statistic_{code}"
+    return "spread" if keys.get("dataType") in ("es", "ses") else ""
+
+
+def _level(keys: Any) -> tuple[float, float]:
+    is_layer = keys["typeOfLevel"].endswith("Layer")
+    if keys["edition"] == 1:
+        metres = 1 if keys["typeOfLevel"] == "depthBelowSea" else 0.01
+        top, bottom = (metres * _number(keys, key) for key in ("topLevel", "bottomLevel"))
+    else:
+        top, bottom = (
+            _number(keys, f"scaledValueOf{which}FixedSurface")
+            / 10.0 ** keys[f"scaleFactorOf{which}FixedSurface:int"]
+            for which in ("First", "Second" if is_layer else "First")
+        )
+    return top, bottom if is_layer else top
+
+
+def grid_shape(keys: Any) -> tuple[int, ...]:
+    """Rows and columns as they are stored, or the number of points of any other grid."""
+    rows, columns, count = (_number(keys, key) for key in ("Ny", "Nx", "numberOfPoints"))
+    if min(rows, columns) < 0 or rows * columns != count:
+        return (count,)
+    return (columns, rows) if _number(keys, "jPointsAreConsecutive") == 1 else (rows, columns)
+
+
+def values_of(keys: Any) -> NDArray[np.float32]:
+    values = np.array(keys["values"], np.float32).reshape(grid_shape(keys))
+    if values.ndim == 2 and _number(keys, "alternativeRowScanning") == 1:
+        values[1::2] = values[1::2, ::-1].copy()
+    values[values == np.float32(keys["missingValue"])] = np.nan
+    return values

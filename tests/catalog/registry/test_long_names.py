@@ -1,0 +1,23 @@
+"""A long name that only rewords a variable's title is that variable. Any further word is not."""
+
+import pytest
+
+from strandline.catalog.registry.contents import built_in
+
+
+@pytest.mark.parametrize(
+    ("long_name", "ids"),
+    [
+        ("Downwelling shortwave hemispheric irradiance, pyranometer", {"downward_shortwave"}),
+        ("Surface upward long-wave radiation flux", {"upward_longwave"}),
+        ("Daily mean river flow", {"streamflow"}),
+        ("nitrate nitrogen", {"nitrate"}),
+        ("Downwelling shortwave diffuse hemispheric irradiance", set()),
+        ("Downwelling shortwave radiation, clear sky", set()),
+        ("Outgoing longwave radiation", set()),
+        ("Water storage", set()),
+        ("Mean temperature", set()),
+    ],
+)
+def test_a_reworded_title(long_name, ids):
+    assert built_in().reworded(long_name) == ids

@@ -1,0 +1,102 @@
+"""GRIB as weather centres write it: several levels, grids and spans of time in one file."""
+
+import numpy as np
+import pytest
+
+from strandline import StrandlineError
+from strandline.catalog.io import open_raw
+from support.files import field_of, intervals, series
+
+eccodes = pytest.importorskip("eccodes")
+
+AIR = {"paramId": 167}
+NCEP = {"centre": "kwbc"}
+
+
+def message(value, sample="regular_ll_sfc_grib2", **keys):
+    handle = eccodes.codes_grib_new_from_samples(sample)
+    for key, setting in {"dataDate": 20240103, "dataTime": 0, **keys}.items():
+        eccodes.codes_set(handle, key, setting)
+    count = eccodes.codes_get(handle, "numberOfPoints")
+    eccodes.codes_set_values(handle, np.full(count, float(value)))
+    return eccodes.codes_get_message(handle)
+
+
+def rain(millimetres, span, **keys):
+    total = {"productDefinitionTemplateNumber": 8, "typeOfStatisticalProcessing": 1}
+    return message(
+        millimetres, **keys, **total, parameterCategory=1, parameterNumber=8, stepRange=span
+    )
+
+
+def written(folder, *files):
+    for number, messages in enumerate(files):
+        (folder / f"f{number:03}.grib2").write_bytes(b"".join(messages))
+    return folder
+
+
+def test_the_surface_is_read_from_among_other_levels_and_grids(workspace, tmp_path):
+    aloft = [message(250, paramId=130, typeOfLevel="isobaricInhPa", level=n) for n in (500, 850)]
+    others = (
+        message(220, paramId=130, typeOfLevel="tropopause"),
+        message(5, "reduced_gg_pl_32_grib2"),
+    )
+    path = written(tmp_path, [*aloft, *others, message(280, **AIR)])
+    assert series(field_of(workspace, path, "air_temperature")) == [280]
+
+
+def test_a_level_of_the_model_is_not_the_air_at_the_surface(workspace, tmp_path):
+    path = written(tmp_path, [message(220, paramId=130, typeOfLevel="hybrid", level=1)])
+    with pytest.raises(StrandlineError):
+        workspace.ingest("aloft", path, role="model")
+
+
+def test_buckets_of_rain_count_once(workspace, tmp_path):
+    buckets = {"0-3": 1, "0-6": 3, "6-9": 1, "6-12": 2}
+    files = [[rain(total, span, **NCEP)] for span, total in buckets.items()]
+    files[-1].append(rain(5, "0-12", **NCEP))
+    field = field_of(workspace, written(tmp_path, *files), "precipitation")
+    assert intervals(field) == [
+        ("2024-01-03", "2024-01-03 06:00"),
+        ("2024-01-03 06:00", "2024-01-03 12:00"),
+    ]
+    assert series(field) == pytest.approx([12, 8])
+
+
+def test_a_total_since_the_start_needs_no_option(workspace, tmp_path):
+    files = [[rain(total, span, centre="edzw")] for span, total in (("0-6", 3), ("0-12", 5))]
+    field = field_of(workspace, written(tmp_path, *files), "precipitation")
+    assert series(field) == pytest.approx([12, 8])
+
+
+def test_the_lagged_members_of_a_seasonal_forecast_give_monthly_means(workspace, tmp_path):
+    seasonal = {"setLocalDefinition": 1, "localDefinitionNumber": 12, "stream": "msmm", **AIR}
+    seasonal |= {"indexingDate": 20240201}
+    messages = [
+        message(280, "regular_ll_sfc_grib1", dataDate=date, **seasonal, number=n, verifyingMonth=m)
+        for n, date in enumerate([20240125, 20240201])
+        for m in (202402, 202403)
+    ]
+    field = field_of(workspace, written(tmp_path, messages), "air_temperature")
+    assert intervals(field) == [("2024-02-01", "2024-03-01"), ("2024-03-01", "2024-04-01")]
+    assert (len(field.parts), field.members) == (1, 2)
+
+
+def test_a_wind_along_a_turned_grid_is_not_eastward(tmp_path):
+    wind = message(3, "rotated_ll_sfc_grib2", paramId=165, uvRelativeToGrid=1)
+    raw = open_raw(written(tmp_path, [wind]) / "f000.grib2")
+    assert "u10" not in raw.variables
+    assert not raw.variables["u10_along_grid"].attrs["standard_name"]
+
+
+def test_two_fields_for_one_time_are_refused(workspace, tmp_path):
+    path = written(tmp_path, [message(280, **AIR), message(281, **AIR)])
+    with pytest.raises(StrandlineError, match="two different fields of t2m"):
+        workspace.ingest("twice", path, role="model")
+
+
+def test_one_lead_of_each_start_is_a_run_with_no_forecast(workspace, tmp_path):
+    days = [message(280 + day, dataDate=20240100 + day, step=12, **AIR) for day in (1, 2)]
+    field = field_of(workspace, written(tmp_path, days), "air_temperature", forecast=False)
+    assert [start for start, _ in intervals(field)] == ["2024-01-01 12:00", "2024-01-02 12:00"]
+    assert series(field) == [281, 282]
