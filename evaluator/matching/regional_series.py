@@ -2,10 +2,14 @@
 
 The sides are first paired as usual, so both are reduced over the very same places. The series
 that result are fields at stations, and the engine scores them as it does any others.
+
+A forecast's gaps may differ from start to start. So each start has its own series of the reference
+too, over the places that this start has.
 """
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,7 +19,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from strandline.catalog.calendars import Ints
+from strandline.catalog.calendars import Ints, relabel
 from strandline.catalog.field import Field, Part, Slab
 from strandline.catalog.space import Floats, Space, Stations, degrees_of, unit_vectors
 from strandline.catalog.time_axis import TimeAxis
@@ -52,12 +56,13 @@ class _Series:
         self._arrays: dict[str, Floats] = {}
 
     def read(
-        self, name: str, steps: Ints, levels: Ints | None = None, points: Ints | None = None,
-        member: int = 0,
+        self, name: str, first: int, steps: Ints, levels: Ints | None = None,
+        points: Ints | None = None, member: int = 0,
     ) -> Slab:  # fmt: skip
+        """The steps of all starts follow one another, and `first` is where this one's begin."""
         with _READING:
             self._arrays = self._arrays or self._reduced()
-        values = self._arrays[name][member][steps][
+        values = self._arrays[name][member][first + steps][
             :, None, slice(None) if points is None else points
         ]
         return Slab(np.ascontiguousarray(values), np.ones(len(steps)))
@@ -72,35 +77,43 @@ class _Series:
         covered = []
         for pairs in self._blocks():
             paired = ~np.isnan(pairs.model)
-            covered.append(paired @ self._weights.T)
+            weights = self._weights
+            if paired.shape[1] < weights.shape[1]:  # only some stations have this depth
+                weights = weights[:, pairs.places.points]
+            covered.append(paired @ weights.T)
             for name, values in _named(pairs).items():
-                own = np.where(paired, values - means.get(name, 0), 0)
-                sums.setdefault(name, []).append(np.array([one @ self._weights.T for one in own]))
+                own = np.where(paired, values - means.get((name, pairs.level.lead_day), 0), 0)
+                sums.setdefault(name, []).append(np.array([one @ weights.T for one in own]))
         area = np.concatenate(covered)
         is_enough = (area > 0) & (area >= options.min_area * area.max(axis=0))
         divisor = np.where(is_enough, 1 if options.total_over else area, np.nan)
         return {name: np.concatenate(own, axis=1) / divisor for name, own in sums.items()}
 
-    def _time_means(self) -> dict[str, Floats]:
+    def _time_means(self) -> dict[tuple[str, int | None], Floats]:
         """Anomalies are by place, or a cell that comes and goes would move the series."""
-        totals: dict[str, Any] = {"model": 0, "reference": 0}
-        duration: Any = 0
+        totals: dict[tuple[str, int | None], Any] = defaultdict(int)
+        durations: dict[int | None, Any] = defaultdict(int)
         for pairs in self._blocks():
             weight = pairs.weight[:, None] * ~np.isnan(pairs.model)
-            duration += weight.sum(axis=0)
-            for name in totals:
-                totals[name] += np.nansum(_named(pairs)[name] * weight, axis=1, keepdims=True)
-        means = {name: own / np.where(duration > 0, duration, 1) for name, own in totals.items()}
-        return dict.fromkeys(self.matcher.auxiliary, means["reference"]) | means
+            day, named = pairs.level.lead_day, _named(pairs)
+            durations[day] += weight.sum(axis=0)
+            for name in named:
+                values = named["model" if name == "model" else "reference"]
+                totals[name, day] += np.nansum(values * weight, axis=1, keepdims=True)
+        return {
+            (name, day): own / np.where(durations[day] > 0, durations[day], 1)
+            for (name, day), own in totals.items()
+        }
 
     def _blocks(self) -> Iterator[Pairs]:
         matcher = self.matcher
-        for block in (block for own in matcher.starts.values() for block in own):
-            with ChunkCache(
-                block.start, block.end, matcher.resources.memory // 8
-            ).in_use() as cache:
-                found = list(matcher.pairs_in(block, cache))
-            yield from found
+        for blocks in matcher.starts.values():
+            cache = ChunkCache(blocks[0].start, blocks[-1].end, matcher.resources.memory // 8)
+            for block in blocks:
+                cache.advance_to(block.start)
+                with cache.in_use():
+                    found = list(matcher.pairs_in(block, cache))
+                yield from found
 
 
 def _named(pairs: Pairs) -> dict[str, NDArray[Any]]:
@@ -115,14 +128,14 @@ class _Regions:
 
     series: _Series
     space: Stations
-    time: TimeAxis
+    times: Mapping[int | None, TimeAxis]  # of each start; a simulation's one is under None
 
     @classmethod
     def of(cls, matcher: FixedPlaces, inputs: Inputs) -> _Regions:
         space, weight = matcher.places.space, matcher.weights.everywhere.weight
         flag, name = _asked(inputs.options)
-        if matcher.is_forecast or len(matcher.layers) > 1:
-            raise StrandlineError(f"{flag} takes a simulation, and sensors at one --depth.")
+        if len(matcher.layers) > 1:
+            raise StrandlineError(f"{flag} takes sensors at one depth. Choose it with --depth.")
         if inputs.options.total_over:
             area = None if isinstance(space, Stations) else land_areas(space, np.arange(space.size))
             if area is None:
@@ -142,24 +155,44 @@ class _Regions:
             raise StrandlineError(f"No place lies in a region of {name}.")
         vectors = np.nan_to_num(unit_vectors(lat, lon)) * weight[points, None]
         centres = degrees_of(np.array([vectors[own].sum(axis=0) for own in members.values()]))
-        steps = matcher.steps
-        kind: Any = "mean" if steps.step.length else "snapshot"
-        if steps.is_climatology:
-            kind = "climatology" if len(steps) > 1 else "constant"
         return cls(
             _Series(matcher, [points[own] for own in members.values()], weight),
             Stations(tuple(members), *centres),
-            TimeAxis(steps.start, steps.end, steps.calendar, kind),
+            _time_axes(matcher),
         )
 
     def field(self, name: str, like: Field) -> Field:
         variable, options = like.variable, self.series.matcher.options
         if options.total_over:
             variable = replace(variable, unit=total_of(variable)[0], plausible=None, peak=None)
-        part = Part(self.time, partial(self.series.read, name), np.zeros(len(self.time), np.int64))
+        parts, first = [], 0
+        for issued, time in self.times.items():
+            read = partial(self.series.read, name, first)
+            parts.append(Part(time, read, np.zeros(len(time), np.int64), issued=issued))
+            first += len(time)
         members = like.members if name == "model" else 1
         details = {**like.details, _asked(options)[0][2:]: _asked(options)[1]}
-        return Field(like.dataset, variable, self.space, (part,), members=members, details=details)
+        return Field(
+            like.dataset, variable, self.space, (*parts,), members=members, details=details
+        )
+
+
+def _time_axes(matcher: FixedPlaces) -> dict[int | None, TimeAxis]:
+    steps = matcher.steps
+    kind: Any = "mean" if steps.step.length else "snapshot"
+    if steps.is_climatology:
+        kind = "climatology" if len(steps) > 1 else "constant"
+    if not matcher.is_forecast:
+        return {None: TimeAxis(steps.start, steps.end, steps.calendar, kind)}
+    if not matcher.starts:
+        names = f"{matcher.model.dataset} and {matcher.reference.dataset}"
+        raise StrandlineError(f"No time is shared by {names}. Check them, and --period.")
+    axes: dict[int | None, TimeAxis] = {}
+    for start, blocks in matcher.starts.items():
+        own = steps[np.concatenate([steps.rows_within(b.start, b.end) for b in blocks])]
+        issued = int(relabel(start, "standard", steps.calendar))
+        axes[issued] = TimeAxis(own.start, own.end, own.calendar, kind)
+    return axes
 
 
 def _asked(options: Options) -> tuple[str, str]:

@@ -131,7 +131,7 @@ CASES = [
     ({"events": {T: "above:q0.8"}}, MOVING, set()),
     ({"uncertainty": {T: "error"}}, MOVING, set()),
     ({"maps": "none"}, set(KINDS) - {"forecast", "forecast at stations"}, set()),
-    ({"average_over": "box", "depths": "1m"}, FORECASTS | MOVING, set()),
+    ({"average_over": "box", "depths": "1m"}, MOVING, set()),
     ({"total_over": "global"}, set(KINDS), set()),  # a temperature has no total
     ({"relates": f"{T}={T}"}, set(KINDS), set()),  # a driver has no levels
     ({"conventions": {"mask": "wet"}}, set(), set()),

@@ -9,7 +9,9 @@ from pytest import approx
 
 from strandline.common.errors import StrandlineError
 from support.monthly import AREA, DAYS, add, headlines, maps, rows
+from support.ocean import daily, forecast
 
+ICE = "sea_ice_fraction"
 RANDOM = np.random.default_rng(1)
 MODEL, REFERENCE = RANDOM.uniform(1, 3, (2, 24, 3, 2))
 
@@ -127,3 +129,25 @@ def test_the_sensitivity_of_runoff_is_a_regression_on_water_years(basins, region
     place = "station = 'South'" if regions else "lat = -15 AND lon = 15"
     (row,) = rows(basins, f"FROM stored_points WHERE {place}")
     assert (row["model_mean"], row["reference_mean"]) == approx((slope, 0), rel=1e-3, abs=1e-3)
+
+
+@pytest.mark.parametrize("option", ["average_over", "total_over"])
+def test_each_start_of_a_forecast_is_reduced_over_its_own_cells(workspace, option):
+    rng, starts = np.random.default_rng(2), np.array([0, 1, 2, 5])
+    axes = {"lat": np.array([70.5, 71.5, 72.5]), "lon": np.array([10.5, 11.5])}
+    truth, issued = rng.uniform(size=(7, 3, 2)), rng.uniform(size=(4, 3, 3, 2))
+    issued[1, 1, 0, 0] = truth[3, 2, 1] = np.nan
+    named = {"variables": {ICE: "thetao"}, "units": {ICE: "1"}}
+    workspace.ingest("m", forecast(starts, 3, thetao=issued, **axes), role="model", **named)
+    workspace.ingest("r", daily(range(7), thetao=truth, **axes), role="reference", **named)
+    workspace.evaluate("m", **{option: "global"})
+    km2 = 6371**2 * np.radians(1) * np.diff(np.sin(np.radians([70, 71, 72, 73])))[:, None]
+    found = rows(workspace, "FROM station_metrics ORDER BY lead_day")
+    assert [row["lead_day"] for row in found] == [1, 2, 3]
+    for lead, row in enumerate(found):
+        reached = starts + lead < 7
+        errors = issued[reached, lead] - truth[starts[reached] + lead]
+        error = np.nansum(errors * km2, axis=(1, 2))
+        if option == "average_over":
+            error /= (~np.isnan(errors) * km2).sum(axis=(1, 2))
+        assert (row["bias"], row["rmse"]) == approx((error.mean(), np.sqrt(np.mean(error**2))))
