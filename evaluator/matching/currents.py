@@ -17,11 +17,12 @@ from strandline.catalog.observations.matching import partners
 from strandline.catalog.space import Floats
 from strandline.catalog.variable import Variable
 from strandline.common.errors import StrandlineError
-from strandline.config.options import Options, default_of
+from strandline.config.options import default_of
+from strandline.evaluator.formulas import condition_of
 from strandline.evaluator.matching.alignment import Alignment
-from strandline.evaluator.matching.conditions import condition_at_observations, holds_at
 from strandline.evaluator.matching.fixed_places import FixedPlaces
 from strandline.evaluator.matching.matcher import Matcher
+from strandline.evaluator.matching.moving_conditions import RowCondition
 from strandline.evaluator.matching.observations import MovingObservations
 from strandline.evaluator.matching.time.lead_days import TimeBlock
 from strandline.evaluator.matching.time.paired_means import Read
@@ -51,7 +52,7 @@ def as_vectors(
     east, north = (match(request._replace(variable=name), plain) for name in CURRENTS)
     if request.reference.kind == "observations":
         variable = Variable(SPEED, speed.title, speed.unit, is_marine=True)
-        moving = MovingCurrents(east.matchers[0], north.matchers[0], variable, inputs.options)
+        moving = MovingCurrents(east.matchers[0], north.matchers[0], variable, request, inputs)
         return east._replace(matchers=[moving], reference=moving.reference)
     speeds = match(request, inputs)
     if len({_sample_of(one.matchers) for one in (speeds, east, north)}) > 1:
@@ -111,16 +112,21 @@ class MovingCurrents(MovingObservations):
 
     components = COMPONENTS
 
-    def __init__(self, east: Matcher, north: Matcher, speed: Variable, options: Options) -> None:
+    def __init__(
+        self, east: Matcher, north: Matcher, speed: Variable, request: Request, inputs: Inputs
+    ) -> None:
         vars(self).update(vars(east))
         self._east, self._north = east, north
-        self._condition = condition_at_observations(speed.id, options)
+        if formula := condition_of(inputs.options):
+            bins = self._selection.bins
+            self._condition = RowCondition(formula, self.reference, bins, request, inputs)
         self.model = replace(self.model, variable=speed)
         self.reference = replace(self.reference, variable=speed)
         self.details = {name: text for name, text in east.details.items() if name != "source"}
 
     def stamps(self, blocks: Sequence[TimeBlock]) -> list[Any]:
-        return [*self._east.stamps(blocks), *self._north.stamps(blocks)]
+        of_condition = self._condition.stamps(blocks) if self._condition else []
+        return [*self._east.stamps(blocks), *self._north.stamps(blocks), *of_condition]
 
     def pairs_in(self, block: TimeBlock, cache: ChunkCache) -> Iterator[Pairs]:
         norths = {pairs.level: pairs for pairs in self._north.pairs_in(block, cache)}
@@ -132,7 +138,7 @@ class MovingCurrents(MovingObservations):
             found = np.flatnonzero(partner < north.observations.time.size)
             pairs = _speeds_at_rows(east.at(found), north.at(partner[found]))
             if self._condition and pairs.observations:
-                kept = holds_at(self._condition, pairs.observations, pairs.given_model[0])
+                kept = self._condition.holds(pairs.observations, pairs.given_model[0], block.time)
                 pairs = pairs.at(np.flatnonzero(kept))
             if pairs.given_model.size:
                 yield pairs
