@@ -96,7 +96,7 @@ class ObservationRows(NamedTuple):
 
     def taken(self, chosen: Ints | NDArray[np.bool_]) -> ObservationRows:
         """Some of the rows, by number or by mask."""
-        return self._make(None if column is None else column[chosen] for column in self)
+        return ObservationRows._make(None if column is None else column[chosen] for column in self)
 
 
 class ObservationReader(Protocol):

@@ -120,14 +120,6 @@ def _of_open_water(plan: Plan, steps: Columns) -> Iterator[Finding]:
         )
 
 
-def _of_empty_files(plan: Plan) -> Iterator[Finding]:
-    reference = plan.request.reference
-    if names := [name for name, why in reference.index.skipped.items() if why == IS_EMPTY]:
-        listed = ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")
-        message = f"{reference.label} was scored without its empty files: {listed}."
-        yield Finding("empty file", message, "Evaluate again once they are filled.")
-
-
 def _of_scale(plan: Plan, steps: Columns) -> Iterator[Finding]:
     """Both sides vary together, but one is the other times -1 or a unit's factor."""
     weight = steps["place_weight"] * steps["time_weight"]

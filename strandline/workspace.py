@@ -301,8 +301,8 @@ class Workspace:
         from strandline.api.published import ingest_published
 
         ingest_published(
-            self._stores, *names, starts=starts, suite=suite, root=root and os.fspath(root),
-            replace=replace,
+            self._stores, *names, starts=starts, suite=suite, replace=replace,
+            root=os.fspath(root) if root else None,
         )  # fmt: skip
 
     def benchmark(
@@ -346,7 +346,7 @@ class Workspace:
         from strandline.api.benchmark import benchmark
 
         rows = benchmark(
-            self._stores, source, name, suite, root and os.fspath(root), output, options,
+            self._stores, source, name, suite, os.fspath(root) if root else None, output, options,
             {"period": period}, workers=workers, memory=memory, progress=progress,
         )  # fmt: skip
         return self._table(rows)

@@ -39,7 +39,7 @@ class DriverMeans(Statistic):
         for use in self._labels:
             drivers = [pairs.auxiliary[f"{use} {side}"] for side in ("model", "reference")]
             known = np.isfinite(pairs.model + drivers[0] + drivers[1])
-            terms = (1.0, pairs.model, pairs.reference, *drivers)
+            terms = (np.ones(()), pairs.model, pairs.reference, *drivers)
             sums = [pairs.weight @ np.where(known, term, 0) for term in terms]
             state[use] = np.array([known.sum(axis=0), *sums])
         return state

@@ -37,8 +37,10 @@ def plan_recipe(path: Path, registry: Registry, name: str | None) -> Plan | None
         return None
     plan = Plan(valid_name(name or path.stem), suite={"grid": "nested", "rollup": {}})
     plan.suite |= {} if is_cfg else _OF_ILAMB3
-    roots = [*filter(None, [os.environ.get("ILAMB_ROOT")]), path.parent, shared_folder()]
-    recipe = _Recipe(plan, registry, [*map(Path, roots)])
+    roots = [path.parent, shared_folder()]
+    if ilamb_root := os.environ.get("ILAMB_ROOT"):
+        roots.insert(0, Path(ilamb_root))
+    recipe = _Recipe(plan, registry, roots)
     for one in comparisons:
         try:
             recipe.add(one)
@@ -97,7 +99,8 @@ class _Recipe:
         files = [self._found(name) for name in names]
         if not files:
             raise StrandlineError("It names no source file.")
-        scale, keys = one.scale if one else 1, {}
+        scale = one.scale if one else 1
+        keys: dict[str, Any] = {}
         standard = self._standard.get(frozenset(name.removeprefix("DATA/") for name in names))
         if standard and scale in (1, standard_references()[standard].carbon_share):
             leaves = [leaf for leaf in self._leaves if leaf.reference == standard]

@@ -28,5 +28,5 @@ def write_portrait(stores: Stores, model: Entry, path: Path, **machine: Any) -> 
         warehouse.create()
         if not Runner(planner, warehouse, resources_for(**machine), None, []).run(jobs):
             raise StrandlineError("\n".join(planner.failures))
-        contents = ReportContents(warehouse, [], [], [], lambda *_: [])
+        contents = ReportContents(warehouse, [], [], [], lambda runs: {})
         write_report(warehouse, stores.path, contents, path, [], 1, categories, FIGURES)

@@ -88,7 +88,7 @@ def evaluate_tree(
     force = machine.pop("force", False) or force
     resources = resources_for(**machine, scratch=stores.path / "cache")
     given = {name: parse_option(name, value) for name, value in respelled(given).items()}
-    baselines = baseline_names(baselines or suite.baselines)
+    named_baselines = baseline_names(baselines or suite.baselines)
     add_region_sets(stores, suite.region_sets)
     for what, names in (("reference", against), ("variable", variables)):
         known = {getattr(leaf, what) for leaf in suite.rollup}
@@ -144,7 +144,9 @@ def evaluate_tree(
             start = f"{jobs.get((model.label, leaf.reference, leaf.variable))}: "
             reasons = [text[len(start) :] for text in planner.failures if text.startswith(start)]
             outcome.unscored += [(leaf, reason) for reason in reasons[:1]]
-        results += found + (Yardsticks(runner, found).baselines(baselines) if baselines else [])
+        results += found
+        if named_baselines:
+            results += Yardsticks(runner, found).baselines(named_baselines)
         if reference_floor or suite.reference_floor:
             Yardsticks(runner, found).floors()
         outcome.failures += planner.failures

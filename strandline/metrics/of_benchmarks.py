@@ -4,18 +4,19 @@ from functools import partial
 from typing import Any
 
 from strandline.metrics.declaration import Metric
-from strandline.metrics.of_series import computed
+from strandline.metrics.of_series import share
 from strandline.metrics.of_sums import over
 
-SCORE: dict[str, Any] = {"best": 1, "lowest": 0, "highest": 1, "by_name": True}
-uncertain = partial(computed, "uncertain", aggregation="mean", **SCORE)
+uncertain = partial(share, "uncertain", aggregation="mean", by_name=True)
 
 
 def _overlap(pairs: Any) -> dict[str, Any]:
     return {"overlap": pairs.model.clip(max=pairs.reference)}
 
 
-of_extent = partial(Metric, per_pair=_overlap, source="ilamb3 2026.6.15", **SCORE)
+of_extent = partial(
+    Metric, per_pair=_overlap, source="ilamb3 2026.6.15", best=1, lowest=0, highest=1, by_name=True
+)
 
 # fmt: off
 NEED_BOUNDS = (

@@ -34,7 +34,8 @@ class _FrozenGround:
     def __call__(
         self, steps: Ints, levels: Ints | None = None, points: Ints | None = None, member: int = 0
     ) -> Slab:
-        found, kept = [], {}
+        found = []
+        kept: dict[int, Floats] = {}
         for year in self.years[steps].tolist():
             kept = {
                 own: kept[own] if own in kept else self._warmest(own, points, member)
@@ -77,7 +78,8 @@ def _yearly(part: Part, tops: Floats, is_extent: bool) -> Part:
     years = whole[np.isin(whole + 1, whole)]
     if not years.size or axis.step > 31 * DAY:
         raise StrandlineError("it needs every month of two calendar years in a row.")
-    time = TimeAxis(*(month_start(calendar, 12 * (years + n)) for n in (0, 1)), calendar)
+    start, end = (month_start(calendar, 12 * (years + n)) for n in (0, 1))
+    time = TimeAxis(start, end, calendar)
     reader = _FrozenGround(part, months // 12, years, tops, is_extent)
     return Part(time, reader, np.zeros(years.size, np.int64), part.points)
 

@@ -87,7 +87,7 @@ def read_study(tree: Mapping[str, Any], above: tuple[str, ...] = ()) -> Iterator
         if not isinstance(sources := block.get("sources"), Mapping):
             yield from read_study(block, (*above, str(name)))
             continue
-        steps = {}
+        steps: dict[str, Any] = {}
         for step in block.get("transforms") or ():
             steps |= dict(step) if isinstance(step, Mapping) else {step: {}}
         options = {}
