@@ -38,6 +38,7 @@ SETTINGS = {
     "temperature_kind": "What the files' temperature is: in_situ, potential or conservative.",
     "salinity_kind": "What the files' salinity is: practical or absolute.",
     "years": "Which years of a station count: all, or those listed as its SYEAR to EYEAR.",
+    "members": "What makes a member of an ensemble that has no coordinate for it: file or folder.",
     "class4": "The model in a Class 4 file: forecast, persistence, climatology or best_estimate.",
 }
 _CHOICES = {
@@ -50,6 +51,7 @@ _CHOICES = {
     "temperature_kind": ("in_situ", "potential", "conservative"),
     "salinity_kind": ("practical", "absolute"),
     "years": ("all", "listed"),
+    "members": ("file", "folder"),
     "class4": ("forecast", "persistence", "climatology", "best_estimate"),
 }
 

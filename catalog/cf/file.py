@@ -37,7 +37,7 @@ from strandline.catalog.registry.formula import quoted
 from strandline.catalog.registry.matching import Matches, match_variables
 from strandline.catalog.registry.recipe import Recipe
 from strandline.catalog.seawater.kinds import with_kinds
-from strandline.catalog.settings import listed
+from strandline.catalog.settings import choice, listed
 from strandline.catalog.sources.hydrographs import flow_for
 from strandline.catalog.sources.oceansites import Platform, as_plain_cf
 from strandline.catalog.sources.towers import file_settings
@@ -233,6 +233,8 @@ class Inspector:
         if self.role == "static" and sizes.get(clock.dim or "", 1) == 1 == len(series):
             clock = replace(clock, kind="constant")
         member_dim, member = find_members(raw, sizes)
+        if each := choice(self.options.settings, "members"):
+            member = Path(raw.path).stem if each == "file" else Path(raw.path).parent.name
         taken = {clock.dim, member_dim, *series[0].picks}
         free = {dim: size for dim, size in sizes.items() if dim not in taken}
         is_marine = self.registry.is_marine(ids[0])

@@ -224,6 +224,8 @@ class TimeFinder:
             if is_point
             else self._bounds(coordinate, dims)
         )
+        if bounds is not None and not is_point and self._belie_the_frequency(coordinate, bounds):
+            bounds = None
         values = read_along(self.raw, coordinate, dims) if bounds is None else bounds
         if len(dims) == 2:
             return clock, [
@@ -237,6 +239,15 @@ class TimeFinder:
                 for index, rows in enumerate(ragged[1])
             ]
         return clock, [self.series(coordinate, values, None)]
+
+    def _belie_the_frequency(self, coordinate: RawVariable, bounds: NDArray[Any]) -> bool:
+        """Whether CMIP's monthly means are bounded by just the day of their stamp."""
+        if self.raw.attrs.get("frequency") != "mon" or not np.isfinite(bounds).all():
+            return False
+        edges = self.decode(coordinate, bounds).reshape(-1, 2)
+        return bool(
+            (np.ptp(edges, axis=1) == DAY).all() and (np.diff(edges[:, 0]) > 27 * DAY).all()
+        )
 
     def _timeless(self, clock: Clock) -> tuple[Clock, list[Series]]:
         if not self.options.dates_from_names:

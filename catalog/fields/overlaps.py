@@ -44,6 +44,8 @@ def check_equal(builder: FieldBuilder, variable_id: str, overlap: Overlap) -> No
         mend = (
             "give --dates-from-names" if overlap.is_constant else "give --overlap later or earlier"
         )
+        if len(set(paths)) > 1 and not overlap.is_constant:
+            mend += ". If they are members of an ensemble, give --set members=file or folder"
         raise StrandlineError(
             f"{holders} {variable_id} {when}, with different values. Leave one out, or {mend}."
         )

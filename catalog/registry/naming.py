@@ -37,6 +37,7 @@ _OVER_DEPTH = re.compile(
     r"\b((depth|vertical|vertically|column|dive) (averaged?|mean|integrated)|barotropic)\b"
 )
 _AT_A_DEPTH = ("eastward_velocity", "northward_velocity", "temperature", "salinity")
+_ONE_WAY = re.compile(r"\b((down|up)(ward|welling)|incoming) (short|long) ?wave")
 _PART_OF_DAY = re.compile(r"\b(noon|midday|daylight|(day|night) ?time)\b")
 
 
@@ -140,6 +141,8 @@ def _is_titled_otherwise(definition: Definition, long_name: str, extreme: str) -
         return True
     if definition.id == "surface_temperature" and "air temperature" in title:
         return True  # CF's surface_temperature is the skin's, and is often given to the air's
+    if definition.id.startswith("net_") and _ONE_WAY.search(title) and "net" not in title.split():
+        return True
     if definition.id in _AT_A_DEPTH and _OVER_DEPTH.search(title):
         return True
     # The weather at noon is not the day's. A gauge of rain may well be emptied then.

@@ -57,6 +57,12 @@ def recognise(table: Table) -> Network:
             for column in table.columns[1:]
         ]
         return Network({"source": "mHM"})  # daily_discharge.out
+    if [column.name for column in table.columns[:3]] == ["time", "date", "hour"] and (
+        flows := [column for column in table.columns if column.attrs.get("units") == "m3/s"]
+    ):
+        return _raven(table, flows)
+    if {"ID", "PARAM", "DATE", "FLOW", "SYM"} == names:
+        return _water_survey_of_canada(table)
     if "ISMN_FLAG" in names and not table.is_empty:
         return ismn(table)
     if is_ndbc([column.name for column in table.columns]):
@@ -110,6 +116,26 @@ def _as_discharge(column: Column, units: str) -> Column:
     return Column(
         "discharge", column.position, "number", {"standard_name": DISCHARGE, "units": units}
     )
+
+
+def _raven(table: Table, flows: list[Column]) -> Network:
+    """Hydrographs.csv, whose `time` counts days. Its flows get mHM's names, Qsim_ID and Qobs_ID."""
+    table.add_gap_marks("---")
+    table.columns = table.columns[1:3]
+    for column in flows:
+        basin, _, kind = column.name.partition(" (")
+        if kind in ("", "observed)"):  # and no reservoir's inflow
+            table.columns.append(replace(column, name=f"{'Qobs' if kind else 'Qsim'}_{basin}"))
+    return Network({"source": "Raven"})
+
+
+def _water_survey_of_canada(table: Table) -> Network:
+    """Daily flows. Their symbols mark ice and estimates, and none is bad."""
+    by_name = {column.name.upper(): column for column in table.columns}
+    if table.is_empty or (table.numbers(by_name["PARAM"]) != 1).any():  # 2 marks a water level
+        return Network()
+    table.columns = [by_name["ID"], by_name["DATE"], _as_discharge(by_name["FLOW"], "m3 s-1")]
+    return Network({"source": "Water Survey of Canada"})
 
 
 def _usgs(table: Table) -> Network:

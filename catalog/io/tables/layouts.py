@@ -52,7 +52,7 @@ def arrange(table: Table) -> MemoryFile:
         return _moving_points(table, timing, roles, others)
     keeps_dates = "are_instants" not in table.settings
     series = Series(table, row_times(table, timing, keeps_dates=keeps_dates), network)
-    if network.attrs.get("source") == "mHM":
+    if network.attrs.get("source") in ("mHM", "Raven"):
         return separate_series(series, others)
     return wide_series(series, others) if layout == "wide" else long_series(series, roles, others)
 

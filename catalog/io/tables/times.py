@@ -23,7 +23,7 @@ _SHORT_HEADINGS = (
     ("doy", "hour", ("hr", "hrs")),
     ("hour", "minute", ("mm", "mn", "mi", "min")),
 )
-_CLOCK = re.compile(r"\d\d?:\d\d(:\d\d)?")
+_CLOCK = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?")
 _ZONE = re.compile(r"(?<=:\d\d)(?:\.\d+)? ?(?:utc|gmt)? ?[-+]\d\d?(?::?\d\d)?$", re.IGNORECASE)
 _LONGEST_DAILY_GAP = 4 * DAY  # typical; dates further apart may label weeks or months
 

@@ -517,7 +517,7 @@ profiles:
     source: The Raven manual, University of Waterloo
     tried: true
     recognise:
-      attributes: {history: "*by Raven*"}
+      attributes: {source: Raven, history: "*by Raven*"}
       names: [q_sim+q_obs+q_in]
     time: {label: end}
     checked: Real files

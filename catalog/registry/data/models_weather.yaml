@@ -284,6 +284,20 @@ profiles:
       transpiration: {from: ETRAN, unit: mm s-1}
       water_table_depth: {from: ZWT, unit: m}
 
+  NWM-forcing:
+    title: The weather that drives the National Water Model and WRF-Hydro
+    source: NOAA Office of Water Prediction
+    tried: true
+    recognise: {names: [T2D+LWDOWN+SWDOWN]}
+    checked: A real file
+    wrong_attributes:
+      LWDOWN: {standard_name: surface_net_downward_*}
+      SWDOWN: {standard_name: surface_net_downward_*}
+    variables:
+      downward_longwave: LWDOWN
+      downward_shortwave: SWDOWN
+      specific_humidity: Q2D
+
   MERRA-2:
     title: The land and surface flux collections of MERRA-2
     aliases: [MERRA2]

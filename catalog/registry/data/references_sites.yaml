@@ -150,6 +150,18 @@ profiles:
       wind_speed: wspd_arith_mean
       precipitation: {from: tbrg_precip_total_corr, unit: mm step-1, inputs: mm}
 
+  ARM-ebbr:
+    title: Bowen ratio stations at the sites of ARM
+    role: reference
+    source: The Atmospheric Radiation Measurement user facility
+    tried: true
+    recognise:
+      attributes: {platform_id: 30ebbr}
+    checked: A real file, whose energy balance closes only with these signs
+    variables:  # positive toward the surface, though their standard names say upward
+      latent_heat: -latent_heat_flux
+      sensible_heat: -sensible_heat_flux
+
   ARM-ecor:
     title: Eddy covariance at the sites of ARM, in its datastream 30ecor
     role: reference

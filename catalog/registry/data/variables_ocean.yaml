@@ -175,7 +175,9 @@ variables:
     range: [-2, 40]
     standard_names: [sea_surface_wave_significant_height]
     names: [VHM0, Hm0, swh, VAVH]
-    long_names: [significant height of combined wind waves and swell]
+    long_names:
+      - significant height of combined wind waves and swell
+      - mean of median significant wave height values  # ESA CCI
   trajectory:
     title: Separation of drifting particles
     category: ocean

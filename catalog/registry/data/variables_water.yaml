@@ -12,7 +12,7 @@ variables:
     standard_names: [water_evapotranspiration_flux, water_evaporation_flux]
     cmip: evspsbl
     names: [et, Evap]
-    long_names: [total evapotranspiration, actual evapotranspiration]
+    long_names: [total evapotranspiration, actual evapotranspiration, actual evaporation]
     openbench: [Evapotranspiration]
     rarely_negative: true
   transpiration:

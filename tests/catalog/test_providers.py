@@ -1,0 +1,72 @@
+"""Files laid out, and mislabelled, as their providers write them."""
+
+import numpy as np
+import pytest
+
+from strandline import StrandlineError
+from support.files import WATTS, everywhere, field_of, intervals, on_grid, save, series, values
+
+DAYS = np.array(["2001-01-01", "2001-01-02"], "datetime64[s]")
+RAVEN = """\
+time,date,hour,precip [mm/day],Sub36 [m3/s],Sub36 (observed) [m3/s]
+0,2002-10-01,00:00:00.00,---,5,
+1,2002-10-02,00:00:00.00,3.4,11,0.5
+2,2002-10-03,00:00:00.00,1.1,15,0.75
+"""
+
+
+def maps(time=DAYS, **attrs_by_name):
+    flux = everywhere([10, 20][: len(time)])
+    dims = "time", "lat", "lon"
+    return on_grid({name: (dims, flux, attrs) for name, attrs in attrs_by_name.items()}, time=time)
+
+
+def test_downward_radiation_is_not_net_whatever_its_standard_name(workspace):
+    wrong = {"standard_name": "surface_net_downward_shortwave_flux"}
+    data = maps(SW=WATTS | wrong | {"long_name": "Surface downward short-wave radiation flux"})
+    with pytest.raises(StrandlineError, match="not taken as net_shortwave"):
+        field_of(workspace, data)
+
+
+def test_a_bowen_ratio_station_counts_heat_toward_the_surface(workspace):
+    upward = WATTS | {"standard_name": "surface_upward_sensible_heat_flux"}
+    data = (-maps(sensible_heat_flux=upward)).assign_attrs(platform_id="30ebbr")
+    data["sensible_heat_flux"].attrs = upward
+    assert series(field_of(workspace, data, role="reference")) == [10, 20]
+
+
+def test_mhm_sums_over_the_step_whatever_hours_its_unit_names(workspace):
+    data = maps(Q={"units": "mm 13104h-1"}).assign_attrs(mHM_details="Helmholtz Center")
+    assert series(field_of(workspace, data)) == pytest.approx([10, 20])
+
+
+def test_a_monthly_mean_that_is_bounded_by_one_day_is_its_month(workspace):
+    middle = np.array(["1930-01-16"], "datetime64[s]")
+    data = maps(middle, hfls=WATTS).assign_attrs(frequency="mon")
+    data["time_bnds"] = ("time", "ends"), middle[:, None] + np.array([0, 1], "timedelta64[D]")
+    assert intervals(field_of(workspace, data)) == [("1930-01-01", "1930-02-01")]
+
+
+def test_files_that_differ_only_by_name_can_be_members(workspace, tmp_path):
+    for member in (1, 2):
+        data = maps(hfls=WATTS)
+        data["hfls"].values = data["hfls"].values * member
+        save(data, tmp_path / "run" / f"out_{member}.nc")
+    with pytest.raises(StrandlineError, match="--set members=file"):
+        field_of(workspace, tmp_path / "run")
+    field = field_of(workspace, tmp_path / "run", settings={"members": "file"})
+    assert values(field, member=1)[:, 0, 0].tolist() == [20, 40]
+
+
+@pytest.mark.parametrize(("role", "flow"), [("model", [11, 15]), ("reference", [0.5, 0.75])])
+def test_ravens_table_of_hydrographs(workspace, tmp_path, role, flow):
+    (tmp_path / "Hydrographs.csv").write_text(RAVEN)
+    field = field_of(workspace, tmp_path / "Hydrographs.csv", "streamflow", role=role)
+    assert intervals(field)[1] == ("2002-10-01", "2002-10-02")
+    assert series(field)[1:] == flow
+
+
+def test_the_water_survey_of_canada(workspace, tmp_path):
+    rows = " ID,PARAM,Date,Flow,SYM\n04JD005,1,1968/01/01,4.5,B\n04JD005,1,1968/01/02,4,\n"
+    (tmp_path / "flow.csv").write_text(rows)
+    assert series(field_of(workspace, tmp_path / "flow.csv", role="reference")) == [4.5, 4]
