@@ -149,7 +149,7 @@ def _date_in(text: str) -> re.Match[str] | None:
 
 def _parse_date(text: str, calendar: str) -> int:
     date = _date_in(text)
-    if not date or not 1 <= int(date["month"] or 1) <= 12:
+    if not date or not 1 <= int(date["month"] or 1) <= 12 or int(date["minute"] or 0) > 60:
         raise StrandlineError(f"its date {text!r} is not of the form YYYY-MM-DD hh:mm:ss.")
     hour, minute, second = (float(date[part] or 0) for part in ("hour", "minute", "second"))
     month = (int(date["year"]) - 1970) * 12 + int(date["month"] or 1) - 1
@@ -162,14 +162,27 @@ def _parse_date(text: str, calendar: str) -> int:
 
 
 def _decode_digits(values: NDArray[np.float64], unit: str, calendar: str) -> Ints:
-    """Dates written as numbers, such as 20010131.5."""
+    """Dates written as numbers, such as 20010131.5.
+
+    A month or day of 00 is the first, as CDO writes 0 for a field that has no date.
+    """
+    fits = np.abs(values) < 1e12
+    whole = np.floor(np.where(fits, values, 0)).astype(np.int64)
+    share_of_day = values - whole if unit == "day" else np.zeros(values.shape)
     if unit == "hour":
-        values, unit = values // 100 + values % 100 / 24, "day"
-    whole = np.floor(values).astype(np.int64)
-    digits = {"day": whole, "month": whole * 100 + 1, "year": whole * 10000 + 101}[unit]
-    months = (digits // 10000 - 1970) * 12 + digits // 100 % 100 - 1
-    days = digits % 100 - 1 + (values - whole if unit == "day" else 0)
-    return month_start(calendar, months) + np.rint(days * 1440).astype(np.int64) * 60
+        whole, share_of_day = whole // 100, whole % 100 / 24 + (values - whole) / 24
+    digits = {"month": whole * 100, "year": whole * 10000}.get(unit, whole)
+    year = np.sign(digits) * (np.abs(digits) // 10000)
+    month, day = (np.maximum(np.abs(digits) // place % 100, 1) for place in (100, 1))
+    months = (year - 1970) * 12 + month - 1
+    start = month_start(calendar, months) + (day - 1) * DAY
+    fits &= (np.abs(year) < 300_000) & (month <= 12) & (share_of_day <= 1)
+    if not (fits := fits & (month_of(calendar, start) == months)).all():
+        raise StrandlineError(
+            f"its time {values[~fits][0]:.12g} is no date of the {calendar} calendar, though its "
+            "units say that the digits spell one. Mend the file, or give the right --calendar."
+        )
+    return start + np.rint(share_of_day * 1440).astype(np.int64) * 60
 
 
 def _by_julian_dates(elapsed: Ints, epoch: str, calendar_name: str) -> Ints:

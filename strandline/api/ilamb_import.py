@@ -30,7 +30,7 @@ def plan_recipe(path: Path, registry: Registry, name: str | None) -> Plan | None
     elif path.suffix.lower() in (".yaml", ".yml") and path.is_file():
         document = read_with_includes(path)
         is_other = any(key in document for key in _OF_OTHER_TOOLS)
-        comparisons = [] if is_other else list(read_study(document))
+        comparisons = [] if is_other else list(read_study(path, document))
     else:
         return None
     if not (comparisons or is_cfg):

@@ -8,6 +8,7 @@ from typing import Any
 
 from strandline.common.errors import StrandlineError
 from strandline.config.documents import read_text
+from strandline.config.typed import typed
 
 # These only choose a look, or say how the model gives the variable, which its profile does here.
 _WITHOUT_EFFECT = re.compile(
@@ -49,13 +50,16 @@ def read_cfg(path: Path) -> list[Comparison]:
     """A key under [h1: ...] or [h2: ...] holds for all the sources below it, but for `weight`."""
     levels: list[dict[str, str]] = [{"name": path.stem}, {}, {}]
     current, blocks = levels[0], []
-    for line in read_text(path).splitlines():
+    for number, line in enumerate(read_text(path).splitlines(), 1):
         line = re.sub(r'("[^"]*")|#.*', r"\1", line).strip()
         if heading := re.fullmatch(r"\[\s*(?:h([12])\s*:)?(.*)\]", line):
             depth = int(heading[1] or 3) - 1
             levels = [*levels[:depth], current := {"name": heading[2].strip()}, {}, {}][:3]
             if depth == 2:
                 blocks.append(levels)
+        elif line.startswith("[") or (line.endswith("]") and "=" not in line):
+            # Its keys would replace those of the source above it.
+            raise StrandlineError(f"{path}, line {number}: A heading stands alone in [brackets].")
         elif "=" in line:
             key, _, value = line.partition("=")
             current[key.strip()] = value.replace('"', "").strip()
@@ -79,29 +83,39 @@ def read_cfg(path: Path) -> list[Comparison]:
     return found
 
 
-def read_study(tree: Mapping[str, Any], above: tuple[str, ...] = ()) -> Iterator[Comparison]:
+def read_study(
+    path: Path, tree: Mapping[str, Any], above: tuple[str, ...] = ()
+) -> Iterator[Comparison]:
     """A block with `sources` is a comparison, and the last two headings above it name it."""
     for name, block in tree.items():
-        if not isinstance(block, Mapping):
-            continue
-        if not isinstance(sources := block.get("sources"), Mapping):
-            yield from read_study(block, (*above, str(name)))
-            continue
-        steps: dict[str, Any] = {}
-        for step in block.get("transforms") or ():
-            steps |= dict(step) if isinstance(step, Mapping) else {step: {}}
-        options = {}
-        if "value" in (depth := steps.get("select_depth") or {}):
-            options["depth"] = _depth(depth["value"])
-        if {"vmin", "vmax"} <= {*(years := steps.get("select_time") or {})}:
-            options["period"] = f"{years['vmin']}/{years['vmax']}"
-        yield Comparison(
-            above[0] if above else "All", " ".join(above[1:]) or str(name), str(name),
-            str(block.get("analysis_variable") or next(iter(sources), "")),
-            [*map(str, sources.values())], [*map(str, (block.get("relationships") or {}).values())],
-            options=options, methods=[*map(str, (*steps, *(block.get("analyses") or ())))],
-            unused_keys=[key for key in block if not _WITHOUT_EFFECT.fullmatch(str(key))],
-        )  # fmt: skip
+        if isinstance(block, Mapping) and isinstance(block.get("sources"), Mapping):
+            yield _comparison(path, above, str(name), block)
+        elif isinstance(block, Mapping):
+            yield from read_study(path, block, (*above, str(name)))
+
+
+def _comparison(
+    path: Path, above: tuple[str, ...], name: str, block: Mapping[str, Any]
+) -> Comparison:
+    def part(keys: Mapping[str, Any], key: str, kind: type) -> Any:
+        return typed(keys.get(key) or kind(), kind, f"{path}: the {key} of {name}")
+
+    steps: dict[str, Any] = {}
+    for step in part(block, "transforms", list):
+        steps |= step if isinstance(step, dict) else {str(step): {}}
+    options = {}
+    if "value" in (depth := part(steps, "select_depth", dict)):
+        options["depth"] = _depth(depth["value"])
+    if {"vmin", "vmax"} <= {*(years := part(steps, "select_time", dict))}:
+        options["period"] = f"{years['vmin']}/{years['vmax']}"
+    sources = block["sources"]
+    return Comparison(
+        above[0] if above else "All", " ".join(above[1:]) or name, name,
+        str(block.get("analysis_variable") or next(iter(sources), "")),
+        [*map(str, sources.values())], [*map(str, part(block, "relationships", dict).values())],
+        options=options, methods=[*map(str, (*steps, *part(block, "analyses", list)))],
+        unused_keys=[key for key in block if not _WITHOUT_EFFECT.fullmatch(str(key))],
+    )  # fmt: skip
 
 
 def _items(keys: Mapping[str, str], key: str) -> list[str]:
