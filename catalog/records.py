@@ -162,6 +162,8 @@ class FileRecord:
     weights: dict[str, Places] = field(default_factory=dict)  # by name, in a file with no dates
     is_grid: bool = False  # an ocean model's mesh or mask file, which serves the others
     engine: str | None = None  # with which xarray opens the file as it is
+    # Of a Zarr store that may be half copied: what its absent chunks read as, by array.
+    absent_chunks: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "FileRecord":

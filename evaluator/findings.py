@@ -6,6 +6,7 @@ A bad model can give the same signs, so none of them stops a run. They are print
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import product
+from pathlib import PurePath
 from typing import NamedTuple
 
 import numpy as np
@@ -16,11 +17,12 @@ from strandline.catalog.records import IS_CUT_SHORT, IS_EMPTY
 from strandline.catalog.registry.plausible import beyond_valid_range
 from strandline.catalog.space import Floats, Stations
 from strandline.catalog.variable import Variable
+from strandline.common.schema import MAY_BE_NEWEST
 from strandline.evaluator.pairs import Level
 from strandline.evaluator.plan import Plan
 from strandline.evaluator.statistics.statistic import Columns
 from strandline.evaluator.tables import table
-from strandline.evaluator.variables import ICE
+from strandline.evaluator.variables import ICE, inputs_of
 
 _FEWEST_STEPS = 12
 _MANY_STEPS = 500  # among which even a modest correlation is no chance
@@ -73,7 +75,7 @@ def findings_of(
     if all(one.kind != "reversed sign" for one in found):  # which also turns day into night
         found += [*_of_lag(plan, top), *_of_daily_peak(plan, cycles)]
     found += _of_valid_range(plan, steps.values()) if plan.matchers[0].has_own_values else ()
-    found += _of_unread_files(plan)
+    found += [*_of_unread_files(plan), *_of_absent_chunks(plan)]
     found += _of_open_water(plan, top) if plan.matchers[0].has_own_values else ()
     columns = {name: [getattr(one, name) for one in found] for name in Finding._fields}
     return {"findings": table(columns)} if found else {}
@@ -99,9 +101,31 @@ def _of_unread_files(plan: Plan) -> Iterator[Finding]:
     )
     for (label, dataset), (reason, kind, remedy) in product(sides.items(), kinds):
         if names := [name for name, why in dataset.index.skipped.items() if why == reason]:
-            listed = ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")
-            message = f"{label} was scored without its {kind} files: {listed}."
+            message = f"{label} was scored without its {kind} files: {_listed(names)}."
+            if awaited := [own for own in names if PurePath(own).name in dataset.index.awaited]:
+                message += f" {_listed(awaited)} {MAY_BE_NEWEST}"
             yield Finding(f"{kind} file", message, remedy)
+
+
+def _of_absent_chunks(plan: Plan) -> Iterator[Finding]:
+    ids = {plan.request.variable, *inputs_of(plan.request.variable)}
+    sides = {one.label: one.index for one in (plan.request.model, plan.request.reference)}
+    for label, index in sides.items():
+        stores: dict[tuple[str, str], list[str]] = {}
+        for record in (record for record in index.files if record.absent_chunks):
+            for array in sorted(index.arrays_of(record, ids) & record.absent_chunks.keys()):
+                key = array, record.absent_chunks[array]
+                stores.setdefault(key, []).append(PurePath(record.stat.path).name)
+        for (array, value), names in stores.items():
+            yield Finding(
+                "absent chunks",
+                f"{label} lacks chunks of {array}, which were read as {value}: {_listed(names)}.",
+                f"If the values there are not all {value}, finish the copy and evaluate again.",
+            )
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")
 
 
 def _of_open_water(plan: Plan, steps: Columns) -> Iterator[Finding]:

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from strandline.catalog.cf.file import Inspector
 from strandline.catalog.entries.entry import Entry
 from strandline.catalog.entries.files import FileStat, Snapshot
-from strandline.catalog.entries.half_copied import half_copied_store
+from strandline.catalog.entries.half_copied import absent_chunks, half_copied_store, may_be_newest
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.free_runs import is_free_run
 from strandline.catalog.fields.intervals import step_of_stamps
@@ -62,6 +62,9 @@ class Survey:
             found.insert(snapshot.files.index(doubted), self._record(doubted))
         self.records = self._by_one_profile(self._of_one_kind([*filter(None, found)]))
         self._leave_for_later()
+        read = [record.stat for record in self.records]
+        unread = (stat for stat in snapshot.files if stat.path in self._unread)
+        self.awaited = [PurePath(stat.path).name for stat in unread if may_be_newest(stat, read)]
         families = defaultdict(list)
         for record in self.records:
             families[record.family].append(record)
@@ -118,9 +121,11 @@ class Survey:
             self.left_out[PurePath(stat.path).name] = "a table among other files. Ingest it apart."
         else:
             try:
-                return self._inspector.inspect(stat)
+                record = self._inspector.inspect(stat)
             except (EmptyFile, DamagedFile) as error:
                 self._unread[stat.path] = error
+            else:
+                return replace(record, absent_chunks=absent_chunks(stat))
         return None
 
     def _is_forecast(self, records: Sequence[FileRecord]) -> bool:

@@ -1,4 +1,4 @@
-"""Tell a Zarr store that is still being copied. On its own, it would read as blank in places."""
+"""Tell what is still being copied. A Zarr store that lacks chunks reads without an error."""
 
 import json
 import os
@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from strandline.catalog.entries.files import FileStat
+from strandline.catalog.file_names import pattern_of
 from strandline.catalog.io.remote import is_url
 
 _ARRAY_METADATA = (".zarray", "zarr.json")
@@ -19,8 +20,33 @@ def half_copied_store(files: Sequence[FileStat], named: Collection[str]) -> File
     if not stores[1:] or stores[-1].path in named:
         return None
     last, *earlier = (_layout(store.path) for store in stores[:-4:-1])
-    is_part = all(last.items() < other.items() for other in earlier)
+    is_part = all(last.items() < _without_axes(other, last).items() for other in earlier)
     return stores[-1] if is_part else None
+
+
+def may_be_newest(unread: FileStat, read: Sequence[FileStat]) -> bool:
+    """Its dates cannot be read. So it is old only if a file follows it by name and by its time."""
+    alike = [one for one in read if pattern_of(one.path) == pattern_of(unread.path)] or read
+    return all(one.path < unread.path or one.modified_ns < unread.modified_ns for one in alike)
+
+
+def absent_chunks(file: FileStat) -> dict[str, str]:
+    """For each array of a local store whose absent chunks are in doubt, what they read as."""
+    if not file.tag or is_url(file.path):
+        return {}
+    from strandline.catalog.io.zarr_store import ZarrStore
+
+    return ZarrStore(file.path).absent_chunks()
+
+
+def _without_axes(layout: dict[str, object], last: dict[str, object]) -> dict[str, object]:
+    """Less the axes that `last` has no trace of: a whole store may do without its times."""
+    axes = {
+        Path(name).parent
+        for name, shape in layout.items()
+        if isinstance(shape, list) and len(shape) <= 1 and name not in last
+    }
+    return {name: shape for name, shape in layout.items() if axes.isdisjoint(Path(name).parents)}
 
 
 def _layout(store: str) -> dict[str, object]:

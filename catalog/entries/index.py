@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,7 @@ class Index:
     notes: list[str] = field(default_factory=list)  # what else ingest tells the user
     conventions: dict[str, Any] = field(default_factory=dict)
     kind: str = "grid"
+    awaited: list[str] = field(default_factory=list)  # unread files that may be the newest
 
     @property
     def files(self) -> list[FileRecord]:
@@ -39,6 +41,13 @@ class Index:
         left_out = self.pool.objects[record.skipped]
         lacking = left_out.get("lacking", ())
         return {id_: why for id_, why in left_out["reasons"].items() if id_ not in lacking}
+
+    def arrays_of(self, record: FileRecord, ids: Collection[str]) -> set[str]:
+        """The names in a file that these variables are made of."""
+        recipes = self.pool.objects.get(record.recipes, {})
+        if record.moving:
+            recipes = {id_: held.recipe for id_, held in record.moving.variables.items()}
+        return {name for id_ in ids if id_ in recipes for name in recipes[id_]["inputs"]}
 
     def unknown_natives(self) -> list[str]:
         """The files' variables that no recipe reads."""

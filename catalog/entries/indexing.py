@@ -47,7 +47,7 @@ def build_index(
     ocean = OceanFiles(snapshot, options, index.pool, downloads)
     inspector = Inspector(registry, options, entry.role, index.pool, downloads, ocean)
     survey = Survey(entry, snapshot, inspector, old.records)
-    index.records = survey.records
+    index.records, index.awaited = survey.records, survey.awaited
     if any(record.moving for record in index.records):
         _join_observations(index, options)
     else:

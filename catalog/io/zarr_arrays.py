@@ -10,18 +10,20 @@ import struct
 import zlib
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numcodecs
 import numpy as np
 from numpy.typing import NDArray
 
-from strandline.catalog.io.base import dtype_name, is_numeric
+from strandline.catalog.io.base import dtype_name, full_index, is_numeric
 from strandline.catalog.io.chunks import read_chunks
 from strandline.catalog.io.decoding import Decoding
 from strandline.catalog.io.raw import Index, RawVariable
-from strandline.catalog.io.remote import Folder
+from strandline.catalog.io.remote import Folder, is_url
 from strandline.common.errors import UnreadableFile
+from strandline.common.notes import note
 
 numcodecs.blosc.use_threads = False  # the caller's threads already fill the cores
 
@@ -68,6 +70,9 @@ class ZarrArray:
         name, dims = array.basename, tuple(dims or ())
         self.variable = RawVariable(name, dims, array.shape, dtype_name(dtype), attrs, array.chunks)
         self._decoding = Decoding.of(dtype, attrs, dims == (name,)) if is_numeric(dtype) else None
+        # zarr omits zeros if there is no fill. But a packed 0 is some value in mid-range.
+        self._fill = fill or (attrs.get("_FillValue", 0) if attrs.get("add_offset") else 0)
+        self._is_noted = False
 
     def read(self, index: Index, keeps_outliers: bool = False) -> NDArray[Any]:
         decoding = self._decoding and replace(self._decoding, keeps_outliers=keeps_outliers)
@@ -85,6 +90,39 @@ class ZarrArray:
             for entry, length in zip(index, self._array.shards or self._array.chunks, strict=True)
         )
         return [self._key_of(position) for position in itertools.product(*touched)]
+
+    def doubt_of_absent(self) -> str | None:
+        """What the absent chunks of a store on disk read as, unless they are plainly land.
+
+        A writer omits a chunk that holds only the fill value, so a whole store may lack some too.
+        """
+        shape, chunk = self._array.shape, self._array.shards or self._chunk
+        if not (self._decoding and self._dtype.kind in "fiu" and shape and all(shape)):
+            return None
+        counts = [-(-length // own) for length, own in zip(shape, chunk, strict=True)]
+        keys = self.keys(full_index(None, shape))
+        absent = np.reshape([not Path(self._folder.root, key).exists() for key in keys], counts)
+        if not absent.any():
+            return None
+        if not np.isnan(value := self._value_of_absent()):
+            return f"{value:g}"
+        # Land is absent at every step. The last two axes are taken for the places.
+        steps = next((axis for axis, count in enumerate(counts[:-2]) if count > 1), None)
+        is_land = steps is None or (absent == absent.take([0], steps)).all()
+        return None if is_land and not absent.all() else "blank"
+
+    def _value_of_absent(self) -> float:
+        assert self._decoding
+        fill = self._array.fill_value or 0 if self._decoders is None else self._fill
+        return float(self._decoding.apply(np.array([fill], self._dtype))[0])
+
+    def _note_absent(self, key: str) -> None:
+        """A remote store is not searched at ingest, so this is its only word."""
+        if self._is_noted or not is_url(self._folder.root) or self._array.ndim < 2:
+            return
+        self._is_noted = True
+        if not np.isnan(value := self._value_of_absent()):
+            note(f"{self._folder.root} lacks the chunk {key}, which is read as {value:g}.")
 
     def _key_of(self, position: tuple[int, ...]) -> str:
         return f"{self.key}/{self._array.metadata.encode_chunk_key(position)}"
@@ -110,8 +148,9 @@ class ZarrArray:
     def _load(self, position: tuple[int, ...], into: NDArray[Any] | None) -> NDArray[Any]:
         key, decoders, order = self._key_of(position), self._decoders or [], self._order
         data: Any = self._folder.get(key)
-        if data is None:  # zarr omits zeros if there is no fill
-            return np.broadcast_to(np.array(self._array.fill_value or 0, self._dtype), self._chunk)
+        if data is None:
+            self._note_absent(key)
+            return np.broadcast_to(np.array(self._fill, self._dtype), self._chunk)
         for decoder in decoders:
             if decoder.codec_id == "blosc":
                 # Blosc trusts its header, and would read past the end of a chunk that was cut.

@@ -24,6 +24,11 @@ class ZarrStore(BaseFile):
         array = self._contents[1][name]
         return array.keys(full_index(index, array.variable.shape))
 
+    def absent_chunks(self) -> dict[str, str]:
+        """For each array whose absent chunks are in doubt, what they read as. Only on disk."""
+        arrays = self._contents[1]
+        return {name: read_as for name in arrays if (read_as := arrays[name].doubt_of_absent())}
+
     def _read_header(self) -> Header:
         attrs, arrays = self._contents
         return Header(attrs, {name: array.variable for name, array in arrays.items()})

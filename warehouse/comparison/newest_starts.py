@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
+from strandline.common.schema import MAY_BE_NEWEST
 from strandline.warehouse.comparison.findings import Check, Finding, Status
 from strandline.warehouse.comparison.runs import Row, StoredRun
 from strandline.warehouse.storage.store import Warehouse
@@ -72,7 +73,18 @@ def check_newest(
     if not tests:
         why = f"No layer and lead day has {FEWEST_STARTS} earlier starts to tell what is usual."
         findings = [Finding(runs[0].label, "record", "undecided", why)]
-    return Check(runs[0].label, "its own record", findings)
+    return Check(runs[0].label, "its own record", [*_unread(warehouse, runs), *findings])
+
+
+def _unread(warehouse: Warehouse, runs: Sequence[StoredRun]) -> Iterator[Finding]:
+    """Without the newest file, an older start is judged in its place, which tells nothing."""
+    for row in warehouse.rows(
+        f"""SELECT DISTINCT kind, message, remedy
+            FROM ({warehouse.source("findings", [run.run_id for run in runs])})
+            WHERE kind IN ('empty file', 'incomplete file') ORDER BY ALL"""
+    ):
+        status: Status = "undecided" if row["message"].endswith(MAY_BE_NEWEST) else "skipped"
+        yield Finding(runs[0].label, row["kind"], status, f"{row['message']} {row['remedy']}")
 
 
 def _steps(warehouse: Warehouse, runs: Sequence[StoredRun], newest: int) -> list[Row]:

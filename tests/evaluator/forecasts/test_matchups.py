@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from strandline.evaluator.statistics import matchups
-from support.ocean import dates, forecast, observed, per_step, scores
+from support.ocean import daily, dates, forecast, observed, per_step, scores
 
 KEY = ["start", "lead_day", "time", "depth"]
 
@@ -133,3 +133,27 @@ def test_the_demos_bad_day_and_biased_float_stand_out(demo):
     worst = demo.sql("FROM platform_metrics WHERE variable = 'salinity' ORDER BY rmse DESC LIMIT 2")
     assert list(worst.platform) == ["float 006"] * 2
     assert list(worst.bias) == pytest.approx([-0.5] * 2, abs=0.05)
+
+
+PACKED = {"dtype": "int16", "scale_factor": 0.01, "add_offset": 20.0, "_FillValue": -999}
+
+
+@pytest.mark.parametrize(
+    ("encoding", "absent", "read_as", "bias"),
+    [
+        ({"fill_value": 0.0}, ["1/0/0"], "0", 1 - 10 / 2),
+        (PACKED, ["1/0/0"], "blank", 1),
+        ({}, ["1/0/0"], "blank", 1),
+        ({}, ["0/0/0", "1/0/0"], None, 1),  # as land is
+    ],
+)
+def test_absent_chunks_are_named(workspace, tmp_path, encoding, absent, read_as, bias):
+    encoding = {"thetao": encoding | {"chunks": (1, 2, 2 if read_as else 1)}}
+    daily([0, 1], thetao=10).to_zarr(tmp_path / "m.zarr", encoding=encoding, consolidated=False)
+    for key in absent:
+        (tmp_path / "m.zarr/thetao/c" / key).unlink()
+    workspace.ingest("model", tmp_path / "m.zarr", role="model")
+    workspace.ingest("truth", daily([0, 1], thetao=9), role="reference")
+    assert workspace.evaluate("model").bias[0] == pytest.approx(bias)
+    wanted = [f"model lacks chunks of thetao, which were read as {read_as}: m.zarr."]
+    assert workspace.sql("FROM findings").message.tolist() == wanted * bool(read_as)

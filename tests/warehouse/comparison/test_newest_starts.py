@@ -43,3 +43,18 @@ def test_check_judges_the_newest_start(workspace, cli, starts, last, exit_code, 
 def test_check_needs_one_yardstick(cli):
     assert "--newest N" in cli("check", "model", exit_code=2).output
     assert "need --baseline" in cli("check", "m", "--newest=1", "--max-lost=1%", exit_code=2).output
+
+
+@pytest.mark.parametrize(("cut", "passes"), [(13, False), (3, True)])
+def test_an_older_start_does_not_pass_for_a_half_copied_one(workspace, tmp_path, cut, passes):
+    (folder := tmp_path / "starts").mkdir()
+    for start in range(14):
+        forecast([start], 2, thetao=11).to_netcdf(path := folder / f"202401{start + 10}.nc")
+        if start == cut:
+            path.write_bytes(path.read_bytes()[:2000])
+    workspace.ingest("model", folder, role="model")
+    workspace.ingest("truth", daily(np.arange(16), thetao=10), role="reference")
+    workspace.evaluate("model")
+    check = workspace.check("model", newest=1)
+    assert check.passed == passes
+    assert f"202401{cut + 10}.nc" in check.findings[0].detail
