@@ -41,7 +41,7 @@ def write_report(
     page.gather()
     if not page.has_figures:
         raise StrandlineError("There is no run to show. Run `strandline evaluate MODEL`.")
-    page.write(path, ["strandline", "--workspace", str(workspace)], categories)
+    page.write(path, workspace, categories)
     for text in dict.fromkeys(entry["text"] for entry in page.notes):
         note(text)
 

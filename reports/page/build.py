@@ -9,6 +9,7 @@ from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import jinja2
 import pyarrow as pa
@@ -159,8 +160,8 @@ class Page:
         self._entries[figure.name] |= {"spec": spec, "parts": [], "computed": list(computed)}
         self._used_facts[figure.name] = view.used_facts | PAGE_FACTS
 
-    def write(self, path: Path, program: Sequence[str], categories: Mapping[str, str]) -> None:
-        """`program` starts each printed command, and `categories` group the variables."""
+    def write(self, path: Path, workspace: Path, categories: Mapping[str, str]) -> None:
+        """The printed commands open `workspace`, and `categories` group the variables."""
         contents = self._contents
         figures = [self._entries[f.name] for f in self._figures if f.name in self._entries]
         order = [None, *contents.variables]
@@ -179,7 +180,7 @@ class Page:
             ],
             "invented": contents.is_invented,
             "computed": self._computed,
-            "program": list(program),
+            "workspace": {"name": workspace.absolute().name, "way": _way_to(workspace, path)},
             "samples": [_sample(list(runs)) for _, runs in samples],
             "summary": runs_in_words(contents.runs),
             "notes": self.notes,
@@ -197,6 +198,15 @@ class Page:
                 made=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
                 version=VERSION,
             ).dump(str(draft), encoding="utf-8")
+
+
+def _way_to(workspace: Path, report: Path) -> str | None:
+    """From the report's folder. None if that would name other folders: a report gets published."""
+    workspace, folder = workspace.absolute(), report.absolute().parent
+    for steps, above in enumerate((folder, *folder.parents)):
+        if above in (workspace, workspace.parent):
+            return "../" * steps + quote(workspace.name) * (above != workspace) or "."
+    return None
 
 
 def _read(name: str) -> str:

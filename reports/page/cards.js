@@ -68,6 +68,7 @@ function queryAndCommand(figure, key) {
     "details",
     { open: openQueries.has(figure.name) },
     element("summary", {}, "Query and command"),
+    findsWorkspace() ? "" : element("p", {}, `Run these in the folder that holds the workspace “${index.workspace.name}”.`),
     element("pre", { className: "command" }, commandOf(figure, key)),
     query,
   );

@@ -1,8 +1,17 @@
 // What lets a figure leave the page: its command, its query, its picture and its data.
 
+// The file holds no path of its author's. Opened on disk, it finds the workspace from its own place.
+const findsWorkspace = () => index.workspace.way !== null && location.protocol === "file:";
+
+function workspacePath() {
+  if (!findsWorkspace()) return index.workspace.name;
+  const path = decodeURIComponent(new URL(index.workspace.way, location.href).pathname);
+  return path.replace(/^\/(?=[A-Za-z]:)|(?<=.)\/$/g, "");
+}
+
 function shellLine(...words) {
   const quoted = (word) => (/^[\w@=.,:/+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`);
-  return [...index.program, ...words].map(quoted).join(" ");
+  return ["strandline", "--workspace", workspacePath(), ...words].map(quoted).join(" ");
 }
 
 // `key` is the selection, with the model if the reader has chosen one.
