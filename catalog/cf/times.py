@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
@@ -250,14 +251,27 @@ class TimeFinder:
         )
 
     def _timeless(self, clock: Clock) -> tuple[Clock, list[Series]]:
-        if not self.options.dates_from_names:
+        if self.options.dates_from_names:
+            period = named_period(self.raw.path, clock.calendar)
+        elif not (period := self._covered_period()):
             return replace(clock, kind="constant"), [Series([0, 1, 1])]
-        period = named_period(self.raw.path, clock.calendar)
         if period is None:
             raise StrandlineError(
                 "--dates-from-names finds no YYYY, YYYYMM or YYYYMMDD in its name."
             )
         return clock, [Series([0, 1, 1], start=[period[0], 1, 1], end=[period[1], 1, 1])]
+
+    def _covered_period(self) -> tuple[int, int] | None:
+        """The day, week or month that only a satellite map's global attributes name."""
+        stated = [str(self.raw.attrs.get(f"time_coverage_{edge}")) for edge in ("start", "end")]
+        if any(map(is_date, self.raw.variables.values())):
+            return None
+        try:
+            moments = [datetime.fromisoformat(one) for one in stated]
+        except ValueError:
+            return None
+        start, end = (int(one.replace(tzinfo=one.tzinfo or UTC).timestamp()) for one in moments)
+        return (start, end) if 0.75 * DAY <= end - start <= 33 * DAY else None
 
     def station_dim(self, clock: Clock, series: list[Series]) -> str | None:
         """The dimension of stations that each have times of their own."""

@@ -31,6 +31,7 @@ _OF_A_SURFACE = re.compile(
     r"land|sea|ocean|lsm|lake|water|wet|ice|pft|^[tuvf]mask|^mask_(rho|psi|[uv])$"
 )
 _ALSO_AT_SEA = ("forcing", "energy")  # categories of variables
+_OF_EVAPORATION = ("latent_heat", "evapotranspiration", "potential_evaporation")
 
 
 def check_values(builder: FieldBuilder, variable_id: str, registry: Registry) -> None:
@@ -47,7 +48,7 @@ def check_values(builder: FieldBuilder, variable_id: str, registry: Registry) ->
         _check_unlabelled(builder, samples[0], recipe, first)
         if _is_labelled_percent(recipe, options):
             _check_percentage(path, recipe, slabs)
-        elif recipe.variable.rarely_negative or variable_id == "latent_heat":
+        elif recipe.variable.rarely_negative or variable_id in _OF_EVAPORATION:
             _check_sign(path, recipe, _scale(builder, samples[0], recipe), slabs)
 
 
@@ -129,7 +130,7 @@ def _check_sign(path: str, recipe: Recipe, scale: float, slabs: Iterator[NDArray
             return
     variable = recipe.variable
     # Less than this is dew, or a sensor's offset by night.
-    share = 1e-3 if variable.rarely_negative else 0.1
+    share = 1e-3 if variable.rarely_negative else 0.1 if variable.id == "latent_heat" else 0.01
     if lowest < share * min((variable.plausible or (0,))[0], 0):
         source = quoted(recipe.native) if recipe.native else f"({recipe.formula})"
         turned = f"{'+' if scale < 0 else '-'}{source}"

@@ -70,7 +70,8 @@ def _cause(
     reach = FAR * (high - low)
     if low <= typical <= high and low - reach <= lowest and highest <= high + reach:
         if peak and 0 < size < peak:
-            return "a factor of 86400: a rate per second labelled per day" + relabel
+            per_day = "a factor of 86400: a rate per second labelled per day"
+            return (per_day if "day-1" in unit else "a unit that is too small") + relabel
         return None
 
     def fits(scale: float, shift: float = 0) -> bool:

@@ -70,3 +70,23 @@ def test_the_water_survey_of_canada(workspace, tmp_path):
     rows = " ID,PARAM,Date,Flow,SYM\n04JD005,1,1968/01/01,4.5,B\n04JD005,1,1968/01/02,4,\n"
     (tmp_path / "flow.csv").write_text(rows)
     assert series(field_of(workspace, tmp_path / "flow.csv", role="reference")) == [4.5, 4]
+
+
+def test_a_satellite_map_is_dated_by_its_attributes(workspace):
+    data = maps(DAYS[:1], chlor_a={"units": "mg m^-3"}).isel(time=0, drop=True)
+    data.attrs["time_coverage_start"] = "2007-12-31T17:09:01.000Z"
+    data.attrs["time_coverage_end"] = "2008-01-01T17:49:13.000Z"
+    assert intervals(field_of(workspace, data, role="reference")) == [("2008-01-01", "2008-01-02")]
+
+
+def test_evaporation_that_is_negative_throughout_stops(workspace):
+    data = maps(pev={"units": "mm/day", "long_name": "Potential evaporation"})
+    data["pev"].values = -data["pev"].values
+    with pytest.raises(StrandlineError, match="negative throughout"):
+        field_of(workspace, data)
+
+
+def test_json_is_named_as_such(workspace, tmp_path):
+    (tmp_path / "flow.txt").write_text('{"name": "flow", "time": "2001-01-01", "a": 1, "a": 2}')
+    with pytest.raises(StrandlineError, match="is JSON"):
+        field_of(workspace, tmp_path / "flow.txt")

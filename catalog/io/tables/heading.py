@@ -52,6 +52,8 @@ def find_heading(path: str, lines: Sequence[str], settings: Settings) -> Heading
             f"{path} is not UTF-8 text. If it is a table, save it as CSV or give its encoding, as "
             "in --set encoding=utf-16-le."
         )
+    if re.match(r'\s*\[?\s*\{\s*"', "".join(lines[:3])):
+        raise StrandlineError(f"{path} is JSON, which is not read. Download it as CSV or RDB.")
     if known := unwritten_header(lines):
         return Heading(WHITESPACE, *known, is_written=False)
     keys = {name for role in _KEY_ROLES for name in NAMES[role]}

@@ -85,7 +85,7 @@ profiles:
   ERA5:
     title: ERA5 and ERA5-Land. How long a total was summed is not in the file, so --unit must say
     source: Copernicus Climate Data Store
-    recognise: {names: [slhf, sshf, ssrd, strd, ssr, str, swvl1, stl1, sde]}
+    recognise: {names: [slhf, sshf, ssrd, strd, ssr, str, swvl1, stl1, sde, pev]}
     time: {totals: end}
     unit_advice: "Hourly ERA5 needs --accumulated ID=no, and hourly ERA5-Land --accumulated ID=day.
       Monthly means of either are per day: give --profile ERA5-monthly."
@@ -96,6 +96,7 @@ profiles:
     variables:
       air_temperature: {from: t2m, unit: K}
       evapotranspiration: {from: -e, inputs: m}
+      potential_evaporation: {from: -pev, inputs: m}
       latent_heat: {from: -slhf, inputs: J m-2}
       # Every flux is positive downward, though the standard names of three say upward.
       net_longwave: {from: +str, inputs: J m-2}
@@ -135,6 +136,7 @@ profiles:
       downward_shortwave: {from: ssrd, unit: J m-2 day-1, inputs: J m-2}
       downward_longwave: {from: strd, unit: J m-2 day-1, inputs: J m-2}
       evapotranspiration: {from: -e, unit: m day-1, inputs: m}
+      potential_evaporation: {from: -pev, unit: m day-1, inputs: m}
       precipitation: {from: tp, unit: m day-1, inputs: m}
       runoff: {from: ro, unit: m day-1, inputs: m}
       surface_runoff: {from: sro, unit: m day-1, inputs: m}

@@ -140,7 +140,9 @@ profiles:
     source: The Atmospheric Radiation Measurement user facility
     tried: true
     recognise:
-      attributes: {platform_id: met}
+      attributes: {platform_id: [met, metwxt]}
+    wrong_attributes:
+      temp_mean: {standard_name: surface_temperature}
     checked: Real files
     variables:
       air_temperature: temp_mean

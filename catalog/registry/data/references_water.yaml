@@ -52,6 +52,17 @@ profiles:
     variables:
       water_storage_change: {from: twsc, unit: cm}
 
+  GRACE-mascons:
+    title: The mascons of GRACE and GRACE-FO
+    role: reference
+    source: NASA JPL, at PO.DAAC
+    tried: true
+    recognise:
+      attributes: {title: "*GRACE*MASCON*"}
+    checked: A real file of JPL's release 6
+    variables:
+      water_storage_anomaly: {from: lwe_thickness, unit: cm}
+
   GRACE-REC:
     role: reference
     source: "Humphrey and Gudmundsson (2019), on figshare, https://figshare.com"

@@ -78,5 +78,6 @@ variables:
       - mass_concentration_of_chlorophyll_in_sea_water
       - mass_concentration_of_chlorophyll_a_in_sea_water
       - mass_concentration_of_phytoplankton_expressed_as_chlorophyll_in_sea_water
+      - mass_concentration_chlorophyll_concentration_in_sea_water  # as NASA misspelt it
     cmip: chl
-    names: [chla]
+    names: [chla, chlor_a]

@@ -135,6 +135,7 @@ variables:
     category: forcing
     unit: m s-1
     range: [0, 150]
+    peak: 0.05
     standard_names: [wind_speed]
     cmip: sfcWind
     names: [Wind, sfcwind]
