@@ -80,8 +80,8 @@ def test_a_satellite_map_is_dated_by_its_attributes(workspace):
 
 
 def test_evaporation_that_is_negative_throughout_stops(workspace):
-    data = maps(pev={"units": "mm/day", "long_name": "Potential evaporation"})
-    data["pev"].values = -data["pev"].values
+    data = maps(pet={"units": "mm/day", "long_name": "Potential evaporation"})
+    data["pet"].values = -data["pet"].values
     with pytest.raises(StrandlineError, match="negative throughout"):
         field_of(workspace, data)
 
