@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-_SMALLEST = 1 << 20  # bytes; NumPy's own allocator reuses smaller blocks
+_SMALLEST = 1 << 17  # bytes; NumPy's own allocator reuses smaller blocks
 
 
 def empty(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:

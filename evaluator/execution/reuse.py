@@ -10,7 +10,7 @@ from strandline.evaluator.pairs import Level
 from strandline.evaluator.plan import Plan
 from strandline.evaluator.results import Accumulator
 from strandline.evaluator.statistics import moments
-from strandline.evaluator.statistics.errors import EXTREMES, Errors
+from strandline.evaluator.statistics.errors import Errors
 from strandline.evaluator.statistics.statistic import Columns
 from strandline.evaluator.statistics.sums import Sums
 from strandline.evaluator.tables import columns_of
@@ -97,7 +97,7 @@ def _restored_maps(
         at, cells = _positions(rows, described.columns), np.broadcast_to(described.cells, size)
         # Seasons have no extremes of their own, and those of the whole serve as well.
         of_whole = _positions(rows, points[level])
-        rows |= {name: points[level][name][of_whole] for name in EXTREMES}
+        rows |= {name: points[level][name][of_whole] for name in moments.EXTREMES}
         found = moments.from_columns(rows, rows["time_weight"] * cells[at])
         state = {"weight": places.weight}
         of_row = np.array(rows["season"], object)

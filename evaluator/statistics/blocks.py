@@ -11,7 +11,6 @@ from strandline.evaluator.matching.matcher import Matcher
 from strandline.evaluator.matching.place_columns import place_columns
 from strandline.evaluator.pairs import Pairs
 from strandline.evaluator.statistics import moments
-from strandline.evaluator.statistics.errors import EXTREMES
 from strandline.evaluator.statistics.statistic import Statistic, Tables
 from strandline.evaluator.tables import taken
 
@@ -56,11 +55,9 @@ class Blocks(Statistic):
         found = moments.by_block(pairs.model, pairs.reference, pairs.weight, firsts)
         block, place = np.nonzero(found[:, moments.N])
         found = found[block, :, place].T
-        sums = {"time_weight": found[moments.WEIGHT], **moments.base_columns(found)}
+        sums = moments.base_columns(found, dtype=np.float32, extremes=False)
+        sums["time_weight"] = found[moments.WEIGHT].astype(np.float32)
         where = place_columns(space, points) | {"place_weight": weight}
         where = {k: v for k, v in where.items() if k in ("station", "lat", "lon", "place_weight")}
-        return {
-            "blocks": taken(where, place)
-            | {"time": self._starts[blocks[block]].astype("datetime64[s]"), "n": sums.pop("n")}
-            | {name: own.astype(np.float32) for name, own in sums.items() if name not in EXTREMES}
-        }
+        time = self._starts[blocks[block]].astype("datetime64[s]")
+        return {"blocks": taken(where, place) | {"time": time} | sums}

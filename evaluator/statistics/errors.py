@@ -19,7 +19,6 @@ from strandline.evaluator.statistics.statistic import Columns, PlaceRows, State,
 from strandline.evaluator.tables import Labels, joined_columns
 
 SEASONS = {"DJF": (11, 0, 1), "MAM": (2, 3, 4), "JJA": (5, 6, 7), "SON": (8, 9, 10)}
-EXTREMES = ("model_min", "model_max", "reference_min", "reference_max")
 _MONTHS = [f"month {number}" for number in range(1, 13)]
 _CYCLE = ("phase_shift", "model_amplitude", "reference_amplitude", "model_iav", "reference_iav")
 
@@ -83,7 +82,7 @@ class Errors(Statistic):
             months = tuple(state[name] if name in state else m.empty(size) for name in _MONTHS)
             seasons = {name: m.merge(*(months[n] for n in own)) for name, own in SEASONS.items()}
         whole = m.merge(*seasons.values())
-        points = _columns(whole, places) | {"place_weight": state["weight"]}
+        points = _columns(places, whole) | {"place_weight": state["weight"]}
         if self._by_month:
             cycle = np.empty((len(_CYCLE), whole.shape[1]))
             _cycles(tuple(map(np.ascontiguousarray, months)), whole, cycle)
@@ -92,19 +91,18 @@ class Errors(Statistic):
             return {"points": points}
         where = {k: v for k, v in places.columns.items() if k in ("station", "lat", "lon")}
         where["place_weight"] = state["weight"]
-        rows = [
-            where
-            | {k: v for k, v in _columns(moments, places).items() if k not in EXTREMES}
-            | {"season": Labels([name], np.zeros(whole.shape[1], np.int32))}
-            for name, moments in seasons.items()
-        ]
-        return {"points": points, "seasons": joined_columns(rows)}
+        rows = joined_columns([where] * len(seasons))
+        rows |= _columns(places, *seasons.values(), extremes=False)
+        codes = np.arange(len(seasons), dtype=np.int32).repeat(whole.shape[1])
+        return {"points": points, "seasons": rows | {"season": Labels([*seasons], codes)}}
 
 
-def _columns(moments: Floats, places: PlaceRows) -> Columns:
-    """Copies, so that what they were views of can go."""
-    columns = {"time_weight": moments[m.WEIGHT] / places.cells, **m.base_columns(moments)}
-    return {name: own if name == "n" else own.astype(places.dtype) for name, own in columns.items()}
+def _columns(places: PlaceRows, *moments: Floats, extremes: bool = True) -> Columns:
+    weight = np.concatenate([own[m.WEIGHT] / places.cells for own in moments], dtype=places.dtype)
+    return {
+        "time_weight": weight,
+        **m.base_columns(*moments, dtype=places.dtype, extremes=extremes),
+    }
 
 
 @kernel

@@ -26,9 +26,10 @@ SIZE = 16
 # A spread or a mean below this share of a series' size is rounding, and counts as 0.
 ROUNDING = 1e-12
 
+EXTREMES = ("model_min", "model_max", "reference_min", "reference_max")
 DERIVED = (
     "model_mean", "reference_mean", "model_sd", "reference_sd", "bias", "ubrmse", "mae", "r",
-    "reference_negative_mean", "model_min", "model_max", "reference_min", "reference_max",
+    "reference_negative_mean", *EXTREMES,
 )  # fmt: skip
 
 _BLOCK = 224  # points whose series stay in the fastest caches between the two passes
@@ -79,17 +80,24 @@ def by_block(model: Floats, reference: Floats, weight: Floats, firsts: Ints) -> 
 
 def merge(first: Floats, *others: Floats) -> Floats:
     """The statistics of all the samples together."""
-    total = first.copy()
+    total = buffers.empty(first.shape, np.float64)
+    total[:] = first
     for other in others:
         _merge_into(total, np.ascontiguousarray(other))
     return total
 
 
-def base_columns(moments: Floats) -> dict[str, NDArray[Any]]:
-    """The stored form: `n` and the columns `DERIVED`, NaN where undefined."""
-    columns = buffers.empty((len(DERIVED), moments.shape[1]), np.float64)
-    _derive(np.ascontiguousarray(moments), columns)
-    return {"n": moments[N].astype(np.int64), **dict(zip(DERIVED, columns, strict=True))}
+def base_columns(
+    *moments: Floats, dtype: type = np.float64, extremes: bool = True
+) -> dict[str, NDArray[Any]]:
+    """The stored form of items, end to end: `n` and the columns `DERIVED`, NaN where undefined."""
+    names, first = DERIVED if extremes else DERIVED[: -len(EXTREMES)], 0
+    columns = buffers.empty((len(names), sum(own.shape[1] for own in moments)), dtype)
+    for own in moments:
+        _derive(np.ascontiguousarray(own), columns, first)
+        first += own.shape[1]
+    n = np.concatenate([own[N] for own in moments]).astype(np.int64)
+    return {"n": n, **dict(zip(names, columns, strict=True))}
 
 
 def from_columns(columns: Mapping[str, NDArray[Any]], weight: Floats) -> Floats:
@@ -282,7 +290,7 @@ def _mean_and_deviation(m: Floats, side: int, i: int) -> tuple[float, float]:
 
 
 @kernel
-def _derive(m: Floats, out: Floats) -> None:
+def _derive(m: Floats, out: NDArray[Any], first: int) -> None:
     for i in range(m.shape[1]):
         w = m[WEIGHT, i]
         mean_s, sd_s = _mean_and_deviation(m, 0, i)
@@ -297,5 +305,5 @@ def _derive(m: Floats, out: Floats) -> None:
             m[REFERENCE_NEGATIVE, i] / w,
             m[MODEL_MIN, i], m[MODEL_MAX, i], m[REFERENCE_MIN, i], m[REFERENCE_MAX, i],
         )  # fmt: skip
-        for column in range(len(columns)):
-            out[column, i] = columns[column] if w > 0 else np.nan
+        for column in range(len(out)):
+            out[column, first + i] = columns[column] if w > 0 else np.nan

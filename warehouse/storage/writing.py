@@ -1,8 +1,9 @@
 """Write one run as a folder of Parquet files, which appears whole or not at all."""
 
+import os
 import secrets
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -22,11 +23,7 @@ from strandline.warehouse.storage.checksums import checksum, write_checksums
 from strandline.warehouse.storage.layout import CHECKSUMS, Layout
 
 ROW_GROUP = 1 << 19
-# Few distinct values, in runs: a dictionary stores these in almost nothing.
-REPETITIVE = {
-    "depth", "lat", "lon", "height", "width", "area", "place_weight", "time_weight",
-    "spatial_r", "spatial_sd_ratio",
-}  # fmt: skip
+_WRITERS = 2  # the largest tables, "points" and "seasons", are written side by side
 
 
 def write_run(connection: DuckDBPyConnection, layout: Layout, run: Run) -> str:
@@ -41,11 +38,12 @@ def write_run(connection: DuckDBPyConnection, layout: Layout, run: Run) -> str:
     )
     with staged(layout.runs / run_id, layout.staging, durable=True) as draft:
         draft.mkdir()
-        with ThreadPoolExecutor(1) as helper:
-            stored = helper.submit(_write_tables, {"run": header, **tables}, draft)
+        with ThreadPoolExecutor(_WRITERS) as writers:
+            written = _start_writing(writers, {"run": header, **tables}, draft)
             derived = derive_scores(connection, run.header, tables | {scored: rows})
             scores = _complete("scores", derived, identity)
-            checksums = _write_tables({"scores": scores}, draft) | stored.result()
+            written |= _start_writing(writers, {"scores": scores}, draft)
+            checksums = {name: done.result() for name, done in written.items()}
         write_checksums(draft / CHECKSUMS, checksums)
     return run_id
 
@@ -62,12 +60,12 @@ def unstored(connection: DuckDBPyConnection, run: Run) -> dict[str, pa.Table]:
     return tables | {"scores": scores}
 
 
-def _write_tables(tables: Mapping[str, pa.Table], folder: Path) -> dict[str, str]:
-    """Returns each file's checksum."""
+def _start_writing(
+    writers: ThreadPoolExecutor, tables: Mapping[str, pa.Table], folder: Path
+) -> dict[str, Future[str]]:
+    """Each file's checksum, once it is written."""
     paths = {folder / f"{name}.parquet": table for name, table in tables.items() if len(table)}
-    for path, table in paths.items():
-        _write_parquet(table, path)
-    return {path.name: checksum(path) for path in paths}
+    return {path.name: writers.submit(_write_parquet, table, path) for path, table in paths.items()}
 
 
 def _header_table(connection: DuckDBPyConnection, header: Mapping[str, Any]) -> pa.Table:
@@ -122,20 +120,22 @@ def _repeated(block: pa.Array, rows: int) -> pa.ChunkedArray:
     )
 
 
-def _write_parquet(table: pa.Table, path: Path) -> None:
-    measured = [
-        field.name
-        for field in table.schema
-        if pa.types.is_floating(field.type) and field.name not in REPETITIVE
-    ]
+def _write_parquet(table: pa.Table, path: Path) -> str:
+    """Returns the file's checksum."""
+    floats = [field.name for field in table.schema if pa.types.is_floating(field.type)]
     settings = {
         "compression": "lz4",
-        "use_dictionary": [name for name in table.column_names if name not in measured],
-        "use_byte_stream_split": measured,
+        "use_dictionary": [name for name in table.column_names if name not in floats],
+        "use_byte_stream_split": floats,
         "write_statistics": ["run_id"],
         "store_schema": False,
     }
-    with path.open("wb") as file, pq.ParquetWriter(file, table.schema, **settings) as writer:
-        for first in range(0, len(table), ROW_GROUP):
-            writer.write_table(table[first : first + ROW_GROUP])
-            mapped_pages.release()
+    with path.open("wb") as file:
+        with pq.ParquetWriter(file, table.schema, **settings) as writer:
+            for first in range(0, len(table), ROW_GROUP):
+                writer.write_table(table[first : first + ROW_GROUP])
+                mapped_pages.release()
+        if len(table) > ROW_GROUP // 4:  # now, while the scores are still being derived
+            file.flush()
+            os.fsync(file.fileno())
+    return checksum(path)
