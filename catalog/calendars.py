@@ -20,7 +20,7 @@ _MONTH_LENGTHS = {
 _DAYS_BEFORE = {name: np.cumsum((0, *lengths)) for name, lengths in _MONTH_LENGTHS.items()}
 
 
-class Labels(NamedTuple):
+class CalendarLabels(NamedTuple):
     """Times as a calendar names them, which is how two calendars are paired."""
 
     months: Ints  # since January 1970
@@ -51,9 +51,9 @@ def in_year_zero(calendar: str, first: int, last: int) -> bool:
     return start <= first and last <= end
 
 
-def labels_of(calendar: str, times: ArrayLike) -> Labels:
+def labels_of(calendar: str, times: ArrayLike) -> CalendarLabels:
     months = month_of(calendar, times)
-    return Labels(months, np.asarray(times, np.int64) - month_start(calendar, months))
+    return CalendarLabels(months, np.asarray(times, np.int64) - month_start(calendar, months))
 
 
 def relabel(times: ArrayLike, source: str, target: str) -> Ints:

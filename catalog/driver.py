@@ -9,7 +9,7 @@ import xarray as xr
 from intake.source.base import DataSource
 
 from strandline.catalog.as_xarray import to_xarray
-from strandline.catalog.entries.definition import FORMS, Definition
+from strandline.catalog.entries.definition import FORMS, DriverArguments
 from strandline.catalog.entries.entry import Entry, split_label
 from strandline.catalog.entries.store import Catalog
 from strandline.catalog.entries.transient import NO_WORKSPACE
@@ -54,7 +54,7 @@ class StrandlineSource(DataSource):
             self.dataset_entry = self._catalog.resolve(dataset)
         else:
             start = self._catalog.workspace if catalog else Path.cwd()
-            own = Definition.parse({"urlpath": urlpath, "role": role, **options}, start)
+            own = DriverArguments.parse({"urlpath": urlpath, "role": role, **options}, start)
             name, version = split_label(dataset.removesuffix("@"))
             now = datetime.now(UTC)
             self.dataset_entry = Entry(name, version, own.role, own.sources, now, own.options)

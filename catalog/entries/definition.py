@@ -23,13 +23,13 @@ _TEMPLATE = re.compile(r"\{\{ '\{' \}\}|\{\{ *CATALOG_DIR *\}\}|\{[{%#]")
 _FOR_INTAKE = ("catalog", "dataset", "form")
 
 
-class Definition(NamedTuple):
+class DriverArguments(NamedTuple):
     sources: tuple[str, ...]
     role: str
     options: IngestOptions
 
     @classmethod
-    def parse(cls, arguments: Mapping[str, Any], workspace: Path) -> "Definition":
+    def parse(cls, arguments: Mapping[str, Any], workspace: Path) -> "DriverArguments":
         """From arguments that hold no template. A relative path starts at the workspace."""
 
         def located(path: str) -> str:
@@ -49,7 +49,7 @@ class Definition(NamedTuple):
         return cls(tuple(map(located, paths)), role, IngestOptions.parse(given))
 
     @classmethod
-    def read(cls, source: Mapping[str, Any], folder: Path) -> "Definition":
+    def read(cls, source: Mapping[str, Any], folder: Path) -> "DriverArguments":
         """From a source of an entry that lies in `folder`. No driver loads, and nothing runs."""
 
         def filled(template: re.Match[str]) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from strandline.catalog.entries.definition import CATALOG_DIR, DRIVER, Definition
+from strandline.catalog.entries.definition import CATALOG_DIR, DRIVER, DriverArguments
 from strandline.catalog.ingest_options import IngestOptions
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError
@@ -50,7 +50,7 @@ def split_label(label: str) -> tuple[str, str]:
 
 def entry_text(entry: Entry, workspace: Path, form: str) -> str:
     """The driver's arguments define the dataset. The metadata name it, and say what it held."""
-    definition = Definition(entry.sources, entry.role, entry.options).arguments(workspace)
+    definition = DriverArguments(entry.sources, entry.role, entry.options).arguments(workspace)
     place = {"catalog": CATALOG_DIR, "dataset": f"{entry.name}@{entry.version}"}
     arguments = {**definition, "form": form, **place}
     ours = {
@@ -84,10 +84,10 @@ def _parsed(path: Path, content: bytes) -> Entry:
         ours = document["metadata"]["strandline"]
         if "paths" in ours:  # format 1 kept the definition here
             given = {"urlpath": ours["paths"], "role": ours["role"], **ours["options"]}
-            definition, is_edited = Definition.parse(given, workspace), False
+            definition, is_edited = DriverArguments.parse(given, workspace), False
         else:
             (source,) = document["sources"].values()
-            definition = Definition.read(source, path.parent)
+            definition = DriverArguments.read(source, path.parent)
             is_edited = digest(definition.arguments(workspace)) != ours["inspected_with"]
         entry = Entry(
             name=ours["name"],

@@ -8,7 +8,7 @@ import numpy as np
 from strandline.catalog.calendars import DAY, format_time
 from strandline.catalog.dataset import Dataset
 from strandline.catalog.entries.packing import ArrayPool
-from strandline.catalog.fields.intervals import Step, describe_step
+from strandline.catalog.fields.intervals import StepLength, describe_step
 from strandline.catalog.fields.plans import PartPlan, StreamPlan
 from strandline.catalog.layers import parse_layer
 from strandline.catalog.ocean.fields import facts_of
@@ -129,7 +129,9 @@ def _times(stream: StreamPlan, pool: ArrayPool) -> str:
     first = stream.parts[0]
     if first.kind == "constant":
         return "no time: constant"
-    steps = sorted({Step(*part.step) for part in stream.parts} - {Step()}, key=lambda s: s.length)
+    steps = sorted(
+        {StepLength(*part.step) for part in stream.parts} - {StepLength()}, key=lambda s: s.length
+    )
     step = " or ".join(map(describe_step, steps))
     words = {
         "mean": f"means over {step}",
@@ -144,7 +146,7 @@ def _times(stream: StreamPlan, pool: ArrayPool) -> str:
         return f"{_starts(stream, first, pool)}; {words}"
     start = min(int(pool.unpack(part.start)[0]) for part in stream.parts)
     end = max(int(pool.unpack(part.end)[-1]) for part in stream.parts)
-    last = end - DAY if first.kind == "mean" and not Step(*first.step).is_sub_daily else end
+    last = end - DAY if first.kind == "mean" and not StepLength(*first.step).is_sub_daily else end
     span = " to ".join(
         format_time(first.calendar, time) for time in sorted({start, max(start, last)})
     )
@@ -169,7 +171,7 @@ def _gaps(stream: StreamPlan, pool: ArrayPool) -> str:
     for part in stream.parts:
         if isinstance(part.start, str) or part.start[2] < 1000:  # long and even ones have none
             start, end = pool.unpack(part.start), pool.unpack(part.end)
-            allowed = 1.5 * Step(*part.step).length if part.kind == "snapshot" else 0
+            allowed = 1.5 * StepLength(*part.step).length if part.kind == "snapshot" else 0
             gaps += [
                 (at, part.calendar) for at in end[:-1][start[1:] - end[:-1] > allowed].tolist()
             ]

@@ -11,7 +11,7 @@ from strandline.common.errors import StrandlineError
 NEARLY_A_DAY = 18 * 3600
 
 
-class Step(NamedTuple):
+class StepLength(NamedTuple):
     """A number of calendar months, or else of seconds. Neither: unknown."""
 
     months: int = 0
@@ -31,48 +31,48 @@ def median(values: Ints) -> int:
     return int(np.partition(values, middle)[middle])
 
 
-def step_of_lengths(lengths: Ints) -> Step:
+def step_of_lengths(lengths: Ints) -> StepLength:
     """The step of intervals, some of which may be cut short."""
     real = lengths[lengths > 0]
     length = int(real.max()) if real.size <= 2 else median(real)
     if length < NEARLY_A_DAY:
-        return Step(seconds=(length + 1) // 60 * 60 if length % 60 == 59 else length)
+        return StepLength(seconds=(length + 1) // 60 * 60 if length % 60 == 59 else length)
     if 26 * DAY <= length <= 32 * DAY:
-        return Step(months=1)
+        return StepLength(months=1)
     if 85 * DAY <= length <= 93 * DAY:
-        return Step(months=3)
+        return StepLength(months=3)
     if 330 * DAY <= length <= 367 * DAY:
-        return Step(months=12)
-    return Step(seconds=round(length / DAY) * DAY)
+        return StepLength(months=12)
+    return StepLength(seconds=round(length / DAY) * DAY)
 
 
-def step_of_stamps(stamps: Ints, calendar: str) -> Step:
+def step_of_stamps(stamps: Ints, calendar: str) -> StepLength:
     """The step of stamps, between which some may be missing."""
     gaps = np.diff(stamps)
     if (gaps <= 0).any():
         stamps = np.unique(stamps)
         gaps = np.diff(stamps)
     if not gaps.size:
-        return Step()
+        return StepLength()
     least = int(gaps.min())
     if least < NEARLY_A_DAY:
-        return Step(seconds=median(gaps) if (gaps % least).any() else least)
+        return StepLength(seconds=median(gaps) if (gaps % least).any() else least)
     if least >= 27 * DAY and _alike_in_month(stamps, calendar):
         apart = np.diff(month_of(calendar, stamps))
         if not (apart % 12).any():
-            return Step(months=12)
+            return StepLength(months=12)
         evenly = apart.size > 2 and (apart == apart[0]).all()
-        return Step(months=int(apart[0]) if evenly else 1)
+        return StepLength(months=int(apart[0]) if evenly else 1)
     day_of_year = (stamps - _period_start(stamps, 12, calendar)) // DAY
     for days in (16, 8):
         if (day_of_year % days == 0).all() and median(gaps) == days * DAY:
-            return Step(seconds=days * DAY)
+            return StepLength(seconds=days * DAY)
     typical = round(median(gaps) / DAY)
     if gaps.size > 1 and 27 <= typical <= 31 and np.diff(month_of(calendar, stamps)).all():
-        return Step(months=1)
+        return StepLength(months=1)
     usual = np.abs(gaps - typical * DAY) <= _slack(typical * DAY)
     evenly = gaps.size > 1 and usual.mean() > 0.7 and usual[gaps.argmin()]
-    return Step(seconds=typical * DAY if evenly else DAY)
+    return StepLength(seconds=typical * DAY if evenly else DAY)
 
 
 def _slack(seconds: int) -> int:
@@ -91,7 +91,9 @@ def _period_start(times: Ints, months: int, calendar: str, later: int = 0) -> In
     return month_start(calendar, (month_of(calendar, times) // months + later) * months)
 
 
-def around_stamps(stamps: Ints, step: Step, label: str | None, calendar: str) -> tuple[Ints, Ints]:
+def around_stamps(
+    stamps: Ints, step: StepLength, label: str | None, calendar: str
+) -> tuple[Ints, Ints]:
     """Intervals for stamps. With no label, a stamp names the day, month or year it falls in."""
     if step.months in (1, 12):
         inside = stamps - DAY if label == "end" else stamps
@@ -131,7 +133,7 @@ def around_stamps(stamps: Ints, step: Step, label: str | None, calendar: str) ->
     return start, end
 
 
-def snap_bounds(start: Ints, end: Ints, step: Step, calendar: str) -> tuple[Ints, Ints]:
+def snap_bounds(start: Ints, end: Ints, step: StepLength, calendar: str) -> tuple[Ints, Ints]:
     """Daily and coarser bounds as whole days, months or years. A step cut short stays short."""
     if step.is_sub_daily:
         return start, end + (end - start == step.seconds - 1)  # 00:00:00 to 00:59:59
@@ -155,7 +157,7 @@ def snap_bounds(start: Ints, end: Ints, step: Step, calendar: str) -> tuple[Ints
     return np.where(fits, first, start), np.where(fits, last, end)
 
 
-def describe_step(step: Step) -> str:
+def describe_step(step: StepLength) -> str:
     if step.months:
         count, unit = (step.months, "month") if step.months % 12 else (step.months // 12, "year")
     else:

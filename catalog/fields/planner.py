@@ -12,7 +12,7 @@ from strandline.catalog.calendars import DAY, Ints, format_time
 from strandline.catalog.cf.lookup import Unusable
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.free_runs import is_free_run
-from strandline.catalog.fields.intervals import Step
+from strandline.catalog.fields.intervals import StepLength
 from strandline.catalog.fields.plans import PartPlan, StepsInFile, StreamPlan
 from strandline.catalog.fields.same_grid import difference
 from strandline.catalog.fields.station_names import StationDirectory
@@ -304,7 +304,7 @@ def _stated_zones(sources: list[FileTimes]) -> list[FileTimes]:
 
 
 def _coarseness(part: PartPlan) -> tuple[int, str]:
-    return Step(*part.step).length, part.kind
+    return StepLength(*part.step).length, part.kind
 
 
 def _nearest(parts: list[PartPlan], wanted: PartPlan) -> PartPlan:

@@ -9,7 +9,7 @@ import numpy as np
 
 from strandline.catalog.calendars import DAY, Ints, format_time, in_year_zero, month_of, month_start
 from strandline.catalog.entries.packing import ArrayPool, Packed
-from strandline.catalog.fields.intervals import Step, median, step_of_lengths
+from strandline.catalog.fields.intervals import StepLength, median, step_of_lengths
 from strandline.catalog.fields.timeline import FileTimes, TimedSteps, move_years, time_sources
 from strandline.catalog.ingest_options import IngestOptions
 from strandline.common.errors import StrandlineError
@@ -31,7 +31,7 @@ class Timeline:
     end: Packed
     calendar: str
     kind: str
-    step: Step
+    step: StepLength
     how: str
     runs: list[tuple[int, Packed]]  # a source, and positions in it: together, all stored steps
     repeats: list[Repeat] = field(default_factory=list)
@@ -100,7 +100,7 @@ def _fill_year_zero(sources: Sequence[FileTimes], pool: ArrayPool) -> bool:
     return max(ends) - min(ends) >= 270 * DAY
 
 
-def _chained(streams: dict[tuple[str, Step], list[TimedSteps]]) -> list[list[TimedSteps]]:
+def _chained(streams: dict[tuple[str, StepLength], list[TimedSteps]]) -> list[list[TimedSteps]]:
     """A record that changes its sub-daily step along the way is still one stream."""
 
     def span(stream: list[TimedSteps]) -> tuple[int, int]:

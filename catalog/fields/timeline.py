@@ -11,7 +11,7 @@ from strandline.catalog.calendars import DAY, Ints, format_time, labels_of, mont
 from strandline.catalog.cf.lookup import Unusable
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.intervals import (
-    Step,
+    StepLength,
     around_stamps,
     describe_step,
     snap_bounds,
@@ -41,7 +41,7 @@ class TimedSteps:
     start: Ints
     end: Ints
     kind: str
-    step: Step
+    step: StepLength
     how: str  # the convention that was applied, for the user
 
 
@@ -50,11 +50,11 @@ def time_sources(sources: Sequence[FileTimes], pool: ArrayPool) -> list[TimedSte
     timed = []
     for number, source in enumerate(sources):
         try:
-            timed.append(_time(number, source, steps.get(number, Step()), pool))
+            timed.append(_time(number, source, steps.get(number, StepLength()), pool))
         except StrandlineError as error:
             raise Unusable(f"{source.path}: {error}") from error
     # A file that holds only a step cut short belongs with the files named like it.
-    usual: dict[str, Step] = {}
+    usual: dict[str, StepLength] = {}
     for one in timed:
         pattern = pattern_of(sources[one.source].path)
         usual[pattern] = max(usual.get(pattern, one.step), one.step, key=lambda step: step.length)
@@ -102,40 +102,43 @@ def _check_first_lead(source: FileTimes, first: TimedSteps, pool: ArrayPool) -> 
         return
     opens = int(first.start.min())
     if opens == pool.unpack(stamps).min() and opens - issued >= DAY:
+        lead = describe_step(StepLength(seconds=opens - issued))
         raise StrandlineError(
-            f"{source.path}: its first lead is {describe_step(Step(seconds=opens - issued))}, "
+            f"{source.path}: its first lead is {lead}, "
             "with no bounds. Give --time-label end if a lead closes its step, start if it opens "
             "it, or instant."
         )
 
 
-def _steps_of_stamps(sources: Sequence[FileTimes], pool: ArrayPool) -> dict[int, Step]:
+def _steps_of_stamps(sources: Sequence[FileTimes], pool: ArrayPool) -> dict[int, StepLength]:
     """The step of each source that has no bounds, from the stamps of all that are named alike."""
     alike = defaultdict(list)
     for number, source in enumerate(sources):
         if source.series.stamps is not None and source.clock.kind != "constant":
             alike[pattern_of(source.path)].append(number)
 
-    def step_of(numbers: Sequence[int]) -> Step:
+    def step_of(numbers: Sequence[int]) -> StepLength:
         stamps = [pool.unpack(sources[number].series.stamps or "") for number in numbers]
         return step_of_stamps(np.concatenate(stamps), sources[numbers[0]].clock.calendar)
 
-    steps: dict[int, Step] = {}
+    steps: dict[int, StepLength] = {}
     for numbers in alike.values():
         steps |= dict.fromkeys(numbers, step_of(numbers))
-    if lone := [number for number, step in steps.items() if step == Step()]:
-        others = set(steps.values()) - {Step()}
+    if lone := [number for number, step in steps.items() if step == StepLength()]:
+        others = set(steps.values()) - {StepLength()}
         steps |= dict.fromkeys(lone, others.pop() if len(others) == 1 else step_of(lone))
     return steps
 
 
-def _time(number: int, source: FileTimes, step: Step, pool: ArrayPool) -> TimedSteps:
+def _time(number: int, source: FileTimes, step: StepLength, pool: ArrayPool) -> TimedSteps:
     clock, series, calendar = source.clock, source.series, source.clock.calendar
     positions = pool.unpack(series.positions)
-    is_lone = series.start is None and step == Step()
+    is_lone = series.start is None and step == StepLength()
     if clock.kind == "constant" or (clock.kind == "climatology" and is_lone):
         year = month_start(calendar, [0, 12])
-        return TimedSteps(number, positions, year[:1], year[1:], clock.kind, Step(months=12), "")
+        return TimedSteps(
+            number, positions, year[:1], year[1:], clock.kind, StepLength(months=12), ""
+        )
     if not positions.size:
         return TimedSteps(number, positions, positions, positions, "mean", step, "")
     if series.start is not None and series.end is not None:
@@ -151,7 +154,7 @@ def _time(number: int, source: FileTimes, step: Step, pool: ArrayPool) -> TimedS
         )
     else:
         timed = _time_stamps(number, source, positions, pool.unpack(series.stamps or ""), step)
-    if clock.only_step and timed.step.length < Step(*parse_step(clock.only_step)).length:
+    if clock.only_step and timed.step.length < StepLength(*parse_step(clock.only_step)).length:
         raise StrandlineError(
             f"its step is {describe_step(timed.step)}, but the profile is for means over a "
             f"{clock.only_step}. Leave out --profile."
@@ -163,16 +166,16 @@ def _time(number: int, source: FileTimes, step: Step, pool: ArrayPool) -> TimedS
 
 
 def _time_stamps(
-    number: int, source: FileTimes, positions: Ints, stamps: Ints, step: Step
+    number: int, source: FileTimes, positions: Ints, stamps: Ints, step: StepLength
 ) -> TimedSteps:
     clock = source.clock
     if clock.step:
-        step = Step(*parse_step(clock.step))
-    elif step == Step() and clock.usual_step:
-        step = Step(*parse_step(clock.usual_step))
-    elif step == Step() and (named := _named_period(source)):
+        step = StepLength(*parse_step(clock.step))
+    elif step == StepLength() and clock.usual_step:
+        step = StepLength(*parse_step(clock.usual_step))
+    elif step == StepLength() and (named := _named_period(source)):
         is_month = 28 * DAY <= named[1] - named[0] <= 31 * DAY and named[0] <= stamps[0] <= named[1]
-        step = Step(months=int(is_month))
+        step = StepLength(months=int(is_month))
     if clock.may_be_stale and not step.is_sub_daily:
         clock = replace(clock, method=None, label=None)
     if clock.is_running_total and clock.label == "end" and source.series.issued is not None:
@@ -181,7 +184,7 @@ def _time_stamps(
     if clock.method == "point" or not is_mean:
         how = "" if clock.method else "no bounds; --time-label makes them means"
         return TimedSteps(number, positions, stamps, stamps, "snapshot", step, how)
-    if step == Step():
+    if step == StepLength():
         raise StrandlineError(
             f"it has one mean, stamped {format_time(clock.calendar, stamps[0])}, and no time "
             "bounds. Give its length with --time-step hour, day, month or year."
@@ -203,7 +206,7 @@ def _named_period(source: FileTimes) -> tuple[int, int] | None:
     return None if is_forecast else named_period(source.path, source.clock.calendar)
 
 
-def _check_label(source: FileTimes, stamps: Ints, start: Ints, step: Step) -> None:
+def _check_label(source: FileTimes, stamps: Ints, start: Ints, step: StepLength) -> None:
     """Refuse to go by a stamp's date where something hints that it closes its step."""
     begins, ends = _named_period(source) or (0, 0)
     last, is_forecast = int(stamps.max()), source.series.issued is not None

@@ -4,7 +4,7 @@ import re
 
 from strandline.catalog.calendars import DAY
 from strandline.catalog.fields.fields import FieldBuilder
-from strandline.catalog.fields.intervals import Step, describe_step
+from strandline.catalog.fields.intervals import StepLength, describe_step
 from strandline.catalog.registry.recipe import Recipe
 from strandline.common.errors import StrandlineError
 
@@ -22,7 +22,7 @@ def why_unusable(builder: FieldBuilder, variable_id: str) -> str | None:
         )
     for part in (stream.parts[0] for stream in streams):
         own = builder.recipe(part.tracks[0][0].file, variable_id)
-        if own.is_summed_rate and not _is_per_step(own, step := Step(*part.step)):
+        if own.is_summed_rate and not _is_per_step(own, step := StepLength(*part.step)):
             return (
                 f"{own.formula} is a sum over {describe_step(step)}, yet in {own.unit!r}. Give "
                 f"its true unit with --unit {variable_id}=UNIT, such as mm/step for totals."
@@ -36,7 +36,7 @@ def why_unusable(builder: FieldBuilder, variable_id: str) -> str | None:
     return None
 
 
-def _is_per_step(recipe: Recipe, step: Step) -> bool:
+def _is_per_step(recipe: Recipe, step: StepLength) -> bool:
     """Whether a rate, such as mm/day, is over just the period of which it is the total."""
     names = {3600: "h|hr|hour", DAY: "d|day"}.get(step.seconds, "")
     for count, period in ((step.seconds / 3600, "h"), (step.seconds / DAY, "d")):

@@ -15,7 +15,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strandline.catalog.io.base import LIBRARY_LOCK, BaseFile, Header, full_index, select, shape_of
-from strandline.catalog.io.grib_messages import Message, Quantity, describe, grid_shape, values_of
+from strandline.catalog.io.grib_messages import (
+    GribQuantity,
+    Message,
+    describe,
+    grid_shape,
+    values_of,
+)
 from strandline.catalog.io.raw import STATED_RESET, Index, RawVariable
 from strandline.common.errors import StrandlineError
 
@@ -114,7 +120,7 @@ class GribFile(BaseFile):
     def _add(
         self,
         layout: _Layout,
-        quantity: Quantity,
+        quantity: GribQuantity,
         messages: list[Message],
         attrs: dict[str, Any],
         grid: _Grid,
@@ -163,14 +169,14 @@ def _using_eccodes() -> Iterator[None]:
         raise ValueError(error) from error
 
 
-def _precedence(quantity: Quantity) -> tuple[bool, ...]:
+def _precedence(quantity: GribQuantity) -> tuple[bool, ...]:
     is_instant = quantity.step_type == "instant"
     is_screen = quantity.level_type == "heightAboveGround"
     is_extreme = quantity.step_type in ("max", "min")
     return not quantity.is_near_surface, quantity.is_depth, not is_screen, is_extreme, is_instant
 
 
-def _attributes(quantity: Quantity, keys: Any) -> dict[str, Any]:
+def _attributes(quantity: GribQuantity, keys: Any) -> dict[str, Any]:
     standard_name, title, unit = keys["cfName"].replace("unknown", ""), keys["name"], keys["units"]
     if title == "unknown":  # to ecCodes, for this centre. WMO's own table may still have it
         title, unit = (keys.get(key, "") for key in ("parameterName:str", "parameterUnits:str"))
@@ -207,7 +213,9 @@ def _grid(layout: _Layout, keys: Any) -> _Grid:
     return _Grid(dims, shape, "")
 
 
-def _spans(quantity: Quantity, messages: list[Message], centre: str) -> tuple[list[Message], str]:
+def _spans(
+    quantity: GribQuantity, messages: list[Message], centre: str
+) -> tuple[list[Message], str]:
     """The messages to read, and where their spans begin: at the "start", or "no" for their own.
 
     It is "" where they have no span, or none that can be trusted.
@@ -227,7 +235,7 @@ def _spans(quantity: Quantity, messages: list[Message], centre: str) -> tuple[li
 
 
 def _axes(
-    layout: _Layout, quantity: Quantity, messages: list[Message], *, has_bounds: bool
+    layout: _Layout, quantity: GribQuantity, messages: list[Message], *, has_bounds: bool
 ) -> Iterator[tuple[str, list[int]]]:
     """Each dimension before those of the grid, and the index of each message along it."""
 

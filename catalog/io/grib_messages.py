@@ -15,7 +15,7 @@ _HIGHEST_SCREEN = 10  # metres
 _HOURLY_REANALYSES = {"ea", "l5"}  # ECMWF's classes for ERA5 and ERA5-Land
 
 
-class Quantity(NamedTuple):
+class GribQuantity(NamedTuple):
     """What the messages of one variable share."""
 
     name: str
@@ -45,7 +45,7 @@ class Message(NamedTuple):
     level: tuple[float, float]  # its top and bottom, in metres where it is a depth
 
 
-def describe(place: Any, keys: Any) -> tuple[Quantity, Message]:
+def describe(place: Any, keys: Any) -> tuple[GribQuantity, Message]:
     """From one of cfgrib's messages."""
     name, level_type, step_type = keys["cfVarName"], keys["typeOfLevel"], keys["stepType"]
     if name in ("unknown", "~"):
@@ -66,7 +66,9 @@ def describe(place: Any, keys: Any) -> tuple[Quantity, Message]:
     elif keys.get("class") in _HOURLY_REANALYSES:  # whose fluxes come from short forecasts
         start, begins, ends = start + ends, 0, 0
     height = float(keys["level:float"]) if level_type == "heightAboveGround" else 0
-    quantity = Quantity(name, level_type, height, step_type, _product(keys), keys["md5GridSection"])
+    quantity = GribQuantity(
+        name, level_type, height, step_type, _product(keys), keys["md5GridSection"]
+    )
     member = _number(keys, "number")
     level = _level(keys) if quantity.is_depth else (keys.get("level:float", 0.0),) * 2
     return quantity, Message(place, start, begins, ends, member if member >= 0 else None, level)

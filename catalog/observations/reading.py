@@ -30,7 +30,7 @@ from strandline.catalog.observations.screening import is_aground, without_repeat
 from strandline.catalog.records import ObservationFile
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.recipe import Recipe
-from strandline.catalog.seawater.kinds import Conversion, conversion_of, salinity_for
+from strandline.catalog.seawater.kinds import KindConversion, conversion_of, salinity_for
 from strandline.catalog.settings import listed
 from strandline.catalog.sources.class4 import EQUIVALENT
 from strandline.catalog.sources.drifters import are_drifters
@@ -70,7 +70,7 @@ class _Block(NamedTuple):
     first: int  # second
     last: int
     size: float  # about how many rows have a value
-    conversion: Conversion | None  # to potential temperature or practical salinity
+    conversion: KindConversion | None  # to potential temperature or practical salinity
     salinity: Recipe | None  # which a temperature needs for that
 
 

@@ -20,7 +20,7 @@ from strandline.catalog.io.raw import RawFile, RawVariable
 from strandline.catalog.ocean.directions import angle_of_projection, find_angle, runs_along_grid
 from strandline.catalog.ocean.grid_files import is_named_as_grid
 from strandline.catalog.ocean.masks import find_floor, find_wet, find_wetting
-from strandline.catalog.ocean.model_grid import NEMO_GRID_NAMES, ModelGrid, Source, belonging
+from strandline.catalog.ocean.model_grid import NEMO_GRID_NAMES, AlignedFile, ModelGrid, belonging
 from strandline.catalog.ocean.positions import (
     centre_dims,
     places_at,
@@ -65,14 +65,14 @@ class OceanFiles:
     downloads: Path | None
 
     @cached_property
-    def _sources(self) -> list[Source]:
+    def _sources(self) -> list[AlignedFile]:
         sources = []
         for stat in self.snapshot.grid_files:
             try:
                 file = open_raw(stat.path, downloads=self.downloads)
                 if "NEMO" in (joining_tool(file) or ""):
                     file = JoinedTiles(file, open_raw)
-                sources.append(Source(file, file.variables, stat))
+                sources.append(AlignedFile(file, file.variables, stat))
             except StrandlineError:
                 if stat in self.snapshot.files or "mesh_mask" in stat.path:
                     raise  # but a stranger in the folder is not this dataset's concern
@@ -104,7 +104,7 @@ class OceanFiles:
     def layout(
         self, raw: RawFile, variable: RawVariable, sizes: Mapping[str, int], time_dim: str | None,
         *, marine: bool,
-    ) -> "Layout | None":  # fmt: skip
+    ) -> "GridLayout | None":  # fmt: skip
         """None for a variable that has nothing to do with the sea.
 
         `sizes` has its dimensions other than time, start and member.
@@ -112,7 +112,7 @@ class OceanFiles:
         if not sizes or not (marine or describes_a_grid(raw) or self._has_grid):
             return None
         refuse_tile(raw)
-        finder, output = PlaceFinder(raw, self.pool, None), Source(raw, raw.variables)
+        finder, output = PlaceFinder(raw, self.pool, None), AlignedFile(raw, raw.variables)
         lat, lon = (
             finder.position(variable, a, sizes, time_dim) for a in ("latitude", "longitude")
         )
@@ -129,15 +129,15 @@ class OceanFiles:
                 )
         grid = ModelGrid(sources, self.pool)
         file = with_true_positions(grid, sizes, own, self.options.crs)
-        return Layout(file, grid, variable, sizes, self.options, marine)
+        return GridLayout(file, grid, variable, sizes, self.options, marine)
 
-    def _rank(self, source: Source, folder: PurePath) -> tuple[bool, ...]:
+    def _rank(self, source: AlignedFile, folder: PurePath) -> tuple[bool, ...]:
         path = source.file.path
         return path != self.options.coordinates, PurePath(path).parent != folder
 
 
 @dataclass(frozen=True)
-class Layout:
+class GridLayout:
     """How one variable lies on its grid."""
 
     file: RawFile  # with true positions

@@ -21,7 +21,7 @@ NEMO_CENTRES = "y of the T points", "x of the T points"
 Positions = tuple[Floats, Floats]
 
 
-class Source(NamedTuple):
+class AlignedFile(NamedTuple):
     """A file whose dimensions have been given the names that they have in the output."""
 
     file: RawFile
@@ -30,7 +30,7 @@ class Source(NamedTuple):
 
 
 class Found(NamedTuple):
-    source: Source
+    source: AlignedFile
     variable: RawVariable
 
     @property
@@ -57,7 +57,7 @@ class Found(NamedTuple):
 
 @dataclass(frozen=True)
 class ModelGrid:
-    sources: Sequence[Source]  # the output file first
+    sources: Sequence[AlignedFile]  # the output file first
     pool: ArrayPool
 
     def search(self, fits: Callable[[RawVariable], object]) -> Iterator[Found]:
@@ -108,12 +108,12 @@ def _read(lat: Found, lon: Found, dims: Sequence[str]) -> Positions:
 
 
 def belonging(
-    output: Source,
-    grid_file: Source,
+    output: AlignedFile,
+    grid_file: AlignedFile,
     sizes: Mapping[str, int],
     own: Sequence[RawVariable],
     pool: ArrayPool,
-) -> Source | None:
+) -> AlignedFile | None:
     """The grid file, if it describes a variable with these dimensions and `own` positions."""
     if NEMO_GRID_NAMES & grid_file.variables.keys():
         return _belonging_to_nemo(output, grid_file, sizes, own, pool)
@@ -146,12 +146,12 @@ def _is_vertical_or_time(dim: str) -> bool:
 
 
 def _belonging_to_nemo(
-    output: Source,
-    grid_file: Source,
+    output: AlignedFile,
+    grid_file: AlignedFile,
     sizes: Mapping[str, int],
     own: Sequence[RawVariable],
     pool: ArrayPool,
-) -> Source | None:
+) -> AlignedFile | None:
     """NEMO names its dimensions anew in each file, so a grid is known by its shape and place."""
     name = min(NEMO_GRID_NAMES & grid_file.variables.keys())
     plane, shape = grid_file.variables[name].dims[-2:], grid_file.variables[name].shape[-2:]

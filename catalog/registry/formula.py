@@ -1,7 +1,7 @@
 """Parse formulas, such as `Qs + Qsb` or `month in (6, 7) and model.lai > 1`.
 
-Python's `ast` finds the structure, and `Reader` turns it into a tree of `Node`s, refusing all but
-arithmetic and conditions. Nothing in a formula is ever run as code.
+Python's `ast` finds the structure, and `SyntaxReader` turns it into a tree of `Node`s. It
+refuses all but arithmetic and conditions. Nothing in a formula is ever run as code.
 """
 
 from __future__ import annotations
@@ -93,7 +93,7 @@ def quoted(name: str) -> str:
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Node:
     try:
-        node = Reader().read(_syntax(text))
+        node = SyntaxReader().read(_syntax(text))
     except StrandlineError as error:
         raise StrandlineError(f"Cannot read the formula {text[:200]!r}: {error}") from error
     if not node.names():
@@ -129,7 +129,7 @@ def _syntax(text: str) -> ast.expr:
     return tree
 
 
-class Reader:
+class SyntaxReader:
     """Turns Python's tree into `Node`s. A subclass can give more forms a meaning, in `node`."""
 
     depth = 0

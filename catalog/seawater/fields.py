@@ -13,7 +13,7 @@ from strandline.catalog.calendars import Ints
 from strandline.catalog.field import Field, Part, Slab
 from strandline.catalog.fields.fields import FieldBuilder
 from strandline.catalog.registry.recipe import Recipe
-from strandline.catalog.seawater.kinds import Conversion, conversion_of, salinity_for
+from strandline.catalog.seawater.kinds import KindConversion, conversion_of, salinity_for
 from strandline.catalog.space import Floats, Grid, Space, Stations
 from strandline.common.digest import digest
 
@@ -39,7 +39,7 @@ def in_kind(
     return [converted(field, conversion, salinities) for field in fields]
 
 
-def converted(field: Field, conversion: Conversion, salinities: Sequence[Field]) -> Field:
+def converted(field: Field, conversion: KindConversion, salinities: Sequence[Field]) -> Field:
     """`salinities` are the streams of the same dataset's salinity, as stored."""
     alike = [other for other in salinities if _lie_alike(field, other)]
     step = field.parts[0].time.step
@@ -75,7 +75,7 @@ class SalinityPart:
 @dataclass(frozen=True, eq=False)
 class ConvertingReader:
     part: Part
-    conversion: Conversion
+    conversion: KindConversion
     space: Space
     depths: Floats | None
     local_depths: Part | None

@@ -87,7 +87,7 @@ def scored_kind(settings: Settings) -> str:
 
 
 @dataclass(frozen=True)
-class Conversion:
+class KindConversion:
     """From one kind to another, for values in any unit."""
 
     held: str
@@ -147,7 +147,7 @@ class Conversion:
 
 def conversion_of(
     own: Recipe, asked: Recipe, salinity: Recipe | None, temperature_as: str
-) -> Conversion | None:
+) -> KindConversion | None:
     """None if the values are of the wanted kind already.
 
     `own` gives the variable in its canonical unit, and `asked` in the unit that is read.
@@ -166,4 +166,4 @@ def conversion_of(
         return None
     scale = own.scale / asked.scale
     salinity_kind = salinity.variant if salinity else PRACTICAL
-    return Conversion(held, wanted, salinity_kind, scale, own.offset - asked.offset * scale)
+    return KindConversion(held, wanted, salinity_kind, scale, own.offset - asked.offset * scale)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import fdtrc
 
 from strandline.catalog.space import Floats
-from strandline.evaluator.analyses.sample import Result, Sample, unweighted
+from strandline.evaluator.analyses.sample import AnalysisResult, Sample, unweighted
 from strandline.evaluator.statistics.distributions import complete_series
 from strandline.evaluator.statistics.moments import ROUNDING
 from strandline.evaluator.statistics.series_metrics.tile import ratio
@@ -17,7 +17,7 @@ _DEPENDENT = 1e-8  # a column with less of its own than this repeats the others
 Term = tuple[int, ...]  # the predictors that are multiplied
 
 
-def anova(sample: Sample) -> list[Result]:
+def anova(sample: Sample) -> list[AnalysisResult]:
     names, points = sample.names[1:], sample.values.shape[1]
     factors = range(len(names))
     terms = [*combinations(factors, 1), *combinations(factors, 2)]
@@ -34,17 +34,17 @@ def anova(sample: Sample) -> list[Result]:
     # A p that has run out of digits is 0 for several; then the larger F decides.
     best = np.lexsort([-f, p], axis=0)[0], np.arange(points)
     results = [
-        Result("strongest", np.where(tested > 0, best[0] + 1.0, np.nan)),
-        Result("f", f[best]),
-        Result("p", p[best]),
-        Result("p_bonferroni", np.minimum(p[best] * tested, 1)),
-        Result("sum_of_squares", squares[-1], "residual"),
+        AnalysisResult("strongest", np.where(tested > 0, best[0] + 1.0, np.nan)),
+        AnalysisResult("f", f[best]),
+        AnalysisResult("p", p[best]),
+        AnalysisResult("p_bonferroni", np.minimum(p[best] * tested, 1)),
+        AnalysisResult("sum_of_squares", squares[-1], "residual"),
     ]
     for k, term in enumerate(terms):
         label = " * ".join(names[factor] for factor in term)
         results += [
-            Result("sum_of_squares", squares[k], label),
-            Result("p_two_way", term_p[k], label),
+            AnalysisResult("sum_of_squares", squares[k], label),
+            AnalysisResult("p_two_way", term_p[k], label),
         ]
     return results
 

@@ -8,12 +8,12 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from strandline.evaluator.analyses.sample import Result, Sample, unbiased, unweighted
+from strandline.evaluator.analyses.sample import AnalysisResult, Sample, unbiased, unweighted
 
 FEWEST_STEPS = 10
 
 
-def triple_collocation(sample: Sample) -> list[Result]:
+def triple_collocation(sample: Sample) -> list[AnalysisResult]:
     """NaN where the sample contradicts those assumptions."""
     c = np.empty((3, 3, sample.values.shape[1]))
     for i, j in combinations_with_replacement(range(3), 2):
@@ -23,13 +23,13 @@ def triple_collocation(sample: Sample) -> list[Result]:
     c[:, :, ~((c[0, 1] * c[0, 2] * c[1, 2] > 0) & (moments["n"] >= FEWEST_STEPS))] = np.nan
     others = (1, 2), (0, 2), (0, 1)
     signals = [c[i, j] * c[i, k] / c[j, k] for i, (j, k) in enumerate(others)]
-    results = [Result("n", moments["n"].astype(float))]
+    results = [AnalysisResult("n", moments["n"].astype(float))]
     for i, (name, signal) in enumerate(zip(sample.names, signals, strict=True)):
         noise = np.where(c[i, i] > signal, c[i, i] - signal, np.nan)
         results += [
-            Result("error_sd", np.sqrt(noise), name),
-            Result("scaled_error_sd", np.sqrt(noise * signals[0] / signal), name),
-            Result("snr_db", 10 * np.log10(signal / noise), name),
-            Result("r_with_truth", np.sqrt(signal / (signal + noise)), name),
+            AnalysisResult("error_sd", np.sqrt(noise), name),
+            AnalysisResult("scaled_error_sd", np.sqrt(noise * signals[0] / signal), name),
+            AnalysisResult("snr_db", 10 * np.log10(signal / noise), name),
+            AnalysisResult("r_with_truth", np.sqrt(signal / (signal + noise)), name),
         ]
     return results

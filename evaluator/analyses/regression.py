@@ -3,7 +3,7 @@
 import numpy as np
 
 from strandline.catalog.space import Floats
-from strandline.evaluator.analyses.sample import Result, Sample, unweighted
+from strandline.evaluator.analyses.sample import AnalysisResult, Sample, unweighted
 from strandline.evaluator.analyses.significance import two_sided_p
 from strandline.evaluator.statistics.distributions import complete_series
 from strandline.evaluator.statistics.moments import ROUNDING
@@ -14,7 +14,7 @@ FOLDS = 5
 FEWEST_STEPS = 2 * (FOLDS + 1)  # a fold's R² needs two
 
 
-def partial_least_squares(sample: Sample) -> list[Result]:
+def partial_least_squares(sample: Sample) -> list[AnalysisResult]:
     moments = [unweighted(values) for values in sample.values]
     mean, deviation = (np.array([m[name] for m in moments]) for name in ("model_mean", "model_sd"))
     varies = np.all(deviation[..., None] > 0, axis=0)
@@ -27,15 +27,15 @@ def partial_least_squares(sample: Sample) -> list[Result]:
 
     coefficients = beta * ratio(deviation[0], deviation[1:])
     results = [
-        Result("components", components),
-        Result("r2", r2),
-        Result("intercept", mean[0] - (coefficients * mean[1:]).sum(axis=0)),
+        AnalysisResult("components", components),
+        AnalysisResult("r2", r2),
+        AnalysisResult("intercept", mean[0] - (coefficients * mean[1:]).sum(axis=0)),
     ]
     for k, name in enumerate(sample.names[1:]):
         results += [
-            Result("coefficient", coefficients[k], name),
-            Result("standardised_coefficient", beta[k], name),
-            Result("p", p[k], name),
+            AnalysisResult("coefficient", coefficients[k], name),
+            AnalysisResult("standardised_coefficient", beta[k], name),
+            AnalysisResult("p", p[k], name),
         ]
     return results
 

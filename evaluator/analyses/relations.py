@@ -6,7 +6,7 @@ import numpy as np
 
 from strandline.catalog.space import Floats
 from strandline.common.compiled import kernel
-from strandline.evaluator.analyses.sample import Result, Sample, unbiased, unweighted
+from strandline.evaluator.analyses.sample import AnalysisResult, Sample, unbiased, unweighted
 from strandline.evaluator.statistics.distributions import bin_counts
 from strandline.evaluator.statistics.moments import ROUNDING
 from strandline.evaluator.statistics.series_metrics.tile import ratio
@@ -14,23 +14,23 @@ from strandline.evaluator.statistics.series_metrics.tile import ratio
 FEWEST_FOR_HAT = 3
 
 
-def correlation(sample: Sample) -> list[Result]:
-    return [Result("r", unweighted(*sample.values)["r"])]
+def correlation(sample: Sample) -> list[AnalysisResult]:
+    return [AnalysisResult("r", unweighted(*sample.values)["r"])]
 
 
-def covariance(sample: Sample) -> list[Result]:
+def covariance(sample: Sample) -> list[AnalysisResult]:
     moments = unweighted(*sample.values)
     product = np.nan_to_num(moments["r"]) * moments["model_sd"] * moments["reference_sd"]
-    return [Result("covariance", unbiased(product, moments))]
+    return [AnalysisResult("covariance", unbiased(product, moments))]
 
 
-def functional_response(sample: Sample) -> list[Result]:
+def functional_response(sample: Sample) -> list[AnalysisResult]:
     response, driver = sample.values
     moments = unweighted(response, driver)
     limits = moments["reference_min"], moments["reference_max"]
     error = np.sqrt(_spread_within_bins(response, driver, *limits, sample.parameters.bins))
     relative = ratio(error, np.abs(moments["model_mean"]), where=moments["reference_sd"] > 0)
-    return [Result("score", np.exp(-relative))]
+    return [AnalysisResult("score", np.exp(-relative))]
 
 
 @kernel
@@ -54,7 +54,7 @@ def _spread_within_bins(
     return spread
 
 
-def hellinger_distance(sample: Sample) -> list[Result]:
+def hellinger_distance(sample: Sample) -> list[AnalysisResult]:
     moments = unweighted(*sample.values)
     lowest = np.minimum(moments["model_min"], moments["reference_min"])
     highest = np.maximum(moments["model_max"], moments["reference_max"])
@@ -63,10 +63,10 @@ def hellinger_distance(sample: Sample) -> list[Result]:
         for side in sample.values
     )
     overlap = ratio(np.sqrt(first * second).sum(axis=1), moments["n"])
-    return [Result("distance", np.sqrt(np.maximum(1 - overlap, 0)))]
+    return [AnalysisResult("distance", np.sqrt(np.maximum(1 - overlap, 0)))]
 
 
-def three_cornered_hat(sample: Sample) -> list[Result]:
+def three_cornered_hat(sample: Sample) -> list[AnalysisResult]:
     count = len(sample.values)
     sizes = np.array([unweighted(np.abs(values))["model_mean"] for values in sample.values])
     against_others = np.zeros(sizes.shape)
@@ -82,7 +82,7 @@ def three_cornered_hat(sample: Sample) -> list[Result]:
     results = []
     for name, size, error in zip(sample.names, sizes, errors, strict=True):
         results += [
-            Result("uncertainty", error, name),
-            Result("uncertainty_percent", 100 * ratio(error, size), name),
+            AnalysisResult("uncertainty", error, name),
+            AnalysisResult("uncertainty_percent", 100 * ratio(error, size), name),
         ]
     return results

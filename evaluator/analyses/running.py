@@ -17,7 +17,7 @@ from strandline.common.errors import StrandlineError
 from strandline.common.machine import Resources
 from strandline.config.analyses import Method, Parameters
 from strandline.config.options import Options
-from strandline.evaluator.analyses.sample import Result, Sample, unweighted
+from strandline.evaluator.analyses.sample import AnalysisResult, Sample, unweighted
 from strandline.evaluator.execution.scheduling import run_tasks
 from strandline.evaluator.execution.tiles import whole_series
 from strandline.evaluator.inputs import Inputs
@@ -59,7 +59,7 @@ def analyse(
             f"No place has values of {' and '.join(names)}. "
             "Check --period, --region and --min-coverage."
         )
-    results: Iterable[tuple[Ints, list[Result]]] = (
+    results: Iterable[tuple[Ints, list[AnalysisResult]]] = (
         (points, _of_tile(method, ground, series, names, parameters, resources))
         for points, series in chain([first], tiles)
     )
@@ -102,7 +102,7 @@ def _of_tile(
     names: tuple[str, ...],
     parameters: Parameters,
     resources: Resources,
-) -> list[Result]:
+) -> list[AnalysisResult]:
     width = max(VALUES_IN_TASK // (len(names) * len(ground.steps)), 1)
     blocks = (
         [values[:, first : first + width] for values in series]
@@ -119,7 +119,7 @@ def compute(
     names: tuple[str, ...],
     parameters: Parameters,
     anomalies: Sequence[bool] = (),
-) -> list[Result]:
+) -> list[AnalysisResult]:
     """From [step, point] for each dataset. A method of one dataset is run on each."""
     function = resolve_name(f"{__package__}.{method.module}:{method.id}")
     values = np.array([one.T for one in series], np.float64, order="C")
@@ -138,21 +138,21 @@ def compute(
     ]
 
 
-def _joined(parts: Sequence[list[Result]]) -> list[Result]:
+def _joined(parts: Sequence[list[AnalysisResult]]) -> list[AnalysisResult]:
     return [
         alike[0]._replace(values=np.concatenate([result.values for result in alike]))
         for alike in zip(*parts, strict=True)
     ]
 
 
-def _tables(ground: CommonGround, points: Ints, result: Result) -> Iterator[pa.Table]:
+def _tables(ground: CommonGround, points: Ints, result: AnalysisResult) -> Iterator[pa.Table]:
     width = max(ROWS_IN_TABLE // result.values[0].size, 1)
     for first in range(0, points.size, width):
         some = slice(first, first + width)
         yield _rows(ground, points[some], result._replace(values=result.values[some]))
 
 
-def _rows(ground: CommonGround, points: Ints, result: Result) -> pa.Table:
+def _rows(ground: CommonGround, points: Ints, result: AnalysisResult) -> pa.Table:
     space, values, time = ground.places.space, result.values, None
     if values.ndim == 2:
         point, step = np.nonzero(np.isfinite(values))

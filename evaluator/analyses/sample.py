@@ -19,7 +19,7 @@ class Sample:
     parameters: Parameters
 
 
-class Result(NamedTuple):
+class AnalysisResult(NamedTuple):
     statistic: str
     values: Floats  # [point], or [point, step] for a series; NaN where undefined
     term: str | None = None  # the dataset, or the pair, that it describes

@@ -8,7 +8,7 @@ from scipy.special import stdtr
 from strandline.catalog.space import Floats
 from strandline.common.false_discovery import q_values
 from strandline.config.analyses import Parameters
-from strandline.evaluator.analyses.sample import Result, Sample, unweighted
+from strandline.evaluator.analyses.sample import AnalysisResult, Sample, unweighted
 from strandline.evaluator.statistics.series_metrics.tile import ratio
 
 
@@ -21,7 +21,7 @@ def is_significant(p: Floats, passes: np.ndarray) -> Floats:
     return np.where(np.isnan(p), np.nan, passes)
 
 
-def false_discovery_rate(sample: Sample) -> list[Result]:
+def false_discovery_rate(sample: Sample) -> list[AnalysisResult]:
     """Welch's t test of each pair."""
     results = []
     for i, j in combinations(range(len(sample.values)), 2):
@@ -30,12 +30,12 @@ def false_discovery_rate(sample: Sample) -> list[Result]:
         t = ratio(moments["bias"], np.sqrt(ratio(first + second, n - 1)))
         freedom = (n - 1) * ratio((first + second) ** 2, first**2 + second**2)
         results.append(
-            Result("p", two_sided_p(t, freedom), f"{sample.names[i]} - {sample.names[j]}")
+            AnalysisResult("p", two_sided_p(t, freedom), f"{sample.names[i]} - {sample.names[j]}")
         )
     return results
 
 
-def discoveries(tests: list[Result], parameters: Parameters) -> list[Result]:
+def discoveries(tests: list[AnalysisResult], parameters: Parameters) -> list[AnalysisResult]:
     """Benjamini and Hochberg's procedure, over all places and pairs at once."""
     p = np.array([test.values for test in tests])
     defined = p[~np.isnan(p)]
@@ -45,9 +45,9 @@ def discoveries(tests: list[Result], parameters: Parameters) -> list[Result]:
     return [
         *tests,
         *(
-            Result("significant", row, test.term)
+            AnalysisResult("significant", row, test.term)
             for row, test in zip(significant, tests, strict=True)
         ),
-        Result("share_significant", ratio(np.nansum(significant, axis=0), tested)),
-        Result("threshold", np.where(tested > 0, threshold, np.nan)),
+        AnalysisResult("share_significant", ratio(np.nansum(significant, axis=0), tested)),
+        AnalysisResult("threshold", np.where(tested > 0, threshold, np.nan)),
     ]

@@ -2,29 +2,29 @@
 
 import numpy as np
 
-from strandline.evaluator.analyses.sample import Result, Sample, sample_variance, unweighted
+from strandline.evaluator.analyses.sample import AnalysisResult, Sample, sample_variance, unweighted
 from strandline.evaluator.statistics.distributions import quantile
 
 
-def basic(sample: Sample) -> list[Result]:
+def basic(sample: Sample) -> list[AnalysisResult]:
     moments = unweighted(sample.values[0])
     return [
-        Result("mean", moments["model_mean"]),
-        Result("median", quantile(np.sort(sample.values[0]), moments["n"], 0.5)),
-        Result("min", moments["model_min"]),
-        Result("max", moments["model_max"]),
-        Result("sum", moments["model_mean"] * moments["n"]),
+        AnalysisResult("mean", moments["model_mean"]),
+        AnalysisResult("median", quantile(np.sort(sample.values[0]), moments["n"], 0.5)),
+        AnalysisResult("min", moments["model_min"]),
+        AnalysisResult("max", moments["model_max"]),
+        AnalysisResult("sum", moments["model_mean"] * moments["n"]),
     ]
 
 
-def variance(sample: Sample) -> list[Result]:
-    return [Result("variance", sample_variance(sample.values[0]))]
+def variance(sample: Sample) -> list[AnalysisResult]:
+    return [AnalysisResult("variance", sample_variance(sample.values[0]))]
 
 
-def standard_deviation(sample: Sample) -> list[Result]:
-    return [Result("standard_deviation", np.sqrt(sample_variance(sample.values[0])))]
+def standard_deviation(sample: Sample) -> list[AnalysisResult]:
+    return [AnalysisResult("standard_deviation", np.sqrt(sample_variance(sample.values[0])))]
 
 
-def autocorrelation(sample: Sample) -> list[Result]:
+def autocorrelation(sample: Sample) -> list[AnalysisResult]:
     values = sample.values[0]
-    return [Result("autocorrelation", unweighted(values[:, :-1], values[:, 1:])["r"])]
+    return [AnalysisResult("autocorrelation", unweighted(values[:, :-1], values[:, 1:])["r"])]

@@ -5,30 +5,30 @@ import numpy as np
 from strandline.catalog.space import Floats
 from strandline.common.compiled import kernel
 from strandline.common.errors import StrandlineError
-from strandline.evaluator.analyses.sample import Result, Sample, unweighted
+from strandline.evaluator.analyses.sample import AnalysisResult, Sample, unweighted
 from strandline.evaluator.statistics.series_metrics.tile import ratio
 
 
-def z_score(sample: Sample) -> list[Result]:
+def z_score(sample: Sample) -> list[AnalysisResult]:
     moments = unweighted(sample.values[0])
     anomaly = sample.values[0] - moments["model_mean"][:, None]
-    return [Result("z_score", ratio(anomaly, moments["model_sd"][:, None]))]
+    return [AnalysisResult("z_score", ratio(anomaly, moments["model_sd"][:, None]))]
 
 
-def difference(sample: Sample) -> list[Result]:
-    return [Result("difference", np.diff(sample.values[0], prepend=np.nan))]
+def difference(sample: Sample) -> list[AnalysisResult]:
+    return [AnalysisResult("difference", np.diff(sample.values[0], prepend=np.nan))]
 
 
-def resample(sample: Sample) -> list[Result]:
+def resample(sample: Sample) -> list[AnalysisResult]:
     """Alignment to the step has done all the work."""
-    return [Result("resampled", sample.values[0])]
+    return [AnalysisResult("resampled", sample.values[0])]
 
 
-def rolling(sample: Sample) -> list[Result]:
+def rolling(sample: Sample) -> list[AnalysisResult]:
     values, window = sample.values[0], sample.parameters.window
     if window > values.shape[1]:
         raise StrandlineError(f"--window {window} is longer than the {values.shape[1]} steps.")
-    return [Result("rolling_mean", _window_sums(values, window) / window)]
+    return [AnalysisResult("rolling_mean", _window_sums(values, window) / window)]
 
 
 @kernel

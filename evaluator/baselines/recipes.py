@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 WEATHER = ("downward_shortwave", "air_temperature", "relative_humidity")
 
 
-class Recipe(NamedTuple):
+class BaselineRecipe(NamedTuple):
     predictors: tuple[str, ...] = ()
     clusters: int = 1
     only_forecasts: bool = False
@@ -41,10 +41,10 @@ class Recipe(NamedTuple):
 
 
 BASELINES = {
-    "climatology": Recipe(),
-    "persistence": Recipe(only_forecasts=True),
-    "1lin": Recipe(WEATHER[:1]),
-    "2lin": Recipe(WEATHER[:2]),
-    "3km27": Recipe(WEATHER, clusters=27),
+    "climatology": BaselineRecipe(),
+    "persistence": BaselineRecipe(only_forecasts=True),
+    "1lin": BaselineRecipe(WEATHER[:1]),
+    "2lin": BaselineRecipe(WEATHER[:2]),
+    "3km27": BaselineRecipe(WEATHER, clusters=27),
 }
 GROUPS = {"plumber": ("1lin", "2lin", "3km27"), "all": tuple(BASELINES)}

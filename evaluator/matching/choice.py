@@ -231,7 +231,7 @@ def _refuse_hindsight(models: Sequence[Dataset], fields: Sequence[Field], climat
 
 
 def _at_observations(request: Request, observed: Observations, inputs: Inputs) -> Matcher:
-    from strandline.evaluator.matching.depth_bins import Selection, bins_of
+    from strandline.evaluator.matching.depth_bins import RowSelection, bins_of
     from strandline.evaluator.matching.moving_conditions import RowCondition
     from strandline.evaluator.matching.observations import MovingObservations
 
@@ -243,7 +243,7 @@ def _at_observations(request: Request, observed: Observations, inputs: Inputs) -
         )
     bins = bins_of(options.rules.bins.get(request.variable, {}), options.depths)
     box = GLOBE if inputs.region else parse_region(options.region)
-    selection = Selection(bins, box, inputs.region, offshore)
+    selection = RowSelection(bins, box, inputs.region, offshore)
     formula = condition_of(options)
     condition = RowCondition(formula, observed, bins, request, inputs) if formula else None
     if any(model.kind == "observations" for model in request.models):

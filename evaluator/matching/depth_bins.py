@@ -44,7 +44,7 @@ def bins_of(declared: Mapping[str, Any], depths: tuple[str, ...]) -> list[Bin]:
 
 
 @dataclass(frozen=True, eq=False)
-class Selection:
+class RowSelection:
     """The observations within the depth bins, the region and the mask."""
 
     bins: list[Bin]

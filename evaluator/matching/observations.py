@@ -13,7 +13,7 @@ from strandline.catalog.space import Grid, Stations
 from strandline.common.errors import StrandlineError
 from strandline.config.options import Options
 from strandline.evaluator.matching.alignment import parts_by_start
-from strandline.evaluator.matching.depth_bins import Bin, Selection
+from strandline.evaluator.matching.depth_bins import Bin, RowSelection
 from strandline.evaluator.matching.matcher import Matcher, stamps_of
 from strandline.evaluator.matching.moving_conditions import RowCondition
 from strandline.evaluator.matching.sampling import Sampler
@@ -37,7 +37,7 @@ class MovingObservations(Matcher):
     kind, step, grid = "observations", "instant", "observations"
 
     def __init__(
-        self, observed: Observations, models: Sequence[Field], own: int, selection: Selection,
+        self, observed: Observations, models: Sequence[Field], own: int, selection: RowSelection,
         options: Options, condition: RowCondition | None = None,
     ) -> None:  # fmt: skip
         super().__init__(models[own] if models else observed, observed)

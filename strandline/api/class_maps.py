@@ -14,7 +14,7 @@ from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io import open_raw
 from strandline.catalog.space import Grid
 from strandline.common.errors import StrandlineError
-from strandline.warehouse.regions.shapes import MOST_REGIONS, RegionSet, from_class_map
+from strandline.warehouse.regions.shapes import MOST_REGIONS, RegionShapes, from_class_map
 
 MOST_CELLS = 100_000_000
 LARGEST_CODE = 2**31 - 1
@@ -22,7 +22,7 @@ LARGEST_CODE = 2**31 - 1
 
 def read_class_map(
     catalog: Catalog, source: str, variable: str | None, labels: Mapping[Any, str]
-) -> RegionSet:
+) -> RegionShapes:
     dataset = _dataset(catalog, source)
     if variable is None and len(dataset.variables) > 1:
         raise StrandlineError(

@@ -12,7 +12,7 @@ from strandline.common.errors import StrandlineError
 from strandline.compat.importers.ilamb import PROFILE, as_carbon, variables_in
 from strandline.compat.importers.ilamb_recipes import Comparison, read_cfg, read_study
 from strandline.compat.importers.includes import read_with_includes
-from strandline.compat.importers.plan import Plan, PlannedDataset, valid_name
+from strandline.compat.importers.plan import ImportPlan, PlannedDataset, valid_name
 from strandline.config.suites import BUILT_IN, load_suite
 
 _OF_OTHER_TOOLS = ("sources", "entries", "project", "evaluation_items")
@@ -23,7 +23,7 @@ _OF_ILAMB3 = {
 }
 
 
-def plan_recipe(path: Path, registry: Registry, name: str | None) -> Plan | None:
+def plan_recipe(path: Path, registry: Registry, name: str | None) -> ImportPlan | None:
     """None, unless the file is ILAMB's .cfg or ilamb3's YAML."""
     if is_cfg := path.suffix.lower() == ".cfg":
         comparisons = read_cfg(path)
@@ -35,7 +35,7 @@ def plan_recipe(path: Path, registry: Registry, name: str | None) -> Plan | None
         return None
     if not (comparisons or is_cfg):
         return None
-    plan = Plan(valid_name(name or path.stem), suite={"grid": "nested", "rollup": {}})
+    plan = ImportPlan(valid_name(name or path.stem), suite={"grid": "nested", "rollup": {}})
     plan.suite |= {} if is_cfg else _OF_ILAMB3
     roots = [path.parent, shared_folder()]
     if ilamb_root := os.environ.get("ILAMB_ROOT"):
@@ -53,7 +53,7 @@ def plan_recipe(path: Path, registry: Registry, name: str | None) -> Plan | None
 
 @dataclass
 class _Recipe:
-    plan: Plan
+    plan: ImportPlan
     registry: Registry
     roots: list[Path]
 

@@ -13,7 +13,7 @@ from strandline.common.atomic import staged
 from strandline.common.errors import StrandlineError
 
 if TYPE_CHECKING:
-    from strandline.compat.importers.plan import Plan, PlannedDataset
+    from strandline.compat.importers.plan import ImportPlan, PlannedDataset
 
 
 @dataclass
@@ -69,7 +69,7 @@ def import_setup(
 
 
 def _ingest_planned(
-    stores: Stores, plan: Plan, registry_file: Path, replace: bool, imported: ImportLog
+    stores: Stores, plan: ImportPlan, registry_file: Path, replace: bool, imported: ImportLog
 ) -> list[PlannedDataset]:
     earlier = registry_file.read_bytes() if registry_file.is_file() else None
     new_folders = [folder for folder in (registry_file.parent, stores.path) if not folder.exists()]

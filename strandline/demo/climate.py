@@ -22,7 +22,7 @@ DESERTS = [
 
 
 @dataclass(frozen=True)
-class Errors:
+class Departures:
     """How a dataset departs from the truth."""
 
     seed: int
@@ -45,7 +45,7 @@ def _season(lag: float) -> Floats:
     return np.cos(2 * np.pi * (month - 6 - lag) / 12) * np.tanh(LAT[:, None] / 25)
 
 
-def _drivers(errors: Errors) -> tuple[Floats, Floats, Floats]:
+def _drivers(errors: Departures) -> tuple[Floats, Floats, Floats]:
     """Sunshine, warmth and moisture [time, lat, lon], each from 0 to about 1."""
     lat, lon = np.meshgrid(LAT, LON, indexing="ij")
     dryness = sum(np.exp(-(np.hypot((lat - y) / h, (lon - x) / w) ** 3)) for y, x, h, w in DESERTS)
@@ -62,7 +62,7 @@ def _drivers(errors: Errors) -> tuple[Floats, Floats, Floats]:
 
 def weather_at(rows: NDArray[np.int64], columns: NDArray[np.int64]) -> dict[str, Floats]:
     """What towers in these cells measure. Humidity tells only a little of the soil's moisture."""
-    sunshine, warmth, moisture = (d[:, rows, columns] for d in _drivers(Errors(0, 0, 0)))
+    sunshine, warmth, moisture = (d[:, rows, columns] for d in _drivers(Departures(0, 0, 0)))
     noise = np.random.default_rng(8).standard_normal((3, *warmth.shape))
     return {
         "rsds": 300 * sunshine * np.exp(0.06 * noise[0]),
@@ -71,7 +71,7 @@ def weather_at(rows: NDArray[np.int64], columns: NDArray[np.int64]) -> dict[str,
     }
 
 
-def fields(errors: Errors) -> dict[str, Floats]:
+def fields(errors: Departures) -> dict[str, Floats]:
     """Monthly values [time, lat, lon] by CMIP name, in CMIP units."""
     sunshine, warmth, moisture = _drivers(errors)
     truth = {

@@ -14,7 +14,7 @@ from strandline.demo.climate import (
     LON,
     MONTH_EDGES,
     MONTHS,
-    Errors,
+    Departures,
     Floats,
     fields,
     weather_at,
@@ -33,9 +33,9 @@ STANDARD_NAMES_AND_UNITS = {
 }
 # Version 2 of alder mends most of version 1's wet tropics and late spring.
 MODELS = {
-    "alder@1": Errors(seed=1, noise=0.13, pattern=0.12, tropics=0.28, lag=0.6),
-    "alder@2": Errors(seed=1, noise=0.12, pattern=0.11, tropics=0.06, lag=0.2),
-    "birch": Errors(seed=2, noise=0.16, pattern=0.15, tropics=-0.12, lag=-0.3),
+    "alder@1": Departures(seed=1, noise=0.13, pattern=0.12, tropics=0.28, lag=0.6),
+    "alder@2": Departures(seed=1, noise=0.12, pattern=0.11, tropics=0.06, lag=0.2),
+    "birch": Departures(seed=2, noise=0.16, pattern=0.15, tropics=-0.12, lag=-0.3),
 }
 TOWERS = 40
 LAT_ATTRS = {"standard_name": "latitude", "units": "degrees_north"}
@@ -45,9 +45,9 @@ LON_ATTRS = {"standard_name": "longitude", "units": "degrees_east"}
 def add_land(workspace: Workspace, folder: Path) -> None:
     """Write the sample files into `folder`, then ingest and evaluate them."""
     land = land_fraction(LAT, LON) >= 0.4
-    upscaled = _grid(Errors(seed=4, noise=0.08, pattern=0.09, tropics=0.08), land)
+    upscaled = _grid(Departures(seed=4, noise=0.08, pattern=0.09, tropics=0.08), land)
     references = {
-        "satellite": _grid(Errors(seed=3, noise=0.05, pattern=0.04), land),
+        "satellite": _grid(Departures(seed=3, noise=0.05, pattern=0.04), land),
         "upscaled": upscaled.drop_vars(["gpp", "lai"]).coarsen(lat=2, lon=2).mean(),
         "towers": _towers(land),
     }
@@ -82,7 +82,7 @@ def _dataset(
     return dataset
 
 
-def _grid(errors: Errors, land: np.ndarray) -> xr.Dataset:
+def _grid(errors: Departures, land: np.ndarray) -> xr.Dataset:
     values = {name: np.where(land, array, np.nan) for name, array in fields(errors).items()}
     coords = {"lat": ("lat", LAT, LAT_ATTRS), "lon": ("lon", LON, LON_ATTRS)}
     return _dataset(values, ("lat", "lon"), coords)
@@ -98,7 +98,7 @@ def _towers(land: np.ndarray) -> xr.Dataset:
     month = np.arange(MONTHS)[:, None]
     running = (month >= rng.integers(0, 30, TOWERS)) & (month < rng.integers(90, 140, TOWERS))
     running &= rng.random(running.shape) > 0.04
-    measured = fields(Errors(seed=6, noise=0.1, pattern=0.12))
+    measured = fields(Departures(seed=6, noise=0.1, pattern=0.12))
     values = {
         name: np.where(running, measured[name][:, rows, columns], np.nan)
         for name in ("hfls", "hfss", "gpp")

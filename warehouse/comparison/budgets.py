@@ -41,7 +41,7 @@ _ROUNDING = 1e-9
 NAMED = 0.1  # of all that moved, for a term to be named in words
 
 
-class Term(NamedTuple):
+class BudgetTerm(NamedTuple):
     """The bias of both models on their common sample. `sign` is the term's in a budget."""
 
     name: str
@@ -74,15 +74,15 @@ def budget_accounts(card: Scorecard) -> list[Row]:
     return rows
 
 
-def _groups(card: Scorecard) -> Iterator[dict[str, Term]]:
+def _groups(card: Scorecard) -> Iterator[dict[str, BudgetTerm]]:
     """The terms of each reference, or of all grids together where each has only some."""
-    groups: dict[tuple[str, str], dict[str, Term]] = defaultdict(dict)
+    groups: dict[tuple[str, str], dict[str, BudgetTerm]] = defaultdict(dict)
     for sample in card.samples:
         runs = list(sample.runs)
         if term := _term(card, runs, sample):
             run = runs[0]
             groups[run.setting, f"{run.reference}@{run.reference_version}"][run.variable] = term
-    on_grids: dict[str, dict[str, Term]] = defaultdict(dict)
+    on_grids: dict[str, dict[str, BudgetTerm]] = defaultdict(dict)
     for (setting, _), terms in sorted(groups.items(), key=lambda item: len(item[1])):
         on_grids[setting] |= {n: t for n, t in terms.items() if t.run and t.run.kind == "grid"}
     yield from on_grids.values()
@@ -91,7 +91,7 @@ def _groups(card: Scorecard) -> Iterator[dict[str, Term]]:
             yield terms
 
 
-def _term(card: Scorecard, runs: Sequence[StoredRun], sample: Sample) -> Term | None:
+def _term(card: Scorecard, runs: Sequence[StoredRun], sample: Sample) -> BudgetTerm | None:
     """Over all lead days. None for a variable in layers, or one whose mean was taken away."""
     sampler, options = card.sampler, json.loads(runs[0].setting)
     levels = [
@@ -111,10 +111,12 @@ def _term(card: Scorecard, runs: Sequence[StoredRun], sample: Sample) -> Term | 
     verdicts = {row["verdict"] for row in card.rows if row["run_a"] == runs[0].run_id}
     a, b, mse = (float(np.average(own, weights=weight)) for own in columns)
     a, b = (bias if abs(bias) > _ROUNDING * mse**0.5 else 0.0 for bias in (a, b))
-    return Term(runs[0].variable, a, b, mse**0.5, bool(verdicts & {BETTER, TOO_SHORT}), runs[0])
+    return BudgetTerm(
+        runs[0].variable, a, b, mse**0.5, bool(verdicts & {BETTER, TOO_SHORT}), runs[0]
+    )
 
 
-def _finest(signs: Signs, known: Mapping[str, Term], outer: int = 1) -> list[Term]:
+def _finest(signs: Signs, known: Mapping[str, BudgetTerm], outer: int = 1) -> list[BudgetTerm]:
     """The terms that were compared, each in its parts where those were."""
     found = []
     for name, sign in signs.items():
@@ -127,7 +129,7 @@ def _finest(signs: Signs, known: Mapping[str, Term], outer: int = 1) -> list[Ter
             if not parts:
                 found.append(whole)
             elif abs(a - b) > NEGLIGIBLE * max(abs(term.change) for term in (whole, *parts)):
-                found.append(Term(f"the rest of {name}", a, b, sign=whole.sign))
+                found.append(BudgetTerm(f"the rest of {name}", a, b, sign=whole.sign))
     return found
 
 
@@ -135,7 +137,7 @@ def _names(signs: Signs) -> list[str]:
     return [own for name in signs for own in (name, *_names(PARTS.get(name, {})))]
 
 
-def _account(budget: str, signs: Signs, known: Mapping[str, Term]) -> list[Row]:
+def _account(budget: str, signs: Signs, known: Mapping[str, BudgetTerm]) -> list[Row]:
     runs = [term.run for name in _names(signs) if (term := known.get(name)) and term.run]
     runs = [run for run in runs if run.unit == runs[0].unit]
     known = {run.variable: known[run.variable] for run in runs}
@@ -162,7 +164,7 @@ def _account(budget: str, signs: Signs, known: Mapping[str, Term]) -> list[Row]:
     return [row | {"errors_cancel": any("cancel" in text for text in words)} for row in rows]
 
 
-def _in_words(terms: Sequence[Term], left: float, moved: float, unit: str) -> str:
+def _in_words(terms: Sequence[BudgetTerm], left: float, moved: float, unit: str) -> str:
     def listed(way: int) -> str:
         own = [term for term in terms if way * term.inflow >= NAMED * moved]
         own = own or [term for term in terms if way * term.inflow > abs(left)]
@@ -178,14 +180,14 @@ def _in_words(terms: Sequence[Term], left: float, moved: float, unit: str) -> st
 
 
 def _cancelling(
-    terms: Sequence[Term], known: Mapping[str, Term], moved: float, unit: str
+    terms: Sequence[BudgetTerm], known: Mapping[str, BudgetTerm], moved: float, unit: str
 ) -> Iterator[str]:
     """A term gains from errors that cancel if what balances its change is a growing error."""
 
-    def grown(some: Sequence[Term]) -> list[Term]:
+    def grown(some: Sequence[BudgetTerm]) -> list[BudgetTerm]:
         return [t for t in some if t.growth > max(NAMED * moved, NEGLIGIBLE * t.rmse)]
 
-    def told(some: Sequence[Term]) -> str:
+    def told(some: Sequence[BudgetTerm]) -> str:
         return " and ".join(f"{t.name} ({t.b:+.3g} to {t.a:+.3g} {unit})" for t in some)
 
     rivals = [(term, [other for other in terms if other is not term]) for term in terms]

@@ -8,7 +8,7 @@ import numpy as np
 from strandline.metrics import Metric
 from strandline.warehouse.comparison import coverage
 from strandline.warehouse.comparison.runs import StoredRun
-from strandline.warehouse.comparison.sample import NotComparableError, Period, Sample, Sampler
+from strandline.warehouse.comparison.sample import NotComparableError, Period, Sample, SampleFinder
 from strandline.warehouse.comparison.sums import Level, StoredSums
 
 MIN_SHARE = 0.5
@@ -23,7 +23,7 @@ class Entries(NamedTuple):
 
 
 def admit(
-    sampler: Sampler,
+    sampler: SampleFinder,
     runs: Sequence[StoredRun],
     level: Level,
     metric: Metric,
@@ -94,7 +94,7 @@ def _shares_defined(
 
 
 def common_sample(
-    sampler: Sampler, runs: Sequence[StoredRun], *, whole: bool, period: Period | None
+    sampler: SampleFinder, runs: Sequence[StoredRun], *, whole: bool, period: Period | None
 ) -> tuple[Sample, dict[StoredRun, str]]:
     """Of all the runs, or else of most of them, with the reason for each that is left out."""
     try:
@@ -105,7 +105,7 @@ def common_sample(
     return sampler.common(majority, period=period) if majority else Sample({}, True), unranked
 
 
-def _majority(sampler: Sampler, runs: Sequence[StoredRun], *, whole: bool) -> list[StoredRun]:
+def _majority(sampler: SampleFinder, runs: Sequence[StoredRun], *, whole: bool) -> list[StoredRun]:
     """More than half of the runs, if their stored sums alone can be compared."""
     for first in runs[: (len(runs) + 1) // 2]:
         alike = [run for run in runs if sampler.agree(first, run)]

@@ -22,7 +22,7 @@ from strandline.warehouse.comparison.reweighting import (
     with_metrics,
 )
 from strandline.warehouse.comparison.runs import StoredRun
-from strandline.warehouse.comparison.sample import Sample, Sampler
+from strandline.warehouse.comparison.sample import Sample, SampleFinder
 from strandline.warehouse.comparison.sums import Columns, Floats, Level, on_common_keys
 
 # The pooled metrics that are functions of weighted means, which every run has for each step.
@@ -97,7 +97,7 @@ def is_by_place(run: StoredRun, metric: Metric) -> bool:
 class Estimator:
     """Finds estimates, and keeps the reweighted metrics of each run for the next question."""
 
-    def __init__(self, sampler: Sampler) -> None:
+    def __init__(self, sampler: SampleFinder) -> None:
         self.sampler, self.sums = sampler, sampler.sums
         self._kept: dict[tuple[object, ...], Reweighted] = {}
         self._blocks: dict[str, dict[Level, Columns]] = {}

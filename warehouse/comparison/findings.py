@@ -12,7 +12,7 @@ Status = Literal["passed", "failed", "undecided", "skipped"]
 JUNIT_TAGS = {"failed": "failure", "undecided": "error", "skipped": "skipped"}
 
 
-class Finding(NamedTuple):
+class GateFinding(NamedTuple):
     subject: str
     check: str
     status: Status
@@ -25,9 +25,9 @@ class Check:
 
     model: str
     baseline: str
-    findings: list[Finding]
+    findings: list[GateFinding]
 
-    def having(self, status: Status) -> list[Finding]:
+    def having(self, status: Status) -> list[GateFinding]:
         return [finding for finding in self.findings if finding.status == status]
 
     @property
@@ -77,7 +77,7 @@ class Check:
         return ElementTree.tostring(suites, "utf-8", xml_declaration=True).decode() + "\n"
 
 
-def _table(findings: Sequence[Finding]) -> list[str]:
+def _table(findings: Sequence[GateFinding]) -> list[str]:
     rows = (f"| {' | '.join(map(_escaped, finding))} |" for finding in findings)
     return ["| Subject | Check | Status | Detail |", "|---|---|---|---|", *rows]
 

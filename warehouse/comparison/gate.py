@@ -7,7 +7,7 @@ import numpy as np
 
 from strandline.common.errors import StrandlineError
 from strandline.warehouse.comparison.coverage import lost_inside
-from strandline.warehouse.comparison.findings import Check, Finding, Status
+from strandline.warehouse.comparison.findings import Check, GateFinding, Status
 from strandline.warehouse.comparison.inference import ROUNDING
 from strandline.warehouse.comparison.runs import Row, StoredRun
 from strandline.warehouse.comparison.sample import same_frame
@@ -25,13 +25,13 @@ def gate(card: Scorecard, *, tolerance: float, max_lost: float, max_unclear: flo
     runs = {run.run_id: run for run in card.sampler.stored.runs([card.a, card.b])}
     kept = {run.case[:2] for run in runs.values() if run.label == card.a}
     by_baseline: dict[str, list[Row]] = {}
-    findings: list[Finding] = []
+    findings: list[GateFinding] = []
     for row in card.rows:
         if row["run_b"]:
             by_baseline.setdefault(row["run_b"], []).append(row)
         elif damaged := card.sampler.stored.warehouse.damaged:
             doubt = f"The baseline has no such run, unless it is the damaged {min(damaged)}."
-            findings.append(Finding(_subject(row), "variable", "undecided", doubt))
+            findings.append(GateFinding(_subject(row), "variable", "undecided", doubt))
     for run_id, rows in by_baseline.items():
         baseline, first = runs[run_id], rows[0]
         if first["run_a"]:
@@ -41,17 +41,17 @@ def gate(card: Scorecard, *, tolerance: float, max_lost: float, max_unclear: flo
             if not any(finding.status in ("failed", "undecided") for finding in errors):
                 findings += _growth(rows, max(max_unclear, tolerance))
         elif baseline.case[:2] in kept:
-            findings.append(Finding(_subject(first), "protocol", "undecided", first["note"]))
+            findings.append(GateFinding(_subject(first), "protocol", "undecided", first["note"]))
         elif card.sampler.sums.levels([baseline]):
             gone = f"The variable has gone: {first['note']}"
-            findings.append(Finding(_subject(first), "variable", "failed", gone))
+            findings.append(GateFinding(_subject(first), "variable", "failed", gone))
     findings += _other_protocols(card)
     if not findings:
         raise StrandlineError(f"The baseline {card.b} has no such run with pairs to check against.")
     return Check(card.a, card.b, findings)
 
 
-def _other_protocols(card: Scorecard) -> Iterator[Finding]:
+def _other_protocols(card: Scorecard) -> Iterator[GateFinding]:
     """The baseline's runs that went uncompared, although their variable did not."""
 
     def asked(run: StoredRun) -> tuple[str, ...]:
@@ -62,7 +62,7 @@ def _other_protocols(card: Scorecard) -> Iterator[Finding]:
     for run in card.other_protocols:
         is_replaced = compared.get(asked(run), run.created_at) > run.created_at
         if run.label == card.b and not is_replaced and card.sampler.sums.levels([run]):
-            yield Finding(
+            yield GateFinding(
                 f"{run.variable} against {run.reference}",
                 "protocol",
                 "undecided",
@@ -80,7 +80,7 @@ def _subject(row: Row) -> str:
 
 def _coverage(
     card: Scorecard, model: StoredRun, baseline: StoredRun, rows: list[Row], max_lost: float
-) -> Iterator[Finding]:
+) -> Iterator[GateFinding]:
     sums = card.sampler.sums
     known = {Level(row["layer"], row["lead_day"]): row["lost_b"] for row in rows}
     for level in sums.levels([baseline]):
@@ -101,7 +101,7 @@ def _coverage(
                 "Only whole steps were counted: evaluate both with one --grid and --step, "
                 "and check that --protocol."
             )
-        yield Finding(_subject(rows[0] | level._asdict()), "coverage", status, detail)
+        yield GateFinding(_subject(rows[0] | level._asdict()), "coverage", status, detail)
 
 
 def _lost_at_least(
@@ -125,7 +125,7 @@ def _lost_at_least(
     return int(before["n"].sum() - kept.sum())
 
 
-def _growth(rows: list[Row], allowed: float) -> Iterator[Finding]:
+def _growth(rows: list[Row], allowed: float) -> Iterator[GateFinding]:
     """The error pooled over layers and lead days, where no test could call it worse."""
     scales = [row for row in rows if row["metric"] in SCALES]
     if not scales:
@@ -133,7 +133,7 @@ def _growth(rows: list[Row], allowed: float) -> Iterator[Finding]:
     squares = [(row["a"] ** 2, row["b"] ** 2) for row in scales]
     now, before = np.sqrt(np.average(squares, axis=0, weights=[row["n"] for row in scales]))
     if now > (1 + allowed) * before * (1 + ROUNDING):
-        yield Finding(
+        yield GateFinding(
             _subject(rows[0] | Level(None, None)._asdict()),
             f"pooled {scales[0]['metric']}",
             "undecided",
@@ -143,13 +143,13 @@ def _growth(rows: list[Row], allowed: float) -> Iterator[Finding]:
         )
 
 
-def _errors(rows: list[Row], tolerance: float, doubtful: float) -> Iterator[Finding]:
+def _errors(rows: list[Row], tolerance: float, doubtful: float) -> Iterator[GateFinding]:
     scales = {(row["layer"], row["lead_day"]): row["b"] for row in rows if row["metric"] in SCALES}
     for row in rows:
         if row["verdict"] == NOT_COMPARABLE:
             # A lead that comes with holes is for the check of coverage to judge.
             if row["n"] != 0 and not (row["p"] is not None and row["difference"] < 0):
-                yield Finding(_subject(row), "sample", "undecided", row["note"])
+                yield GateFinding(_subject(row), "sample", "undecided", row["note"])
             continue
         scale = scales.get((row["layer"], row["lead_day"]), 0)
         allowed = tolerance * scale
@@ -166,4 +166,4 @@ def _errors(rows: list[Row], tolerance: float, doubtful: float) -> Iterator[Find
             )
         elif row["metric"] in SCALES and row["difference"] > max(allowed, doubtful * scale):
             status, detail = "undecided", f"{detail.rstrip('.')}. It is too large to pass."
-        yield Finding(_subject(row), row["metric"], status, detail)
+        yield GateFinding(_subject(row), row["metric"], status, detail)

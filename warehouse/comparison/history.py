@@ -9,7 +9,7 @@ from strandline.common.errors import StrandlineError
 from strandline.common.notes import note
 from strandline.warehouse.comparison.estimates import compared_name
 from strandline.warehouse.comparison.runs import Row, RunIndex, Selection, by_case, metrics_named
-from strandline.warehouse.comparison.sample import Sampler
+from strandline.warehouse.comparison.sample import SampleFinder
 from strandline.warehouse.comparison.scorecard import pair_rows
 from strandline.warehouse.comparison.sums import StoredSums
 from strandline.warehouse.comparison.verdicts import Verdicts, with_errors
@@ -45,7 +45,7 @@ def history(
     pairs = [(new, old) for own in cases.values() for old, new in pairwise(own) if new in newest]
     if len(pairs) < len(runs) - len(cases):
         note(f"Only the newest {TESTED_RUNS} runs are tested for a change; --test-all tests all.")
-    sampler = Sampler(stored, StoredSums(warehouse, with_errors(list(chosen.values()))))
+    sampler = SampleFinder(stored, StoredSums(warehouse, with_errors(list(chosen.values()))))
     named = np.unique([(new.label, old.label) for new, old in pairs], axis=0)
     labels, indexes = np.unique(named, return_inverse=True)
     newer, older = indexes.reshape(-1, 2).T

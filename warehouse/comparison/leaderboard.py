@@ -34,7 +34,7 @@ from strandline.warehouse.comparison.sample import (
     Period,
     Rescore,
     Sample,
-    Sampler,
+    SampleFinder,
 )
 from strandline.warehouse.comparison.scorecard import explanation
 from strandline.warehouse.comparison.sums import Level, StoredSums
@@ -74,7 +74,7 @@ def rank_models(
     variables = {run.variable for run in runs}
     for name in set(weighted) - variables:
         raise unknown("variable to give a --weight", name, variables)
-    sampler = Sampler(
+    sampler = SampleFinder(
         stored, StoredSums(warehouse, with_errors([chosen])), rescore, find_stale(runs)
     )
     sampler.sums.load(stored.runs(labels))

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from strandline.common.schema import MAY_BE_NEWEST
-from strandline.warehouse.comparison.findings import Check, Finding, Status
+from strandline.warehouse.comparison.findings import Check, GateFinding, Status
 from strandline.warehouse.comparison.runs import Row, StoredRun
 from strandline.warehouse.storage.store import Warehouse
 
@@ -72,11 +72,11 @@ def check_newest(
     ]
     if not tests:
         why = f"No layer and lead day has {FEWEST_STARTS} earlier starts to tell what is usual."
-        findings = [Finding(runs[0].label, "record", "undecided", why)]
+        findings = [GateFinding(runs[0].label, "record", "undecided", why)]
     return Check(runs[0].label, "its own record", [*_unread(warehouse, runs), *findings])
 
 
-def _unread(warehouse: Warehouse, runs: Sequence[StoredRun]) -> Iterator[Finding]:
+def _unread(warehouse: Warehouse, runs: Sequence[StoredRun]) -> Iterator[GateFinding]:
     """Without the newest file, an older start is judged in its place, which tells nothing."""
     for row in warehouse.rows(
         f"""SELECT DISTINCT kind, message, remedy
@@ -84,7 +84,7 @@ def _unread(warehouse: Warehouse, runs: Sequence[StoredRun]) -> Iterator[Finding
             WHERE kind IN ('empty file', 'incomplete file') ORDER BY ALL"""
     ):
         status: Status = "undecided" if row["message"].endswith(MAY_BE_NEWEST) else "skipped"
-        yield Finding(runs[0].label, row["kind"], status, f"{row['message']} {row['remedy']}")
+        yield GateFinding(runs[0].label, row["kind"], status, f"{row['message']} {row['remedy']}")
 
 
 def _steps(warehouse: Warehouse, runs: Sequence[StoredRun], newest: int) -> list[Row]:
@@ -101,23 +101,23 @@ def _steps(warehouse: Warehouse, runs: Sequence[StoredRun], newest: int) -> list
 
 def _judged(
     run: StoredRun, row: Row, record: Sequence[Row], chance: float, tolerance: float
-) -> Iterator[Finding]:
+) -> Iterator[GateFinding]:
     when = f"{row['time']:%Y-%m-%d %H:%M}".removesuffix(" 00:00")
     lead = row["lead_day"] and f"lead day {row['lead_day']}"
     parts = (when, f"{run.variable} against {run.reference}", row["layer"], lead)
     subject = ", ".join(filter(None, parts))
     if len(record) < FEWEST_STARTS:
-        yield Finding(subject, "rmse", "skipped", f"It has only {len(record)} earlier starts.")
+        yield GateFinding(subject, "rmse", "skipped", f"It has only {len(record)} earlier starts.")
         return
     rmse, pairs, missing = (np.array([r[c] for r in record]) for c in ("rmse", "n", "missing"))
     # A few observations may all lie beside a coast, where the model has no value.
     by_chance = 1.5 / np.sqrt(row["expected"]) if run.kind == "observations" else 0
     if row["missing"] > np.quantile(missing, 0.9) + MORE_MISSING + by_chance:
         detail = f"It lacks {row['missing']:.0%} of the values; {np.median(missing):.0%} is usual."
-        yield Finding(subject, "coverage", "failed", detail)
+        yield GateFinding(subject, "coverage", "failed", detail)
     if row["n"]:
         usual = usual_error(rmse, chance, np.median(pairs) / row["n"])
         limit = max(usual.limit, usual.rmse * (1 + tolerance))
         status: Status = "failed" if row["rmse"] > limit else "passed"
         detail = f"{row['rmse']:.3g}, where {usual.rmse:.3g} is usual and {limit:.3g} the limit."
-        yield Finding(subject, "rmse", status, detail)
+        yield GateFinding(subject, "rmse", status, detail)

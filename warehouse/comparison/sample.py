@@ -46,7 +46,7 @@ class Sample:
 
 
 @dataclass
-class Sampler:
+class SampleFinder:
     """Without `rescore`, only common samples that are already stored can be used."""
 
     stored: RunIndex

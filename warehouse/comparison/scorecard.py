@@ -34,7 +34,7 @@ from strandline.warehouse.comparison.sample import (
     NotComparableError,
     Rescore,
     Sample,
-    Sampler,
+    SampleFinder,
 )
 from strandline.warehouse.comparison.sums import Level, StoredSums, on_common_keys
 from strandline.warehouse.comparison.tables import CARD
@@ -54,7 +54,7 @@ class Scorecard:
 
     a: str
     b: str
-    sampler: Sampler
+    sampler: SampleFinder
     rows: list[Row] = field(default_factory=list)
     sources: list[Row] = field(default_factory=list)
     accounts: list[Row] = field(default_factory=list)
@@ -91,7 +91,9 @@ def compare(
         raise StrandlineError(f"Both names stand for {a}. Give each a version, as NAME@VERSION.")
     chosen = metrics_named(metrics or DEFAULT_METRICS)
     runs = (selection or Selection()).of(stored.runs([a, b]))
-    sampler = Sampler(stored, StoredSums(warehouse, with_errors(chosen)), rescore, find_stale(runs))
+    sampler = SampleFinder(
+        stored, StoredSums(warehouse, with_errors(chosen)), rescore, find_stale(runs)
+    )
     sampler.sums.load(stored.runs([a, b]))
     verdicts = Verdicts(sampler, [a, b], np.triu_indices(2, 1))
     card = Scorecard(a, b, sampler)

@@ -24,7 +24,7 @@ from strandline.warehouse.comparison.estimates import (
 )
 from strandline.warehouse.comparison.inference import ALPHA, Indexes
 from strandline.warehouse.comparison.runs import Case, StoredRun, by_case
-from strandline.warehouse.comparison.sample import Period, Sample, Sampler
+from strandline.warehouse.comparison.sample import Period, Sample, SampleFinder
 from strandline.warehouse.comparison.sums import ERRORS, Floats, Level
 
 # There are dozens of other metrics to choose from, so the p-value of each counts this many times.
@@ -93,7 +93,7 @@ class Verdicts:
 
     def __init__(
         self,
-        sampler: Sampler,
+        sampler: SampleFinder,
         labels: Sequence[str],
         pairs: tuple[Indexes, Indexes],
         period: Period | None = None,

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from strandline.common.errors import StrandlineError
-from strandline.warehouse.regions.shapes import MOST_REGIONS, RegionSet, from_polygons
+from strandline.warehouse.regions.shapes import MOST_REGIONS, RegionShapes, from_polygons
 
 ENDINGS = (".geojson", ".json")
 MOST_BYTES = 100_000_000
 _SLACK = 1e-3  # degrees by which an outline may overshoot the globe
 
 
-def read_regions(path: Path, key: str | None) -> RegionSet:
+def read_regions(path: Path, key: str | None) -> RegionShapes:
     """Features with one name form one region."""
     import shapely
 

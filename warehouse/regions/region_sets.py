@@ -13,7 +13,7 @@ from strandline.common.errors import StrandlineError, unknown
 from strandline.warehouse.storage.layout import Layout
 
 if TYPE_CHECKING:
-    from strandline.warehouse.regions.shapes import RegionSet
+    from strandline.warehouse.regions.shapes import RegionShapes
 
 SHIPPED = Path(__file__).parent / "maps"
 INCOMING = ".incoming"
@@ -44,7 +44,7 @@ def check_name(name: str) -> None:
         raise StrandlineError(f"The region set {name} is built in, and stays as it is.")
 
 
-def add(root: Path, name: str, region_set: RegionSet, source: str, replace: bool) -> None:
+def add(root: Path, name: str, region_set: RegionShapes, source: str, replace: bool) -> None:
     from strandline.warehouse.regions.shapes import write_set
 
     target = root / "regions" / name

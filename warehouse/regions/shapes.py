@@ -14,7 +14,7 @@ Columns = dict[str, NDArray[Any]]
 MOST_REGIONS = 10_000
 
 
-class RegionSet(NamedTuple):
+class RegionShapes(NamedTuple):
     legend: Mapping[int, str]  # the name of each code
     kind: str  # "boxes" or "edges"
     shapes: Columns
@@ -25,7 +25,7 @@ def from_class_map(
     lat_bounds: NDArray[Any],
     lon_bounds: NDArray[Any],
     legend: Mapping[int, str],
-) -> RegionSet:
+) -> RegionShapes:
     """`codes` is [row, column] on ascending axes. A value that the legend lacks is no class."""
     lat_edges, row_of = _strips(lat_bounds + 90, 180)
     lon_edges, column_of = _strips(lon_bounds + 180, 360)
@@ -40,7 +40,7 @@ def from_class_map(
     sides = {"south": (south, y), "north": (north, y), "west": (west, x), "east": (east, x)}
     shapes = {name: (side - tile * TICKS).astype(np.int16) for name, (side, tile) in sides.items()}
     keys = {"code": code.astype(np.int32), "tile": (y * 360 + x).astype(np.int32)}
-    return RegionSet(legend, "boxes", keys | shapes)
+    return RegionShapes(legend, "boxes", keys | shapes)
 
 
 def _strips(bounds: NDArray[Any], degrees: int) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -74,7 +74,7 @@ def _boxes(
     return boxes
 
 
-def from_polygons(regions: Mapping[str, Any]) -> RegionSet:
+def from_polygons(regions: Mapping[str, Any]) -> RegionShapes:
     """`regions` holds shapely geometries, in degrees. Regions may overlap."""
     import shapely
     from shapely.affinity import translate
@@ -98,10 +98,10 @@ def from_polygons(regions: Mapping[str, Any]) -> RegionSet:
         "lon_at_south": x0, "slope": (x1 - x0) / (y1 - y0),
     }  # fmt: skip
     shapes = {"band": band.astype(np.int32)} | {name: v[edge] for name, v in columns.items()}
-    return RegionSet(dict(enumerate(regions, 1)), "edges", shapes)
+    return RegionShapes(dict(enumerate(regions, 1)), "edges", shapes)
 
 
-def write_set(region_set: RegionSet, name: str, source: str, folder: Path) -> None:
+def write_set(region_set: RegionShapes, name: str, source: str, folder: Path) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 

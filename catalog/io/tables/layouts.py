@@ -14,7 +14,12 @@ from strandline.catalog.io.tables.companions import is_flag, with_depth_doubts, 
 from strandline.catalog.io.tables.dates import parse_dates
 from strandline.catalog.io.tables.places import POSITIONS, degrees_in, depth_column
 from strandline.catalog.io.tables.roles import NAMES, find, is_ignored, squeezed
-from strandline.catalog.io.tables.series import Series, long_series, separate_series, wide_series
+from strandline.catalog.io.tables.series import (
+    SeriesBuilder,
+    long_series,
+    separate_series,
+    wide_series,
+)
 from strandline.catalog.io.tables.table import Column, Table, distinct
 from strandline.catalog.io.tables.times import EPOCH, row_times, time_columns
 from strandline.catalog.io.tables.zones import names_zone
@@ -51,7 +56,7 @@ def arrange(table: Table) -> MemoryFile:
     if layout == "moving":
         return _moving_points(table, timing, roles, others)
     keeps_dates = "are_instants" not in table.settings
-    series = Series(table, row_times(table, timing, keeps_dates=keeps_dates), network)
+    series = SeriesBuilder(table, row_times(table, timing, keeps_dates=keeps_dates), network)
     if network.attrs.get("source") in ("mHM", "Raven"):
         return separate_series(series, others)
     return wide_series(series, others) if layout == "wide" else long_series(series, roles, others)

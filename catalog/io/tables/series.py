@@ -33,7 +33,7 @@ MAX_CELLS = 100_000_000  # times by stations, in one table
 
 
 @dataclass
-class Series:
+class SeriesBuilder:
     """Gathers the arrays of a table's file."""
 
     table: Table
@@ -97,7 +97,7 @@ class Series:
         return MemoryFile(self.table.path, attrs, self.arrays)
 
 
-def wide_series(series: Series, columns: list[Column]) -> MemoryFile:
+def wide_series(series: SeriesBuilder, columns: list[Column]) -> MemoryFile:
     table, flags = series.table, [column for column in columns if is_flag(column)]
     columns = [column for column in columns if column.kind == "number" and not is_flag(column)]
     units = {column.attrs.get("units", "") for column in columns}
@@ -122,7 +122,7 @@ def wide_series(series: Series, columns: list[Column]) -> MemoryFile:
     return series.file()
 
 
-def separate_series(series: Series, columns: list[Column]) -> MemoryFile:
+def separate_series(series: SeriesBuilder, columns: list[Column]) -> MemoryFile:
     """Each column along time alone, for an adapter that finds the stations in their names."""
     place = partial(_placed, series, series.step_of_row, series.steps, None)
     for column in columns:
@@ -130,7 +130,9 @@ def separate_series(series: Series, columns: list[Column]) -> MemoryFile:
     return series.file()
 
 
-def long_series(series: Series, roles: dict[str, Column], others: list[Column]) -> MemoryFile:
+def long_series(
+    series: SeriesBuilder, roles: dict[str, Column], others: list[Column]
+) -> MemoryFile:
     table = series.table
     station_of_row = _identify_stations(series, roles)
     stations = int(station_of_row.max()) + 1
@@ -190,7 +192,7 @@ def long_series(series: Series, roles: dict[str, Column], others: list[Column]) 
     return series.file()
 
 
-def _identify_stations(series: Series, roles: dict[str, Column]) -> Ints:
+def _identify_stations(series: SeriesBuilder, roles: dict[str, Column]) -> Ints:
     """Each row's station. Without ids, each position is one."""
     table = series.table
     degrees = {role: degrees_in(table, roles[role], role) for role in POSITIONS if role in roles}
@@ -231,7 +233,7 @@ def _per_station(values: NDArray[Any], station_of_row: Ints) -> NDArray[Any] | i
 
 
 def _placed(
-    series: Series, cell_of_row: Ints, cells: int, rows: Ints | None, column: Column
+    series: SeriesBuilder, cell_of_row: Ints, cells: int, rows: Ints | None, column: Column
 ) -> Floats:
     """A column's values in their cells. A cell may be repeated, but not contradicted."""
     table, values = series.table, series.table.values(column)

@@ -29,7 +29,7 @@ class Circles(NamedTuple):
     tree: KDTree  # of their centres
 
 
-class Cells(NamedTuple):
+class CellPolygons(NamedTuple):
     """The cells of a space that have an area, as anticlockwise polygons."""
 
     points: Ints
@@ -110,11 +110,11 @@ def _corners(space: Grid | Mesh) -> tuple[Floats, Floats]:
     return space.corner_lat, space.corner_lon
 
 
-def _cells(space: Grid | Mesh) -> Cells:
+def _cells(space: Grid | Mesh) -> CellPolygons:
     polygons, area = _anticlockwise(*_corners(space))
     points = np.flatnonzero(area > 0)
     polygons = polygons[points]
-    return Cells(points, polygons, area[points], _trees(*_around(polygons)))
+    return CellPolygons(points, polygons, area[points], _trees(*_around(polygons)))
 
 
 def _anticlockwise(corner_lat: Floats, corner_lon: Floats) -> tuple[Floats, Floats]:

@@ -12,12 +12,12 @@ from strandline.catalog.registry import Registry
 from strandline.catalog.registry.matching import match_variables
 from strandline.catalog.registry.naming import attribute
 from strandline.common.errors import StrandlineError
-from strandline.compat.importers.plan import Plan, PlannedDataset
+from strandline.compat.importers.plan import ImportPlan, PlannedDataset
 
 PROFILE = "ILAMB"
 
 
-def plan_ilamb(plan: Plan, root: Path, registry: Registry) -> Plan:
+def plan_ilamb(plan: ImportPlan, root: Path, registry: Registry) -> ImportPlan:
     """Each source becomes one reference, with every variable that it has."""
     folders = [root / name for name in ("DATA", "0.1") if (root / name).is_dir()] or [root]
     patterns = ("[!.]*/[!.]*/[!.]*.nc", "[!.]*/obs4MIPs_*.nc", "[!.]*/*_mon_*.nc")

@@ -8,7 +8,7 @@ from strandline.catalog.entries.entry import read_entry
 from strandline.catalog.entries.files import is_url
 from strandline.catalog.ingest_options import ROLES
 from strandline.common.errors import StrandlineError
-from strandline.compat.importers.plan import Plan, PlannedDataset
+from strandline.compat.importers.plan import ImportPlan, PlannedDataset
 from strandline.config.documents import read_document
 from strandline.config.sections import Section, listed
 
@@ -32,7 +32,7 @@ _HARMLESS = {
 }  # fmt: skip
 
 
-def plan_intake(plan: Plan, document: Section, role: str) -> Plan:
+def plan_intake(plan: ImportPlan, document: Section, role: str) -> ImportPlan:
     waiting, seen = [("", document)], {document.path.resolve()}
     while waiting:
         prefix, catalog = waiting.pop(0)
@@ -68,7 +68,7 @@ def _sources(catalog: Section) -> dict[str, Section]:
     return dict(catalog.section("sources").sections()) | entries
 
 
-def _add(plan: Plan, name: str, catalog: Section, source: Section, role: str) -> None:
+def _add(plan: ImportPlan, name: str, catalog: Section, source: Section, role: str) -> None:
     key = "reader" if "reader" in source else "driver"
     if source.get(key) not in (*_DRIVERS, *_READERS):
         raise source.fault(key, "Only those of NetCDF, Zarr, CSV and Parquet files are read.")

@@ -9,9 +9,9 @@ from strandline.catalog.registry.contents import words
 from strandline.catalog.registry.formula import quoted
 from strandline.common.errors import StrandlineError
 from strandline.compat.importers.openbench_files import find_files
-from strandline.compat.importers.openbench_formats import Case, Layers, family_of
+from strandline.compat.importers.openbench_formats import Layers, OpenBenchCase, family_of
 from strandline.compat.importers.openbench_options import suite_options, years_of
-from strandline.compat.importers.plan import Plan, PlannedDataset
+from strandline.compat.importers.plan import ImportPlan, PlannedDataset
 from strandline.compat.importers.python_formula import translate
 from strandline.config.sections import Section, listed
 
@@ -25,7 +25,7 @@ _UNCARRIED = {
 }
 
 
-def plan_openbench(plan: Plan, case: Case, registry: Registry) -> Plan:
+def plan_openbench(plan: ImportPlan, case: OpenBenchCase, registry: Registry) -> ImportPlan:
     known = {words(name): item.id for item in registry.definitions() for name in item.openbench}
     ids = {name: known.get(words(name), words(name).replace(" ", "_")) for name in case.variables}
     firsts = {variable_id: name for name, variable_id in reversed(ids.items())}
@@ -45,7 +45,9 @@ def plan_openbench(plan: Plan, case: Case, registry: Registry) -> Plan:
 
 
 class _Dataset:
-    def __init__(self, plan: Plan, case: Case, registry: Registry, role: str, name: str) -> None:
+    def __init__(
+        self, plan: ImportPlan, case: OpenBenchCase, registry: Registry, role: str, name: str
+    ) -> None:
         self.plan, self.case, self.registry, self.name = plan, case, registry, name
         self.planned = PlannedDataset(plan.free_name(name), role, [])
 

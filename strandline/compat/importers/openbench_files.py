@@ -8,12 +8,14 @@ from strandline.catalog.io.base import naming_faults
 from strandline.catalog.io.tables import read_table
 from strandline.catalog.io.tables.roles import find
 from strandline.common.errors import StrandlineError
-from strandline.compat.importers.openbench_formats import Case, Layers, family_of
+from strandline.compat.importers.openbench_formats import Layers, OpenBenchCase, family_of
 
 SEARCH_DEPTH = 6
 
 
-def find_files(case: Case, name: str, variable: str, settings: Layers) -> tuple[list[str], str]:
+def find_files(
+    case: OpenBenchCase, name: str, variable: str, settings: Layers
+) -> tuple[list[str], str]:
     """Paths and globs, and the station list if there is one."""
     root_dir = settings.text("root_dir") or settings.text("dir")
     if not root_dir and not settings.text("fulllist"):
@@ -42,7 +44,7 @@ def find_files(case: Case, name: str, variable: str, settings: Layers) -> tuple[
     return [str(folder / pattern) for pattern in found], ""
 
 
-def _listed_files(case: Case, table: Path, folder: Path) -> list[str]:
+def _listed_files(case: OpenBenchCase, table: Path, folder: Path) -> list[str]:
     """Only the listed stations count. A list that has moved is read by the files' names."""
     with naming_faults(str(table)):
         rows = read_table(str(table), table, {})
@@ -58,7 +60,7 @@ def _listed_files(case: Case, table: Path, folder: Path) -> list[str]:
     return files
 
 
-def _folder_named(case: Case, name: str, variable: str) -> Path:
+def _folder_named(case: OpenBenchCase, name: str, variable: str) -> Path:
     """For a reference of OpenBench's own catalog, whose data lie in .../VARIABLE/NAME."""
     found: list[Path] = []
     if root := case.data_root or os.environ.get("OPENBENCH_REF_ROOT"):

@@ -1,4 +1,4 @@
-"""OpenBench's two layouts, the current YAML and the older tree of files, read as one `Case`."""
+"""OpenBench's two layouts, the current YAML and the older tree of files, read into one form."""
 
 import os
 import re
@@ -25,7 +25,7 @@ class Layers:
 
 
 @dataclass
-class Case:
+class OpenBenchCase:
     name: str
     path: Path
     project: Section
@@ -51,7 +51,7 @@ def find(section: Section, name: str) -> str:
     return next((key for key in section if key.lower() == name.lower()), name)
 
 
-def read_current(document: Section, references: Path | None) -> Case:
+def read_current(document: Section, references: Path | None) -> OpenBenchCase:
     project, reference = document.section("project"), document.section("reference")
     variables = document.section("evaluation").texts("variables")
     if not variables:
@@ -65,7 +65,7 @@ def read_current(document: Section, references: Path | None) -> Case:
         if document.section(group).switch("enabled")
     ]
     known = ("project", "evaluation", "reference", "simulation", "metrics", "scores")
-    case = Case(
+    case = OpenBenchCase(
         project.text("name", document.path.stem), document.path, project, variables,
         [*metrics, *document.texts("scores")], extras, data_root=reference.text("data_root", ""),
         unread=[key for key in document if key not in (*known, "comparison", "statistics")],
@@ -102,7 +102,7 @@ def _names(section: Section, key: str) -> list[str]:
     return [name.strip() for text in section.texts(key) for name in text.split(",") if name.strip()]
 
 
-def _reference_catalog(case: Case, given: Path | None) -> Section:
+def _reference_catalog(case: OpenBenchCase, given: Path | None) -> Section:
     if given:
         return read_document(given)
     homes = [Path(os.environ.get("OPENBENCH_HOME") or Path.home())]
@@ -136,7 +136,7 @@ def family_of(name: str) -> str:
     return re.sub(r"_(Low|Mid|Hig)Res$", "", name, flags=re.IGNORECASE)
 
 
-def read_tree(main: Section) -> Case:
+def read_tree(main: Section) -> OpenBenchCase:
     general = main.section("general")
 
     def chosen(group: str) -> list[str]:
@@ -147,7 +147,7 @@ def read_tree(main: Section) -> Case:
         for group, switch in (("comparisons", "comparison"), ("statistics", "statistics"))
         if chosen(group) and general.switch(switch, True)
     ]
-    case = Case(
+    case = OpenBenchCase(
         general.text("basename", main.path.stem), main.path, general,
         tuple(chosen("evaluation_items")), chosen("metrics") + chosen("scores"), extras,
     )  # fmt: skip

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from strandline.compat.importers.openbench_formats import Case
-from strandline.compat.importers.plan import Plan
+from strandline.compat.importers.openbench_formats import OpenBenchCase
+from strandline.compat.importers.plan import ImportPlan
 from strandline.config.sections import Section
 from strandline.metrics import all_metrics
 
@@ -53,7 +53,7 @@ _REASONS = {
 }
 
 
-def suite_options(plan: Plan, case: Case) -> dict[str, Any]:
+def suite_options(plan: ImportPlan, case: OpenBenchCase) -> dict[str, Any]:
     project = case.project
     options: dict[str, Any] = {"conventions": {"averaging": "separate"}}
     if years := years_of(project):
@@ -112,7 +112,7 @@ def _pair(
     )
 
 
-def _metric_ids(plan: Plan, names: list[str]) -> list[str]:
+def _metric_ids(plan: ImportPlan, names: list[str]) -> list[str]:
     ids = {name: _METRICS.get(name.lower(), name.lower()) for name in names}
     for name in (name for name in names if ids[name] not in all_metrics()):
         plan.left.append((f"metric {name}", "There is no such metric here."))

@@ -15,7 +15,7 @@ class PlannedDataset:
 
 
 @dataclass
-class Plan:
+class ImportPlan:
     name: str
     datasets: list[PlannedDataset] = field(default_factory=list)
     suite: dict[str, Any] = field(default_factory=dict)  # without the models and references

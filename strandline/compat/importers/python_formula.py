@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from itertools import islice
 
-from strandline.catalog.registry.formula import MAX_TOKENS, ZERO, Node, Reader, call, parse
+from strandline.catalog.registry.formula import MAX_TOKENS, ZERO, Node, SyntaxReader, call, parse
 from strandline.common.errors import StrandlineError
 
 MAX_LENGTH = 3000
@@ -40,7 +40,7 @@ def _alternatives(steps: list[ast.stmt], value: str, fixed: Branches) -> Iterato
         yield from _alternatives(steps, value, reader.branches | {last: False})
 
 
-class _XarrayReader(Reader):
+class _XarrayReader(SyntaxReader):
     """Reads assignments, and xarray's spelling of what a formula can say."""
 
     def __init__(self, value: str, branches: Branches) -> None:
