@@ -16,10 +16,15 @@ from strandline.common.errors import StrandlineError, unknown
 
 
 class Dataset:
+    """An entry with its index, from which the evaluator takes each variable.
+
+    A variable comes as `Field`s, or as `Observations` where the measurements move.
+    """
+
     def __init__(
         self, entry: Entry, index: Index, registry: Registry, downloads: Path | None
     ) -> None:
-        self.entry, self.index, self._registry = entry, index, registry
+        self.entry, self.index, self.registry = entry, index, registry
         self.label, self.kind = entry.label, index.kind
         self.downloads = downloads
         self.variables = tuple(index.variables)
@@ -56,7 +61,7 @@ class Dataset:
         self._check(variable_id, moving=True)
         held = [(record.stat, record.moving) for record in self.index.records if record.moving]
         found = moving.observations(
-            self.label, held, variable_id, self._registry, unit, self.entry.role,
+            self.label, held, variable_id, self.registry, unit, self.entry.role,
             self.builder.files, memory, as_delivered, temperature_as or self.temperature_kind,
         )  # fmt: skip
         spans = [(*period, digest(stat)) for stat, one in held if (period := one.period)]

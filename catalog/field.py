@@ -34,6 +34,8 @@ class Slab(NamedTuple):
 
 
 class Reader(Protocol):
+    """What gives a `Part` its values, from files or from other parts."""
+
     def __call__(
         self, steps: Ints, levels: Ints | None = None, points: Ints | None = None, member: int = 0
     ) -> Slab:
@@ -100,6 +102,8 @@ class ObservationRows(NamedTuple):
 
 
 class ObservationReader(Protocol):
+    """What gives `Observations` their rows. Times are UTC seconds since 1970."""
+
     def __call__(self, start: int, end: int) -> ObservationRows:
         """The rows with a time in [start, end)."""
 

@@ -42,7 +42,8 @@ def level_bounds(depths: Floats) -> Floats:
     return np.column_stack([edges[:-1], edges[1:]])
 
 
-def _bounds(field: Field) -> Floats:
+def bounds_of_levels(field: Field) -> Floats:
+    """[level, top or bottom] in metres: as its files state them, or else from the depths."""
     assert field.depths is not None
     return level_bounds(field.depths) if field.depth_bounds is None else field.depth_bounds
 
@@ -52,7 +53,7 @@ def layer_weights(field: Field, top: float, bottom: float) -> tuple[Ints, Floats
 
     The weights give a thickness-weighted mean or, for an amount, a sum.
     """
-    bounds = _bounds(field)
+    bounds = bounds_of_levels(field)
     shared = (bounds[:, 1].clip(max=bottom) - bounds[:, 0].clip(min=top)).clip(min=0)
     if shared.sum() < (bottom - top) * (1 - 1e-4):
         return None
@@ -89,7 +90,7 @@ def layer_of(field: Field, top: float, bottom: float) -> Field:
             f"m. Choose another with --layer {name}=TOP-BOTTOMm, or give --level-unit."
         )
     if weighted is None:
-        bounds = _bounds(field)
+        bounds = bounds_of_levels(field)
         raise StrandlineError(
             f"the levels of {name} span {bounds.min():g} to {bounds.max():g} m and do not cover "
             f"{top:g} to {bottom:g} m. Choose another with --layer {name}=TOP-BOTTOMm, or give "

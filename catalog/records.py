@@ -51,6 +51,8 @@ class Clock:
 
 @dataclass
 class Levels:
+    """The depths of a file's vertical axis, in metres."""
+
     dim: str | None  # None: the one level is a scalar coordinate
     order: Packed  # the file's index of each level, from the top down
     depths: list[float]
@@ -147,6 +149,8 @@ class ObservationFile:
 
 @dataclass
 class FileRecord:
+    """One file's variables, places, levels and times. An `Index` has one for each file."""
+
     stat: FileStat
     profile: str | None = None
     recipes: str = ""  # the key of {id: recipe}, which many files share

@@ -7,6 +7,7 @@ ZERO_CELSIUS = 273.15
 SURFACE_REACH = 10.0  # metres; a level of the sea that lies deeper is not its surface
 TOPSOIL = 0.1  # metres
 OF_SOIL_COLUMN = ("soil_moisture", "soil_temperature")
+SEA_SURFACE = ("sea_surface_temperature", "sea_surface_salinity")
 
 # How values combine over time and space. A "total" is an amount per step, and adds up in time.
 # An "area" lies within its cell, and adds up in space.
@@ -15,6 +16,8 @@ Aggregation = Literal["mean", "total", "area", "class", "routed", "ratio", "anom
 
 @dataclass(frozen=True)
 class Variable:
+    """A quantity under the id and unit that every dataset's own is converted to, such as `gpp`."""
+
     id: str
     title: str
     unit: str

@@ -17,6 +17,7 @@ from strandline.catalog.records import IS_CUT_SHORT, IS_EMPTY
 from strandline.catalog.registry.plausible import beyond_valid_range
 from strandline.catalog.space import Floats, Stations
 from strandline.catalog.variable import Variable
+from strandline.common.names import first_few
 from strandline.common.schema import MAY_BE_NEWEST
 from strandline.evaluator.pairs import Level
 from strandline.evaluator.plan import Plan
@@ -59,6 +60,8 @@ _FAR_FROM_NOON = 4  # hours
 
 
 class Finding(NamedTuple):
+    """A doubt about a run's inputs, and what to do about it. It changes no score."""
+
     kind: str
     message: str
     remedy: str
@@ -101,9 +104,9 @@ def _of_unread_files(plan: Plan) -> Iterator[Finding]:
     )
     for (label, dataset), (reason, kind, remedy) in product(sides.items(), kinds):
         if names := [name for name, why in dataset.index.skipped.items() if why == reason]:
-            message = f"{label} was scored without its {kind} files: {_listed(names)}."
+            message = f"{label} was scored without its {kind} files: {first_few(names, 3)}."
             if awaited := [own for own in names if PurePath(own).name in dataset.index.awaited]:
-                message += f" {_listed(awaited)} {MAY_BE_NEWEST}"
+                message += f" {first_few(awaited, 3)} {MAY_BE_NEWEST}"
             yield Finding(f"{kind} file", message, remedy)
 
 
@@ -119,13 +122,10 @@ def _of_absent_chunks(plan: Plan) -> Iterator[Finding]:
         for (array, value), names in stores.items():
             yield Finding(
                 "absent chunks",
-                f"{label} lacks chunks of {array}, which were read as {value}: {_listed(names)}.",
+                f"{label} lacks chunks of {array}, which were read as {value}: "
+                f"{first_few(names, 3)}.",
                 f"If the values there are not all {value}, finish the copy and evaluate again.",
             )
-
-
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")
 
 
 def _of_open_water(plan: Plan, steps: Columns) -> Iterator[Finding]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
+from strandline.catalog.variable import SEA_SURFACE
 from strandline.common.errors import StrandlineError
 from strandline.config.conventions import Conventions
 from strandline.evaluator.transforms import all_transforms
@@ -18,7 +19,6 @@ TRAJECTORY, CURRENTS = "trajectory", ("eastward_velocity", "northward_velocity")
 DRAINAGE_AREA, GLOBAL_NBP = "drainage_area", "global_nbp"
 SPEED, TRANSPORTS = "current_speed", ("volume_transport", "overturning")
 ICE = "sea_ice_fraction"
-SEA_SURFACE = ("sea_surface_temperature", "sea_surface_salinity")
 
 
 def inputs_of(variable: str) -> tuple[str, ...]:

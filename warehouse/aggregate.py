@@ -15,6 +15,7 @@ ROUNDING = 1e-12
 SIDES = ("model", "reference")
 COUNTS = ("n", "missing", *OUTCOMES)
 NULLABLE_KEYS = ("layer", "depth", "lead_day", "station", "lat", "lon")
+SEASON = "['DJF', 'MAM', 'JJA', 'SON'][month(time) % 12 // 3 + 1]"
 WEIGHT = "place_weight * time_weight"
 HEADLINE = "CASE aggregation WHEN 'pooled' THEN pooled WHEN 'mean' THEN mean ELSE median END"
 POOLED_COLUMNS = {column.name for column in (*BASE, *EXTREMES)} | {"missing"}

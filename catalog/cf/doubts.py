@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from strandline.catalog.io.raw import RawVariable
+from strandline.catalog.variable import SEA_SURFACE
 
 if TYPE_CHECKING:  # which would load the library of units whenever a file is read
     from strandline.catalog.registry import Registry
@@ -14,7 +15,6 @@ if TYPE_CHECKING:  # which would load the library of units whenever a file is re
 
 DOUBTS = "doubts"  # an attribute: {the name of the companion: what to tell the user}
 DEPTH_DOUBTS = "depth_doubts"  # likewise, but only for variables of the soil and the sea
-_AT_THE_SURFACE = ("sea_surface_temperature", "sea_surface_salinity")
 
 
 def with_doubt(variable: RawVariable, companion: str, message: str) -> RawVariable:
@@ -33,7 +33,7 @@ def without_doubtful(
         for key in (DOUBTS, DEPTH_DOUBTS)
         for companion, message in variables[name].attrs.get(key, {}).items()
         if companion not in recipe.inputs  # else the user's formula deals with it
-        and (key == DOUBTS or registry.surface_reach(id_) is not None or id_ in _AT_THE_SURFACE)
+        and (key == DOUBTS or registry.surface_reach(id_) is not None or id_ in SEA_SURFACE)
     }
     if not stopped:
         return matches

@@ -47,6 +47,8 @@ from strandline.common.errors import StrandlineError, UnreadableFile
 
 @dataclass(frozen=True)
 class Inspector:
+    """Turns one file into a `FileRecord`, by the CF conventions and the registry's profiles."""
+
     registry: Registry
     options: IngestOptions
     role: str

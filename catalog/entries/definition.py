@@ -24,6 +24,8 @@ _FOR_INTAKE = ("catalog", "dataset", "form")
 
 
 class DriverArguments(NamedTuple):
+    """What the user said of a dataset: where its files are, its role, and how to read them."""
+
     sources: tuple[str, ...]
     role: str
     options: IngestOptions

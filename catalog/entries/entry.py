@@ -21,6 +21,11 @@ _LABEL = re.compile(r"(\w[\w.+-]{0,79})(?:@(\w[\w.+-]{0,39}))?")
 
 @dataclass(frozen=True)
 class Entry:
+    """One version of a model or reference, as its YAML file in the catalog describes it.
+
+    It says where the files are and how to read them. What they hold is in its `Index`.
+    """
+
     name: str
     version: str
     role: str

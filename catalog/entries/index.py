@@ -19,6 +19,11 @@ from strandline.common.digest import digest
 
 @dataclass
 class Index:
+    """What `ingest` learned: a record of each file, and how the files join into each variable.
+
+    With it, fields are built without opening a file.
+    """
+
     digest: str  # of the snapshot that it describes
     basis: str  # of the options and registry: while it holds, so does the record of each file
     pool: ArrayPool

@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 
 
 class Catalog:
+    """A workspace's folder `catalog/`, with an `Entry` and an `Index` for each dataset."""
+
     def __init__(self, workspace_path: Path | str) -> None:
         self.workspace = Path(workspace_path)
         self.folder = self.workspace / "catalog"

@@ -12,6 +12,7 @@ from strandline.catalog.fields.intervals import StepLength, describe_step
 from strandline.catalog.fields.plans import PartPlan, StreamPlan
 from strandline.catalog.layers import parse_layer
 from strandline.catalog.ocean.fields import facts_of
+from strandline.common.names import first_few
 
 
 def variable_rows(dataset: Dataset) -> list[dict[str, Any]]:
@@ -65,7 +66,7 @@ def summary_lines(dataset: Dataset) -> list[str]:
     lines += [f"  {note}" for note in index.notes]
     explained = set(re.findall(r"\w+", " ".join(index.doubted_formulas())))
     if natives := [name for name in index.unknown_natives() if name not in explained]:
-        listed = ", ".join(natives[:8]) + (f" and {len(natives) - 8} more" if natives[8:] else "")
+        listed = first_few(natives, 8)
         lines.append(f"  Not recognised: {listed}. Add one with --variable ID=NATIVE.")
     return lines
 

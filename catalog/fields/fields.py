@@ -31,6 +31,8 @@ from strandline.common.errors import StrandlineError
 
 
 class FieldBuilder:
+    """Makes a dataset's `Field`s, whose readers share its open files."""
+
     def __init__(
         self, index: Index, entry: Entry, registry: Registry, downloads: Path | None
     ) -> None:

@@ -39,6 +39,8 @@ class StepsAcrossFiles:
 
 @dataclass(frozen=True, eq=False)
 class PartReader:
+    """The `Reader` of stored values. It finds the file that holds each step."""
+
     tracks: Sequence[StepsAcrossFiles]  # several where each member has files of its own
     time: TimeAxis
     closing: Ints | None = None  # see `Timeline`

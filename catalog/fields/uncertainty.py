@@ -35,7 +35,7 @@ class _Bound(FieldBuilder):
     """Reads one end of the range by the variable's own recipe, so that it converts alike."""
 
     def __init__(self, dataset: Dataset, named: str, end: int) -> None:
-        super().__init__(dataset.index, dataset.entry, dataset._registry, dataset.downloads)
+        super().__init__(dataset.index, dataset.entry, dataset.registry, dataset.downloads)
         self._named, self._end = named, end
 
     def recipe(self, file: int, variable_id: str, unit: str | None = None) -> Recipe:

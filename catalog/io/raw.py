@@ -22,6 +22,8 @@ STATED_RESET = "GRIB_accumulated"
 
 @dataclass(frozen=True)
 class RawVariable:
+    """One array as its file's header describes it, before any meaning is given to it."""
+
     name: str
     dims: tuple[str, ...]
     shape: tuple[int, ...]

@@ -18,6 +18,8 @@ KEYS = (
 
 @dataclass(frozen=True)
 class Definition:
+    """A canonical `Variable`, with all that is needed to recognise it in a file."""
+
     variable: Variable
     category: str = ""
     positive: str = ""  # "up" or "down", for a vertical flux

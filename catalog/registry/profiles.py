@@ -43,6 +43,8 @@ class Source:
 
 @dataclass(frozen=True)
 class Profile:
+    """One model's or product's own names and units, as a YAML file of the registry gives them."""
+
     name: str
     title: str
     role: str

@@ -49,6 +49,8 @@ if TYPE_CHECKING:
 
 
 class Matched(NamedTuple):
+    """A request's matchers, from which a `Plan` is made, and why any layer has none."""
+
     matchers: Sequence[Matcher]
     layers_left_out: Mapping[Any, str]
     reference: Field | Observations

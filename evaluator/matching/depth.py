@@ -37,6 +37,8 @@ Cut = Blend | Depths | None  # how a field gives a layer; None where it has no l
 
 
 class Layer(NamedTuple):
+    """A depth or range that is scored, such as "0-10cm". Fields with no levels have no label."""
+
     label: str | None
     depth: float | None
     cuts: tuple[Cut, ...]  # for each field

@@ -14,7 +14,7 @@ import numpy as np
 
 from strandline.catalog.calendars import Ints
 from strandline.catalog.field import Field, Part, Slab
-from strandline.catalog.layers import level_bounds
+from strandline.catalog.layers import bounds_of_levels
 from strandline.catalog.space import EARTH_RADIUS, Floats, Grid, Mesh, Stations, wrap_longitude
 from strandline.common.errors import StrandlineError
 from strandline.common.notes import note
@@ -87,7 +87,7 @@ def at_sections(currents: Sequence[Field], context: Context, measure: Measure) -
     top, bottom = context.depth_range() or (0.0, np.inf)
     details = {}
     if not east.local_depths:
-        deepest = float(_fixed_edges(east)[-1, 1])
+        deepest = float(bounds_of_levels(east)[-1, 1])
         details[f"levels of {east.dataset}"] = f"down to {deepest:g} m"
         floor = np.inf if east.floor is None else np.nanmax(east.floor)
         if options.depths and deepest < min(bottom, floor) * (1 - 1e-4):
@@ -131,11 +131,6 @@ def _read(
     return Slab(out, np.ones(steps.size))
 
 
-def _fixed_edges(field: Field) -> Floats:
-    assert field.depths is not None
-    return level_bounds(field.depths) if field.depth_bounds is None else field.depth_bounds
-
-
 def _edges(field: Field, cells: Ints, depths: Floats | None = None) -> tuple[Floats, Floats]:
     """The top and bottom [level, cell] of the water that each level stands for.
 
@@ -144,7 +139,7 @@ def _edges(field: Field, cells: Ints, depths: Floats | None = None) -> tuple[Flo
     """
     floor = np.full(cells.size, np.nan) if field.floor is None else field.floor[cells]
     if depths is None:
-        upper, lower = _fixed_edges(field).T[:, :, None]
+        upper, lower = bounds_of_levels(field).T[:, :, None]
         return np.fmin(upper, floor), np.fmin(lower, floor)
     between = (depths[:-1] + depths[1:]) / 2
     upper = np.vstack([np.zeros(cells.size), between])

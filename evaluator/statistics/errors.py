@@ -98,6 +98,7 @@ class Errors(Statistic):
 
 
 def _columns(places: PlaceRows, *moments: Floats, extremes: bool = True) -> Columns:
+    weight: Floats
     weight = np.concatenate([own[m.WEIGHT] / places.cells for own in moments], dtype=places.dtype)
     return {
         "time_weight": weight,

@@ -60,7 +60,7 @@ def evaluate(
     asked = baseline_names(one_or_many(baselines))
     runner = Runner(planner, stores.warehouse, ready.resources, ready.region, ready.words, force)
     results = runner.run(jobs, ready.typed)
-    planner.failures += _without_pairs(stores, results, strict=not loaded)
+    planner.failures += runs_without_pairs(stores, results, strict=not loaded)
     if asked:
         results += Yardsticks(runner, results).baselines(asked)
     if reference_floor:
@@ -72,11 +72,11 @@ def evaluate(
             stores, loaded.analyses, ready.datasets, ready.variables, ready.given
         )
     return Summary(
-        _headlines(stores, results, planner.options.metrics), list(dict.fromkeys(planner.failures))
+        headlines(stores, results, planner.options.metrics), list(dict.fromkeys(planner.failures))
     )
 
 
-def _without_pairs(stores: Stores, results: Sequence[Result], *, strict: bool) -> list[str]:
+def runs_without_pairs(stores: Stores, results: Sequence[Result], *, strict: bool) -> list[str]:
     """Such a run is stored, so that it supersedes the model's last one, but it is a failure.
 
     A suite names all its variables for any region, so there a lack of observations is only noted.
@@ -97,7 +97,7 @@ def _without_pairs(stores: Stores, results: Sequence[Result], *, strict: bool) -
     ]
 
 
-def _headlines(
+def headlines(
     stores: Stores, results: Sequence[Result], asked: Sequence[str]
 ) -> list[dict[str, Any]]:
     """Each run's main scores and those that were named, at its top layer and first lead day."""

@@ -44,6 +44,8 @@ class Job:
 
 @dataclass
 class Planner:
+    """Lists the `Job`s of an evaluation. What cannot be scored goes to `failures`."""
+
     catalog: Catalog
     options: Options
     region_digest: str = ""

@@ -72,7 +72,7 @@ def prepare(
             add_region_sets(stores, loaded.region_sets)
         models, against = models or loaded.models, against or loaded.references
         variables, words = variables or loaded.variables, ["--suite", str(suite), *words]
-        given = _overridden(loaded.options, given)
+        given = overridden(loaded.options, given)
         machine |= {k: v for k, v in loaded.resources.items() if machine.get(k) is None}
         machine.pop("force", None)
     options = Options.parse(given)
@@ -118,7 +118,7 @@ def _matching(stores: Stores, name: str, role: str) -> list[str]:
     return [f"{entry.name}@{entry.version}" for entry in found]
 
 
-def _overridden(suite: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+def overridden(suite: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
     """A given option replaces the suite's; units and conventions do so key by key."""
     merged = {
         name: {**suite[name], **value}

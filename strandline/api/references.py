@@ -17,6 +17,7 @@ from strandline.api.stores import Stores
 from strandline.catalog.io.pinned import AbsentError, UnreachableError, download, sha1_of
 from strandline.catalog.io.remote import is_url
 from strandline.common.errors import StrandlineError
+from strandline.common.names import first_few
 from strandline.common.notes import note, quietly
 from strandline.compat.importers.ilamb import PROFILE, as_carbon
 
@@ -186,9 +187,7 @@ def _note_terms(added: dict[str, str]) -> None:
         return
     note(f"Added {len(added)} references. `strandline show NAME` says how one was read.")
     if differing := [name for name, mark in added.items() if mark == DIFFERS]:
-        some = ", ".join(differing[:6]) + (
-            f" and {len(differing) - 6} more" if differing[6:] else ""
-        )
+        some = first_few(differing, 6)
         note(
             f"The checksums of {some} are not the pinned ones, so their scores may differ from "
             f"other groups'. They are used, with the tag {CHECKSUM_TAG}={DIFFERS}."

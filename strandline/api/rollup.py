@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from strandline.api.evaluation import Summary, _headlines, _without_pairs
+from strandline.api.evaluation import Summary, headlines, runs_without_pairs
 from strandline.api.planning import Job, Planner
-from strandline.api.preparing import _overridden
+from strandline.api.preparing import overridden
 from strandline.api.provenance import option_words
 from strandline.api.references import CHECKSUM_TAG, PINNED, standard_references
 from strandline.api.regions import region_test
@@ -102,7 +102,7 @@ def evaluate_tree(
     tree = []
     unrelated: dict[str, None] = {}
     for leaf in suite.rollup:
-        chosen = _overridden(_overridden(suite.options, leaf.options), given)
+        chosen = overridden(overridden(suite.options, leaf.options), given)
         chosen["metrics"] = (*leaf.options.get("metrics", ()), *chosen.get("metrics", ()))
         tree.append(_stored(leaf, Options.parse(chosen), held.get(leaf.reference)))
         if leaf.reference not in (against or [leaf.reference]):
@@ -139,7 +139,7 @@ def evaluate_tree(
         words = option_words(options.changed())
         runner = Runner(planner, stores.warehouse, resources, region and region[1], words, force)
         found = runner.run(list(jobs.values()))
-        planner.failures += _without_pairs(stores, found, strict=True)
+        planner.failures += runs_without_pairs(stores, found, strict=True)
         for leaf, model in members:
             start = f"{jobs.get((model.label, leaf.reference, leaf.variable))}: "
             reasons = [text[len(start) :] for text in planner.failures if text.startswith(start)]
@@ -152,7 +152,7 @@ def evaluate_tree(
         outcome.failures += planner.failures
     if results:
         save_tree(stores.path, outcome.label, tree)
-    outcome.rows = _headlines(stores, results, given.get("metrics", ()))
+    outcome.rows = headlines(stores, results, given.get("metrics", ()))
     return outcome
 
 

@@ -29,6 +29,8 @@ LARGE_RUN = 500_000  # rows
 
 
 class Result(NamedTuple):
+    """The stored run that answers a job. It is new unless an earlier one was up to date."""
+
     job: Job
     run_id: str
     unit: str
@@ -37,6 +39,8 @@ class Result(NamedTuple):
 
 @dataclass
 class Runner:
+    """Takes a `Planner`'s jobs through the evaluator and into the warehouse."""
+
     planner: Planner
     warehouse: Warehouse
     resources: Resources

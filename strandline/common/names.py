@@ -1,9 +1,14 @@
-"""Arguments that take one name or several."""
+"""Several names, as an argument or in a message."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 Names = str | Iterable[str]
 
 
 def one_or_many(names: Names) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
+
+
+def first_few(names: Sequence[str], most: int) -> str:
+    """Such as "a, b and 12 more"."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if names[most:] else "")

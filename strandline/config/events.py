@@ -13,6 +13,8 @@ _NAMED = {"heatwave": "above:q0.9:spell", "coldspell": "below:q0.1:spell"}
 
 
 class Event(NamedTuple):
+    """A value above or below a threshold, as a rule of `--event` states it."""
+
     is_above: bool
     level: float  # in the variable's unit, or a quantile of the reference at each place
     is_quantile: bool

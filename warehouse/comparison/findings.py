@@ -13,6 +13,8 @@ JUNIT_TAGS = {"failed": "failure", "undecided": "error", "skipped": "skipped"}
 
 
 class GateFinding(NamedTuple):
+    """The outcome of one check of the gate, which is one test case to a CI system."""
+
     subject: str
     check: str
     status: Status

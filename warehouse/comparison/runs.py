@@ -31,6 +31,8 @@ class Case(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class StoredRun:
+    """A run's header: which model met which reference, for which variable, and how."""
+
     run_id: str
     model: str
     version: str

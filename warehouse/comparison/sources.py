@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from strandline.common.errors import unknown
 from strandline.metrics import expression
-from strandline.warehouse.aggregate import WEIGHT, same
+from strandline.warehouse.aggregate import SEASON, WEIGHT, same
 from strandline.warehouse.comparison.runs import Row
 from strandline.warehouse.comparison.sample import Sample
 from strandline.warehouse.comparison.scorecard import Scorecard
@@ -14,7 +14,6 @@ from strandline.warehouse.sql_text import literal
 
 LARGEST = 10  # parts kept for each split
 COLUMNS = {"points": "station, lat, lon, height, width", "steps": "time"}
-SEASON = "['DJF', 'MAM', 'JJA', 'SON'][month(time) % 12 // 3 + 1]"
 
 
 def change_sources(card: Scorecard, region_set: str) -> list[Row]:

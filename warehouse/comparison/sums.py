@@ -30,6 +30,8 @@ class Level(NamedTuple):
 
 
 class Score(NamedTuple):
+    """A metric's headline in the view `scores`, with its numbers of pairs and of places."""
+
     value: float | None
     aggregation: str
     n: int

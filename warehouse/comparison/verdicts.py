@@ -33,6 +33,8 @@ UNSTEADY = 2  # times the noise of the other model's metric
 
 
 class Question(NamedTuple):
+    """One thing on which models are compared: a metric, for a case, layer and lead day."""
+
     case: Case
     level: Level
     metric: str

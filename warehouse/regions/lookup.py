@@ -45,6 +45,8 @@ class Region:
 
 @dataclass(frozen=True)
 class RegionSet:
+    """A set of regions that the workspace holds, such as river basins."""
+
     warehouse: Warehouse
     name: str
     names: tuple[str, ...]  # of its regions

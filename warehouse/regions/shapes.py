@@ -15,6 +15,8 @@ MOST_REGIONS = 10_000
 
 
 class RegionShapes(NamedTuple):
+    """The outlines of a set of regions, ready to be stored."""
+
     legend: Mapping[int, str]  # the name of each code
     kind: str  # "boxes" or "edges"
     shapes: Columns

@@ -1,9 +1,9 @@
 """Moving observations beside the model's values for them, and their errors by platform."""
 
+from strandline.warehouse.aggregate import SEASON
 from strandline.warehouse.regions.membership import in_regions_by_position
 from strandline.warehouse.views import RUN_KEY, View, of_latest
 
-SEASON = "['DJF', 'MAM', 'JJA', 'SON'][month(time) % 12 // 3 + 1]"
 MATCHUPS = of_latest(
     "matchups",
     f"""layer, lead_day, CASE WHEN lead_day IS NOT NULL THEN start END AS start, time,

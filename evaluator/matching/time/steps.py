@@ -27,6 +27,8 @@ _ALIKE = 0.9  # seasons, and thirds of a month, vary this much in length
 
 
 class Step(NamedTuple):
+    """A kind of time step, such as a day or a month. `Steps` are the dated ones of a run."""
+
     name: str
     length: int  # seconds; 0 for instants
     phase: int | None = None  # of a fixed length: where it begins, after a multiple of itself

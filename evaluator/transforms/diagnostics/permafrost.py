@@ -12,7 +12,7 @@ import numpy as np
 
 from strandline.catalog.calendars import DAY, Ints, month_of, month_start
 from strandline.catalog.field import Field, Part, Slab
-from strandline.catalog.layers import level_bounds
+from strandline.catalog.layers import bounds_of_levels
 from strandline.catalog.space import Floats
 from strandline.catalog.time_axis import TimeAxis
 from strandline.catalog.variable import ZERO_CELSIUS
@@ -64,8 +64,7 @@ def _frozen_ground(is_extent: bool, fields: Sequence[Field], context: Context) -
     (field,) = fields
     if field.depths is None or field.depths.size < 2 or field.is_forecast:
         raise StrandlineError("it needs a simulation of the soil's temperature at several depths.")
-    bounds = level_bounds(field.depths) if field.depth_bounds is None else field.depth_bounds
-    tops = bounds[:, 0].clip(min=0)
+    tops = bounds_of_levels(field)[:, 0].clip(min=0)
     parts = tuple(_yearly(part, tops[tops < DEEPEST], is_extent) for part in field.parts)
     return replace(field, parts=parts, depths=None, depth_bounds=None, valid_range=None)
 

@@ -36,6 +36,8 @@ _SPELLINGS = SPELLINGS | {
 
 @dataclass(frozen=True)
 class Suite:
+    """What a suite's file asks for. It names datasets, and holds no data."""
+
     name: str
     models: tuple[str, ...] = ()
     references: tuple[str, ...] = ()
