@@ -9,7 +9,7 @@ from pathlib import PurePath
 import numpy as np
 
 from strandline.catalog.calendars import DAY, Ints, format_time
-from strandline.catalog.cf.lookup import read_along, read_bounds, read_floats, text
+from strandline.catalog.cf.lookup import point_spans, read_along, read_bounds, read_floats, text
 from strandline.catalog.cf.time_units import add_months, months_in, seconds_in
 from strandline.catalog.cf.times import TimeFinder, is_date
 from strandline.catalog.io.raw import RawFile, RawVariable
@@ -113,6 +113,8 @@ def find_forecast(
         return None  # an analysis
     unit = text(lead, "units") if lead else ""
     bounds = read_bounds(raw, lead, lead.dims) if lead and clock.method != "point" else None
+    if lead and bounds is None and clock.method != "point":
+        bounds = point_spans(raw, lead)
     if lead_name == "forecastMonth":  # Copernicus's monthly means, of which 1 is the start's month
         unit, bounds = "months", np.column_stack([leads - 1, leads])
         clock = replace(clock, method="mean")

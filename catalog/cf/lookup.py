@@ -77,3 +77,11 @@ def read_bounds(
     if bounds is None:
         return None
     return read_floats(raw, bounds, [*dims, *(set(bounds.dims) - set(coordinate.dims))])
+
+
+def point_spans(raw: RawFile, axis: RawVariable) -> NDArray[np.float64] | None:
+    """[step, 2]. The IRI Data Library gives a mean's middle, and its length as `pointwidth`."""
+    width = axis.attrs.get("pointwidth")
+    if not (isinstance(width, int | float) and width > 0 and len(axis.dims) == 1):
+        return None
+    return read_floats(raw, axis, axis.dims)[:, None] + [-width / 2, width / 2]

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from strandline.catalog.calendars import DAY, Ints, month_start
+from strandline.catalog.calendars import DAY, Ints, labels_of, month_start
 from strandline.catalog.cf.cell_methods import time_methods
-from strandline.catalog.cf.lookup import Unusable, bounds_of, read_along, text
+from strandline.catalog.cf.lookup import Unusable, bounds_of, point_spans, read_along, text
 from strandline.catalog.cf.stations import is_station_dim
 from strandline.catalog.cf.time_units import (
     calendar_named,
@@ -225,7 +225,7 @@ class TimeFinder:
             if is_point
             else self._bounds(coordinate, dims)
         )
-        if bounds is not None and not is_point and self._belie_the_frequency(coordinate, bounds):
+        if bounds is not None and not is_point and self._are_mistaken(coordinate, bounds):
             bounds = None
         values = read_along(self.raw, coordinate, dims) if bounds is None else bounds
         if len(dims) == 2:
@@ -241,14 +241,18 @@ class TimeFinder:
             ]
         return clock, [self.series(coordinate, values, None)]
 
-    def _belie_the_frequency(self, coordinate: RawVariable, bounds: NDArray[Any]) -> bool:
-        """Whether CMIP's monthly means are bounded by just the day of their stamp."""
-        if self.raw.attrs.get("frequency") != "mon" or not np.isfinite(bounds).all():
+    def _are_mistaken(self, coordinate: RawVariable, bounds: NDArray[Any]) -> bool:
+        """Whether the bounds of monthly means miss the month, as two providers' do."""
+        is_typical = "climatology" in coordinate.attrs and bounds.shape == (12, 2)
+        is_monthly = is_typical or self.raw.attrs.get("frequency") == "mon"
+        if not (is_monthly and np.isfinite(bounds).all()):
             return False
-        edges = self.decode(coordinate, bounds).reshape(-1, 2)
-        return bool(
-            (np.ptp(edges, axis=1) == DAY).all() and (np.diff(edges[:, 0]) > 27 * DAY).all()
-        )
+        start, end = self.decode(coordinate, bounds).reshape(-1, 2).T
+        if is_typical:  # NOAA PSL ends a typical January on the 1st of its last one
+            calendar = calendar_named(self._calendar(coordinate))
+            first, last = labels_of(calendar, start), labels_of(calendar, end)
+            return not (((last.months - first.months) % 12) | (last.seconds - first.seconds)).any()
+        return bool((end - start == DAY).all() and (np.diff(start) > 27 * DAY).all())
 
     def _timeless(self, clock: Clock) -> tuple[Clock, list[Series]]:
         if self.options.dates_from_names:
@@ -296,7 +300,8 @@ class TimeFinder:
     def _bounds(self, coordinate: RawVariable, dims: list[str]) -> NDArray[Any] | None:
         bounds = bounds_of(self.raw, coordinate)
         if bounds is None:
-            return self._named_edges(coordinate)
+            spans = point_spans(self.raw, coordinate)
+            return self._named_edges(coordinate) if spans is None else spans
         values = read_along(self.raw, bounds, [*dims, *(set(bounds.dims) - set(coordinate.dims))])
         if values.shape[-1] != 2 or not (np.abs(values[..., 1] - values[..., 0]) > 0).any():
             return None  # equal ends say nothing of a mean's length

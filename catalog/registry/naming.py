@@ -1,6 +1,7 @@
 """Tell from a variable's own name and attributes what it is, and which way it counts."""
 
 import re
+import shlex
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -8,7 +9,6 @@ from strandline.catalog.cf.cell_methods import SPREADS, time_methods
 from strandline.catalog.io.raw import RawVariable
 from strandline.catalog.registry.contents import Contents, words
 from strandline.catalog.registry.definitions import Definition
-from strandline.catalog.registry.formula import quoted
 
 _TOWARDS = {
     "up": r"up(wards?)?|(to|into|towards?) (the )?(atm|atmosphere|air)|for (a )?source"
@@ -74,13 +74,13 @@ def claim_of(contents: Contents, variable: RawVariable, asked: Collection[str]) 
         if order and _names_another_quantity(definition, standard, name):
             reason = (
                 f"{variable.name} has the standard name {standard}. If it is {definition.id} all "
-                f"the same, give --variable {definition.id}={quoted(variable.name)}."
+                f"the same, give --variable {definition.id}={shlex.quote(variable.name)}."
             )
             return Claim(definition, found_by, (10, 0), reason)
         if _is_titled_otherwise(definition, long_name, titled_extreme):
             reason = (
                 f"{variable.name} is called {long_name or variable.name!r}, so it is not taken as "
-                f"{definition.id}. Say what it is with --variable ID={quoted(variable.name)}."
+                f"{definition.id}. Say what it is with --variable ID={shlex.quote(variable.name)}."
             )
             return Claim(definition, found_by, (10, 0), reason)
         # An extreme has the standard name of its mean, which goes first where a file has both.

@@ -175,3 +175,9 @@ def test_the_first_and_last_days_of_a_season_are_its_bounds(workspace):
         {"hfls": (("time", "lat", "lon"), everywhere([1, 2]), WATTS)}, time=time, **edges
     )
     assert intervals(field_of(workspace, data))[0] == ("2001-06-01", "2001-09-01")
+
+
+def test_a_lead_with_a_point_width_is_the_middle_of_a_mean(workspace):
+    data = forecasts("S", "L", [2.5, 5.5, 8.5], units="months", pointwidth=3.0)
+    data["S"] = np.array(["2024-05-01", "2025-05-01"], "datetime64[s]")
+    assert intervals(field_of(workspace, data))[0] == ("2024-06-01", "2024-09-01")

@@ -90,3 +90,12 @@ def test_json_is_named_as_such(workspace, tmp_path):
     (tmp_path / "flow.txt").write_text('{"name": "flow", "time": "2001-01-01", "a": 1, "a": 2}')
     with pytest.raises(StrandlineError, match="is JSON"):
         field_of(workspace, tmp_path / "flow.txt")
+
+
+def test_a_typical_month_whose_bounds_both_open_it(workspace):
+    months = np.arange("1981-01", "1982-01", dtype="datetime64[M]")
+    flux = ("time", "lat", "lon"), everywhere(range(12)), WATTS
+    data = on_grid({"hfls": flux}, time=("time", months.astype("M8[s]"), {"climatology": "span"}))
+    data["span"] = ("time", "ends"), np.column_stack([months, months + 29 * 12]).astype("M8[s]")
+    field = field_of(workspace, data, role="reference")
+    assert (field.parts[0].time.kind, series(field)) == ("climatology", [*range(12)])

@@ -54,6 +54,11 @@ def find_heading(path: str, lines: Sequence[str], settings: Settings) -> Heading
         )
     if re.match(r'\s*\[?\s*\{\s*"', "".join(lines[:3])):
         raise StrandlineError(f"{path} is JSON, which is not read. Download it as CSV or RDB.")
+    if path.lower().endswith(".tss"):
+        raise StrandlineError(
+            f"{path} is a PCRaster time series, whose steps have no dates. Ingest the model's "
+            "NetCDF output, or write a CSV with a date and a column for each gauge."
+        )
     if known := unwritten_header(lines):
         return Heading(WHITESPACE, *known, is_written=False)
     keys = {name for role in _KEY_ROLES for name in NAMES[role]}

@@ -1,4 +1,15 @@
 profiles:
+  CICE:
+    title: The monthly and daily histories of the sea ice model CICE
+    source: The CICE Consortium
+    recognise:
+      attributes: {source: CICE Sea Ice Model*}
+    checked: The header of a monthly history
+    variables:
+      sea_ice_fraction: [aice, aice_m, aice_d]
+      latent_heat: {from: flat_ai_m, skip: "It is that of the ice alone, and not of the cell."}
+      sensible_heat: {from: fsens_ai_m, skip: "It is that of the ice alone, and not of the cell."}
+
   GLORYS:
     title: GLORYS12 and the GLO12 analysis
     aliases: [GLORYS12, GLO12]
