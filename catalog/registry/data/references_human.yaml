@@ -2,7 +2,7 @@ profiles:
   AH4GUC:
     role: reference
     aliases: [Urban_AH4GUC]
-    source: "Varquez et al. (2021), Tokyo Institute of Technology, https://figshare.com"
+    source: "Varquez et al. (2021), Tokyo Institute of Technology"
     recognise:
       files: [AH4GUC_*]
     checked: OpenBench's catalog only
@@ -74,7 +74,7 @@ profiles:
   GDHY:
     role: reference
     aliases: [GDHY2019ver, CropYield_GDHY]
-    source: "Iizumi and Sakai (2020), on PANGAEA, https://www.pangaea.de"
+    source: "Iizumi and Sakai (2020), on PANGAEA"
     checked: OpenBench's catalog only
     variables:
       maize_yield: {from: var, unit: t ha-1, file: "*/maize/*"}
@@ -104,7 +104,7 @@ profiles:
   CROPGRIDS:
     role: reference
     aliases: [CropArea_CROPGRIDS]
-    source: "Tang et al. (2024), on figshare, https://figshare.com"
+    source: "Tang et al. (2024), on figshare"
     recognise:
       files: [CROPGRIDSv*]
     checked: OpenBench's catalog only
@@ -129,7 +129,7 @@ profiles:
   ChinaCropPhen1km:
     role: reference
     aliases: [CropPhen_ChinaCropPhen1km]
-    source: "Luo et al. (2020), on figshare, https://figshare.com"
+    source: "Luo et al. (2020), on figshare"
     recognise:
       files: [CHN_Maize_*, CHN_Corn_*, CHN_Wheat_*]
     checked: OpenBench's catalog only
@@ -144,7 +144,7 @@ profiles:
   MIRCA2000:
     role: reference
     aliases: [MIRCA2000_v1.1]
-    source: "Goethe University Frankfurt, https://www.uni-frankfurt.de"
+    source: "Goethe University Frankfurt"
     recognise:
       files: [MIRCA2000_*]
     checked: OpenBench's catalog only
@@ -154,7 +154,7 @@ profiles:
   GGMSEUD:
     role: reference
     aliases: [WaterUse_GGMSEUD]
-    source: "Huang et al. (2018), on Zenodo, https://zenodo.org"
+    source: "Huang et al. (2018), on Zenodo"
     recognise:
       files: [withd_irr_*]
     checked: OpenBench's catalog only

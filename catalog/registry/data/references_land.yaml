@@ -110,7 +110,7 @@ profiles:
 
   GIMMS_LAI4g:
     role: reference
-    source: "Cao et al. (2023), on Zenodo, https://zenodo.org"
+    source: "Cao et al. (2023), on Zenodo"
     recognise:
       files: [GIMMS_LAI4g*]
 

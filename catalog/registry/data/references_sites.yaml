@@ -68,7 +68,7 @@ profiles:
   SAPFLUXNET:
     role: reference
     aliases: [Transpiration_OpenBench_Daily, Transpiration_SAPFLUXNET_Daily]
-    source: "Poyatos et al. (2021), on Zenodo, https://zenodo.org"
+    source: "Poyatos et al. (2021), on Zenodo"
     checked: OpenBench's catalog only
     variables:
       transpiration: {from: E_canopy_mm_day, unit: mm day-1}
@@ -93,7 +93,8 @@ profiles:
   LAI_Yuan2011:
     role: reference
     aliases: [LAI_Yuan2011_8Day, LAI_Yuan2011_Monthly]
-    source: "Yuan et al. (2011), Sun Yat-sen University, http://globalchange.bnu.edu.cn"
+    source: "Yuan et al. (2011), Sun Yat-sen University,
+      http://globalchange.bnu.edu.cn/research/lai"
 
   Rodai2025_NPP:
     role: reference
@@ -121,7 +122,7 @@ profiles:
   ISMN:
     title: International Soil Moisture Network
     role: reference
-    source: "ismn.earth, https://ismn.earth"
+    source: "International Soil Moisture Network, https://ismn.earth"
     checked: Real files, with a header and in the CEOP format
     tried: true
     recognise:

@@ -14,7 +14,7 @@ profiles:
   GRUN:
     role: reference
     aliases: [GRUN_ENSEMBLE]
-    source: "Ghiggi et al. (2021), on figshare, https://figshare.com"
+    source: "Ghiggi et al. (2021), on figshare"
     recognise:
       files: [G-RUN_*]
 
@@ -65,7 +65,7 @@ profiles:
 
   GRACE-REC:
     role: reference
-    source: "Humphrey and Gudmundsson (2019), on figshare, https://figshare.com"
+    source: "Humphrey and Gudmundsson (2019), on figshare"
     recognise:
       files: [GRACE_REC_*]
     checked: OpenBench's catalog only
@@ -74,14 +74,14 @@ profiles:
 
   GRACE-SeDA:
     role: reference
-    source: "Gou and Soja (2024), ETH Zurich, https://www.research-collection.ethz.ch"
+    source: "Gou and Soja (2024), ETH Zurich"
     recognise:
       files: [GRACE-SeDA*]
 
   GIEMS:
     role: reference
     aliases: [GIEMS-MC_v1.1, GIEMS_MC, GIEMS_v2]
-    source: "C. Prigent, Observatoire de Paris, https://lerma.obspm.fr"
+    source: "C. Prigent, Observatoire de Paris"
     recognise:
       files: [GIEMS*]
     checked: OpenBench's catalog only
@@ -93,7 +93,7 @@ profiles:
   SWAMPS:
     role: reference
     aliases: [SWAMPS_v3.2]
-    source: "Jensen and McDonald (2019), https://asf.alaska.edu"
+    source: "Jensen and McDonald (2019)"
     recognise:
       files: [SWAMPS_*]
     checked: OpenBench's catalog only
@@ -103,7 +103,7 @@ profiles:
   WAD2M:
     role: reference
     aliases: [WAD2M_v2.0]
-    source: "Zhang et al. (2021), on Zenodo, https://zenodo.org"
+    source: "Zhang et al. (2021), on Zenodo"
     recognise:
       files: [WAD2M_*]
     checked: ESMValTool's converter for Fw, and OpenBench's catalog for fw
@@ -113,7 +113,7 @@ profiles:
   GLWD:
     role: reference
     aliases: [GLWD_v2.0]
-    source: "HydroSHEDS, https://www.hydrosheds.org"
+    source: "HydroSHEDS, https://www.hydrosheds.org/products/glwd"
     recognise:
       files: [GLWD_*]
     checked: OpenBench's catalog only
@@ -177,7 +177,7 @@ profiles:
   Caravan:
     role: reference
     aliases: [Caravan_Daily, GRDC_Caravan_extension_Daily]
-    source: "Kratzert et al. (2023), on Zenodo, https://zenodo.org"
+    source: "Kratzert et al. (2023), on Zenodo"
     recognise:
       attributes: {source: Caravan}
       files: ["*Caravan_*"]
@@ -189,7 +189,7 @@ profiles:
   GSIM:
     role: reference
     aliases: [GSIM_Monthly]
-    source: "Do et al. (2018), on PANGAEA, https://www.pangaea.de"
+    source: "Do et al. (2018), https://doi.pangaea.de/10.1594/PANGAEA.887477"
     recognise:
       files: [GSIM_monthly.nc]
     checked: OpenBench's catalog only
@@ -199,7 +199,7 @@ profiles:
   GSHA:
     role: reference
     aliases: [GSHA_Monthly]
-    source: "Yin et al. (2024), on Zenodo, https://zenodo.org"
+    source: "Yin et al. (2024), on Zenodo"
     recognise:
       files: [GSHA_monthly.nc]
     checked: OpenBench's catalog only
@@ -209,7 +209,7 @@ profiles:
   Dai_Trenberth:
     role: reference
     aliases: [Dai_Trenberth_Monthly]
-    source: "NCAR Research Data Archive, https://rda.ucar.edu"
+    source: "NCAR Research Data Archive, https://rda.ucar.edu/datasets/ds551.0"
     recognise:
       files: [coastal-stns-Vol-*]
     checked: OpenBench's catalog only
@@ -255,7 +255,7 @@ profiles:
 
   ResOpsUS:
     role: reference
-    source: "Steyaert et al. (2022), on Zenodo, https://zenodo.org"
+    source: "Steyaert et al. (2022), on Zenodo"
     checked: OpenBench's catalog only
     variables:
       reservoir_inflow: {from: inflow, unit: m3 s-1}
@@ -284,7 +284,8 @@ profiles:
   G_REALM:
     role: reference
     aliases: [G_REALM_LakeLevel]
-    source: "USDA Foreign Agricultural Service, https://ipad.fas.usda.gov"
+    source: "USDA Foreign Agricultural Service,
+      https://ipad.fas.usda.gov/cropexplorer/global_reservoir"
     checked: OpenBench's catalog only
     variables:
       lake_level: {from: LakeLevel, unit: m}
@@ -301,7 +302,7 @@ profiles:
   ReaLSAT:
     role: reference
     aliases: [ReaLSAT_LakeArea]
-    source: "Khandelwal et al. (2022), on Zenodo, https://zenodo.org"
+    source: "Khandelwal et al. (2022), on Zenodo"
     checked: OpenBench's catalog only
     variables:
       lake_area: {from: LakeArea, unit: m2}

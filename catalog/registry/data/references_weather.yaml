@@ -54,7 +54,7 @@ profiles:
   CN05.1:
     role: reference
     aliases: [CN05.1_daily]
-    source: "National Climate Center, China Meteorological Administration, https://data.cma.cn"
+    source: "National Climate Center, China Meteorological Administration"
     recognise:
       files: [CN05.1_*]
     checked: OpenBench's catalog only
