@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
 from strandline.common.schema import BASE, CYCLE, EXTREMES, TABLES
-from strandline.metrics import Metric, all_metrics, expression
+from strandline.metrics import OTHER_METRIC, Metric, all_metrics, expression
 from strandline.metrics.of_ensembles import OUTCOMES, term
 from strandline.metrics.of_forecasts import OF_FORECASTS
 from strandline.metrics.of_ocean import OF_PLANES
@@ -73,6 +73,30 @@ def metrics_of(table: str) -> list[Metric]:
 def metric_columns(metrics: Iterable[Metric]) -> str:
     """A select list with a column per metric, for rows of statistics."""
     return ", ".join(f"{value_of(m)} AS {identifier(m.id)}" for m in metrics)
+
+
+def in_stages(rows: str, metrics: Sequence[Metric]) -> tuple[str, list[str]]:
+    """A relation that extends `rows`, and each metric's value in it.
+
+    Metrics build on each other. Spelt out in full, as by `value_of`, they take DuckDB twice as
+    long to plan and to compute. Here each is a column, which the later stages read.
+    """
+    stages: dict[int, list[str]] = {}
+
+    @cache
+    def place(id_: str) -> tuple[int, str]:
+        sql = all_metrics()[id_].sql
+        if sql is None or sql in STATISTICS:
+            return 0, expression(id_)
+        stage = 1 + max((place(other)[0] for other in OTHER_METRIC.findall(sql)), default=0)
+        own = OTHER_METRIC.sub(lambda other: place(other[1])[1], sql)
+        stages.setdefault(stage, []).append(f"{own} AS metric_{id_}")
+        return stage, f"metric_{id_}"
+
+    values = [place(m.id)[1] if m.sql and m.id not in STATISTICS else value_of(m) for m in metrics]
+    for _, columns in sorted(stages.items()):
+        rows = f"(SELECT *, {', '.join(columns)} FROM {rows})"
+    return rows, values
 
 
 def can_pool(metric: Metric) -> bool:

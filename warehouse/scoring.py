@@ -1,8 +1,9 @@
 """Derive the rows of `scores` from a run's statistics."""
 
 import json
+import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -18,17 +19,32 @@ from strandline.warehouse.aggregate import (
     HEADLINE,
     can_pool,
     headline,
+    in_stages,
     is_extra,
     metrics_of,
     pool,
     same,
-    value_of,
 )
-from strandline.warehouse.spread import BLOCK, FETCHED, SPREAD, fetch_columns, spread_of
+from strandline.warehouse.spread import BLOCK, FETCHED, SPREAD, as_numbers, fetch_columns, spread_of
 from strandline.warehouse.sql_text import literal, literals
 
 BY = ("layer", "lead_day")
 MISSING = ("missing", "missing_fraction")
+_ROW = {
+    "layer": "VARCHAR", "lead_day": "INTEGER", "n": "BIGINT", "metric": "VARCHAR",
+    "aggregation": "VARCHAR", "pooled": "DOUBLE", **dict.fromkeys(SPREAD, "DOUBLE"),
+    "n_points": "BIGINT",
+}  # fmt: skip
+
+
+class _Level(NamedTuple):
+    """The rows of one layer and lead day."""
+
+    layer: str | None
+    lead_day: int | None
+    size: int  # rows
+    n: int  # pairs
+    pooled: dict[str, float | None]  # by metric
 
 
 def _spread_over_steps(name: str) -> str:
@@ -82,19 +98,33 @@ def _derived(
     extras = _map_columns(rows["extra"])
     named = {*extras, *(header.get("extra_metrics") or ())}
     metrics = [m for m in metrics_of(table) if (not is_extra(m) or m.id in named) and is_wanted(m)]
-    scores = _scores(table, metrics, _spread(connection, table, metrics, extras), header["kind"])
+    levels = _levels(connection, table, metrics)
+    spreads = _spreads(connection, table, metrics, extras, levels)
+    over_steps, gridded = table == "steps", header["kind"] == "grid"
+    aggregations = [headline(m, over_steps=over_steps, gridded=gridded) for m in metrics]
+    found = [
+        {"layer": level.layer, "lead_day": level.lead_day, "n": level.n}
+        | {"metric": metric.id, "aggregation": how, "pooled": level.pooled.get(metric.id)}
+        | {name: None if math.isnan(x) else x for name, x in zip(SPREAD, own, strict=True)}
+        for level, spread in zip(levels, spreads, strict=True)
+        for metric, how, own in zip(metrics, aggregations, spread.T.tolist(), strict=True)
+    ]
+    scores = f"""SELECT *, {HEADLINE} AS value
+        FROM (SELECT unnest(from_json($found, {literal(json.dumps([_ROW]))}), recursive := true))"""
     if is_main and header.get("is_forecast"):
         scores += f" UNION ALL BY NAME {MISSING_OVER_ALL_LEADS}"
     elif is_main and table == "points" and steps and steps["missing"].null_count < len(steps):
         connection.register("given_steps", steps.select(["layer", "n", *MISSING]))
         scores += "".join(f" UNION ALL BY NAME {_missing_from_steps(name)}" for name in MISSING)
-    # By way of a table, as `sql` would plan the long query twice.
-    connection.execute(f"""
-        CREATE OR REPLACE TEMP TABLE derived AS SELECT s.*, d.depth FROM ({scores}) s
+    # By way of a table, as `sql` would plan the query twice.
+    connection.execute(
+        f"""CREATE OR REPLACE TEMP TABLE derived AS SELECT s.*, d.depth FROM ({scores}) s
         JOIN (SELECT layer, median(depth) AS depth FROM typed GROUP BY ALL) d
             ON {same(["layer"], "s", "d")}
         ORDER BY d.depth, s.layer, s.lead_day,
-            list_position({literals(metric.id for metric in metrics)}, s.metric)""")
+            list_position({literals(metric.id for metric in metrics)}, s.metric)""",
+        {"found": json.dumps(found)},
+    )
     return connection.sql("FROM derived").to_arrow_table()
 
 
@@ -107,20 +137,17 @@ def _missing_from_steps(metric: str) -> str:
         FROM given_steps GROUP BY layer"""
 
 
-def _scores(table: str, metrics: Sequence[Metric], spread: str, kind: str) -> str:
-    pooled = [f"({value_of(m) if can_pool(m) else 'NULL'})::DOUBLE" for m in metrics]
-    headlines = [headline(m, over_steps=table == "steps", gridded=kind == "grid") for m in metrics]
-    return f"""
-        SELECT *, {HEADLINE} AS value
-        FROM (
-            SELECT whole.layer, whole.lead_day, n,
-                unnest({literals(metric.id for metric in metrics)}) AS metric,
-                unnest({literals(headlines)}) AS aggregation,
-                unnest([{", ".join(pooled)}]) AS pooled, unnest(n_points)::BIGINT AS n_points,
-                {", ".join(f"nullif(unnest({name}), 'NaN') AS {name}" for name in SPREAD[:-1])}
-            FROM ({pool("typed", BY, table, metrics)}) whole
-            JOIN ({spread}) parts ON {same(BY, "whole", "parts")}
-        )"""
+def _levels(connection: DuckDBPyConnection, table: str, metrics: Sequence[Metric]) -> list[_Level]:
+    poolable = [metric for metric in metrics if can_pool(metric)]
+    whole = pool("typed", BY, table, metrics, also={"size": "count(*)"})
+    staged, values = in_stages(f"({whole})", poolable)
+    columns = ["layer", "lead_day", "size", "n", *(f"({value})::DOUBLE" for value in values)]
+    rows = connection.execute(f"SELECT {', '.join(columns)} FROM {staged}").fetchall()
+    ids = [metric.id for metric in poolable]
+    return [
+        _Level(layer, lead_day, size, n, dict(zip(ids, pooled, strict=True)))
+        for layer, lead_day, size, n, *pooled in rows
+    ]
 
 
 def _map_columns(maps: pa.ChunkedArray) -> dict[str, NDArray[np.float64]]:
@@ -129,49 +156,45 @@ def _map_columns(maps: pa.ChunkedArray) -> dict[str, NDArray[np.float64]]:
         return {}
     whole = pa.concat_arrays(maps.chunks)
     keys, items = whole.keys.dictionary_encode(), whole.items
-    valid, data = items.buffers()
-    values = np.frombuffer(data, np.float64, len(items))
-    if items.null_count:
-        known = np.unpackbits(np.frombuffer(valid, np.uint8), count=len(items), bitorder="little")
-        values = np.where(known, values, np.nan)
     offsets = np.frombuffer(whole.buffers()[1], np.int32, len(whole) + 1)
     key = np.frombuffer(keys.indices.buffers()[1], np.int32, len(items))
     columns = np.full((len(keys.dictionary), len(whole)), np.nan)
-    columns[key, np.arange(len(whole)).repeat(offsets[1:] - offsets[:-1])] = values
+    columns[key, np.arange(len(whole)).repeat(offsets[1:] - offsets[:-1])] = as_numbers(items)
     return dict(zip(keys.dictionary.to_pylist(), columns, strict=True))
 
 
-def _spread(
+def _spreads(
     connection: DuckDBPyConnection,
     table: str,
     metrics: Sequence[Metric],
     extras: dict[str, NDArray[np.float64]],
-) -> str:
-    """A query of each level's `SPREAD`, as lists with an item for each metric.
+    levels: Sequence[_Level],
+) -> list[NDArray[np.float64]]:
+    """Each level's [`SPREAD`, metric].
 
     The metrics of each row come from SQL, but NumPy finds their quartiles four times faster.
     """
-    levels = connection.execute(
-        "SELECT layer, lead_day, count(*) FROM typed GROUP BY ALL"
-    ).fetchall()
     cases = " ".join(
         f"WHEN layer IS NOT DISTINCT FROM {literal(layer)} "
         f"AND lead_day IS NOT DISTINCT FROM {'NULL' if lead is None else lead} THEN {index}"
-        for index, (layer, lead, _) in enumerate(levels)
+        for index, (layer, lead, *_) in enumerate(levels)
     )
-    size = sum(count for *_, count in levels)
+    size = sum(level.size for level in levels)
     weighing = "1" if table == "steps" else "coalesce(place_weight, 0)"
-    level, weight = _fetch(connection, [f"CASE {cases} END", weighing], np.empty((2, size)))
+    level, weight = _fetch(
+        connection, "typed", [f"CASE {cases} END", weighing], np.empty((2, size))
+    )
     rows_of = [np.flatnonzero(level == index) for index in range(len(levels))]
     spreads: list[list[NDArray[np.float64]]] = [[] for _ in levels]
     buffer = np.empty((min(max(FETCHED // size, 1), len(metrics)), size))
     for first in range(0, len(metrics), len(buffer)):
         some = metrics[first : first + len(buffer)]
+        staged, columns = in_stages("typed", some)
         columns = [
-            "NULL" if m.id in extras else "nullif(n, 0)" if m.id == "n" else value_of(m)
-            for m in some
+            "NULL" if m.id in extras else "nullif(n, 0)" if m.id == "n" else column
+            for m, column in zip(some, columns, strict=True)
         ]
-        fetched = _fetch(connection, columns, buffer[: len(some)])
+        fetched = _fetch(connection, staged, columns, buffer[: len(some)])
         for row, metric in zip(fetched, some, strict=True):
             if metric.id in extras:
                 row[:] = extras.pop(metric.id)
@@ -179,19 +202,12 @@ def _spread(
             values, own = (fetched[:, rows], weight[rows]) if levels[1:] else (fetched, weight)
             many = max(1, BLOCK // rows.size)
             parts += [spread_of(values[i : i + many], own) for i in range(0, len(values), many)]
-    found = [
-        {"layer": layer, "lead_day": lead_day}
-        | dict(zip(SPREAD, np.hstack(parts).tolist(), strict=True))
-        for (layer, lead_day, _), parts in zip(levels, spreads, strict=True)
-    ]
-    shape = {"layer": "VARCHAR", "lead_day": "INTEGER"} | {name: ["DOUBLE"] for name in SPREAD}
-    parsed = f"from_json({literal(json.dumps(found))}, {literal(json.dumps([shape]))})"
-    return f"SELECT unnest({parsed}, recursive := true)"
+    return [np.hstack(parts) for parts in spreads]
 
 
 def _fetch(
-    connection: DuckDBPyConnection, columns: Sequence[str], result: NDArray[np.float64]
+    connection: DuckDBPyConnection, rows: str, columns: Sequence[str], result: NDArray[np.float64]
 ) -> NDArray[np.float64]:
-    fetch_columns(connection, "typed", columns, result)
+    fetch_columns(connection, rows, columns, result)
     mapped_pages.release()
     return result

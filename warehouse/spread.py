@@ -3,27 +3,37 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
 
 SPREAD = ("mean", "q25", "median", "q75", "n_points")
 FETCHED = 5_000_000  # values that are fetched at once
 BLOCK = 100_000  # values that are summarised at once, so that they stay in the cache
+_BATCH = 16_384  # rows
 
 
 def fetch_columns(
     connection: DuckDBPyConnection, rows: str, columns: Sequence[str], result: NDArray[np.float64]
 ) -> NDArray[np.float64]:
     """Fill `result` [column, row], with NaN for NULL. Batches keep them from being held twice."""
-    named = ", ".join(f"{column} AS c{index}" for index, column in enumerate(columns))
-    filled = f"SELECT coalesce(COLUMNS(*)::DOUBLE, 'NaN') FROM (SELECT {named} FROM {rows})"
-    reader = connection.sql(filled).to_arrow_reader(8192)
+    named = ", ".join(f"({column})::DOUBLE AS c{index}" for index, column in enumerate(columns))
     done = 0
-    for batch in reader:
+    for batch in connection.sql(f"SELECT {named} FROM {rows}").to_arrow_reader(_BATCH):
         for row, column in zip(result, batch.columns, strict=True):
-            row[done : done + len(batch)] = np.frombuffer(column.buffers()[1], count=len(batch))
+            row[done : done + len(batch)] = as_numbers(column)
         done += len(batch)
     return result
+
+
+def as_numbers(column: pa.DoubleArray) -> NDArray[np.float64]:
+    """An array that is no slice, with NaN for NULL. Arrow's own `to_numpy` imports pandas."""
+    valid, data = column.buffers()
+    values = np.frombuffer(data, np.float64, len(column))
+    if not column.null_count:
+        return values
+    known = np.unpackbits(np.frombuffer(valid, np.uint8), count=len(column), bitorder="little")
+    return np.where(known.view(bool), values, np.nan)
 
 
 def spread_of(values: NDArray[np.float64], weight: NDArray[np.float64]) -> NDArray[np.float64]:

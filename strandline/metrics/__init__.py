@@ -13,7 +13,9 @@ from strandline.metrics.of_ocean import OF_OCEAN
 from strandline.metrics.of_series import OF_SERIES
 from strandline.metrics.of_sums import OF_SUMS
 
-__all__ = ["Metric", "all_metrics", "expression", "metric_id", "requested"]
+__all__ = ["OTHER_METRIC", "Metric", "all_metrics", "expression", "metric_id", "requested"]
+
+OTHER_METRIC = re.compile(r"\{(\w+)\}")  # as one metric's `sql` names another
 
 # Other names that a user may type: those of the OpenBench paper, and KGE's parts.
 ALIASES = {
@@ -51,7 +53,7 @@ def expression(id: str) -> str:
     sql = all_metrics()[id].sql
     if sql is None:
         return f"extra['{id}']"
-    return re.sub(r"\{(\w+)\}", lambda other: f"({expression(other[1])})", sql)
+    return OTHER_METRIC.sub(lambda other: f"({expression(other[1])})", sql)
 
 
 def requested(ids: Iterable[str]) -> list[Metric]:
