@@ -28,6 +28,7 @@ class Variable:
     rarely_negative: bool = False  # so that a running total of it that falls has been restarted
     mass_of: str = ""  # what a mass in its unit weighs: "C", "N" or "water"
     is_marine: bool = False  # of the sea, so that a model has none on land
+    per_area_of: str = ""  # the part of a cell that its values refer to, such as "the crop"
 
     @property
     def surface_reach(self) -> float:

@@ -13,6 +13,7 @@ KEYS = (
     "carbon_fraction", "latent", "difference", "must_state", "spellings", "standard_names",
     "opposite_standard_names", "shared_standard_names", "cell_method", "cmip", "openbench", "names",
     "long_names", "generic", "rarely_negative", "share", "share_of_cell", "has_depth",
+    "per_area_of",
 )  # fmt: skip
 
 
@@ -78,6 +79,7 @@ def read_definition(name: str, entry: Section) -> Definition:
         entry.switch("rarely_negative"),
         entry.text("mass_of", "", ("C", "N", "water")),
         is_marine=entry.text("category", "") == "ocean",
+        per_area_of=entry.text("per_area_of", ""),
     )
     spellings = entry.section("spellings")
     return Definition(

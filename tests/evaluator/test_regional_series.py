@@ -7,7 +7,12 @@ import pytest
 import xarray as xr
 from pytest import approx
 
+from strandline.catalog.registry import Registry
 from strandline.common.errors import StrandlineError
+from strandline.config.conventions import Conventions
+from strandline.evaluator.pairs import Pairs, Places, Times
+from strandline.evaluator.statistics.series_metrics.uncertain import difference_score
+from strandline.evaluator.transforms.totals import total_of
 from support.monthly import AREA, DAYS, add, headlines, maps, rows
 from support.ocean import daily, forecast
 
@@ -56,6 +61,24 @@ def test_a_total_of_water_is_in_cubic_kilometres_a_year(basins):
     model, _ = series(basins, "global")
     assert model == approx((MODEL * AREA).sum((1, 2)) * 365.25e-12)
     assert rows(basins, "SELECT unit FROM runs") == [{"unit": "km3 yr-1"}]
+
+
+@pytest.mark.parametrize("variable", ["maize_yield", "lake_ice_fraction", "maize_heading_day"])
+def test_what_is_not_spread_over_whole_cells_has_no_total(variable):
+    (found,) = (one.variable for one in Registry().definitions() if one.id == variable)
+    with pytest.raises(StrandlineError, match="does not add up"):
+        total_of(found)
+
+
+@pytest.mark.parametrize(("days", "weight"), [(1, 1), (73, 1), (73, 73), (0.25, 0.25), (365, 1)])
+def test_a_running_total_is_the_same_in_steps_of_any_length(days, weight):
+    """An error of 0.5 a year adds up to 1 in two years."""
+    start = (np.arange(0, 730, days) * 86400).astype(np.int64)
+    times = Times(start, start, np.full(start.size, float(weight)), start * 0)
+    reference, places = np.ones((start.size, 1)), Places(np.ones(1), np.ones(1, np.uint32))
+    rules = Conventions(accumulated_uncertainty=4.0)
+    pairs = Pairs(reference + 0.5, reference, times, places, conventions=rules)
+    assert difference_score(pairs) == approx(np.exp(-0.287 / 4))
 
 
 def test_a_reference_may_already_be_by_region(basins):

@@ -27,7 +27,6 @@ from strandline.warehouse.regions.region_sets import WHOLE, install
 from strandline.warehouse.sql_text import literal
 from strandline.warehouse.views import RUN_KEY, View, of_latest
 
-SEASONS = ("all", "DJF", "MAM", "JJA", "SON")
 PLACE = "hash(station, lat, lon) AS place"
 SLICE = {
     "region_set": f"The region set; '{WHOLE}' holds every place of the run",

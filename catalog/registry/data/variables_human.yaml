@@ -109,6 +109,7 @@ variables:
     title: Maize yield
     category: crop
     unit: t ha-1
+    per_area_of: the crop
     spellings: &of_a_year {t ha-1 yr-1: t ha-1}
     range: [0, 200]
     openbench:
@@ -121,6 +122,7 @@ variables:
     title: Rice yield
     category: crop
     unit: t ha-1
+    per_area_of: the crop
     spellings: *of_a_year
     range: [0, 200]
     openbench: [Crop_Yield_Rice, Crop_Yield_Rice_2000, Crop_Yield_Rice_2010, Crop_Yield_Rice_2020]
@@ -128,6 +130,7 @@ variables:
     title: Soybean yield
     category: crop
     unit: t ha-1
+    per_area_of: the crop
     spellings: *of_a_year
     range: [0, 200]
     openbench:
@@ -139,6 +142,7 @@ variables:
     title: Wheat yield
     category: crop
     unit: t ha-1
+    per_area_of: the crop
     spellings: *of_a_year
     range: [0, 200]
     openbench:
@@ -150,6 +154,7 @@ variables:
     title: Maize major yield
     category: crop
     unit: t ha-1
+    per_area_of: the crop
     spellings: *of_a_year
     range: [0, 200]
     openbench: [Crop_Yield_Maize_Major]
@@ -157,6 +162,7 @@ variables:
     title: Maize second yield
     category: crop
     unit: t ha-1
+    per_area_of: the crop
     spellings: *of_a_year
     range: [0, 200]
     openbench: [Crop_Yield_Maize_Second]
@@ -164,6 +170,7 @@ variables:
     title: Rice major yield
     category: crop
     unit: t ha-1
+    per_area_of: the crop
     spellings: *of_a_year
     range: [0, 200]
     openbench: [Crop_Yield_Rice_Major]
@@ -171,6 +178,7 @@ variables:
     title: Rice second yield
     category: crop
     unit: t ha-1
+    per_area_of: the crop
     spellings: *of_a_year
     range: [0, 200]
     openbench: [Crop_Yield_Rice_Second]
@@ -178,6 +186,7 @@ variables:
     title: Spring wheat yield
     category: crop
     unit: t ha-1
+    per_area_of: the crop
     spellings: *of_a_year
     range: [0, 200]
     openbench: [Crop_Yield_Wheat_Spring]
@@ -185,6 +194,7 @@ variables:
     title: Winter wheat yield
     category: crop
     unit: t ha-1
+    per_area_of: the crop
     spellings: *of_a_year
     range: [0, 200]
     openbench: [Crop_Yield_Wheat_Winter]

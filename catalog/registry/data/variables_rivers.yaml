@@ -72,6 +72,7 @@ variables:
     title: Lake ice fraction
     category: lake
     unit: "1"
+    per_area_of: the lake
     range: [-0.01, 1.01]
     openbench: [Lake_Ice_Fraction_Cover, Surface_Lake_Ice_Fraction_Cover]
   lake_fraction:

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from strandline.catalog.calendars import DAY, Ints
 from strandline.catalog.space import Floats
 from strandline.evaluator.pairs import Pairs
 from strandline.evaluator.statistics.series_metrics.tile import ratio, summary
-from strandline.evaluator.transforms.series import time_means
+from strandline.evaluator.transforms.series import DAYS_IN_YEAR, time_means
 
 
 def _uncertainty(pairs: Pairs) -> Floats:
@@ -30,9 +31,16 @@ def rmse_score_beyond_uncertainty(pairs: Pairs) -> Floats:
     return np.exp(-ratio(np.sqrt(time_means(excess**2, pairs.weight)), of["reference_sd"]))
 
 
+def _mean_days(starts: Ints) -> float:
+    """From one step to the next. A lone step counts as a year, and so does a leap year."""
+    return min(np.diff(starts).mean() / DAY, DAYS_IN_YEAR) if starts.size > 1 else DAYS_IN_YEAR
+
+
 def _accumulated(pairs: Pairs) -> tuple[Floats, Floats]:
     """The running totals of the error's size and of the uncertainty, in the unit times years."""
-    years = pairs.weight[:, None] / (365 if pairs.weight.max() > 1 else 1)
+    years = pairs.weight[:, None] / DAYS_IN_YEAR
+    if (pairs.weight == 1).all():  # steps that weigh alike need not be days
+        years = years * _mean_days(pairs.times.start)
     error, uncertainty = (
         np.nancumsum(values * years, axis=0)
         for values in (pairs.model - pairs.reference, _uncertainty(pairs))
