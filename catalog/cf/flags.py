@@ -32,6 +32,7 @@ WORST_KEPT = {
 # The words of OceanSITES, SeaDataNet, QARTOD and GHRSST. The first pattern that is found counts.
 _MEANINGS = {
     r"no qc|no quality|not (checked|evaluated|applied)|un(checked|known|defined)": Grade.POOR,
+    r"(not|non|never) (yet )?(measured|approved|verified)": Grade.POOR,
     r"(flag|monitoring) not (used|usable)": Grade.POOR,  # a test that was not made
     r"(no|not) (bad|errors?|problems?|issues?|flags?)|no data inconsistency detected": Grade.GOOD,
     r"good .*(gap ?)?fill\w*": Grade.GOOD,
@@ -39,7 +40,7 @@ _MEANINGS = {
     r"gap ?fill\w*|filled|low quality|provisional|preliminary|raw": Grade.POOR,
     r"bad|fail\w*|suspect|suspicious|dubious|doubtful|questionable|spikes?|invalid|reject\w*"
     r"|erroneous|errors?|wrong|worst|missing|no data|do not use"
-    r"|not (good|ok|valid|used|usable|suitable|acceptable)"
+    r"|(no|not|non|without) (good|ok|valid|used|usable|suitable|accept(able|ed)|pass(ed)?)"
     r"|discard\w*|unusable|unreliable|outliers?|out of range": Grade.BAD,
     r"poor|uncertain|indeterminate": Grade.POOR,
     r"probably good|acceptable|suitable|nominal|fair": Grade.GOOD,

@@ -100,6 +100,13 @@ def test_what_says_nothing_of_quality_changes_nothing(name, codes, attrs):
     assert open_raw(flagged(tower, name, codes, attrs)).read("hfls").ravel().tolist() == VALUES
 
 
+@pytest.mark.parametrize("fault", ["no_valid_estimate", "non_valid", "not_accepted", "not_passed"])
+def test_a_denied_word_of_praise_is_a_fault(fault):
+    attrs = {"flag_values": [1, 2], "flag_meanings": f"{fault} unreliable"}
+    values = open_raw(flagged(tower, "hfls_flag", [0, 1, 2, 0], attrs)).read("hfls")
+    assert np.isnan(values).ravel().tolist() == [False, True, True, False]
+
+
 def test_published_flags(shared):
     [path] = (shared / "data/raw/imos").glob("*ALL_FLAGGED_BAD*")
     assert np.isnan(open_raw(path).read("TEMP")).all()
