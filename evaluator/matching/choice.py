@@ -149,7 +149,10 @@ def _on_fixed_places(request: Request, inputs: Inputs, terms: Terms | None = Non
     def flat(field: Field, cut: Any) -> Field:
         return inputs.once((field, cut), partial(at_layer, field, cut))
 
-    def ground_of(layer: str | None, mask: Any, area: Field | None, sides: Sequence[Field]) -> Any:
+    def ground_of(
+        layer: str | None, mask: Any, area: Field | None, sides: Sequence[Field],
+        terms: Terms | None = None,
+    ) -> Any:  # fmt: skip
         ground = common_ground(sides, inputs, mask=mask, drainage_area=area, sensor_depths=depths)
         ground = terms.combined(ground) if terms else ground
         return with_condition(ground, request, inputs, layer, depths)
@@ -168,10 +171,10 @@ def _on_fixed_places(request: Request, inputs: Inputs, terms: Terms | None = Non
         levels: Mapping[Level, Any] = sensors or {Level(label, depth): None}
         is_averaged = options.average_over and all(are_regions(side, inputs) for side in sides)
         if (options.average_over or options.total_over) and not is_averaged:
-            matchers.append(by_region(shared, sides, own, auxiliary, levels, inputs))
+            matchers.append(by_region(shared, sides, own, auxiliary, levels, inputs, terms))
             matchers[-1].inner.has_levels = has_levels
             continue
-        ground = shared(sides)
+        ground = shared(sides, terms)
         if ACC in requested(options.metrics) and not ground.steps.is_climatology:
             auxiliary["climatology"] = _climatology(ground.sides[0].field, inputs)
         matchers.append(FixedPlaces(ground, own, auxiliary, levels, inputs))

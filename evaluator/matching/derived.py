@@ -50,6 +50,15 @@ class Terms:
             sides.append(first._replace(field=field, formula=self.formula, terms=terms))
         return replace(ground, sides=tuple(sides))
 
+    def apart(self, ground: CommonGround) -> CommonGround:
+        """The reverse of `combined`, which keeps the ground's condition."""
+        sides = {
+            numbers[name]: term
+            for side, numbers in zip(ground.sides, self.numbers, strict=True)
+            for name, term in side.terms
+        }
+        return replace(ground, sides=tuple(sides[number] for number in sorted(sides)))
+
 
 def terms_of(request: Request, inputs: Inputs) -> Terms | None:
     """None unless the request's variable is made by a formula."""
@@ -61,8 +70,6 @@ def terms_of(request: Request, inputs: Inputs) -> Terms | None:
     for flag, is_asked in {
         "--unit": derivation.id in options.units,
         "--uncertainty": derivation.id in options.uncertainty,
-        "--average-over": options.average_over,
-        "--total-over": options.total_over,
         "--metric acc": ACC in requested(options.metrics),
     }.items():
         if is_asked:
@@ -70,6 +77,11 @@ def terms_of(request: Request, inputs: Inputs) -> Terms | None:
                 f"{flag} cannot apply: {derivation.id} is made by a formula from each place's "
                 "means, and is in no file. Leave it out."
             )
+    if options.total_over:
+        raise StrandlineError(
+            f"--total-over cannot apply: {derivation.id} is made by a formula, which need not add "
+            "up over places. --average-over makes it from each region's means."
+        )
     streams: dict[object, Sequence[Field]] = {}
     numbers: list[dict[str, int]] = [{} for _ in datasets]
     units: dict[str, str] = {}

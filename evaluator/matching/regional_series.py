@@ -35,6 +35,7 @@ from strandline.evaluator.transforms.totals import WHOLE, total_of
 
 if TYPE_CHECKING:
     from strandline.evaluator.inputs import Inputs
+    from strandline.evaluator.matching.derived import Terms
 
 # For some places (lat, lon, height, width, a station's attributes), each region's own, by number.
 RegionSet = Callable[[Floats, Floats, Floats, Floats, Mapping[str, Any]], dict[str, Ints]]
@@ -212,37 +213,45 @@ def are_regions(reference: Field, inputs: Inputs) -> bool:
 
 
 def by_region(
-    shared: Callable[[Sequence[Field]], CommonGround], sides: Sequence[Field], own: int,
+    shared: Callable[..., CommonGround], sides: Sequence[Field], own: int,
     auxiliary: Mapping[str, Field], levels: Mapping[Level, Any], inputs: Inputs,
+    terms: Terms | None = None,
 ) -> FixedPlaces:  # fmt: skip
-    """`shared` finds the common ground of fields. The other arguments are as for `FixedPlaces`."""
+    """`shared` finds the common ground of fields. The other arguments are as for `FixedPlaces`.
+
+    A derived variable is made from the regions' means of its `terms`, which are then the `sides`.
+    """
     from strandline.evaluator.inputs import Inputs
 
-    def paired(fields: Sequence[Field], number: int, beside: Mapping[str, Field]) -> FixedPlaces:
-        return FixedPlaces(shared(fields), number, beside, levels, inputs)
+    def regions_of(ground: CommonGround, number: int, beside: Mapping[str, Field]) -> _Regions:
+        return _Regions.of(FixedPlaces(ground, number, beside, levels, inputs), inputs)
 
-    reference, *models = sides
-    if reference.variable.aggregation in ("class", "routed", "area"):
-        raise StrandlineError(f"{reference.variable.id} has no mean or total over a region's area.")
-    if are_regions(reference, inputs):
+    # A basin's runoff may come as one series, and its rain on a grid.
+    given = [side for side in (sides if terms else sides[:1]) if are_regions(side, inputs)]
+    for side in sides:
+        if side.variable.aggregation in ("class", "routed", "area") and side not in given:
+            raise StrandlineError(f"{side.variable.id} has no mean or total over a region's area.")
+    fields, each = list(sides), {}
+    if given:
         if inputs.options.total_over:
-            raise StrandlineError(f"{reference.dataset} holds means. Use --average-over.")
-        each = [_Regions.of(paired([model, model], 1, {}), inputs) for model in models]
-        each = [replace(one, space=_unplaced(one.space, reference.space)) for one in each]
+            raise StrandlineError(f"{given[0].dataset} holds means. Use --average-over.")
+        for number, side in enumerate(sides):
+            if side not in given:
+                alone = regions_of(shared([side, side]), 1, {})
+                each[number] = replace(alone, space=_unplaced(alone.space, given[0].space))
     else:
-        each = [_Regions.of(paired(sides, n, auxiliary), inputs) for n in range(1, len(sides))]
-        reference = each[own - 1].field("reference", reference)
-        auxiliary = {name: each[own - 1].field(name, one) for name, one in auxiliary.items()}
-    inner = each[own - 1].series.matcher
+        ground = terms.apart(shared(sides, terms)) if terms else shared(sides)
+        each = {number: regions_of(ground, number, auxiliary) for number in range(1, len(sides))}
+        fields[0] = each[own].field("reference", sides[0])
+        auxiliary = {name: each[own].field(name, one) for name, one in auxiliary.items()}
+    for number, regions in each.items():
+        fields[number] = regions.field("model", sides[number])
+    inner = (each.get(own) or next(iter(each.values()))).series.matcher
     spent = {name: default_of(name) for name in _SPENT if hasattr(inputs.options, name)}
     outer = Inputs(replace(inputs.options, **spent), inputs.resources)
-    fields = [
-        reference,
-        *(one.field("model", like) for one, like in zip(each, models, strict=True)),
-    ]
-    matcher = _OfRegions(
-        common_ground(fields, outer), own, auxiliary, dict.fromkeys(inner.layers), outer
-    )
+    ground = common_ground(fields, outer)
+    ground = terms.combined(ground) if terms else ground
+    matcher = _OfRegions(ground, own, auxiliary, dict.fromkeys(inner.layers), outer)
     matcher.inner = inner
     matcher.grid = f"regions of {_asked(inputs.options)[1]}, from {inner.grid}"
     return matcher

@@ -81,17 +81,50 @@ def test_a_running_total_is_the_same_in_steps_of_any_length(days, weight):
     assert difference_score(pairs) == approx(np.exp(-0.287 / 4))
 
 
-def test_a_reference_may_already_be_by_region(basins):
+def gauge_of_the_south():
     gauged = maps(mrro=("mm day-1", REFERENCE)).isel(lat=0, lon=[0], drop=True).drop_vars("lon")
-    gauged = gauged.rename(lon="station").assign_coords(
+    return gauged.rename(lon="station").assign_coords(
         station=("station", ["South"], {"cf_role": "timeseries_id"}),
         lat=("station", [50.0], {"units": "degrees_north"}),
         lon=("station", [-100.0], {"units": "degrees_east"}),
     )
-    add(basins, "r", gauged)
+
+
+def test_a_reference_may_already_be_by_region(basins):
+    add(basins, "r", gauge_of_the_south())
     basins.evaluate("m", average_over="mine")
     model, reference = series(basins, "South")
     assert (model, reference) == (approx(MODEL[:, 0].mean(axis=1)), approx(REFERENCE[:, 0, 0]))
+
+
+@pytest.mark.parametrize("where", [(), "month > 6"])
+def test_a_derived_ratio_is_of_the_regions_means(basins, where):
+    rain = RANDOM.uniform(4, 9, (2, *MODEL.shape))
+    rain[0, :, 1, 0] = 0  # its runoff still counts
+    rain[1, :9, 2, 1] = np.nan
+    add(basins, "m", maps(mrro=("mm day-1", MODEL), pr=("mm day-1", rain[0])), "model")
+    add(basins, "r", maps(mrro=("mm day-1", REFERENCE), pr=("mm day-1", rain[1])))
+    basins.evaluate("m", derives="runoff_ratio", average_over="mine", where=where)
+    kept = np.arange(24) % 12 >= (6 if where else 0)
+    weight = AREA * ~np.isnan(rain[1])
+    for found, *terms in zip(series(basins, "North"), (MODEL, REFERENCE), rain, strict=True):
+        top, bottom = (np.nansum((term * weight)[kept, 1:], (1, 2)) for term in terms)
+        assert [value for value in found if value is not None] == approx(top / bottom)
+    with pytest.raises(StrandlineError, match="--average-over makes it"):
+        basins.evaluate("m", derives="runoff_ratio", total_over="mine")
+
+
+def test_a_basins_gauged_runoff_is_divided_by_the_rain_on_its_cells(basins):
+    rain = RANDOM.uniform(4, 9, MODEL.shape)
+    add(basins, "r", gauge_of_the_south())
+    add(basins, "forcing", maps(pr=("mm day-1", rain)))
+    ratio = {"ratio": "runoff / forcing.precipitation"}
+    basins.evaluate("m", against="r", derives=ratio, average_over="mine", step="year")
+    runoff, gauged, fallen = (
+        (own * np.tile(DAYS, 2)).reshape(2, 12).sum(axis=1)
+        for own in (MODEL[:, 0].mean(axis=1), REFERENCE[:, 0, 0], rain[:, 0].mean(axis=1))
+    )
+    assert [*series(basins, "South")] == [approx(runoff / fallen), approx(gauged / fallen)]
 
 
 def test_a_cell_that_comes_and_goes_does_not_move_an_anomaly(workspace):
