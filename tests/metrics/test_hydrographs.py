@@ -102,3 +102,9 @@ def test_annual_peaks_are_those_of_water_years(workspace):
         workspace.evaluate("model", year_start=9)
     with pytest.raises(StrandlineError, match="it needs steps of a day or less"):
         workspace.evaluate("model", metrics="peak_lag")
+
+
+def test_anomalies_have_no_baseflow_index():
+    model, gauge = river(0.87, 1, 1.5), river()
+    model, gauge = (flow - np.nanmean(flow) + 1e-9 for flow in (model, gauge))
+    assert np.isnan(measure("baseflow_index_error", model, gauge))

@@ -90,7 +90,9 @@ def baseflow_index_error(pairs: Pairs) -> Floats:
     if (step := step_length(pairs)) > DAY:
         return np.full(pairs.model.shape[1], np.nan)
     model, reference = (_baseflow_index(side, 3 if step == DAY else 9) for side in rows(pairs))
-    return model - reference
+    # Anomalies add up to nearly 0, and so have no shares.
+    is_flow = ~((pairs.model < 0) | (pairs.reference < 0)).any(axis=0)
+    return np.where(is_flow, model - reference, np.nan)
 
 
 @kernel
