@@ -179,6 +179,7 @@ class Inspector:
         has_levels = any(
             dim in surface.dims and size > 1 and is_level_dim(raw, dim)
             for dim, size in zip(variable.dims, variable.shape, strict=True)
+            if not _places_lie_along(raw, dim)  # whose altitudes are no levels
         )
         if has_levels or self._deep_levels(raw, surface):
             return {column: replace(surface, variable=whole)}
@@ -297,6 +298,10 @@ class Inspector:
 def _model_input(raw: RawFile, recipe: Recipe) -> RawVariable:
     """The input whose metadata speaks for the result."""
     return max((raw.variables[name] for name in recipe.inputs), key=lambda v: len(v.dims))
+
+
+def _places_lie_along(raw: RawFile, dim: str) -> bool:
+    return any(one.dims == (dim,) and is_position(one) for one in raw.variables.values())
 
 
 def _is_total(recipe: Recipe) -> bool:

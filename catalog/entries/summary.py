@@ -134,6 +134,8 @@ def _times(stream: StreamPlan, pool: ArrayPool) -> str:
         {StepLength(*part.step) for part in stream.parts} - {StepLength()}, key=lambda s: s.length
     )
     step = " or ".join(map(describe_step, steps))
+    if len(steps) > 3:  # a satellite comes back to each point at its own pace
+        step = f"{describe_step(steps[0])} to {describe_step(steps[-1])}"
     words = {
         "mean": f"means over {step}",
         "snapshot": f"snapshots every {step}" if step else "a snapshot",

@@ -171,7 +171,9 @@ def _no_shared_place(fields: Sequence[Field], places: CommonPlaces, region: str)
     names = " and ".join(field.dataset for field in fields)
     where = "" if region == "global" else f" in the region {region}"
     examples = "; ".join(f"{id}: {why}" for id, why in list(places.reasons.items())[:3])
+    mend = "Check --region, and their positions with `strandline show`."
+    if any(why.endswith("has no such station") for why in places.reasons.values()):
+        mend += " To pair each station with the nearest point of a product, give --nearest KM."
     return StrandlineError(
-        f"No place is shared by {names}{where}{f' ({examples})' if examples else ''}. "
-        "Check --region, and their positions with `strandline show`."
+        f"No place is shared by {names}{where}{f' ({examples})' if examples else ''}. {mend}"
     )

@@ -123,6 +123,39 @@ def test_each_probe_meets_the_model_at_its_own_depth(workspace, tmp_path):
     assert "below the model's deepest level" in row["reason"]
 
 
+def test_the_mass_in_cmips_layers_is_read_by_volume(workspace, tmp_path):
+    days, bounds = DAYS[:3], [[0, 0.1], [0.1, 0.4], [0.4, 1.2]]
+    truth = cells(days, [49.5, 50.4], [1.5, 2.4], root_zone_soil_moisture=0.0)
+    truth.root_zone_soil_moisture.attrs["units"] = "m3 m-3"
+    depth = "depth", np.mean(bounds, axis=1), {"units": "m", "bounds": "depth_bnds"}
+    mass = truth.root_zone_soil_moisture + xr.DataArray([10.0, 60, 240], {"depth": depth})
+    model = truth.drop_vars("root_zone_soil_moisture").assign_attrs(mip_era="CMIP6")
+    model["mrsol"] = mass.transpose("time", "depth", ...).assign_attrs(units="kg m-2")
+    model["depth"].attrs = depth[2]
+    model["depth_bnds"] = ("depth", "bnds"), bounds
+    model.to_netcdf(tmp_path / "mrsol.nc")
+    workspace.ingest("model", tmp_path / "mrsol.nc", role="model")
+    workspace.ingest("roots", truth, role="reference")
+    probes = sites(days, lat=[50], lon=[2], soil_moisture=np.zeros(3))
+    probes.soil_moisture.attrs["units"] = "m3 m-3"
+    probes.coords["depth"] = "station", [0.25], {"units": "m", "positive": "down"}
+    workspace.ingest("probes", probes, role="reference")
+    workspace.evaluate("model")
+    rows = rows_of(workspace, "SELECT reference, value FROM scores WHERE metric = 'bias'")
+    found = {row["reference"]: row["value"] for row in rows}
+    assert found == pytest.approx({"probes": 0.2, "roots": 0.1 * 0.1 + 0.3 * 0.2 + 0.6 * 0.3})
+
+
+def test_a_product_at_points_with_altitudes_has_no_levels_and_is_told_of_nearest(workspace):
+    points = probe(S, lat=[45.1, 46], lon=[-90, -90], ids=["p", "q"])
+    points.coords["alt"] = "station", [200.0, 300], {"units": "m", "positive": "up"}
+    workspace.ingest("points", points, role="model")
+    workspace.ingest("probe", probe(O), role="reference")
+    assert [*workspace.open("points").data_vars] == ["surface_soil_moisture"]
+    with pytest.raises(StrandlineError, match="--nearest KM"):
+        workspace.evaluate("points")
+
+
 def test_triple_collocation_of_anomalies_agrees_with_pytesmo(workspace):
     for name, series in (("probe", O), ("model", S), ("satellite", SATELLITE)):
         workspace.ingest(name, probe(series), role="reference")

@@ -184,6 +184,11 @@ profiles:
       second_layer_soil_moisture: {from: SoilMoi10_40cm_inst / 300, unit: m3 m-3, inputs: kg m-2}
       surface_soil_moisture: {from: SoilMoi0_10cm_inst / 100, unit: m3 m-3, inputs: kg m-2}
       surface_soil_temperature: {from: SoilTMP0_10cm_inst, unit: K}
+      soil_moisture:
+        - from: SoilMoi10_40cm_inst
+          skip: &apart Each layer is a variable of its own, and they are not joined into levels.
+      soil_temperature:
+        - {from: SoilTMP10_40cm_inst, skip: *apart}
 
   JULES7:
     title: JULES

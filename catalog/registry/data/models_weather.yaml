@@ -200,6 +200,12 @@ profiles:
     checked: The CMIP6 tables of CMOR (087fe45)
     variables:
       surface_soil_moisture: {from: mrsos / 100, unit: m3 m-3, inputs: kg m-2}
+      # mrsol is the mass of water and ice in each layer.
+      soil_moisture: &per_volume
+        - from: mrsol / 1000 / abs(depth_bnds[bnds=1] - depth_bnds[bnds=0])
+          unit: m3 m-3
+          inputs: kg m-2
+      root_zone_soil_moisture: *per_volume
       soil_temperature: {from: tsl, unit: K}
       surface_soil_temperature: {from: tsl, unit: K}
       root_zone_soil_temperature: {from: tsl, unit: K}
