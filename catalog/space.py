@@ -24,6 +24,11 @@ def unit_vectors(lat: Floats, lon: Floats) -> Floats:
     return np.stack([np.cos(phi) * np.cos(lam), np.cos(phi) * np.sin(lam), np.sin(phi)], axis=-1)
 
 
+def km_of_chords(chords: Floats) -> Floats:
+    """Along the Earth's surface, between points whose `unit_vectors` lie so far apart."""
+    return 2 * np.arcsin(np.minimum(chords, 2) / 2) * (EARTH_RADIUS / 1000)
+
+
 def degrees_of(vectors: Floats) -> tuple[Floats, Floats]:
     """The latitudes and longitudes at which vectors of any length point."""
     x, y, z = np.moveaxis(vectors, -1, 0)

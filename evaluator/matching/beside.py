@@ -133,8 +133,7 @@ def _held_part(part: Part, steps: Steps) -> Part:
         middle = np.minimum(first + seconds, following - 1)
     samples = (np.searchsorted(start, middle, side="right") - 1).clip(min=0)
     rows = np.flatnonzero((start[samples] <= middle) & (middle < end[samples]))
-    kind = "mean" if steps.step.length else "snapshot"
-    time = TimeAxis(steps.start[rows], steps.end[rows], steps.calendar, kind)  # type: ignore[arg-type]
+    time = TimeAxis(steps.start[rows], steps.end[rows], steps.calendar, steps.step.kind)
     return replace(
         part, time=time, read=partial(_read_held, part, samples[rows]),
         chunk_of_step=np.arange(rows.size), file_starts=None,

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from strandline.catalog.calendars import Ints
 from strandline.catalog.field import Field
-from strandline.catalog.space import EARTH_RADIUS, Stations, unit_vectors
+from strandline.catalog.space import EARTH_RADIUS, Stations, km_of_chords, unit_vectors
 from strandline.evaluator.matching.places import CommonPlaces
 from strandline.evaluator.matching.space import containing_cells
 from strandline.evaluator.matching.space.geometry import positions
@@ -45,7 +45,7 @@ def nearest_with_data(source: Field, places: CommonPlaces, reach_km: float) -> I
             choices = [near[space.land_fraction[near] > 0] for near in choices]
     has_data = _have_data(source, choices)
     picks = np.array([next(iter(near[has_data[near]]), -1) for near in choices], np.int64)
-    km = 2 * np.arcsin(np.linalg.norm(there[picks] - here, axis=1).clip(max=2) / 2) * _RADIUS_KM
+    km = km_of_chords(np.linalg.norm(there[picks] - here, axis=1))
     places.describe("distance_km", np.where(picks < 0, np.nan, km.round(3)).tolist())
     reason = f"{source.dataset} has no place with data within {reach_km:g} km"
     places.leave_out(np.flatnonzero(picks < 0), reason)

@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 from strandline.catalog.calendars import Ints
 from strandline.catalog.field import Field
-from strandline.catalog.space import EARTH_RADIUS, Floats, Grid, Mesh, Stations
+from strandline.catalog.space import Floats, Grid, Mesh, Stations, km_of_chords, unit_vectors
 from strandline.evaluator.matching.places import CommonPlaces
-from strandline.evaluator.matching.space.geometry import positions, unit_vectors
+from strandline.evaluator.matching.space.geometry import positions
 from strandline.evaluator.matching.space.maps import SpaceMap
 
 _AROUND = np.array([(row, column) for row in (-1, 0, 1) for column in (-1, 0, 1) if row or column])
@@ -50,7 +50,7 @@ def in_wet_cells(field: Field, cells: Ints, places: CommonPlaces) -> Ints:
     best, has_wet = chords.argmin(axis=1), is_wet.any(axis=1)
     cells, km = cells.copy(), np.full(cells.size, np.nan)
     cells[moving] = np.where(has_wet, near[np.arange(moving.size), best], -1)
-    km[moving[has_wet]] = 2 * np.arcsin(chords.min(axis=1)[has_wet] / 2) * EARTH_RADIUS / 1000
+    km[moving[has_wet]] = km_of_chords(chords.min(axis=1)[has_wet])
     if has_wet.any():
         places.describe("moved_km", km.round(3).tolist())
     reason = f"its cell of {field.dataset} is land, and so are those around it"

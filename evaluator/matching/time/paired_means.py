@@ -42,8 +42,7 @@ class PairedMeans:
 
     def _time_map(self, period: Period) -> TimeMap:
         fine = self.fine
-        kind = "mean" if fine.step.length else "snapshot"
-        axis = TimeAxis(fine.start, fine.end, fine.calendar, kind)  # type: ignore[arg-type]
+        axis = TimeAxis(fine.start, fine.end, fine.calendar, fine.step.kind)
         return time_map(axis, self.steps, self.min_coverage, period)
 
     def fine_rows(self, rows: range) -> range:

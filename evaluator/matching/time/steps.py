@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -33,6 +33,11 @@ class Step(NamedTuple):
     length: int  # seconds; 0 for instants
     phase: int | None = None  # of a fixed length: where it begins, after a multiple of itself
     first_month: int = 1  # of a year, or of the first season
+
+    @property
+    def kind(self) -> Literal["mean", "snapshot"]:
+        """That of a `TimeAxis` with such steps."""
+        return "mean" if self.length else "snapshot"
 
 
 @dataclass(frozen=True, eq=False)
