@@ -161,7 +161,7 @@ def stored_as(variable: str, held: Collection[str]) -> tuple[str, str | None]:
 
 def _parsed(text: str, flag: str) -> Node:
     """To the parser, `ID@LENDER` is one name in backticks."""
-    node = parse(re.sub(r"`[^`]*`|\w+@\w+", lambda word: f"`{word[0].strip('`')}`", text))
+    node = parse(re.sub(r"`[^`]*`|\b\w+@\w+", lambda word: f"`{word[0].strip('`')}`", text))
     if any(part.kind in REDUCTIONS or part.picks for part in node.walk()):
         raise StrandlineError(f"{flag} {text} names a dimension, but here a variable has none.")
     return node

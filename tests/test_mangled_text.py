@@ -114,6 +114,21 @@ def test_options(name):
         assert any(word in message for word in words), message
 
 
+@pytest.mark.parametrize("filler", [" ", "1", "a", "a: "])
+def test_very_long_text_is_refused_without_backtracking(filler):
+    """A pattern that tried every way to split it would take hours."""
+    long = filler * 300_000 + "!"
+    variable = RawVariable("x", (), (), "float32", {"cell_methods": f"time: sum {long}"})
+    assert cell_methods(variable)[0].method == "sum"
+    with pytest.raises(StrandlineError, match="its date"):
+        decode_times(np.arange(2), f"days since 2001-01-01{long}", "standard")
+    for given in {"depth": f"1{long}"}, {"event": {"gpp": f"above:{long}"}}, {"where": long}:
+        with pytest.raises(StrandlineError, match=r"depth|--event|formula"):
+            condition_of(Options.parse(given))
+    with pytest.raises(StrandlineError, match="--grid"):
+        Options.parse({"grid": filler * 400 + "/1"})
+
+
 RECIPES = {
     ".cfg": '[h1: Carbon]\n[h2: GPP] # note\nvariable = "gpp"\nweight = 5\ndepths = 0, 10.0\n'
     '[FLUXCOM]\nsource = "a.nc"\nscale_factor = 0.5\nrelationships = "GPP/FLUXCOM"\n',

@@ -18,7 +18,7 @@ _SYNONYMS = {
 }  # fmt: skip
 _TIME = re.compile(r"\w*time\w*|record|t|step|lead\w*|forecast_period|date|hour|day|month|year|")
 _COMMENT = re.compile(r"\([^()]*\)")
-_ENTRY = re.compile(r"((?:\w+: )*)((?:\w+ )+)")
+_ENTRY = re.compile(r"((?:\w+: )*)((?:\w+ )+|$)")
 _SPAN = re.compile(r"(within|over) (hours|days|months|years)")
 _WHERE = re.compile(r"where (\w+)(?: over (\w+))?")
 
@@ -47,6 +47,8 @@ def _parse(attribute: str) -> tuple[CellMethod, ...]:
     words = re.findall(r"(\w+)\s*(:?)", _COMMENT.sub(" ", attribute.lower()))
     entries = []
     for names, said in _ENTRY.findall("".join(f"{word}{colon} " for word, colon in words)):
+        if not said:
+            continue
         span, method = _SPAN.search(said), said.split()[0]
         where = _WHERE.search(_SPAN.sub("", said))
         axes = tuple(names.replace(":", "").split()) or ("",)

@@ -33,7 +33,7 @@ _DATE = re.compile(
 )
 _PACKED_DAY = re.compile(r"^(\d{4})(\d\d)(\d\d)(?!\d)")
 _PACKED_CLOCK = re.compile(r"^([\d/-]+[T_ ]\d\d)(\d\d)(\d\d)?(?!\d)")
-_SINCE = re.compile(r"\s*(\w+) +(?:since|(?:after|from|ref)(?= +\d+-\d)) +(.+?)\s*", re.IGNORECASE)
+_SINCE = re.compile(r"(?i)\s*(\w+) +(?:since|(?:after|from|ref)(?= +\d+-\d)) ++(.*\S)\s*")
 # CDO's, and NCL's, which may stand in brackets after other words.
 _ABSOLUTE = re.compile(r"(day|month|year) as %Y.*|(?:.*[(\[])?((?i:yyyymm(?:dd(?:hh)?)?))[)\]]?")
 _SPELLED_OUT = {"yyyymm": "month", "yyyymmdd": "day", "yyyymmddhh": "hour"}
@@ -143,7 +143,7 @@ def _ahead(date: re.Match[str]) -> int:
 
 def _date_in(text: str) -> re.Match[str] | None:
     """UDUNITS also takes 20010615T0630."""
-    spelled = _PACKED_DAY.sub(r"\1-\2-\3", text.strip())
+    spelled = _PACKED_DAY.sub(r"\1-\2-\3", " ".join(text.split()))
     return _DATE.fullmatch(_PACKED_CLOCK.sub(lambda at: ":".join(at.groups("00")), spelled))
 
 

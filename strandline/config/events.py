@@ -6,7 +6,7 @@ from typing import NamedTuple
 from strandline.common.errors import StrandlineError
 
 _RULE = re.compile(
-    r"(above|below)\s*:\s*(q?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?)"
+    r"(above|below)\s*:\s*+(q?)\s*([-+]?(?:\d++\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?)"
     r"(?:\s*:\s*(month|day|spell))?"
 )
 _NAMED = {"heatwave": "above:q0.9:spell", "coldspell": "below:q0.1:spell"}

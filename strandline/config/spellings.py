@@ -11,7 +11,7 @@ Date = tuple[int, ...]  # a year, and as many of month, day, hour and minute as 
 
 _DATE = re.compile(r"(\d{1,4})(?:-(\d\d?)(?:-(\d\d?)(?:[T ](\d\d?)(?::(\d\d))?)?)?)?")
 _LIMITS = (range(10_000), range(1, 13), range(1, 32), range(24), range(60))
-_DEPTH = re.compile(r"(\d+\.?\d*)\s*(?:-\s*(\d+\.?\d*))?\s*(m|cm|mm)")
+_DEPTH = re.compile(r"(\d++\.?\d*)\s*+(?:-\s*(\d++\.?\d*))?\s*(m|cm|mm)")
 _MONTHS = (
     "january", "february", "march", "april", "may", "june", "july", "august", "september",
     "october", "november", "december",
@@ -67,7 +67,7 @@ def parse_grid(text: str) -> int | None:
         return None
     try:
         degrees = float(Fraction(text)) if "/" in text else float(text)
-    except (ValueError, ZeroDivisionError):
+    except (ValueError, ArithmeticError):
         degrees = 0.0
     rows = round(180 / degrees) if 1e-6 < degrees <= 90 else 0
     if not rows or abs(rows * degrees / 180 - 1) > 1e-5:

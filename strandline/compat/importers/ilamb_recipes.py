@@ -52,7 +52,7 @@ def read_cfg(path: Path) -> list[Comparison]:
     current, blocks = levels[0], []
     for number, line in enumerate(read_text(path).splitlines(), 1):
         line = re.sub(r'("[^"]*")|#.*', r"\1", line).strip()
-        if heading := re.fullmatch(r"\[\s*(?:h([12])\s*:)?(.*)\]", line):
+        if heading := re.fullmatch(r"\[\s*+(?:h([12])\s*:)?(.*)\]", line):
             depth = int(heading[1] or 3) - 1
             levels = [*levels[:depth], current := {"name": heading[2].strip()}, {}, {}][:3]
             if depth == 2:
