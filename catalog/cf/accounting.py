@@ -88,6 +88,7 @@ def _may_add_up(variable: RawVariable, recipe: Recipe) -> bool:
 
 def _is_own_surface(area_type: str, definition: Definition) -> bool:
     """Such as "lake_and_inland_sea" for lake_temperature."""
+    area_type = area_type.replace("typesi", "sea_ice")  # as XIOS writes it for IPSL
     stem = area_type.split("_")[0].removesuffix("s")
     subject = f"{definition.id} {definition.category} {definition.variable.title}".lower()
     return area_type in _WHOLE_SURFACES or stem in subject

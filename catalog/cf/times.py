@@ -37,7 +37,7 @@ _LABEL = re.compile(
 )
 _FREQUENCIES = {
     "mon": "month", "month_1": "month", "P1M": "month", "day": "day", "day_1": "day", "P1D": "day",
-    "yr": "year", "P1Y": "year",
+    "yr": "year", "P1Y": "year", "0000-01-00 00:00:00": "month", "0000-00-01 00:00:00": "day",
 }  # fmt: skip
 
 
@@ -115,7 +115,7 @@ class TimeFinder:
             method=method,
             label=label if label in ("start", "middle", "end") else None,
             step=self.options.time_step,
-            usual_step=self._usual_step(),
+            usual_step=self._usual_step(coordinate),
             only_step=self.profile.get("only_step"),
             kind="climatology" if is_typical else "dated",
             local=zone.is_local,
@@ -321,9 +321,10 @@ class TimeFinder:
         origin, later = self.decode(coordinate, np.array([0.0, 1.0]))
         return (np.column_stack([first, last + DAY]) - origin) / (later - origin)
 
-    def _usual_step(self) -> str | None:
+    def _usual_step(self, coordinate: RawVariable | None) -> str | None:
         named = self.raw.attrs.get("frequency") or self.raw.attrs.get("time_period_freq")
         named = named or self.raw.attrs.get("time_coverage_resolution")
+        named = named or (coordinate and text(coordinate, "avg_period"))
         return _FREQUENCIES.get(str(named)) or self.profile.get("step")
 
     def _ragged(self, dim: str | None) -> tuple[str, list[Ints]] | None:

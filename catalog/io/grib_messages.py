@@ -63,6 +63,8 @@ def describe(place: Any, keys: Any) -> tuple[GribQuantity, Message]:
         following = month + (89 if month % 100 == 12 else 1)
         begins, ends = (_seconds(100 * one + 1, 0) - start for one in (month, following))
         step_type = "avg" if step_type == "instant" else step_type
+    elif is_monthly_mean(keys):
+        begins = ends = 0
     elif keys.get("class") in _HOURLY_REANALYSES:  # whose fluxes come from short forecasts
         start, begins, ends = start + ends, 0, 0
     height = float(keys["level:float"]) if level_type == "heightAboveGround" else 0
@@ -72,6 +74,11 @@ def describe(place: Any, keys: Any) -> tuple[GribQuantity, Message]:
     member = _number(keys, "number")
     level = _level(keys) if quantity.is_depth else (keys.get("level:float", 0.0),) * 2
     return quantity, Message(place, start, begins, ends, member if member >= 0 else None, level)
+
+
+def is_monthly_mean(keys: Any) -> bool:
+    """Of one of ECMWF's reanalyses. Its step is that of the forecasts that were averaged."""
+    return keys.get("stream") == "moda"
 
 
 def _number(keys: Any, key: str) -> int:

@@ -37,6 +37,7 @@ _REWORDINGS = {
     r"(downward|upward|net) (surface )?solar": r"\1 shortwave",
     r"surface (?=(downward|upward|net) (short|long)wave)|shaded (?=pyrgeometer)": "",
     r"(?<=nitrate) nitrogen|(?<=phosphate) phosphorus": "",
+    r"sum of precipitation|precipitation sum": "precipitation",
     r"stream flow|river flow|river discharge|discharge": "streamflow",
 }
 

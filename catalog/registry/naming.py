@@ -95,6 +95,8 @@ def claim_of(contents: Contents, variable: RawVariable, asked: Collection[str]) 
         return claim(spreads[0], "usual name", 0) if spreads else None
     # A table's column may be called by a standard name, which then lacks attributes.
     stated = standard or (name if "_" in name and not named else "")
+    if "_" not in standard and name in contents.by_standard_name and not named:
+        stated = name  # gridMET's precipitation_amount has the standard name "pr"
     if fitting := contents.by_standard_name.get(stated):
         method = extreme or titled_extreme
         chosen = (

@@ -99,3 +99,20 @@ def test_a_typical_month_whose_bounds_both_open_it(workspace):
     data["span"] = ("time", "ends"), np.column_stack([months, months + 29 * 12]).astype("M8[s]")
     field = field_of(workspace, data, role="reference")
     assert (field.parts[0].time.kind, series(field)) == ("climatology", [*range(12)])
+
+
+def test_the_area_type_of_ipsls_sea_ice(workspace):
+    data = maps(siconc={"units": "%", "standard_name": "sea_ice_area_fraction"})
+    data = data.assign_coords(type=((), "typesi", {"standard_name": "area_type"}))
+    assert series(field_of(workspace, data)) == pytest.approx([0.1, 0.2])
+
+
+def test_a_lone_stamp_with_an_averaging_period(workspace):
+    data = maps(DAYS[:1], hfls=WATTS)
+    data["time"].attrs["avg_period"] = "0000-01-00 00:00:00"
+    assert intervals(field_of(workspace, data)) == [("2001-01-01", "2001-02-01")]
+
+
+def test_a_name_that_is_a_standard_name_beats_a_made_up_one(workspace):
+    data = maps(precipitation_amount={"units": "mm/day", "standard_name": "pr"})
+    assert series(field_of(workspace, data, "precipitation")) == [10, 20]

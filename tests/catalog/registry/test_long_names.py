@@ -11,6 +11,8 @@ from strandline.catalog.registry.contents import built_in
         ("Downwelling shortwave hemispheric irradiance, pyranometer", {"downward_shortwave"}),
         ("Surface upward long-wave radiation flux", {"upward_longwave"}),
         ("Daily mean river flow", {"streamflow"}),
+        ("daily sum of precipitation", {"precipitation"}),
+        ("Air temperature sum", set()),
         ("nitrate nitrogen", {"nitrate"}),
         ("Downwelling shortwave diffuse hemispheric irradiance", set()),
         ("Downwelling shortwave radiation, clear sky", set()),
