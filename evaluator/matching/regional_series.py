@@ -241,8 +241,18 @@ def by_region(
                 each[number] = replace(alone, space=_unplaced(alone.space, given[0].space))
     else:
         ground = terms.apart(shared(sides, terms)) if terms else shared(sides)
-        each = {number: regions_of(ground, number, auxiliary) for number in range(1, len(sides))}
+        others = range(1, len(sides))
+        unissued = [n for n in others if sides[own].is_forecast and not sides[n].is_forecast]
+        each = {
+            number: regions_of(ground, number, auxiliary)
+            for number in others
+            if number not in unissued
+        }
         fields[0] = each[own].field("reference", sides[0])
+        # A term that has no starts is read with each of the forecast's, as the reference is.
+        for number in unissued:
+            each[own].series.matcher.auxiliary[f"term {number}"] = ground.sides[number]
+            fields[number] = each[own].field(f"term {number}", sides[number])
         auxiliary = {name: each[own].field(name, one) for name, one in auxiliary.items()}
     for number, regions in each.items():
         fields[number] = regions.field("model", sides[number])

@@ -207,3 +207,16 @@ def test_each_start_of_a_forecast_is_reduced_over_its_own_cells(workspace, optio
         if option == "average_over":
             error /= (~np.isnan(errors) * km2).sum(axis=(1, 2))
         assert (row["bias"], row["rmse"]) == approx((error.mean(), np.sqrt(np.mean(error**2))))
+
+
+def test_a_forecast_derives_from_its_regions_means(workspace):
+    rng, starts = np.random.default_rng(3), np.array([0, 1, 3])
+    axes = {"lat": np.array([0.5, -0.5]), "lon": np.array([10.5, 11.5])}  # of equal areas
+    truth, issued = rng.uniform(0.1, 1, (5, 2, 2)), rng.uniform(0.1, 1, (3, 2, 2, 2))
+    named = {"variables": {ICE: "thetao"}, "units": {ICE: "1"}}
+    workspace.ingest("m", forecast(starts, 2, thetao=issued, **axes), role="model", **named)
+    workspace.ingest("r", daily(range(5), thetao=truth, **axes), role="reference", **named)
+    workspace.evaluate("m", derives={"share": f"{ICE} / r.{ICE}"}, average_over="global")
+    found = [row["bias"] for row in rows(workspace, "FROM station_metrics ORDER BY lead_day")]
+    seen = truth.mean(axis=(1, 2))[starts[:, None] + np.arange(2)]
+    assert found == approx((issued.mean(axis=(2, 3)) / seen - 1).mean(axis=0))
