@@ -17,6 +17,7 @@ from strandline.compat.importers.ilamb_recipes import read_cfg, read_study
 from strandline.compat.importers.includes import read_with_includes
 from strandline.config.options import Options, flag_of
 from strandline.evaluator.formulas import condition_of, derivations_of
+from support.raw_files import open_text
 from support.scrambling import mangled
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "ignore::cftime.CFWarning")
@@ -73,6 +74,11 @@ def test_time_units(calendar):
 def test_digits_that_spell_no_date_do_not_roll_over(units, digits):
     with pytest.raises(StrandlineError, match=f"{digits} is no date"):
         decode_times(np.array([digits]), units, "standard")
+
+
+def test_a_table_with_bad_time_units_is_named(tmp_path):
+    with pytest.raises(StrandlineError, match=r"table\.csv: its date"):
+        open_text(tmp_path, "time [days since spring],value\n0,1\n1,2\n")
 
 
 def test_day_00_stays_in_its_month():

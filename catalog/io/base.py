@@ -176,5 +176,5 @@ def _as_text(values: NDArray[Any], join: bool) -> NDArray[np.str_]:
         try:
             values = values.astype(str)  # much the quicker, for the usual ASCII
         except UnicodeDecodeError:
-            values = np.strings.decode(values, errors="replace")
+            values = np.strings.decode(values, "utf-8", "replace")
     return np.asarray(np.strings.strip(values))

@@ -12,7 +12,7 @@ from strandline.catalog.io.tables.roles import NAMES, find, is_ignored
 from strandline.catalog.io.tables.table import TEXT, Column, Table
 from strandline.catalog.io.tables.zones import in_utc, names_zone, on_clock_of, zone_column
 from strandline.catalog.space import Floats
-from strandline.common.errors import StrandlineError
+from strandline.common.errors import StrandlineError, UnreadableFile
 
 EPOCH = "seconds since 1970-01-01 00:00:00"
 _PARTS = ("year", "month", "day", "doy", "hour", "minute")
@@ -158,7 +158,10 @@ def _stamps_in(table: Table, column: Column) -> Stamps:
         from strandline.catalog.cf.time_units import decode_times
 
         counts = _complete(table, column)
-        return Stamps(decode_times(counts, column.attrs["units"], "standard"), "second")
+        try:
+            return Stamps(decode_times(counts, column.attrs["units"], "standard"), "second")
+        except StrandlineError as error:
+            raise UnreadableFile(f"{table.path}: {error}") from error
     if not table.has_typed_times or column.kind != "time":
         return parse_dates(table, table.texts(column))
     seconds = np.floor(_complete(table, column)).astype(np.int64)

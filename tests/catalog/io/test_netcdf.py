@@ -118,6 +118,13 @@ def test_characters_are_joined_unless_they_are_flags(tmp_path, form):
     assert raw.attrs == {"title": "x"}
 
 
+@pytest.mark.parametrize("form", ["NETCDF3_CLASSIC", "NETCDF4"])
+def test_a_name_that_is_not_utf_8_is_still_read(tmp_path, form):
+    name = np.frombuffer("Zürich".encode("latin-1"), "S1")[None]
+    path = write_netcdf(tmp_path / "a.nc", {"name": (("station", "length"), name, {})}, {}, form)
+    assert open_raw(path).read("name").tolist() == ["Z\ufffdrich"]
+
+
 def test_strings_read_while_the_user_has_the_file_open(tmp_path):
     path = write_netcdf(tmp_path / "a.nc", {"name": (("station",), ["Zürich", "b"], {})})
     with netCDF4.Dataset(path):
