@@ -20,6 +20,7 @@ from strandline.catalog.io.grib_messages import (
     Message,
     describe,
     grid_shape,
+    is_monthly_mean,
     values_of,
 )
 from strandline.catalog.io.raw import STATED_RESET, Index, RawVariable
@@ -108,6 +109,8 @@ class GribFile(BaseFile):
                 if quantity not in messages:
                     attrs[quantity] = _attributes(quantity, keys)
                     self._attrs.setdefault("GRIB_centre", keys["centre"])
+                    if is_monthly_mean(keys):
+                        self._attrs["frequency"] = "mon"
                 if quantity.grid not in grids:
                     grids[quantity.grid] = _grid(layout, keys)
                 messages[quantity].append(message)

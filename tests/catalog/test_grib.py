@@ -100,3 +100,10 @@ def test_one_lead_of_each_start_is_a_run_with_no_forecast(workspace, tmp_path):
     field = field_of(workspace, written(tmp_path, days), "air_temperature", forecast=False)
     assert [start for start, _ in intervals(field)] == ["2024-01-01 12:00", "2024-01-02 12:00"]
     assert series(field) == [281, 282]
+
+
+def test_a_monthly_mean_of_a_reanalysis_is_no_forecast(workspace, tmp_path):
+    monthly = {"setLocalDefinition": 1, "stream": "moda", "dataDate": 20240101, **AIR}
+    mean = message(280, "regular_ll_sfc_grib1", **monthly, timeRangeIndicator=113, P1=24, P2=24)
+    field = field_of(workspace, written(tmp_path, [mean]), "air_temperature")
+    assert (field.is_forecast, intervals(field)) == (False, [("2024-01-01", "2024-02-01")])
