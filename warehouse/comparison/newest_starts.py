@@ -64,6 +64,9 @@ def check_newest(
         rows = list(level)
         record = [row for row in rows if not row["is_new"] and row["n"]][-MOST_STARTS:]
         cases += [(by_id[run_id], row, record) for row in rows if row["is_new"]]
+    levels = _levels_a_profile(warehouse, runs)
+    for run, row, _ in cases:
+        row["profiles"] = row["expected"] / levels.get((run.run_id, row["layer"]), 1)
     tests = sum(len(record) >= FEWEST_STARTS for *_, record in cases)
     findings = [
         finding
@@ -85,6 +88,18 @@ def _unread(warehouse: Warehouse, runs: Sequence[StoredRun]) -> Iterator[GateFin
     ):
         status: Status = "undecided" if row["message"].endswith(MAY_BE_NEWEST) else "skipped"
         yield GateFinding(runs[0].label, row["kind"], status, f"{row['message']} {row['remedy']}")
+
+
+def _levels_a_profile(
+    warehouse: Warehouse, runs: Sequence[StoredRun]
+) -> dict[tuple[str, str | None], float]:
+    """By run and layer. A profile's levels share its place, so they go missing together."""
+    rows = warehouse.rows(
+        f"""SELECT run_id, layer,
+                count(*) / count(DISTINCT (lead_day, time, lat, lon)) AS levels
+            FROM ({warehouse.source("matchups", [run.run_id for run in runs])}) GROUP BY ALL"""
+    )
+    return {(row["run_id"], row["layer"]): row["levels"] for row in rows}
 
 
 def _steps(warehouse: Warehouse, runs: Sequence[StoredRun], newest: int) -> list[Row]:
@@ -110,8 +125,8 @@ def _judged(
         yield GateFinding(subject, "rmse", "skipped", f"It has only {len(record)} earlier starts.")
         return
     rmse, pairs, missing = (np.array([r[c] for r in record]) for c in ("rmse", "n", "missing"))
-    # A few observations may all lie beside a coast, where the model has no value.
-    by_chance = 1.5 / np.sqrt(row["expected"]) if run.kind == "observations" else 0
+    # A few profiles may all lie beside a coast, where the model has no value.
+    by_chance = 1.5 / np.sqrt(row["profiles"]) if run.kind == "observations" else 0
     if row["missing"] > np.quantile(missing, 0.9) + MORE_MISSING + by_chance:
         detail = f"It lacks {row['missing']:.0%} of the values; {np.median(missing):.0%} is usual."
         yield GateFinding(subject, "coverage", "failed", detail)

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from strandline.warehouse.comparison.newest_starts import usual_error
-from support.ocean import daily, forecast, per_step
+from support.ocean import daily, forecast, observed, per_step
 
 
 def test_the_limit_of_a_record_without_memory_is_the_prediction_interval():
@@ -58,3 +58,15 @@ def test_an_older_start_does_not_pass_for_a_half_copied_one(workspace, tmp_path,
     check = workspace.check("model", newest=1)
     assert check.passed == passes
     assert f"202401{cut + 10}.nc" in check.findings[0].detail
+
+
+@pytest.mark.parametrize(("profiles", "passes"), [(1, True), (30, False)])
+def test_one_profile_beside_a_coast_raises_no_alarm(workspace, profiles, passes):
+    days, place, depth = np.meshgrid(np.arange(14), np.arange(profiles), np.arange(1, 31))
+    values = np.full((14, 1, 2, 2, 2), 11.0)
+    values[-1, ..., 0, 0] = np.nan
+    workspace.ingest("m", forecast(np.arange(14), 1, depth=[0, 50], thetao=values), role="model")
+    times = (days + 0.2 + place / 100).ravel()
+    workspace.ingest("floats", observed(times, depth=depth.ravel(), thetao=10.0), role="reference")
+    workspace.evaluate("m")
+    assert workspace.check("m", newest=1).passed == passes
