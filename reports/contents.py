@@ -8,6 +8,7 @@ from itertools import combinations
 from typing import Any
 
 from strandline.common.errors import StrandlineError, unknown
+from strandline.config.options import value_in_words
 from strandline.metrics import all_metrics
 from strandline.reports.wording import (
     REGION_SETS,
@@ -208,7 +209,8 @@ def _label_references(runs: Sequence[dict[str, Any]]) -> None:
             filter(None, (run["reference"], run["reference_version"]))
         )
         options = json.loads(run["options"] or "{}")
-        words = ", ".join(f"{name} {value}" for name, value in options.items() if name != "metrics")
+        options.pop("metrics", None)
+        words = ", ".join(f"{name} {value_in_words(value)}" for name, value in options.items())
         words = labels.get(run["protocol"], words)
         protocols[run["variable"], run["reference_label"]].setdefault(run["protocol"], words)
     for run in runs:

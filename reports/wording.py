@@ -1,9 +1,12 @@
 """Ids, units and samples in a reader's words."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import Any
+
+from strandline.config.options import flags_in_words
 
 Row = Mapping[str, Any]
 
@@ -21,6 +24,8 @@ STATISTICS = {
     "sen_slope": "Sen's slope", "r": "Correlation", "r2": "R²", "f": "F", "min": "Minimum",
     "max": "Maximum", "p_bonferroni": "p-value, Bonferroni", "p_two_way": "p-value, two-way",
 }  # fmt: skip
+# With these, the values are no longer those that the variable's name leads one to expect.
+CHANGE_THE_VALUES = ("detide", "anomaly", "rescale", "where", "average_over", "total_over")
 PLACES = {"grid": "cells", "stations": "stations"}
 
 
@@ -102,6 +107,9 @@ def sample_in_words(runs: Sequence[Row]) -> str:
         places = " or ".join(dict.fromkeys(PLACES.get(run["kind"], "steps") for run in runs))
         parts.append(f"{span([run['places'] for run in runs], '{:,}')} {places} scored")
     parts.append(f"{span([run['pairs'] for run in runs], '{:,}')} pairs")
+    given = json.loads(first["options"] or "{}")
+    if changes := {name: given[name] for name in CHANGE_THE_VALUES if name in given}:
+        parts.append(f"scored with {flags_in_words(changes)}")
     parts += _left_out(runs)
     if len({run["sample_id"] for run in runs}) > 1:
         parts.append("the models' samples differ: each has its own, unless a figure says otherwise")

@@ -10,7 +10,14 @@ def lead_axis() -> alt.X:
     return alt.X(
         "lead_day:Q",
         title="Lead day",
-        axis=alt.Axis(tickMinStep=1, tickCount=10, grid=False),
+        axis=alt.Axis(
+            tickMinStep=1,
+            tickCount=10,
+            grid=False,
+            # Two or three lead days get half days too, whatever the least step.
+            labelExpr="datum.value % 1 ? '' : format(datum.value, 'd')",
+            tickOpacity=alt.ExprRef("datum.value % 1 ? 0 : 1"),
+        ),
         scale=alt.Scale(zero=False, nice=False, padding=8),
     )
 

@@ -1,9 +1,19 @@
 import altair as alt
+import numpy as np
 
 from strandline.reports.charts.heat_table import STANDING, heat_table, prepare_heat
-from strandline.reports.figure import figure
+from strandline.reports.figure import Panel, figure
+from strandline.reports.rows import numbers
 from strandline.reports.sections import ACROSS
+from strandline.reports.style import Style
 from strandline.reports.view import View
+
+
+def prepare(panels: list[Panel], style: Style) -> None:
+    """A tile is two numbers wide, and very large or small ones are longer."""
+    sizes = np.abs(np.concatenate([numbers(panel.rows, "value") for panel in panels]))
+    are_long = ((sizes >= 1e4) | (sizes < 0.01)).any()
+    prepare_heat("model", cell=104 if are_long else 68, **STANDING)(panels, style)
 
 
 @figure(
@@ -12,11 +22,11 @@ from strandline.reports.view import View
     order=42,
     by=("region", "metric"),
     prefer=("rmse",),
-    prepare=prepare_heat("model", cell=68, **STANDING),
+    prepare=prepare,
 )
 def chart(view: View) -> alt.LayerChart:
     """Each tile has Dec–Feb and Mar–May above Jun–Aug and Sep–Nov. Colours compare the seasons and
-    models of one row."""
+    models of one row. A forecast shows its first lead day."""
     halves = alt.Scale(domain=[False, True], padding=0)
     table = heat_table(
         view,

@@ -2,10 +2,13 @@ WITH best AS (
     SELECT concat(
         string_agg(model, ' and ' ORDER BY model) FILTER (rank = 1),
         CASE WHEN count(*) FILTER (rank = 1) > 1 THEN ' share the first rank' ELSE ' ranks first' END,
-        ' by RMSE over all variables', ', ahead of ' || string_agg(model, ', ' ORDER BY rank, model) FILTER (rank > 1),
+        ' by RMSE', CASE WHEN max(setting) IS NULL THEN ' over all variables' END, ', ahead of ' || string_agg(model, ', ' ORDER BY rank, model) FILTER (rank > 1),
         '.', ' ' || max(setting)
     ) AS sentence
-    FROM shown_overall WHERE rank IS NOT NULL GROUP BY family, protocol
+    FROM shown_overall WHERE rank IS NOT NULL GROUP BY family, protocol HAVING count(*) > 1
+    UNION ALL
+    SELECT concat(max(model), ' has no ranked rival.', ' ' || max(setting))
+    FROM shown_overall WHERE rank IS NOT NULL GROUP BY family, protocol HAVING count(*) = 1
     UNION ALL
     SELECT string_agg(DISTINCT model, ', ' ORDER BY model)
         || ': no overall rank. ' || coalesce(note, 'That takes two models on a common sample.')

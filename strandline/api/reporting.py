@@ -31,12 +31,15 @@ def report(
 ) -> Path:
     """Write one offline HTML file, by default report.html in the workspace. Returns its path."""
     from strandline.catalog.registry import Registry
+    from strandline.evaluator.variables import inputs_of
     from strandline.reports.making import write_report
 
     path = output_path(stores, output).absolute() if output else stores.path / "report.html"
     contents = _contents(stores, models, variables, compare)
     known = Registry(stores.path).definitions()
     categories = {one.variable.id: one.category for one in known}
+    for derived in contents.variables.keys() - categories.keys():
+        categories[derived] = categories.get(next(iter(inputs_of(derived)), ""), "")
     write_report(
         stores.warehouse, stores.path, contents, path, one_or_many(metrics), detail, categories
     )

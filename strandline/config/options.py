@@ -202,6 +202,21 @@ def flag_of(name: str) -> str:
     return "--" + (DECLARED[name].metadata["flag"] or name.replace("_", "-"))
 
 
+def value_in_words(value: Any) -> str:
+    """An option's value much as it is typed, for a label."""
+    if isinstance(value, dict):
+        return " ".join(f"{name}={value_in_words(own)}" for name, own in value.items())
+    return " ".join(map(value_in_words, value)) if isinstance(value, list) else str(value)
+
+
+def flags_in_words(given: Mapping[str, Any]) -> str:
+    """Each flag with its value, unless that is too long to read."""
+    values = {name: "" if value is True else value_in_words(value) for name, value in given.items()}
+    return ", ".join(
+        f"{flag_of(name)} {value * (len(value) <= 40)}".strip() for name, value in values.items()
+    )
+
+
 def default_of(name: str) -> Any:
     default = DECLARED[name].default
     return {} if default is MISSING else default

@@ -131,3 +131,28 @@ def test_a_statistic_has_its_unit_and_period(workspace):
         ensure_ascii=False
     )
     assert "Sen's slope (W m⁻² per month)" in text and "2001-01-01 to 2002-12-31" in text
+
+
+def test_a_lone_forecast_with_a_bad_day_in_two_settings(workspace, table):
+    errors = per_step(np.append(np.linspace(0.1, 0.2, 19), 9)[:, None, None])
+    axes = {"depth": [0, 50]}
+    workspace.ingest("truth", daily(np.arange(20), thetao=10, **axes), role="reference")
+    for name, starts in (("whole", slice(None)), ("late", slice(8, None))):
+        data = forecast(np.arange(20)[starts], 1, thetao=10 + errors[starts], **axes)
+        workspace.ingest(name, data, role="model")
+    for depth in ("0.5m", "50m"):
+        workspace.evaluate("whole", "late", depths=depth)
+    rows = [row for row in table(workspace, "lead_overview") if row["model"] == "whole"]
+    assert {row["reference"] for row in rows} == {"truth (depths 0.5m)", "truth (depths 50m)"}
+    assert {float(row["low"]) for row in rows} == {0}
+    said = [row["sentence"] for row in table(workspace, "summary")]
+    assert "whole has no ranked rival. Of the runs with --depth 0.5m." in said
+    assert not any("ranks first" in sentence for sentence in said)
+
+
+def test_a_tile_of_the_portrait_holds_one_lead_day(workspace, table):
+    workspace.ingest("truth", daily(np.arange(4), thetao=10), role="reference")
+    workspace.ingest("m", forecast([0, 1], 2, thetao=per_step([[11, 15]] * 2)), role="model")
+    workspace.evaluate("m")
+    (row,) = table(workspace, "seasonal_portrait")
+    assert float(row["value"]) == pytest.approx(1) and "lead day 1" in row["item"]

@@ -178,7 +178,8 @@ class Judge:
             row = contest.rows[run.label]
             row |= {"n": int(steps["n"].sum()), "lost": sampler.lost(sample, run, level, steps)}
             if estimate:
-                row["value"], (row["low"], row["high"]) = estimate.value, estimate.interval()
+                row["value"] = estimate.value
+                row["low"], row["high"] = (_within(end, metric) for end in estimate.interval())
                 row["note"] = notes[estimate.test] or sample.moved(run)
             elif not row["n"]:
                 row["note"] = "Unranked: no pairs are shared."
@@ -233,3 +234,10 @@ def select_then_test(selecting: Sequence[Row], testing: Sequence[Row]) -> list[R
         for stage, rows in (("select", selecting), ("test", testing))
         for row in rows
     ]
+
+
+def _within(end: float | None, metric: Metric) -> float | None:
+    """One bad start widens an interval both ways, even to values that the metric cannot have."""
+    if end is not None and metric.lowest is not None:
+        end = max(end, metric.lowest)
+    return end if end is None or metric.highest is None else min(end, metric.highest)

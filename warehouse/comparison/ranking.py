@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from strandline.config.options import flag_of
+from strandline.config.options import flags_in_words
 from strandline.warehouse.comparison.inference import ROUNDING
 from strandline.warehouse.comparison.runs import Row, StoredRun
 from strandline.warehouse.comparison.tables import BOARD
@@ -54,7 +54,7 @@ def overall_boards(
         by_setting[contest.run.setting].append(contest)
     boards = []
     for setting, alike in by_setting.items():
-        flags = ", ".join(map(flag_of, json.loads(setting))) or "the default options"
+        flags = flags_in_words(json.loads(setting)) or "the default options"
         shared = {
             "variable": OVERALL,
             "metric": metric,
@@ -98,7 +98,7 @@ def _overall(
     for label, row in rows.items():
         if label in absent:
             row["note"] = (
-                f"Unranked: it is not ranked for all of {', '.join(sorted(absent[label]))}."
+                f"Unranked: it lacks one of the ranks of {', '.join(sorted(absent[label]))}."
             )
         elif left_out:
             dropped = f"It leaves out rows of {', '.join(left_out)}, which too few models have."
