@@ -138,10 +138,11 @@ class Inspector:
         recipes |= self._whole_soil_column(raw, recipes)
         blocks: list[Block] = []
         faults: list[StrandlineError] = []
+        finder = PlaceFinder(raw, self.pool, self.options.crs)
         for ids in self._alike(raw, recipes, matches):
             try:
                 alike = [recipes[id_] for id_ in ids]
-                blocks.append(self._block(raw, alike, ids, matches.time_of(ids[0])))
+                blocks.append(self._block(finder, alike, ids, matches.time_of(ids[0])))
             except UnreadableFile:
                 raise
             except StrandlineError as error:
@@ -213,9 +214,9 @@ class Inspector:
         return list(groups.values())
 
     def _block(
-        self, raw: RawFile, recipes: list[Recipe], ids: list[str], profile: Mapping[str, Any]
+        self, finder: PlaceFinder, recipes: list[Recipe], ids: list[str], profile: Mapping[str, Any]
     ) -> Block:
-        recipe = recipes[0]
+        raw, recipe = finder.raw, recipes[0]
         variable = _model_input(raw, recipe)
         known = {
             dim: size
@@ -242,7 +243,8 @@ class Inspector:
         free = {dim: size for dim, size in sizes.items() if dim not in taken}
         is_marine = self.registry.is_marine(ids[0])
         at_sea = self.ocean.layout(raw, variable, free, clock.dim, marine=is_marine)
-        finder = PlaceFinder(at_sea.file if at_sea else raw, self.pool, self.options.crs)
+        if at_sea:
+            finder = PlaceFinder(at_sea.file, self.pool, self.options.crs)
         if station_dim := times.station_dim(clock, series):
             places = finder.find(variable, {station_dim: _size(raw, station_dim)}, None)
         else:

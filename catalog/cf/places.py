@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from copy import deepcopy
 
 import numpy as np
 
@@ -34,6 +35,7 @@ _CELL_DIM = re.compile(
 class PlaceFinder:
     def __init__(self, raw: RawFile, pool: ArrayPool, crs: str | None) -> None:
         self.raw, self.pool, self.crs = raw, pool, crs
+        self._grids: dict[tuple[str, ...], Places] = {}  # a file's variables share theirs
 
     def find(self, variable: RawVariable, sizes: dict[str, int], time_dim: str | None) -> Places:
         """`sizes` has the variable's dimensions other than time, start and member."""
@@ -153,6 +155,9 @@ class PlaceFinder:
                 "lat, lon, 1d_ixy, 1d_jxy or 1d_wtgcell by which to average them. Keep those in it."
             )
         lat_dims, lon_dims = ([dim for dim in sizes if dim in axis.dims] for axis in (lat, lon))
+        key = lat.name, lon.name, text(variable, "cell_measures"), *lat_dims, *lon_dims
+        if key in self._grids:
+            return deepcopy(self._grids[key])
         north = self._degrees(lat, lat_dims, bounds=False)
         east = self._degrees(lon, lon_dims, bounds=False)
         assert north is not None and east is not None
@@ -165,7 +170,9 @@ class PlaceFinder:
         lat_bounds = self._degrees(lat, lat_dims, bounds=True)
         lon_bounds = self._degrees(lon, lon_dims, bounds=True)
         if is_grid:
-            return self._grid(variable, lat_dims + lon_dims, north, east, lat_bounds, lon_bounds)
+            dims = lat_dims + lon_dims
+            self._grids[key] = self._grid(variable, dims, north, east, lat_bounds, lon_bounds)
+            return deepcopy(self._grids[key])
         if lat_dims != lon_dims or len(lat_dims) > 2:
             raise Unusable(
                 f"its {lat.name} and {lon.name} form neither a grid nor a list of points."
