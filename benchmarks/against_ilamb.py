@@ -4,8 +4,11 @@
                                               [--only TITLE]... [--peers FOLDER] [--again ours|peer]
 
 The workload is that of make_ilamb.py, and is kept in FOLDER. `--only` takes the titles of
-categories or variables, such as "Latent Heat". Both tools start from the files. Strandline also
-writes its report, but the peer's figures are off, since their coastlines need the network.
+categories or variables, such as "Latent Heat".
+
+The rows `ours` and `peer` do the same work: from the model's CMIP files and the references to
+the scores, with no figures, since the peer's coastlines need the network. Two further rows time
+what the peer does not do here: our report, and our scores from CLM's monthly history files.
 """
 
 import argparse
@@ -34,6 +37,10 @@ METRICS = {
     "Relationship Score rsds": "downward_shortwave",
 }  # fmt: skip
 WITHOUT_FIGURES = "from ilamb3 import cli, run; run.plot_analyses = None; cli.app()"
+WITHOUT_REPORT = (
+    "from strandline.__main__ import run; from strandline.api import reporting; "
+    "reporting.report = lambda *_: None; run()"
+)
 TOLERANCE = 1e-3
 Scores = dict[tuple[str, str, str], float]  # by title, source and metric
 
@@ -47,25 +54,37 @@ def chosen(tree: dict[str, Any], titles: list[str]) -> dict[str, Any]:
     return {category: items for category, items in found.items() if items}
 
 
-def run_ours(data: Path, suite: str, titles: list[str], out: Path) -> Timing:
+def run_ours(data: Path, suite: str, titles: list[str], out: Path) -> dict[str, Timing]:
     settings = yaml.safe_load((BUILT_IN / f"{suite}.yaml").read_text())
     settings["rollup"] = chosen(settings["rollup"], titles)
     (out / "suite.yaml").write_text(yaml.safe_dump(settings, sort_keys=False))
-    return strandline(
-        out / "workspace", "benchmark", data / ("clm" if suite == "ilamb" else "ocean"),
-        "--suite", out / "suite.yaml", "--from", data / "references", "--memory", "2GB",
-    )  # fmt: skip
+
+    def score(model: str, workspace: str) -> Timing:
+        return timed(
+            sys.executable, "-c", WITHOUT_REPORT, "--workspace", out / workspace, "benchmark",
+            data / model, "--suite", out / "suite.yaml", "--from", data / "references",
+            "--memory", "2GB",
+        )  # fmt: skip
+
+    timings = {"ours": score("cmip" if suite == "ilamb" else "ocean", "workspace")}
+    timings["our report"] = strandline(out / "workspace", "report")
+    if suite == "ilamb":
+        timings["ours, from history"] = score("clm", "from-history")
+    return timings
 
 
-def run_peer(python: Path, data: Path, suite: str, titles: list[str], out: Path) -> Timing:
+def run_peer(
+    python: Path, data: Path, suite: str, titles: list[str], out: Path
+) -> dict[str, Timing]:
     (standard,) = python.parents[1].glob(f"lib/*/site-packages/ilamb3/configure/{suite}.yaml")
     tree = chosen(yaml.safe_load(standard.read_text()), titles)
     (out / "study.yaml").write_text(yaml.safe_dump(tree, sort_keys=False))
-    return timed(
+    timing = timed(
         *without_network(), "env", f"ILAMB_ROOT={data / 'references'}", f"HOME={out}", python,
         "-c", WITHOUT_FIGURES, "run", out / "study.yaml",
         "--model-db", data / "models.csv", "--output-path", out / "build",
     )  # fmt: skip
+    return {"peer": timing}
 
 
 def our_scores(out: Path) -> Scores:
@@ -119,13 +138,14 @@ def main() -> None:
         only = [f"--only={title}" for title in args.only]
         timed(sys.executable, HERE / "make_ilamb.py", data, "--scale", args.scale, *only)
     python = peer_python(args.peers or folder, "ilamb3", "python3.13")
-    outs = {side: folder / f"{args.scale}-{args.suite}-{side}" for side in ("ours", "peer")}
-    timings = {}
+    work = "-".join([args.scale, *args.only, args.suite]).replace(" ", "_")
+    outs = {side: folder / f"{work}-{side}" for side in ("ours", "peer")}
+    timings: dict[str, Timing] = {}
     for side, run in (("ours", run_ours), ("peer", partial(run_peer, python))):
         if args.again in ("both", side):
             shutil.rmtree(outs[side], ignore_errors=True)
             outs[side].mkdir()
-            timings[side] = run(data, args.suite, args.only, outs[side])
+            timings |= run(data, args.suite, args.only, outs[side])
     if all(out.exists() for out in outs.values()):
         count = len(load_suite(outs["ours"] / "suite.yaml").rollup)
         compare(our_scores(outs["ours"]), dict(peer_scores(outs["peer"])), count)
@@ -136,7 +156,7 @@ def main() -> None:
             for side, own in timings.items()
         ]
     )
-    if len(timings) == 2:
+    if args.again == "both":
         print(
             f"{timings['peer'].seconds / timings['ours'].seconds:.1f} times the speed; 25 wanted."
         )
