@@ -46,7 +46,8 @@ def spread_of(values: NDArray[np.float64], weight: NDArray[np.float64]) -> NDArr
         values[~defined] = np.nan
     with np.errstate(invalid="ignore"):
         mean = np.einsum("mr,r->m", filled, weight) / totals
-    values.sort(axis=1)
+    for row in np.flatnonzero(count):
+        values[row].sort()
     rank = np.maximum(count - 1, 0)[:, None] * [0.25, 0.5, 0.75]
     below, above = (
         np.take_along_axis(values, to(rank).astype(int), 1) for to in (np.floor, np.ceil)

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from strandline.api.in_memory import is_bounds, lacks_pairs, scored
+from strandline.api.in_memory import is_bounds, scored
 from strandline.api.planning import Job
+from strandline.api.running import lacks_pairs
 from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io.held import is_frame, is_in_memory
 from strandline.catalog.io.tables.frames import open_frame, value_names
@@ -124,7 +125,7 @@ class Headline:
         ((_, run),) = execute([self._plan], self._resources)
         if isinstance(run, StrandlineError):
             raise run
-        if is_first and lacks_pairs(run):
+        if is_first and lacks_pairs(run.header):
             raise StrandlineError(f"{self._job}: there are no pairs. Give the model some values.")
         rows = scored(self._job, run).tables["scores"].to_pylist()
         return [row for row in rows if row["metric"] == self._metric.id]

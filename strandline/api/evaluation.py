@@ -60,7 +60,7 @@ def evaluate(
     asked = baseline_names(one_or_many(baselines))
     runner = Runner(planner, stores.warehouse, ready.resources, ready.region, ready.words, force)
     results = runner.run(jobs, ready.typed)
-    planner.failures += runs_without_pairs(stores, results, strict=not loaded)
+    planner.failures += runs_without_pairs(results, strict=not loaded)
     if asked:
         results += Yardsticks(runner, results).baselines(asked)
     if reference_floor:
@@ -76,15 +76,14 @@ def evaluate(
     )
 
 
-def runs_without_pairs(stores: Stores, results: Sequence[Result], *, strict: bool) -> list[str]:
+def runs_without_pairs(results: Sequence[Result], *, strict: bool) -> list[str]:
     """Such a run is stored, so that it supersedes the model's last one, but it is a failure.
 
     A suite names all its variables for any region, so there a lack of observations is only noted.
     """
     from strandline.common.notes import note
 
-    runs = stores.warehouse.headers(run_id=[result.run_id for result in results]) if results else []
-    empty = {run["run_id"] for run in runs if run["step"] and not run["period_start"]}
+    empty = {result.run_id for result in results if result.lacks_pairs}
     for result in results:
         if not strict and result.run_id in empty and result.job.reference.kind == "observations":
             empty.remove(result.run_id)

@@ -16,6 +16,7 @@ from duckdb import DuckDBPyConnection
 
 from strandline.api.planning import Job
 from strandline.api.preparing import Prepared, prepare
+from strandline.api.running import lacks_pairs
 from strandline.api.scoring import Scorer
 from strandline.api.stores import Stores
 from strandline.catalog.dataset import Dataset
@@ -138,7 +139,9 @@ def run_all(ready: Prepared) -> list[Scored]:
     for job, outcome in scorer.score(ready.jobs, lambda _: None, ready.typed, force=False):
         if isinstance(outcome, StrandlineError):
             failures.append(f"{job}: {outcome}")
-        elif lacks_pairs(outcome) and not (ready.suite and job.reference.kind == "observations"):
+        elif lacks_pairs(outcome.header) and not (
+            ready.suite and job.reference.kind == "observations"
+        ):
             failures.append(
                 f"{job}: there are no pairs, as no step has values of both sides that cover enough "
                 "of it. Check period, min_coverage and min_area."
@@ -148,10 +151,6 @@ def run_all(ready: Prepared) -> list[Scored]:
     if failures:
         raise StrandlineError("\n".join(dict.fromkeys(failures)))
     return [found[job] for job in ready.jobs]
-
-
-def lacks_pairs(run: Run) -> bool:
-    return bool(run.header.get("step")) and not run.header.get("period_start")
 
 
 @cache

@@ -124,6 +124,8 @@ def evaluate_tree(
     if unrelated:
         note(f"Scored without these relationships, for lack of the driver: {', '.join(unrelated)}")
     results: list[Result] = []
+    latest = stores.warehouse.latest(model=[model.name for model in of_models]) if groups else []
+    scored: set[tuple[str, str, str]] = set()  # since `latest` was listed
     for chosen, members in groups.values():
         options = Options.parse(chosen)
         region = region_test(stores, options.region)
@@ -138,8 +140,9 @@ def evaluate_tree(
                 outcome.unscored.append((leaf, str(error)))
         words = option_words(options.changed())
         runner = Runner(planner, stores.warehouse, resources, region and region[1], words, force)
-        found = runner.run(list(jobs.values()))
-        planner.failures += runs_without_pairs(stores, found, strict=True)
+        found = runner.run(list(jobs.values()), latest=latest if scored.isdisjoint(jobs) else None)
+        scored.update(jobs)
+        planner.failures += runs_without_pairs(found, strict=True)
         for leaf, model in members:
             start = f"{jobs.get((model.label, leaf.reference, leaf.variable))}: "
             reasons = [text[len(start) :] for text in planner.failures if text.startswith(start)]

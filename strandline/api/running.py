@@ -35,6 +35,11 @@ class Result(NamedTuple):
     run_id: str
     unit: str
     is_new: bool
+    lacks_pairs: bool
+
+
+def lacks_pairs(header: Mapping[str, Any]) -> bool:
+    return bool(header.get("step")) and header.get("period_start") is None
 
 
 @dataclass
@@ -49,17 +54,19 @@ class Runner:
     force: bool = False
     scorers: dict[tuple[str, ...], Any] = field(default_factory=dict)  # by the metrics asked for
 
-    def run(self, jobs: Sequence[Job], typed: Collection[str] = ()) -> list[Result]:
+    def run(
+        self, jobs: Sequence[Job], typed: Collection[str] = (), latest: list[Header] | None = None
+    ) -> list[Result]:
         """A result for each job, in order, but for those whose fault joins the planner's.
 
         `typed` names the options, conventions and metrics that the user gave. One that no job can
-        use is refused.
+        use is refused. `latest` are the models' latest runs, if the caller has listed them.
         """
-        earlier = self._earlier_runs(jobs) if jobs else {}
+        earlier = self._earlier_runs(jobs, latest) if jobs else {}
         earlier = {job: run for job, run in earlier.items() if not self.planner.hides_changes(job)}
         wanted = set(extra_metrics(self.planner.options))
         at_hand = {
-            job: Result(job, run["run_id"], run["unit"], False)
+            job: Result(job, run["run_id"], run["unit"], False, lacks_pairs(run))
             for job, run in earlier.items()
             if wanted <= set(run["extra_metrics"] or ()) and not self.force
         }
@@ -119,7 +126,7 @@ class Runner:
         words = self.words + option_words({"metrics": more})
         return replace(self, planner=replace(self.planner, options=options), words=words)
 
-    def _earlier_runs(self, jobs: Sequence[Job]) -> dict[Job, Header]:
+    def _earlier_runs(self, jobs: Sequence[Job], runs: list[Header] | None) -> dict[Job, Header]:
         """For each job, the run that it would supersede, unless that is damaged."""
         keys: dict[Job, tuple[str, ...]]
         if jobs[0].common_with:
@@ -128,7 +135,8 @@ class Runner:
             keys = {job: (job.fingerprint,) for job in jobs}
         else:
             names = ("model", "version", "reference", "reference_version", "variable", "protocol")
-            runs = self.warehouse.latest(model=list({job.model.name for job in jobs}))
+            if runs is None:
+                runs = self.warehouse.latest(model=list({job.model.name for job in jobs}))
             keys = {
                 j: (j.model.name, j.model.version, j.reference.name, j.reference.version,
                     j.variable, j.protocol)
@@ -149,7 +157,7 @@ class Runner:
         planner = self.planner
         if (metrics := planner.options.metrics) not in self.scorers:
             self.scorers[metrics] = Scorer(planner, self.resources, self.region)
-        commits: list[tuple[Job, str, Future[str]]] = []
+        commits: list[tuple[Job, Header, Future[str]]] = []
         writing: list[Future[str]] = []
         room = 1
         # Runs are written while the next is measured: small ones side by side, a large one alone.
@@ -164,7 +172,10 @@ class Runner:
                 room = 1 if is_large else self.resources.workers
                 run = with_provenance(outcome, job, planner, self.words)
                 writing.append(writer.submit(self.warehouse.commit, run, self.resources.workers))
-                commits.append((job, run.header["unit"], writing[-1]))
+                commits.append((job, run.header, writing[-1]))
                 del run, outcome
             # Wait here: after Ctrl-C in the pool's own wait, Python would exit with a draft left.
-            return {job: Result(job, done.result(), unit, True) for job, unit, done in commits}
+            return {
+                job: Result(job, done.result(), header["unit"], True, lacks_pairs(header))
+                for job, header, done in commits
+            }

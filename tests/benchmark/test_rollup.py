@@ -24,6 +24,13 @@ rollup:
   Water:
     runoff: {references: [a]}
 """
+TWICE = """
+rollup:
+  Carbon:
+    Squares: {variable: gpp, options: {metrics: [index_agreement]},
+      scores: [index_agreement], references: [a]}
+    Match: {variable: gpp, options: {metrics: [mia]}, scores: [mia], references: [a]}
+"""
 GPP = np.random.default_rng(3).uniform(1, 9, (24, 3, 2))
 
 
@@ -32,6 +39,16 @@ def stocks(soil, plants=1, leaves=1):
     return maps(
         cSoil=("kg m-2", soil * flat), cVeg=("kg C m-2", plants * flat), lai=("1", leaves * flat)
     )
+
+
+def test_leaves_that_share_a_run_keep_each_others_metrics(workspace, tmp_path):
+    (suite := tmp_path / "mine.yaml").write_text(TWICE)
+    add(workspace, "m", maps(gpp=("g m-2 day-1", GPP)), "model")
+    add(workspace, "a", maps(gpp=("g m-2 day-1", GPP)))
+    workspace.evaluate("m", suite=suite)
+    leaves = rows(workspace, "SELECT title, score FROM rollup WHERE reference = 'a'")
+    assert {row["title"]: row["score"] for row in leaves} == approx({"Squares": 1, "Match": 1})
+    assert set(workspace.evaluate("m", suite=suite).status) == {"up to date"}
 
 
 def test_weights_roll_up_and_what_is_not_scored_shows_in_the_coverage(workspace, tmp_path):
