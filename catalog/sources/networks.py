@@ -122,6 +122,8 @@ def _raven(table: Table, flows: list[Column]) -> Network:
     """Hydrographs.csv, whose `time` counts days. Its flows get mHM's names, Qsim_ID and Qobs_ID."""
     table.add_gap_marks("---")
     table.columns = table.columns[1:3]
+    # The date alone would name the day that begins, where with its hour it ends a step.
+    table.settings = {key: value for key, value in table.settings.items() if key != "time_column"}
     for column in flows:
         basin, _, kind = column.name.partition(" (")
         if kind in ("", "observed)"):  # and no reservoir's inflow

@@ -116,3 +116,11 @@ def test_a_lone_stamp_with_an_averaging_period(workspace):
 def test_a_name_that_is_a_standard_name_beats_a_made_up_one(workspace):
     data = maps(precipitation_amount={"units": "mm/day", "standard_name": "pr"})
     assert series(field_of(workspace, data, "precipitation")) == [10, 20]
+
+
+def test_ravens_stamp_ends_its_step_even_if_the_date_is_named(workspace, tmp_path):
+    (tmp_path / "run.csv").write_text(RAVEN)
+    field = field_of(
+        workspace, tmp_path / "run.csv", "streamflow", settings={"time_column": "date"}
+    )
+    assert intervals(field)[1] == ("2002-10-01", "2002-10-02")

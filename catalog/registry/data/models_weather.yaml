@@ -104,8 +104,9 @@ profiles:
       precipitation: {from: tp, inputs: m}
       runoff: {from: ro, inputs: m}
       sensible_heat: {from: -sshf, inputs: J m-2}
-      snow_depth: {from: sde, unit: m}
-      snow_water_equivalent: {from: sd, unit: m}
+      # Copies in mm or cm keep these names, and no value tells, so the file must state the unit.
+      snow_depth: {from: sde, inputs: m}
+      snow_water_equivalent: {from: sd, inputs: m}
       surface_soil_moisture: {from: swvl1, unit: m3 m-3}
       surface_soil_temperature: {from: stl1, unit: K}
       net_radiation: {from: ssr + str, inputs: J m-2}

@@ -160,3 +160,10 @@ def test_a_doubt_in_one_station_s_file_does_not_drop_that_station(workspace, tmp
         gauges([1, 2], unit).isel(id=[place]).to_netcdf(tmp_path / f"{name}.nc")
     with pytest.raises(StrandlineError, match=r"south\.nc.*buckets"):
         workspace.ingest("gauges", tmp_path / "*.nc", role="reference")
+
+
+@pytest.mark.parametrize(("name", "id"), [("sd", "snow_water_equivalent"), ("sde", "snow_depth")])
+def test_snow_under_era5s_names_must_state_its_unit(name, id):
+    matches = match({"swvl1": "m3 m-3", name: {}})
+    assert id not in matches.recipes
+    assert f"--unit {id}=UNIT" in matches.skipped[id]
