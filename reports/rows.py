@@ -1,5 +1,7 @@
 """Arrow tables as the plain values that a chart takes."""
 
+import json
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -28,6 +30,33 @@ def plain(column: pa.ChunkedArray) -> list[Any]:
     if pa.types.is_integer(kind) or pa.types.is_boolean(kind):
         return values
     return [None if value is None else str(value) for value in values]
+
+
+def as_json(column: pa.ChunkedArray) -> str:
+    """The list that `plain` gives. Arrow writes it several times faster than `json` does."""
+    if pa.types.is_floating(column.type):
+        values = column.cast(pa.float64()).combine_chunks()
+        texts = pc.if_else(pc.is_finite(values), values, None).cast(pa.string())
+    elif pa.types.is_nested(column.type) or pa.types.is_null(column.type):
+        return json.dumps(plain(column))
+    else:
+        coded = pc.dictionary_encode(column.combine_chunks())
+        distinct = plain(pa.chunked_array([coded.dictionary]))
+        texts = pa.array(map(json.dumps, distinct), pa.string()).take(coded.indices)
+    listed = pa.ListArray.from_arrays([0, len(texts)], texts.fill_null("null"))
+    return f"[{pc.binary_join(listed, ',')[0].as_py()}]"
+
+
+def first_row(rows: pa.Table) -> dict[str, Any]:
+    """With values as `plain` gives them."""
+    first = {}
+    for name, column in zip(rows.column_names, rows.columns, strict=True):
+        value = column[0].as_py()
+        is_plain = isinstance(value, str | int | None) or (
+            isinstance(value, float) and math.isfinite(value)
+        )
+        first[name] = value if is_plain else plain(column[:1])[0]
+    return first
 
 
 def records(data: pa.Table | list[Any]) -> list[Any]:

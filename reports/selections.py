@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -9,10 +10,11 @@ import pyarrow.compute as pc
 
 from strandline.reports.contents import ReportContents
 from strandline.reports.figure import REFERENCE, Figure, Panel
-from strandline.reports.rows import groups, plain
+from strandline.reports.rows import first_row, groups
 from strandline.reports.style import Style
 
 LONG = 100_000  # rows of a figure, from which they wait compressed
+SHORT = 2000  # rows of a selection, below which that is not worth its time
 
 
 class SelectedRows(NamedTuple):
@@ -21,6 +23,8 @@ class SelectedRows(NamedTuple):
 
     @property
     def rows(self) -> pa.Table:
+        if len(self.parts) == 1 and isinstance(self.parts[0], pa.Table):
+            return self.parts[0]
         return pa.concat_tables(
             part if isinstance(part, pa.Table) else pa.ipc.open_stream(part).read_all()
             for part in self.parts
@@ -47,14 +51,15 @@ def selections(
     parts, count = defaultdict(list), 0
     for table in tables:
         count += len(table)
-        for key, rows in groups(table, figure.by):
-            parts[key].append(_compressed(rows) if count > LONG else rows)
+        split = list(groups(table, figure.by))
+        is_long = count > LONG and len(table) > SHORT * len(split)
+        for key, rows in split:
+            parts[key].append(_compressed(rows) if is_long else rows)
     found = [
         SelectedRows(dict(zip(figure.by, key, strict=True)), own) for key, own in parts.items()
     ]
-    return sorted(
-        found, key=lambda one: [contents.sort_key(k, v, figure.prefer) for k, v in one.key.items()]
-    )
+    place = cache(partial(contents.sort_key, prefer=figure.prefer))
+    return sorted(found, key=lambda one: [place(name, value) for name, value in one.key.items()])
 
 
 def _compressed(rows: pa.Table) -> pa.Buffer:
@@ -75,9 +80,7 @@ def panels(
     else:
         made = [Panel(None, {"rows": rows})]
     for panel in made:
-        first = panel.rows.slice(0, 1)
-        panel.facts = {**selection.key, **contents.facts(selection.key)}
-        panel.facts |= {name: plain(first[name])[0] for name in first.column_names}
+        panel.facts = {**selection.key, **contents.facts(selection.key), **first_row(panel.rows)}
         if repeat != "model" and (present := models_in(panel.rows)):
             panel.facts["models"] = [model for model in contents.models if model in present]
             panel.facts["models_and_reference"] = [*panel.facts["models"], REFERENCE]

@@ -5,9 +5,10 @@ from collections.abc import Callable
 import altair as alt
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from strandline.reports.figure import Panel
-from strandline.reports.rows import plain
+from strandline.reports.rows import numbers
 from strandline.reports.style import INK, Style
 from strandline.reports.view import PAIRS, View, layers, with_tooltip
 
@@ -22,14 +23,17 @@ def break_at_gaps(along: str, value: str = "model_value") -> Callable[[list[Pane
 
 def _number_stretches(panels: list[Panel], along: str, value: str) -> None:
     for panel in panels:
-        rows = panel.rows.filter(panel.rows[value].is_valid())
-        model = np.array(rows["model"].to_pylist())
-        waits = np.diff(np.array(plain(rows[along]), float))
+        rows = panel.rows
+        if rows[value].null_count:
+            rows = rows.filter(rows[value].is_valid())
+        model = pc.dictionary_encode(rows["model"].combine_chunks()).indices.to_numpy()
+        is_time = pa.types.is_temporal(rows[along].type)
+        waits = np.diff(rows[along].to_numpy() if is_time else numbers(rows, along)).astype(float)
         within = model[1:] == model[:-1]
-        usual = np.percentile(waits[within], 25, method="lower") if within.any() else 0
-        starts = np.append(True, ~within | (waits > 1.75 * usual))
-        alone = starts & np.append(starts[1:], True)
-        rows = rows.append_column("stretch", pa.array(np.cumsum(starts)[: len(rows)]))
+        usual = np.sort(waits[within])[(within.sum() - 1) // 4] if within.any() else 0
+        starts = np.concatenate([[True], ~within | (waits > 1.75 * usual), [True]])
+        alone = starts[:-1] & starts[1:]
+        rows = rows.append_column("stretch", pa.array(starts.cumsum()[: len(rows)]))
         panel.data["rows"] = rows.append_column("alone", pa.array(alone[: len(rows)]))
 
 

@@ -104,6 +104,7 @@ class Page:
         for _, name, position in queue:
             if self._blobs.size < size_limit:
                 packed[name][position] = self._pack(by_name[name], offered[name][position])
+        self._blobs.flush()
         for name, kept in packed.items():
             self._entries[name]["parts"].append(
                 {
@@ -123,13 +124,13 @@ class Page:
             self.notes.append({"variable": variable, "text": text})
 
     def _pack(self, figure: Figure, selection: SelectedRows) -> dict[str, Any]:
+        rows = selection.rows
         if figure.name not in self._entries:
             self._describe(figure)
-        used, rows = self._used_facts[figure.name], selection.rows
+            times = [field.name for field in rows.schema if pa.types.is_temporal(field.type)]
+            self._entries[figure.name]["times"] = times
+        used = self._used_facts[figure.name]
         selection = selection._replace(parts=[rows])
-        self._entries[figure.name]["times"] = [
-            f.name for f in rows.schema if pa.types.is_temporal(f.type)
-        ]
         titles = titles_of(selection.key, rows, self._contents)
         return {
             "key": selection.key,

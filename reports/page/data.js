@@ -24,11 +24,12 @@ async function words(id, Type) {
   return new Type(bytes.buffer);
 }
 
-// Packed data is a blob's id, or pairs of a column's name and its values or their blob's id.
+// Packed data is a blob's id, or some rows of a table, whose blob has pairs of a column's name and its values.
 async function unpackRows(packed) {
   if (typeof packed === "string") return structuredClone(await blob(packed));
-  const columns = await Promise.all(packed.map(([, values]) => (typeof values === "string" ? blob(values) : values)));
-  return (columns[0] ?? []).map((_, row) => Object.fromEntries(packed.map(([name], i) => [name, columns[i][row]])));
+  const { table, start, end } = packed;
+  const columns = await blob(table);
+  return Array.from({ length: end - start }, (_, row) => Object.fromEntries(columns.map(([name, values]) => [name, values[start + row]])));
 }
 
 // A panel's data and facts, for one model if the reader has chosen one.

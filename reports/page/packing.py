@@ -1,4 +1,4 @@
-"""Store the page's data as compressed blobs. Equal columns, such as positions, are stored once."""
+"""Store the page's data as compressed blobs. Equal ones, such as positions, are stored once."""
 
 import base64
 import hashlib
@@ -9,13 +9,12 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from strandline.reports.charts.maps.image import CellImage
-from strandline.reports.rows import plain
+from strandline.reports.rows import as_json
 
-SHORTEST_BLOB = 300  # characters of JSON; less is cheaper in place
+ROWS_TOGETHER = 20_000  # the page unpacks about so many rows to show any of them
 DIGITS = 5
 MANY_CELLS = 20_000  # of a map, above which its values have a digit less
 
@@ -25,6 +24,8 @@ class Blobs:
         self.by_id: dict[str, str] = {}
         self.size = 0
         self._of_list: dict[int, tuple[list[Any], str]] = {}
+        self._waiting: list[tuple[pa.Table, dict[str, Any]]] = []
+        self._last_pixels: tuple[NDArray[np.int32] | None, str] = None, ""
 
     def add(self, value: Any) -> str:
         return self._add(_json(value).encode())
@@ -37,17 +38,37 @@ class Blobs:
         return name
 
     def pack(self, data: pa.Table | list[Any]) -> Any:
-        """As `unpackRows` in data.js reads it."""
+        """As `unpackRows` in data.js reads it, once `flush` has been called.
+
+        Stations give thousands of small tables, so those with the same columns are stored as one.
+        """
         if isinstance(data, list):
             if id(data) not in self._of_list:  # many maps share one coastline
                 self._of_list[id(data)] = data, self.add(data)
             return self._of_list[id(data)][1]
+        if self._waiting and self._waiting[0][0].schema != data.schema:
+            self.flush()
+        start = self._waiting[-1][1]["end"] if self._waiting else 0
+        packed = {"start": start, "end": start + len(data)}
+        self._waiting.append((data, packed))
+        if packed["end"] >= ROWS_TOGETHER:
+            self.flush()
+        return packed
+
+    def flush(self) -> None:
+        """Store the tables that wait, and name their blob in what `pack` gave for them."""
+        waiting, self._waiting = self._waiting, []
+        if not waiting:
+            return
+        rows = pa.concat_tables(table for table, _ in waiting).combine_chunks()
+        lengths = np.array([len(table) for table, _ in waiting if len(table)], int)
         columns = []
-        for name, column in zip(data.column_names, data.columns, strict=True):
-            text = _rounded(column) if pa.types.is_floating(column.type) else _json(plain(column))
-            stored = self._add(text.encode()) if len(text) > SHORTEST_BLOB else json.loads(text)
-            columns.append([name, stored])
-        return columns
+        for name, column in zip(rows.column_names, rows.columns, strict=True):
+            kept = _rounded(column, lengths) if pa.types.is_floating(column.type) else column
+            columns.append(f"[{_json(name)},{as_json(kept)}]")
+        stored = self._add(f"[{','.join(columns)}]".encode())
+        for _, packed in waiting:
+            packed["table"] = stored
 
     def pack_image(self, image: CellImage) -> dict[str, Any]:
         """As `unpackImage` in maps.js reads it."""
@@ -56,11 +77,13 @@ class Blobs:
         # Bits that are never shown would only fill the file.
         dropped = 23 - math.ceil((digits + 0.5) * math.log2(10))
         cells["value"] = (cells["value"].view("<u4") + (1 << dropped - 1)) >> dropped << dropped
+        if self._last_pixels[0] is not image.index:  # the maps of a grid share it
+            self._last_pixels = image.index, self._add_words(image.index.astype("<i4"))
         return {
             "box": image.box._asdict(),
             "columns": image.index.shape[1],
             "digits": digits,
-            "index": self._add_words(image.index.astype("<i4")),
+            "index": self._last_pixels[1],
             "cells": {name: self._add_words(column) for name, column in cells.items()},
         }
 
@@ -73,15 +96,13 @@ def _json(value: Any) -> str:
     return json.dumps(value, separators=(",", ":"), allow_nan=False)
 
 
-def _rounded(column: pa.ChunkedArray) -> str:
-    """As JSON, to `DIGITS` digits of each value, or of the column's range where that is finer."""
-    values = column.cast(pa.float64()).to_numpy()
-    finite = values[np.isfinite(values)]
+def _rounded(column: pa.ChunkedArray, lengths: NDArray[np.int64]) -> pa.ChunkedArray:
+    """To `DIGITS` digits of each value, or of its range in its own table where that is finer."""
+    values, starts = column.cast(pa.float64()).to_numpy(), np.cumsum(lengths) - lengths
+    finite = np.where(np.isfinite(values), values, np.nan)
     with np.errstate(all="ignore"):
-        size = np.minimum(np.abs(values), (np.ptp(finite) if len(finite) else 0) or np.inf)
+        ranges = np.fmax.reduceat(finite, starts) - np.fmin.reduceat(finite, starts)
+        size = np.minimum(np.abs(values), np.where(ranges > 0, ranges, np.inf).repeat(lengths))
         factor = 10.0 ** np.clip(DIGITS - 1 - np.floor(np.log10(size)), 0, 300)
         rounded = np.rint(values * factor) / factor
-    kept = pa.array(np.where(np.isfinite(rounded), rounded, values), mask=~np.isfinite(values))
-    # Arrow writes numbers three times faster than `json` does.
-    texts = pa.ListArray.from_arrays([0, len(kept)], kept.cast(pa.string()).fill_null("null"))
-    return f"[{pc.binary_join(texts, ',')[0].as_py()}]"
+    return pa.chunked_array([np.where(np.isfinite(rounded), rounded, values)])

@@ -84,8 +84,9 @@ def _dots(rows: pa.Table, frame: LonLat) -> pa.Table:
 
 def _image(rows: pa.Table, scale: ColourScale, frame: LonLat) -> CellImage:
     """Cells are put in one order, so that the maps of a grid share their pixels and positions."""
-    order = np.lexsort((numbers(rows, "lon"), numbers(rows, "lat")))
-    cells = np.array(_cells(rows))[:, order]
+    # Complex numbers sort by both parts, and this sort is quick on rows that are nearly in order.
+    order = np.argsort(numbers(rows, "lat") + 1j * numbers(rows, "lon"), kind="stable")
+    cells = np.array([column[order] for column in _cells(rows)])
     index, box = _pixels(cells.tobytes(), frame)
     columns: dict[str, NDArray[np.float64]] = {"lat": cells[0], "lon": cells[1]}
     columns |= {
