@@ -13,6 +13,10 @@ from strandline.warehouse.sql_text import identifier, literal, literals
 
 PLACES_AT_ONCE = 500_000
 ROUNDING = 1e-6  # of a value: large runs are stored in single precision, so less is no difference
+# The placeholders whose values depend on how many places a variable has.
+OF_SIZE = {
+    "cell_values", "few_metrics", "region_sets", "globe_and_region_sets", "seasons", "with_means",
+}  # fmt: skip
 NAMED = ("run_id", "model_label", "reference_label", "title", "written_unit")
 
 
@@ -45,6 +49,7 @@ class Scope:
             "region_sets": detail.region_sets,
             "with_means": detail.with_means,
             "with_sources": detail.with_sources,
+            "station_pages": any(run["kind"] != "grid" for run in self.runs),
         }
         return {name for name, values in kept.items() if not values}
 
@@ -92,6 +97,17 @@ def batches(budget: Budget) -> list[Scope]:
         else:
             waiting.append(scope)
     return waiting
+
+
+def by_metrics(budget: Budget) -> list[Scope]:
+    """For figures that use none of `OF_SIZE`: all variables that show the same metrics together."""
+    found: dict[tuple[str, ...], Scope] = {}
+    for variable in budget.contents.variables:
+        scope = Scope.of(budget, variable)
+        if other := found.get(key := tuple(scope.detail.metrics)):
+            scope = replace(other, runs=[*other.runs, *scope.runs])
+        found[key] = scope
+    return list(found.values())
 
 
 def _size(budget: Budget, runs: Runs) -> float:

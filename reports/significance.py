@@ -1,19 +1,21 @@
 """What `leaderboard` and `compare` print, as relations that a figure's query can read."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
 from typing import Any
 
 import pyarrow as pa
 
 from strandline.reports.contents import ReportContents
 from strandline.warehouse.comparison.leaderboard import rank_models
+from strandline.warehouse.comparison.reweighting import Reweighted
 from strandline.warehouse.comparison.runs import Selection
 from strandline.warehouse.comparison.scorecard import Scorecard, compare
 from strandline.warehouse.comparison.sources import change_sources
 from strandline.warehouse.comparison.tables import BOARD, CARD, SOURCES
 from strandline.warehouse.storage.store import Warehouse
 from strandline.warehouse.tabular import typed_table
+
+KEPT_VALUES = 40_000_000  # of the tests, from one pair of models to the next
 
 
 def computed_relations(
@@ -29,9 +31,18 @@ def computed_relations(
         )
         return _with(typed_table(rows, BOARD), family=", ".join(family))
 
-    @cache
+    cards: dict[tuple[str, str], Scorecard] = {}
+
     def card(pair: tuple[str, str]) -> Scorecard:
-        return compare(warehouse, *pair, selection=in_view(pair), find_stale=contents.find_stale)
+        if pair not in cards:
+            sums = next((earlier.sampler.sums for earlier in cards.values()), None)
+            cards[pair] = compare(
+                warehouse, *pair, selection=in_view(pair), find_stale=contents.find_stale, sums=sums
+            )
+            kept = cards[pair].sampler.sums.reweighted
+            if pair == contents.pairs[-1] or sum(map(_values_in, kept.values())) > KEPT_VALUES:
+                kept.clear()
+        return cards[pair]
 
     def verdicts(pair: tuple[str, str]) -> pa.Table:
         return _with(typed_table(card(pair).rows, CARD), first=pair[0], second=pair[1])
@@ -47,6 +58,10 @@ def computed_relations(
             map(sources, contents.pairs), SOURCES, "first", "second"
         ),
     }
+
+
+def _values_in(sample: Reweighted) -> int:
+    return sample.weight.size * (1 + len(sample.columns))
 
 
 def _families(contents: ReportContents) -> list[list[str]]:

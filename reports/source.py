@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 from string import Template
@@ -18,8 +19,10 @@ from strandline.reports.scope import Scope
 from strandline.warehouse.regions.region_sets import WHOLE
 from strandline.warehouse.sql_text import exact_pattern, literal, literals, words
 from strandline.warehouse.storage.store import Warehouse
+from strandline.warehouse.views import all_views
 
 ROWS_AT_ONCE = 500_000
+LARGE_TABLES = ("points", "seasons", "blocks", "series", "matchups", "drivers")
 
 
 @cache
@@ -41,7 +44,9 @@ class QueryRunner:
         computed: Mapping[str, Callable[[], pa.Table]],
     ) -> None:
         named = {name for figure in figures for name in _names(whole_query(figure, {}))}
-        self._warehouse, self._computed = warehouse, {k: cache(v) for k, v in computed.items()}
+        self._warehouse, self._computed = warehouse, computed
+        self._tester = ThreadPoolExecutor(1)
+        self._tested: dict[str, Future[pa.Table]] = {}
         self._connection = warehouse.connect(" ".join([*named, "runs", "regions"]))
         self._scope: Scope | None = None
         self._made: set[str] = set()
@@ -62,15 +67,35 @@ class QueryRunner:
         found = self._connection.execute("SELECT DISTINCT region_set FROM regions").fetchall()
         return [*(name for (name,) in found), WHOLE]
 
+    def reads_places(self, figure: Figure, scope: Scope) -> bool:
+        """Whether it reads a table of these runs that grows with their cells or stations."""
+        tables, layout = _tables(_names(whole_query(figure, {}))), self._warehouse.layout
+        return any(
+            layout.file(run["run_id"], table).exists()
+            for table in tables.intersection(LARGE_TABLES)
+            for run in scope.runs
+        )
+
+    def start_tests(self, figures: Iterable[Figure], scope: Scope) -> None:
+        """Compute the relations that these figures will need, while other queries run."""
+        for figure in figures:
+            if not _names(whole_query(figure, {})) & scope.left_out():
+                self._tests_for(figure)
+
     def computed_for(self, figure: Figure) -> dict[str, pa.Table]:
-        names = _names(whole_query(figure, {}))
-        return {name: compute() for name, compute in self._computed.items() if name in names}
+        return {name: test.result() for name, test in self._tests_for(figure).items()}
+
+    def _tests_for(self, figure: Figure) -> dict[str, Future[pa.Table]]:
+        names = [name for name in self._computed if name in _names(whole_query(figure, {}))]
+        for name in names:
+            if name not in self._tested:
+                self._tested[name] = self._tester.submit(self._computed[name])
+        return {name: self._tested[name] for name in names}
 
     def rows(self, figure: Figure, scope: Scope) -> Iterator[pa.Table]:
         """In parts, of which none is empty. Read them all before the next query."""
-        names = _names(whole_query(figure, {}))
-        if names & scope.left_out():  # DuckDB would compute it all, and then keep none
-            return
+        if _names(whole_query(figure, {})) & scope.left_out():
+            return  # DuckDB would compute it all, and then keep none
         for name, table in self.computed_for(figure).items():
             self._connection.register(name, table)
         try:
@@ -132,10 +157,27 @@ def whole_query(figure: Figure, values: Mapping[str, str]) -> str:
     return f"WITH {', '.join(used)}\nFROM (\n{indent(query, '    ')}\n)" if used else query
 
 
+def placeholders_in(figure: Figure) -> set[str]:
+    return set(Template(whole_query(figure, {})).get_identifiers())
+
+
+def _tables(names: set[str]) -> set[str]:
+    """The stored tables that the views among these names read."""
+    found = {table for table in TABLES if f"stored_{table}" in names}
+    return found.union(*map(_tables_of_view, all_views().keys() & names))
+
+
+@cache
+def _tables_of_view(name: str) -> set[str]:
+    query = all_views()[name].query()
+    return set(re.findall(r"runs/\*/(\w+)\.parquet", query)) | _tables(words(query) - {name})
+
+
 def _filled(query: str, values: Mapping[str, str]) -> str:
     return Template(query).safe_substitute(values)
 
 
+@lru_cache(maxsize=512)
 def _names(query: str) -> set[str]:
     return words(re.sub(r"--.*", "", query))
 

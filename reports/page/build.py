@@ -21,9 +21,9 @@ from strandline.reports.detail import Budget
 from strandline.reports.figure import COMPARISON, OVERVIEW, VARIABLE, Figure
 from strandline.reports.page.packing import Blobs
 from strandline.reports.page.queries import written_out
-from strandline.reports.scope import Scope, batches
+from strandline.reports.scope import OF_SIZE, Scope, batches, by_metrics
 from strandline.reports.selections import SelectedRows, models_in, panels, selections, titles_of
-from strandline.reports.source import QueryRunner, whole_query
+from strandline.reports.source import QueryRunner, placeholders_in, whole_query
 from strandline.reports.style import Style
 from strandline.reports.view import View
 from strandline.reports.wording import CATEGORIES, in_words, runs_in_words, sample_in_words
@@ -45,6 +45,8 @@ SCRIPTS = (
 PAGE_FACTS = {"aspect", "least_width", "most_width", "models", "panels_across", "unit"}
 MORE = "For more, raise --detail, narrow with --model and --variable, or use `strandline figure`."
 
+Offered = dict[str | None, dict[str, list[SelectedRows]]]  # by variable and figure
+
 
 class Page:
     def __init__(self, source: QueryRunner, budget: Budget, figures: Sequence[Figure]) -> None:
@@ -63,27 +65,40 @@ class Page:
         return bool(self._entries)
 
     def gather(self) -> None:
-        """Each variable may fill an equal share of the bytes that are left."""
-        whole, queue = Scope.of(self._budget), batches(self._budget)
+        """Each variable may fill an equal share of the bytes that are left.
+
+        A query has a fixed cost, so only the figures of places are asked for batch by batch.
+        The figures of no variable come last, since they wait for the statistical tests.
+        """
+        budget, source, whole = self._budget, self._source, Scope.of(self._budget)
+        of_all, of_places, of_scores = list[Figure](), list[Figure](), list[Figure]()
+        for figure in self._figures:
+            if "variable" not in figure.by:
+                of_all.append(figure)
+            elif placeholders_in(figure) & OF_SIZE or source.reads_places(figure, whole):
+                of_places.append(figure)
+            else:
+                of_scores.append(figure)
+        source.start_tests([*of_scores, *of_all], whole)
+        small: Offered = defaultdict(dict)
+        for scope in by_metrics(budget):
+            small |= self._offered(scope, of_scores)
+        queue = [*((batch, of_places) for batch in batches(budget)), (whole, of_all)]
         with ThreadPoolExecutor(1) as ahead:  # the next queries run while these rows are packed
-            coming = ahead.submit(self._offered, whole, by_variable=False)
-            for index, batch in enumerate([whole, *queue]):
+            coming = ahead.submit(self._offered, *queue[0])
+            for index, (batch, _) in enumerate(queue, 1):
                 offered = coming.result()
                 if index < len(queue):
-                    coming = ahead.submit(self._offered, queue[index], by_variable=True)
+                    coming = ahead.submit(self._offered, *queue[index])
                 for variable in [None] if batch is whole else batch.variables:
-                    own = {
-                        name: [one for one in found if one.key.get("variable") == variable]
-                        for name, found in offered.items()
-                    }
-                    self._keep(variable, Scope.of(self._budget, variable), own)
+                    own = offered.pop(variable, {}) | small.pop(variable, {})
+                    self._keep(variable, Scope.of(budget, variable), own)
 
-    def _offered(self, scope: Scope, by_variable: bool) -> dict[str, list[SelectedRows]]:
-        offered = {
-            figure.name: selections(figure, self._source.rows(figure, scope), self._contents)
-            for figure in self._figures
-            if ("variable" in figure.by) == by_variable
-        }
+    def _offered(self, scope: Scope, figures: Sequence[Figure]) -> Offered:
+        offered: Offered = defaultdict(dict)
+        for figure in figures:
+            for one in selections(figure, self._source.rows(figure, scope), self._contents):
+                offered[one.key.get("variable")].setdefault(figure.name, []).append(one)
         self._source.release()
         return offered
 
@@ -116,7 +131,7 @@ class Page:
         notes = list(scope.detail.cuts) if variable else []
         if not (variable or scope.detail.with_sources):
             notes.append("only a report with --compare says what carries a change")
-        if cut := [name for name in offered if len(packed.get(name, ())) < len(offered[name])]:
+        if cut := [n for n in by_name if len(packed.get(n, ())) < len(offered.get(n, ()))]:
             titles = ", ".join(f"“{by_name[name].title}”" for name in cut)
             notes.append(f"some selections of {titles} are left out")
         if notes:

@@ -99,7 +99,7 @@ class Estimator:
 
     def __init__(self, sampler: SampleFinder) -> None:
         self.sampler, self.sums = sampler, sampler.sums
-        self._kept: dict[tuple[object, ...], Reweighted] = {}
+        self._kept: dict[tuple[object, ...], Reweighted] = self.sums.reweighted
         self._blocks: dict[str, dict[Level, Columns]] = {}
 
     def estimate(
@@ -133,7 +133,8 @@ class Estimator:
         times = steps[0]["key"]
         if not times.size:
             return []
-        samples = self._reweighted(runs, steps, level, steps[0], metric)
+        by_run = dict(zip(runs, steps, strict=True))
+        samples = self._reweighted(runs, by_run.__getitem__, times.size, level, steps[0], metric)
         values = [float(sample.columns[metric.id][0, 0]) for sample in samples]
         if times.size < inference.FEWEST_STEPS:
             return [Estimate(value, TOO_SHORT) for value in values]
@@ -148,13 +149,20 @@ class Estimator:
         months = np.unique(times.astype("datetime64[s]").astype("datetime64[M]")).size
         if times.size < inference.FEWEST_STEPS or (is_seasonal(metric) and months < FEWEST_MONTHS):
             return [Estimate(value, TOO_SHORT) for value in values]
-        if not all(run.run_id in self._blocks for run in runs):
-            self._blocks = self.sums.blocks(runs)
-        blocks = [self._blocks[run.run_id].get(level, {}) for run in runs]
-        if not all(blocks):
+        if unread := [run for run in runs if run.run_id not in self.sums.block_counts]:
+            self._blocks = self.sums.blocks(unread)
+        counts = [self.sums.block_counts[run.run_id].get(level, 0) for run in runs]
+        if not all(counts):
             return [Estimate(value) for value in values]
-        samples = self._reweighted(runs, blocks, level, steps, metric)
+        samples = self._reweighted(
+            runs, lambda run: self._blocks_of(run, runs)[level], min(counts), level, steps, metric
+        )
         return tested(values, samples, metric, aggregation(runs[0], metric))
+
+    def _blocks_of(self, run: StoredRun, rivals: Sequence[StoredRun]) -> dict[Level, Columns]:
+        if run.run_id not in self._blocks:
+            self._blocks = self.sums.blocks(rivals)
+        return self._blocks[run.run_id]
 
     def _headlines(self, runs: Sequence[StoredRun], level: Level, metric: Metric) -> list[float]:
         """Over the places where all have the metric: a constant series has no r, for one."""
@@ -177,18 +185,23 @@ class Estimator:
     def _reweighted(
         self,
         runs: Sequence[StoredRun],
-        tables: Sequence[Columns],
+        table_of: Callable[[StoredRun], Columns],
+        blocks: int,
         level: Level,
         steps: Columns,
         metric: Metric,
     ) -> list[Reweighted]:
-        """Of the steps or blocks in `tables`, for this metric and all that are found like it."""
+        """Of each run's steps or blocks, for this metric and all that are found like it.
+
+        `blocks` counts those of the run that has the fewest.
+        """
         first, by_place, times = runs[0], is_by_place(runs[0], metric), steps["key"]
-        blocks = min(np.unique(table["key"]).size for table in tables)
         cosines = inference.cosines_for(steps["weight"], min(blocks // 2, inference.MOST_COSINES))
         count = cosines.scale.size
         keys = [(run.run_id, level, by_place, count, hash(times.tobytes())) for run in runs]
-        if new := {k: table for k, table in zip(keys, tables, strict=True) if k not in self._kept}:
+        if new := {
+            k: table_of(run) for k, run in zip(keys, runs, strict=True) if k not in self._kept
+        }:
             alike = [
                 other
                 for other in metrics_of("points" if by_place else "steps")

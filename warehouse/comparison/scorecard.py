@@ -83,17 +83,20 @@ def compare(
     selection: Selection | None = None,
     rescore: Rescore | None = None,
     find_stale: FindStale = lambda _: {},
+    sums: StoredSums | None = None,
 ) -> Scorecard:
-    """With the defaults, from stored sums alone."""
+    """With the defaults, from stored sums alone.
+
+    `sums` are those of an earlier card of the same metrics, which spares reading a model twice.
+    """
     stored = RunIndex(warehouse)
     a, b = stored.label(a), stored.label(b)
     if a == b:
         raise StrandlineError(f"Both names stand for {a}. Give each a version, as NAME@VERSION.")
     chosen = metrics_named(metrics or DEFAULT_METRICS)
     runs = (selection or Selection()).of(stored.runs([a, b]))
-    sampler = SampleFinder(
-        stored, StoredSums(warehouse, with_errors(chosen)), rescore, find_stale(runs)
-    )
+    sums = sums or StoredSums(warehouse, with_errors(chosen))
+    sampler = SampleFinder(stored, sums, rescore, find_stale(runs))
     sampler.sums.load(stored.runs([a, b]))
     verdicts = Verdicts(sampler, [a, b], np.triu_indices(2, 1))
     card = Scorecard(a, b, sampler)

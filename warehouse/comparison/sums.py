@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,6 +47,8 @@ class StoredSums:
         self.steps: dict[str, dict[Level, Columns]] = defaultdict(dict)
         self.scores: dict[str, dict[Level, dict[str, Score]]] = {}
         self.terms = list(pooled_terms(metrics))
+        self.block_counts: dict[str, dict[Level, int]] = {}  # of the runs that `blocks` has read
+        self.reweighted: dict[tuple[object, ...], Any] = {}  # what an `Estimator` has made of them
         self._places: dict[tuple[str, str], dict[Level, Columns]] = {}
 
     def load(self, runs: Iterable[StoredRun]) -> None:
@@ -67,7 +69,11 @@ class StoredSums:
     def blocks(self, runs: Sequence[StoredRun]) -> dict[str, dict[Level, Columns]]:
         """The sums by place and block of time. A run from before they were stored has none."""
         columns = {"key": "epoch(time)", "month": "month(time)", "place": PLACE, "weight": WEIGHT}
-        return self._arrays("blocks", [run.run_id for run in runs], columns | STATISTICS)
+        found = self._arrays("blocks", [run.run_id for run in runs], columns | STATISTICS)
+        for run in runs:
+            levels = found[run.run_id].items()
+            self.block_counts[run.run_id] = {lv: np.unique(t["key"]).size for lv, t in levels}
+        return found
 
     def has_blocks(self, run: StoredRun) -> bool:
         return self.warehouse.layout.file(run.run_id, "blocks").exists()
