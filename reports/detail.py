@@ -28,7 +28,7 @@ class Detail:
     region_sets: list[str]
     seasons: list[str]
     station_pages: int
-    with_sources: bool  # whether a comparison says what carries the change
+    with_sources: bool  # whether a comparison says what carries the change, and tests r and KGE
     with_means: bool  # whether the model's and the reference's means are mapped
     cuts: list[str] = field(compare=False)  # what was left out, in words
 

@@ -11,7 +11,7 @@ from strandline.warehouse.regions.membership import in_regions
 from strandline.warehouse.regions.region_sets import WHOLE
 from strandline.warehouse.sql_text import identifier, literal, literals
 
-PLACES_AT_ONCE = 500_000
+PLACES_AT_ONCE = 1_500_000
 ROUNDING = 1e-6  # of a value: large runs are stored in single precision, so less is no difference
 # The placeholders whose values depend on how many places a variable has.
 OF_SIZE = {

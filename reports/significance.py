@@ -1,16 +1,19 @@
 """What `leaderboard` and `compare` print, as relations that a figure's query can read."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
 
 from strandline.reports.contents import ReportContents
+from strandline.reports.detail import Detail
 from strandline.warehouse.comparison.leaderboard import rank_models
 from strandline.warehouse.comparison.reweighting import Reweighted
 from strandline.warehouse.comparison.runs import Selection
-from strandline.warehouse.comparison.scorecard import Scorecard, compare
+from strandline.warehouse.comparison.scorecard import DEFAULT_METRICS, Scorecard, compare
 from strandline.warehouse.comparison.sources import change_sources
+from strandline.warehouse.comparison.sums import ERRORS
 from strandline.warehouse.comparison.tables import BOARD, CARD, SOURCES
 from strandline.warehouse.storage.store import Warehouse
 from strandline.warehouse.tabular import typed_table
@@ -20,7 +23,7 @@ KEPT_VALUES = 40_000_000  # of the tests, from one pair of models to the next
 
 def computed_relations(
     warehouse: Warehouse, contents: ReportContents
-) -> dict[str, Callable[[], pa.Table]]:
+) -> dict[str, Callable[[Detail], pa.Table]]:
     def in_view(models: Sequence[str]) -> Selection:
         """The overall rank depends on which variables take part."""
         return Selection([run["variable"] for run in contents.runs if run["model_label"] in models])
@@ -33,30 +36,39 @@ def computed_relations(
 
     cards: dict[tuple[str, str], Scorecard] = {}
 
-    def card(pair: tuple[str, str]) -> Scorecard:
+    def card(pair: tuple[str, str], detail: Detail) -> Scorecard:
         if pair not in cards:
             sums = next((earlier.sampler.sums for earlier in cards.values()), None)
             cards[pair] = compare(
-                warehouse, *pair, selection=in_view(pair), find_stale=contents.find_stale, sums=sums
+                warehouse,
+                *pair,
+                selection=in_view(pair),
+                find_stale=contents.find_stale,
+                sums=sums,
+                defaults=DEFAULT_METRICS if detail.with_sources else ERRORS,
             )
             kept = cards[pair].sampler.sums.reweighted
             if pair == contents.pairs[-1] or sum(map(_values_in, kept.values())) > KEPT_VALUES:
                 kept.clear()
         return cards[pair]
 
-    def verdicts(pair: tuple[str, str]) -> pa.Table:
-        return _with(typed_table(card(pair).rows, CARD), first=pair[0], second=pair[1])
+    def verdicts(pair: tuple[str, str], detail: Detail) -> pa.Table:
+        return _with(typed_table(card(pair, detail).rows, CARD), first=pair[0], second=pair[1])
 
-    def sources(pair: tuple[str, str]) -> pa.Table:
-        rows = change_sources(card(pair), "latitude")
+    def sources(pair: tuple[str, str], detail: Detail) -> pa.Table:
+        rows = change_sources(card(pair, detail), "latitude")
         return _with(typed_table(rows, SOURCES), first=pair[0], second=pair[1])
 
+    def of_pairs(
+        table: Callable[[tuple[str, str], Detail], pa.Table], columns: Sequence[Any], detail: Detail
+    ) -> pa.Table:
+        tables = (table(pair, detail) for pair in contents.pairs)
+        return _stacked(tables, columns, "first", "second")
+
     return {
-        "ranking": lambda: _stacked(map(board, _families(contents)), BOARD, "family"),
-        "verdicts": lambda: _stacked(map(verdicts, contents.pairs), CARD, "first", "second"),
-        "sources_of_change": lambda: _stacked(
-            map(sources, contents.pairs), SOURCES, "first", "second"
-        ),
+        "ranking": lambda _: _stacked(map(board, _families(contents)), BOARD, "family"),
+        "verdicts": partial(of_pairs, verdicts, CARD),
+        "sources_of_change": partial(of_pairs, sources, SOURCES),
     }
 
 

@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from strandline.common.errors import StrandlineError
 from strandline.common.schema import TABLES
+from strandline.reports.detail import Detail
 from strandline.reports.figure import Figure
 from strandline.reports.scope import Scope
 from strandline.warehouse.regions.region_sets import WHOLE
@@ -41,7 +42,7 @@ class QueryRunner:
         self,
         warehouse: Warehouse,
         figures: Iterable[Figure],
-        computed: Mapping[str, Callable[[], pa.Table]],
+        computed: Mapping[str, Callable[[Detail], pa.Table]],
     ) -> None:
         named = {name for figure in figures for name in _names(whole_query(figure, {}))}
         self._warehouse, self._computed = warehouse, computed
@@ -79,23 +80,22 @@ class QueryRunner:
     def start_tests(self, figures: Iterable[Figure], scope: Scope) -> None:
         """Compute the relations that these figures will need, while other queries run."""
         for figure in figures:
-            if not _names(whole_query(figure, {})) & scope.left_out():
-                self._tests_for(figure)
+            if (names := _names(whole_query(figure, {}))) & scope.left_out():
+                continue
+            for name, compute in self._computed.items():
+                if name in names and name not in self._tested:
+                    self._tested[name] = self._tester.submit(compute, scope.detail)
 
     def computed_for(self, figure: Figure) -> dict[str, pa.Table]:
-        return {name: test.result() for name, test in self._tests_for(figure).items()}
-
-    def _tests_for(self, figure: Figure) -> dict[str, Future[pa.Table]]:
-        names = [name for name in self._computed if name in _names(whole_query(figure, {}))]
-        for name in names:
-            if name not in self._tested:
-                self._tested[name] = self._tester.submit(self._computed[name])
-        return {name: self._tested[name] for name in names}
+        """Of a figure whose tests were started."""
+        names = _names(whole_query(figure, {}))
+        return {name: self._tested[name].result() for name in self._computed if name in names}
 
     def rows(self, figure: Figure, scope: Scope) -> Iterator[pa.Table]:
         """In parts, of which none is empty. Read them all before the next query."""
         if _names(whole_query(figure, {})) & scope.left_out():
             return  # DuckDB would compute it all, and then keep none
+        self.start_tests([figure], scope)
         for name, table in self.computed_for(figure).items():
             self._connection.register(name, table)
         try:

@@ -130,7 +130,10 @@ class Page:
             )
         notes = list(scope.detail.cuts) if variable else []
         if not (variable or scope.detail.with_sources):
-            notes.append("only a report with --compare says what carries a change")
+            notes.append(
+                "only `strandline report --compare A B` says what carries a change, and tests "
+                "the correlation, KGE and overall score"
+            )
         if cut := [n for n in by_name if len(packed.get(n, ())) < len(offered.get(n, ()))]:
             titles = ", ".join(f"“{by_name[name].title}”" for name in cut)
             notes.append(f"some selections of {titles} are left out")

@@ -24,7 +24,8 @@ class Blobs:
         self.by_id: dict[str, str] = {}
         self.size = 0
         self._of_list: dict[int, tuple[list[Any], str]] = {}
-        self._waiting: list[tuple[pa.Table, dict[str, Any]]] = []
+        self._waiting: dict[pa.Schema, list[tuple[pa.Table, dict[str, Any]]]] = {}
+        self._waiting_rows = 0
         self._last_pixels: tuple[NDArray[np.int32] | None, str] = None, ""
 
     def add(self, value: Any) -> str:
@@ -46,20 +47,22 @@ class Blobs:
             if id(data) not in self._of_list:  # many maps share one coastline
                 self._of_list[id(data)] = data, self.add(data)
             return self._of_list[id(data)][1]
-        if self._waiting and self._waiting[0][0].schema != data.schema:
-            self.flush()
-        start = self._waiting[-1][1]["end"] if self._waiting else 0
+        alike = self._waiting.setdefault(data.schema, [])
+        start = alike[-1][1]["end"] if alike else 0
         packed = {"start": start, "end": start + len(data)}
-        self._waiting.append((data, packed))
-        if packed["end"] >= ROWS_TOGETHER:
+        alike.append((data, packed))
+        self._waiting_rows += len(data)
+        if self._waiting_rows >= ROWS_TOGETHER:
             self.flush()
         return packed
 
     def flush(self) -> None:
         """Store the tables that wait, and name their blob in what `pack` gave for them."""
-        waiting, self._waiting = self._waiting, []
-        if not waiting:
-            return
+        while self._waiting:
+            self._add_together(self._waiting.popitem()[1])
+        self._waiting_rows = 0
+
+    def _add_together(self, waiting: list[tuple[pa.Table, dict[str, Any]]]) -> None:
         rows = pa.concat_tables(table for table, _ in waiting).combine_chunks()
         lengths = np.array([len(table) for table, _ in waiting if len(table)], int)
         columns = []

@@ -84,6 +84,7 @@ def compare(
     rescore: Rescore | None = None,
     find_stale: FindStale = lambda _: {},
     sums: StoredSums | None = None,
+    defaults: Sequence[str] = DEFAULT_METRICS,
 ) -> Scorecard:
     """With the defaults, from stored sums alone.
 
@@ -93,7 +94,7 @@ def compare(
     a, b = stored.label(a), stored.label(b)
     if a == b:
         raise StrandlineError(f"Both names stand for {a}. Give each a version, as NAME@VERSION.")
-    chosen = metrics_named(metrics or DEFAULT_METRICS)
+    chosen = metrics_named(metrics or defaults)
     runs = (selection or Selection()).of(stored.runs([a, b]))
     sums = sums or StoredSums(warehouse, with_errors(chosen))
     sampler = SampleFinder(stored, sums, rescore, find_stale(runs))

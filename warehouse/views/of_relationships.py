@@ -31,13 +31,25 @@ def _places(by_region: bool) -> str:
         JOIN ({in_regions("spots", "spots", "place")}) USING (place)"""
 
 
+def _with_ranges(by_region: bool) -> str:
+    """A window sorts every place. A join reads them twice, which is less work without regions."""
+    places, over = _places(by_region), "OVER whole" if by_region else ""
+    ranges = f"""min(reference_driver) {over} AS low, max(reference_driver) {over} AS high,
+        count(*) {over} AS places"""
+    if by_region:
+        return f"SELECT *, {ranges} FROM ({places}) WINDOW whole AS (PARTITION BY {RELATION})"
+    keys = ["run_id", "layer", "driver", "driver_reference"]
+    return f"""
+        SELECT own.*, low, high, places FROM ({places}) own
+        JOIN (SELECT {", ".join(keys)}, {ranges} FROM ({places}) GROUP BY ALL) ranges
+            ON {same(keys, "own", "ranges")}"""
+
+
 def curves(by_region: bool = True) -> str:
     """Each side is binned by its own driver, in equal bins over the reference driver's range."""
     return f"""
         WITH ranged AS (
-            SELECT *, min(reference_driver) OVER whole AS low, count(*) OVER whole AS places,
-                (max(reference_driver) OVER whole - low) / {BINS} AS bin_width
-            FROM ({_places(by_region)}) WINDOW whole AS (PARTITION BY {RELATION})
+            SELECT *, (high - low) / {BINS} AS bin_width FROM ({_with_ranges(by_region)})
         ), sides AS (
             SELECT {RELATION}, low, bin_width, places, unnest([true, false]) AS is_model,
                 unnest([model_driver, reference_driver]) AS x,
@@ -71,6 +83,15 @@ def _with_key(query: str) -> str:
 
 
 _REGION = {"region_set": "The set of regions, or global", "region": "The region's name"}
+_CURVE = {
+    **_REGION,
+    "bin": "The bin, from 1. A driver beyond the reference's range is in an end bin",
+    "driver_value": "The middle of the bin",
+    "model_value": "The model's mean; NULL if the bin has under 0.3% of the places",
+    "reference_value": "The same for the reference",
+    "model_places": "Places whose driver in the model lies in this bin",
+    "reference_places": "The same for the reference",
+}
 VIEWS = (
     View(
         "relationships",
@@ -86,14 +107,12 @@ VIEWS = (
         "relationship_curves",
         f"The variable's mean over the places in each of {BINS} bins of the driver's time mean",
         lambda: _with_key(curves()),
-        {
-            **_REGION,
-            "bin": "The bin, from 1. A driver beyond the reference's range is in an end bin",
-            "driver_value": "The middle of the bin",
-            "model_value": "The model's mean; NULL if the bin has under 0.3% of the places",
-            "reference_value": "The same for the reference",
-            "model_places": "Places whose driver in the model lies in this bin",
-            "reference_places": "The same for the reference",
-        },
+        _CURVE,
+    ),
+    View(
+        "global_relationship_curves",
+        "As relationship_curves, for the whole domain alone, which is much quicker",
+        lambda: _with_key(curves(by_region=False)),
+        _CURVE,
     ),
 )
