@@ -33,7 +33,7 @@ from strandline.evaluator.plan import Plan
 from strandline.evaluator.transforms.chunk_cache import ChunkCache
 
 _CACHE_SHARE = 0.25  # of the memory budget, for all threads
-_FEWEST_JUDGED = 10  # values
+_FEWEST_JUDGED = 10  # moving observations, of which a block may hold a single odd one
 _DEPTH = {"standard_name": "depth", "units": "m", "positive": "down"}
 _START = {"standard_name": "forecast_reference_time"}
 _LEAD = {"long_name": "Forecast day"}
@@ -91,9 +91,10 @@ def _stacked(pairs: Pairs) -> Floats:
 
 def _require_possible(matcher: Matcher, pairs: Pairs) -> None:
     """Stop as a run would. A block is only part of a run, so all its values must be impossible."""
+    fewest = _FEWEST_JUDGED if pairs.observations else 1
     for side, values in ((matcher.reference, pairs.reference), (matcher.model, pairs.model)):
         limits = side.variable.plausible
-        if limits and matcher.has_own_values and values.size >= _FEWEST_JUDGED:
+        if limits and matcher.has_own_values and values.size >= fewest:
             lowest, highest = (float(end.reduce(values, axis=None)) for end in (np.fmin, np.fmax))
             if highest < limits[0] or lowest > limits[1]:
                 check_plausible(side, lowest, highest, None)
