@@ -8,6 +8,7 @@ from strandline.cli import main
 
 NOT_IN_THE_DEMO = {
     "daily_cycle", "station_daily_cycle", "flow_duration", "statistic", "section", "findings",
+    "rollup", "relationship", "parameter_effects",
 }  # fmt: skip
 
 
