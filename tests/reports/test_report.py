@@ -22,8 +22,8 @@ def index_of(report):
 
 
 def test_the_demo_ends_with_the_path_of_its_report(demo_run):
-    folder, result = demo_run
-    assert result.stdout.splitlines()[-1] == str(folder / "report.html")
+    folder, printed = demo_run
+    assert printed.splitlines()[-1] == str(folder / "report.html")
     assert index_of(folder / "report.html")["notes"] == []
 
 
