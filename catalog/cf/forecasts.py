@@ -102,7 +102,9 @@ def find_forecast(
     ):
         clock, series = times.find(variable, sizes)
         return clock, [replace(series[0], issued=int(starts[0]))]
-    if lead_dim in start.dims or (lead is None and lead_dim is None):
+    if lead_dim in start.dims and valid in (None, start) and not np.ptp(starts):
+        starts, picks = starts[:1], [{}]  # one start, repeated for each lead
+    elif lead_dim in start.dims or (lead is None and lead_dim is None):
         return None  # one run of valid times, with the start of each as a label
     clock = replace(times.clock(variable, start), dim=lead_dim)
     count = sizes[lead_dim] if lead_dim else 1

@@ -138,7 +138,8 @@ class PlaceFinder:
         values = (read_bounds if bounds else read_floats)(self.raw, position, dims)
         if values is None:
             return None
-        values = in_degrees(position, np.where(np.abs(values) < 1e10, values, np.nan))
+        is_fill = ~(np.abs(values) < 1e10) | np.isin(values, (-999, -9999))
+        values = in_degrees(position, np.where(is_fill, np.nan, values))
         if not bounds and is_axis(position, "latitude") and (np.abs(values) > 90.001).any():
             raise StrandlineError(
                 f"its {position.name} has values beyond 90 degrees. "

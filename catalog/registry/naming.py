@@ -38,6 +38,12 @@ _OVER_DEPTH = re.compile(
 )
 _AT_A_DEPTH = ("eastward_velocity", "northward_velocity", "temperature", "salinity")
 _ONE_WAY = re.compile(r"\b((down|up)(ward|welling)|incoming) (short|long) ?wave")
+# Stations record the state of their own equipment, under the names of the weather.
+_OF_EQUIPMENT = re.compile(
+    r"\b((data ?)?logger (enclosure|panel|box|housing)|enclosure|battery|cabinet|heater"
+    r"|(instrument|sensor|radiometer) (body|case|dome|housing)"
+    r"|internal (air )?(temperature|pressure|(relative )?humidity))\b"
+)
 _PART_OF_DAY = re.compile(r"\b(noon|midday|daylight|(day|night) ?time)\b")
 
 
@@ -146,6 +152,8 @@ def _is_titled_otherwise(definition: Definition, long_name: str, extreme: str) -
     if definition.id.startswith("net_") and _ONE_WAY.search(title) and "net" not in title.split():
         return True
     if definition.id in _AT_A_DEPTH and _OVER_DEPTH.search(title):
+        return True
+    if _OF_EQUIPMENT.search(title):
         return True
     # The weather at noon is not the day's. A gauge of rain may well be emptied then.
     is_daily = definition.category == "forcing" or definition.id == "surface_temperature"

@@ -46,6 +46,8 @@ def recognise(table: Table) -> Network:
         return _tower(table, names)
     if any(squeezed(line).startswith("grdcno") for line in table.preamble):
         return _grdc(table)
+    if "MEAN" in names and any(squeezed(line).startswith("gsimno") for line in table.preamble):
+        return _gsim(table)
     if {"AGENCY_CD", "SITE_NO"} <= names:
         return _usgs(table)
     if "CAMELS_CODE" in names:
@@ -195,3 +197,16 @@ def _grdc(table: Table) -> Network:
             as_flag(table, flag, "discharge", lambda code: BAD if code == "99" else GOOD)
         )
     return Network({"source": "GRDC"}, station)
+
+
+def _gsim(table: Table) -> Network:
+    """Indices of daily flow in m3/s, of which the mean is read. A note is `key : value : unit`."""
+    rows = (line.split(":") for line in table.preamble)
+    notes = {squeezed(row[0]): row[1].strip() for row in rows if len(row) > 1}
+    station: dict[str, Any] = {"id": notes["gsimno"]}
+    for key, name in (("latitude", "lat"), ("longitude", "lon"), ("area", "drainage_area")):
+        if (number := readings(notes.get(key, "")).get("point")) is not None:
+            station[name] = number
+    mean = next(column for column in table.columns if column.name.upper() == "MEAN")
+    table.columns = [table.columns[0], _as_discharge(mean, "m3 s-1")]
+    return Network({"source": "GSIM"}, station)

@@ -124,3 +124,31 @@ def test_ravens_stamp_ends_its_step_even_if_the_date_is_named(workspace, tmp_pat
         workspace, tmp_path / "run.csv", "streamflow", settings={"time_column": "date"}
     )
     assert intervals(field)[1] == ("2002-10-01", "2002-10-02")
+
+
+def test_gsims_monthly_indices(workspace, tmp_path):
+    (tmp_path / "XX_1.mon").write_text(
+        "# gsim.no : XX_1 : [-]\n# latitude : -0.5 : [deg]\n# longitude : 60.5 : [deg]\n"
+        '# area :  : [km2]\n"date",\t"MEAN",\t"SD"\n'
+        "1977-01-31,\t5.5,\t1\n1977-02-28,\t7,\tNA\n1977-03-31,\t9,\t2\n"
+    )
+    field = field_of(workspace, tmp_path / "XX_1.mon", role="reference")
+    assert series(field) == [5.5, 7, 9]
+    assert intervals(field)[1] == ("1977-02-01", "1977-03-01")
+
+
+def test_the_humidity_inside_a_logger_is_not_the_weather(workspace):
+    data = maps(rh={"units": "%", "long_name": "Average logger enclosure relative humidity"})
+    with pytest.raises(StrandlineError, match="not taken as relative_humidity"):
+        field_of(workspace, data, role="reference")
+
+
+def test_one_start_that_is_repeated_for_each_lead(workspace):
+    data = maps(tas={"units": "K"}).drop_vars("time")
+    data["tas"].values = np.full(data["tas"].shape, 280.0)
+    start = {"standard_name": "forecast_reference_time", "units": "days since 2001-01-01"}
+    lead = {"standard_name": "forecast_period", "units": "hours", "bounds": "spans"}
+    data = data.assign_coords(reftime=("time", [2, 2], start), leadtime=("time", [12, 36], lead))
+    data["spans"] = ("time", "edge"), [[0, 24], [24, 48]]
+    data["tas"].attrs["cell_methods"] = "leadtime: mean"
+    assert intervals(field_of(workspace, data))[1] == ("2001-01-04", "2001-01-05")

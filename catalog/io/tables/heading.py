@@ -39,6 +39,7 @@ class Heading(NamedTuple):
 def cells_of(line: str, separator: str) -> list[str]:
     """Line by line, so that a stray quote in a title does not swallow the header."""
     line = " ".join(line.split()) if separator == WHITESPACE else line
+    line = line.replace(',\t"', ',"') if separator == "," else line  # GSIM's headings
     try:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     except csv.Error:  # a cell of over 131,072 characters
