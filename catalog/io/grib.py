@@ -22,6 +22,7 @@ from strandline.catalog.io.grib_messages import (
     grid_shape,
     is_monthly_mean,
     values_of,
+    wmo_water,
 )
 from strandline.catalog.io.raw import STATED_RESET, Index, RawVariable
 from strandline.common.errors import StrandlineError
@@ -181,7 +182,9 @@ def _precedence(quantity: GribQuantity) -> tuple[bool, ...]:
 
 def _attributes(quantity: GribQuantity, keys: Any) -> dict[str, Any]:
     standard_name, title, unit = keys["cfName"].replace("unknown", ""), keys["name"], keys["units"]
-    if title == "unknown":  # to ecCodes, for this centre. WMO's own table may still have it
+    if water := wmo_water(keys):
+        standard_name, title, unit = "", water[1], "kg m-2"
+    elif title == "unknown":  # to ecCodes, for this centre. WMO's own table may still have it
         title, unit = (keys.get(key, "") for key in ("parameterName:str", "parameterUnits:str"))
     if quantity.name == "t" and quantity.level_type != "heightAboveGround":
         # ecCodes calls it the air's at any level.

@@ -14,6 +14,15 @@ _DEPTHS = {"depthBelowLandLayer", "depthBelowLand", "depthBelowSea"}
 _HIGHEST_SCREEN = 10  # metres
 _HOURLY_REANALYSES = {"ea", "l5"}  # ECMWF's classes for ERA5 and ERA5-Land
 
+# By their numbers in WMO's table for GRIB 1: amounts of water in kg m-2, to which ecCodes gives
+# the meaning or the unit of one of ECMWF's own parameters, such as metres.
+_WMO_WATER = {
+    57: ("e", "Evaporation"),
+    65: ("sdwe", "Water equivalent of accumulated snow depth"),
+    86: ("ssw", "Soil moisture content"),
+    90: ("ro", "Runoff"),
+}
+
 
 class GribQuantity(NamedTuple):
     """What the messages of one variable share."""
@@ -48,7 +57,9 @@ class Message(NamedTuple):
 def describe(place: Any, keys: Any) -> tuple[GribQuantity, Message]:
     """From one of cfgrib's messages."""
     name, level_type, step_type = keys["cfVarName"], keys["typeOfLevel"], keys["stepType"]
-    if name in ("unknown", "~"):
+    if water := wmo_water(keys):
+        name = water[0]
+    elif name in ("unknown", "~"):
         numbers = "discipline", "parameterCategory", "parameterNumber", "indicatorOfParameter"
         name = "_".join(["parameter", *(str(n) for k in numbers if (n := _number(keys, k)) >= 0)])
     elif name in ("u", "v", "u10", "v10") and _is_along_grid(keys):
@@ -74,6 +85,12 @@ def describe(place: Any, keys: Any) -> tuple[GribQuantity, Message]:
     member = _number(keys, "number")
     level = _level(keys) if quantity.is_depth else (keys.get("level:float", 0.0),) * 2
     return quantity, Message(place, start, begins, ends, member if member >= 0 else None, level)
+
+
+def wmo_water(keys: Any) -> tuple[str, str] | None:
+    """The name and the title of an amount in kg m-2 that ecCodes mislabels."""
+    is_wmo = keys["edition"] == 1 and _number(keys, "table2Version") <= 3
+    return _WMO_WATER.get(_number(keys, "indicatorOfParameter")) if is_wmo else None
 
 
 def is_monthly_mean(keys: Any) -> bool:

@@ -107,3 +107,11 @@ def test_a_monthly_mean_of_a_reanalysis_is_no_forecast(workspace, tmp_path):
     mean = message(280, "regular_ll_sfc_grib1", **monthly, timeRangeIndicator=113, P1=24, P2=24)
     field = field_of(workspace, written(tmp_path, [mean]), "air_temperature")
     assert (field.is_forecast, intervals(field)) == (False, [("2024-01-01", "2024-02-01")])
+
+
+def test_water_in_wmos_table_for_grib_1_is_not_in_metres(workspace, tmp_path):
+    wmo = {"sample": "regular_ll_sfc_grib1", **NCEP, "table2Version": 2}
+    runoff = message(2, **wmo, indicatorOfParameter=90, timeRangeIndicator=4, P1=0, P2=6)
+    path = written(tmp_path, [runoff, message(30, **wmo, indicatorOfParameter=65)])
+    assert series(field_of(workspace, path, "runoff")) == pytest.approx([8])
+    assert series(field_of(workspace, path, "snow_water_equivalent")) == [30]

@@ -221,7 +221,8 @@ def _why_not(cell: str) -> str:
         return "the row has values but no time. Give it one, or remove it."
     if looks_like_date(cell) and not re.search(r"\d{4}", cell):
         return (
-            f"the year of {cell!r} has two digits. Say how to read it: --set date_format=%d/%m/%y."
+            f"the year of {cell!r} has two digits. Say how to read it: --set date_format=%d/%m/%y, "
+            "or %m/%d/%y if the month is first."
         )
     if re.fullmatch(r"\d{5}([.,]\d+)?", cell):
         return f"{cell!r} is not a date. For a spreadsheet's day numbers: --set date_format=excel."

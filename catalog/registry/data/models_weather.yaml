@@ -151,6 +151,7 @@ profiles:
     recognise:
       attributes: {GRIB_centre: kwbc}
     checked: Files of GFS, under the names of ecCodes 2.50
+    wrong_attributes: {sde: {standard_name: lwe_thickness_of_surface_snow_amount}}
     variables:
       precipitation: [tp, prate]
       # These are positive upward, where ECMWF's of the same names are positive downward.
