@@ -10,6 +10,7 @@ from strandline.config.relations import Relation
 from strandline.evaluator.matching.alignment import Side
 from strandline.evaluator.matching.beside import aligned_beside
 from strandline.evaluator.matching.fixed_places import FixedPlaces
+from strandline.evaluator.matching.tide_gauges import loses_its_mean
 from strandline.evaluator.matching.time.streams import choose_streams
 from strandline.evaluator.variables import can_give
 
@@ -23,8 +24,11 @@ def add_drivers(matcher: FixedPlaces, request: Request, inputs: Inputs) -> None:
     for relation in map(Relation.parse, dict.fromkeys(inputs.options.relates)):
         if relation.variable != request.variable or matcher.is_forecast or request.sample:
             continue
-        if matcher.reference.variable.aggregation == "anomaly":
-            raise StrandlineError(f"{request.variable} is an anomaly, so it has no mean to relate.")
+        is_centred = loses_its_mean(request.variable, matcher.kind, inputs.options)
+        if is_centred or matcher.reference.variable.aggregation == "anomaly":
+            raise StrandlineError(
+                f"{request.variable} is scored as an anomaly, so it has no mean to relate."
+            )
         source = request.statics.get(relation.use, request.reference)
         if request.model.entry.role == "baseline":
             continue

@@ -44,6 +44,17 @@ def test_a_relationship_sorts_each_side_by_its_own_driver(workspace, tmp_path, m
     assert '"relationship"' in (tmp_path / "brief.html").read_text("utf-8")
 
 
+def test_a_sea_level_that_loses_its_mean_has_no_relationship(workspace):
+    values = np.random.default_rng(0).random((24, 3, 2))
+    for name, role in (("m", "model"), ("r", "reference")):
+        add(workspace, name, maps(zos=("m", values), tos=("degC", 10 + values)), role)
+    with pytest.raises(StrandlineError, match="no mean to relate"):
+        workspace.evaluate(
+            "m", variables="sea_surface_height", conventions={"datum": "mean"},
+            relates="sea_surface_height=sea_surface_temperature",
+        )  # fmt: skip
+
+
 def test_ratios_are_of_means_where_their_terms_are_apart(workspace):
     down, up = RANDOM.uniform([[[[100]]], [[[5]]]], [[[[300]]], [[[60]]]], (2, 24, 3, 2))
     add(workspace, "m", maps(rsds=("W m-2", down), rsus=("W m-2", up)), "model")
