@@ -11,7 +11,9 @@ from strandline.catalog.records import Block
 from strandline.catalog.registry.recipe import Recipe
 
 _TILE = re.compile(r"n?_?(tile|pft|patch|veg|type)s?(_?class)?")
-_ACROSS = re.compile(r"south_north|west_east|north_south|east_west|n?_?([xyij]|lat|lon|cells|col)")
+_ACROSS = re.compile(
+    r"south_north|west_east|north_south|east_west|n?_?([xyij]|lat|lon|cells|col)|nod2|nodes?|elem"
+)
 _FRACTION = re.compile(r"((tile|pft|patch|veg|landcover)_?)?(frac(tion)?s?|wt|weights?)|cv")
 
 

@@ -10,6 +10,7 @@ from strandline.catalog.cf.sample_depths import may_be_pressure
 from strandline.catalog.fields.fill_checks import refuse_fill
 from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io.raw import RawFile
+from strandline.catalog.observations.ascents import without_weather_aloft
 from strandline.catalog.observations.moorings import MOORED
 from strandline.catalog.observations.points import Points
 from strandline.catalog.observations.recognition import (
@@ -63,6 +64,7 @@ def describe(raw: RawFile, registry: Registry, options: IngestOptions) -> Observ
     )  # fmt: skip
     matches = without_doubtful(matches, points.raw.variables, registry)
     matches = without_unturned(matches, points.raw)
+    matches = without_weather_aloft(matches, points.raw, registry, options.variables)
     recipes = with_kinds(matches.recipes, points.measured, options.settings)
     if any(map(registry.has_depth, recipes)):
         _check_no_unread_pressure(points)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import xarray as xr
 
 from strandline import StrandlineError
 from support.files import WATTS, everywhere, field_of, intervals, on_grid, save, series, values
@@ -152,3 +153,31 @@ def test_one_start_that_is_repeated_for_each_lead(workspace):
     data["spans"] = ("time", "edge"), [[0, 24], [24, 48]]
     data["tas"].attrs["cell_methods"] = "leadtime: mean"
     assert intervals(field_of(workspace, data))[1] == ("2001-01-04", "2001-01-05")
+
+
+@pytest.mark.parametrize(("top", "is_aloft"), [(9000, True), (30, False)])
+def test_a_balloon_does_not_measure_the_weather_at_the_surface(workspace, tmp_path, top, is_aloft):
+    columns = {
+        "lat": ([10, 10.1, 10.2], "latitude", "degrees_north"),
+        "lon": ([20, 20.1, 20.2], "longitude", "degrees_east"),
+        "alt": ([10, 20, top], "altitude", "m"),
+        "tdry": ([20, 19, -30], "air_temperature", "degC"),
+    }
+    xr.Dataset(
+        {
+            name: ("time", np.array(numbers, float), {"standard_name": standard, "units": unit})
+            for name, (numbers, standard, unit) in columns.items()
+        },
+        {"time": DAYS[0] + np.arange(3) * 600},
+    ).to_netcdf(path := tmp_path / "track.nc")
+    if is_aloft:
+        with pytest.raises(StrandlineError, match="alt reaches 9000 m"):
+            workspace.ingest("track", path, role="reference")
+    named = {"air_temperature": "tdry"} if is_aloft else {}
+    workspace.ingest("track", path, role="reference", variables=named)
+
+
+def test_a_mesh_with_no_positions_asks_for_them(workspace):
+    sst = ("time", "nod2"), np.ones((2, 3)), {"units": "degC"}
+    with pytest.raises(StrandlineError, match="--coordinates"):
+        field_of(workspace, xr.Dataset({"sst": sst}, {"time": DAYS}))
