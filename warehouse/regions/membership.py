@@ -83,8 +83,12 @@ def in_regions(places: str, points: str, key: str) -> str:
 
     `points` has the columns `key`, station and attributes.
     """
+    # Runs share their places. DuckDB computes a lateral query once for each distinct one,
+    # and only for those that the user's filter leaves.
+    spot = "(SELECT 0 AS spot, p.lat AS lat, p.lon AS lon, p.height AS height, p.width AS width)"
+    found = f"SELECT {key}, region_set, code FROM {places} p, LATERAL ({in_shapes(spot, 'spot')})"
     codes = f"""
-        FROM ({in_shapes(places, key)}) ANTI JOIN own USING ({key}, region_set)
+        FROM ({found}) ANTI JOIN own USING ({key}, region_set)
         UNION ALL FROM own"""
     return f"""
         WITH own AS NOT MATERIALIZED (
