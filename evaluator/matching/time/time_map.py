@@ -251,11 +251,14 @@ def _every_year(axis: TimeAxis, steps: Steps, period: Ints) -> tuple[Ints, Ints,
     return row, low, high, np.bincount(row, shares, len(steps)) * len(steps) / 12
 
 
-@kernel
 def count_below(ascending: Ints, keys: Ints) -> Ints:
     """As `np.searchsorted`, but walking on from the last key, which is faster for keys in order."""
+    return _walk(ascending, keys, int(np.searchsorted(ascending, keys[0])) if keys.size else 0)
+
+
+@kernel
+def _walk(ascending: Ints, keys: Ints, at: int) -> Ints:
     counts = np.empty(keys.size, np.int64)
-    at = np.searchsorted(ascending, keys[0]) if keys.size else 0
     for i in range(keys.size):
         while at < ascending.size and ascending[at] < keys[i]:
             at += 1
