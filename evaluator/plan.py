@@ -97,6 +97,7 @@ def make_plan(request: Request, inputs: Inputs) -> Plan:
         "unit": variable.unit,
         "title": variable.title,
         "mass_of": variable.mass_of,
+        "per_area_of": variable.per_area_of or None,
         "kind": "observations" if isinstance(reference, Observations) else "grid",
         "is_forecast": request.model.kind == "forecast",
         "details": {},

@@ -102,6 +102,7 @@ TABLES = declare(
         column("tags", TEXTS_BY_KEY, "The model's tags, given at ingest"),
         column("title", VARCHAR, "The variable's name in words"),
         column("mass_of", VARCHAR, "What a mass in its unit is of: C, N or water; else ''"),
+        column("per_area_of", VARCHAR, "The part of a cell that values refer to; NULL for all"),
         column("ingested_at", TIMESTAMP, "When the model version was first ingested, UTC"),
         column("options", VARCHAR, "The options that differ from their defaults, as JSON"),
         column("label", VARCHAR, "The name that --label gave to the options"),

@@ -112,11 +112,13 @@ def test_each_unit_has_its_total_or_none(workspace):
         ("irrigation", "m yr-1"): (None, None),
         ("nee", "umol m-2 s-1"): (None, None),
         ("npp", "mmol m-2 day-1"): (None, None),
+        ("roof_latent_heat", "W m-2"): (None, None),
         ("lai", "1"): (None, None),
         ("air_temperature", "K"): (None, None),
     }
     for variable, unit in expected:
         header = {"variable": variable, "unit": unit, "mass_of": Registry().mass_of(variable)}
+        header["per_area_of"] = "the roofs" if variable.startswith("roof") else None
         run = make_run("m", FLAT, FLAT, area=[1e12, 3e12], **header)
         workspace._warehouse.commit(run)
     for row in rows_of(workspace, "FROM budgets"):

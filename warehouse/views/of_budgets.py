@@ -16,12 +16,14 @@ def budgets() -> str:
         f"{weighted_mean(f'{side}_mean', 'coalesce(area, 1)')} AS {side}_mean"
         for side in ("model", "reference")
     )
-    means = of_latest("points", f"mass_of, layer, lead_day, sum(area) AS m2, {sums}", "n > 0")
+    columns = f"mass_of, per_area_of, layer, lead_day, sum(area) AS m2, {sums}"
+    means = of_latest("points", columns, "n > 0")
     return f"""
         WITH parsed AS (
             SELECT *, regexp_extract(
                 regexp_replace(unit, '^mm', 'kg m-2'), '{AMOUNT}', ['mass', 'element', 'per']
             ) AS amount, CASE
+                WHEN per_area_of IS NOT NULL THEN NULL
                 WHEN unit = 'W m-2' THEN 'TW'
                 WHEN unit = '1' AND regexp_matches(variable, '{COVER}') THEN 'km2'
                 WHEN amount['mass'] = '' THEN NULL

@@ -10,6 +10,7 @@ variables:
     title: Urban latent heat
     category: urban
     unit: W m-2
+    per_area_of: the town
     range: [-900, 2000]
     positive: up
     mass_of: water
@@ -19,6 +20,7 @@ variables:
     title: Urban sensible heat
     category: urban
     unit: W m-2
+    per_area_of: the town
     range: [-900, 2000]
     positive: up
     openbench: [Sensible_Heat_From_Urban]
@@ -26,6 +28,7 @@ variables:
     title: Roof latent heat
     category: urban
     unit: W m-2
+    per_area_of: the roofs
     range: [-900, 2000]
     positive: up
     mass_of: water
@@ -35,6 +38,7 @@ variables:
     title: Roof sensible heat
     category: urban
     unit: W m-2
+    per_area_of: the roofs
     range: [-900, 2000]
     positive: up
     openbench: [Sensible_Heat_From_Urban_Roof]
