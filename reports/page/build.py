@@ -29,6 +29,7 @@ from strandline.reports.view import View
 from strandline.reports.wording import CATEGORIES, in_words, runs_in_words, sample_in_words
 
 DATA_BYTES = 44_000_000  # at --detail 1; with Vega and the queries, the page stays under 50 MB
+FEW_ROWS = 5000  # of a figure for one variable, which then takes a small part of one map's bytes
 SCRIPTS = (
     "data",
     "state",
@@ -105,18 +106,19 @@ class Page:
     def _keep(
         self, variable: str | None, scope: Scope, offered: Mapping[str, Sequence[SelectedRows]]
     ) -> None:
-        """Pack each figure's first selections before any figure's later ones, while they fit."""
+        """Pack what fits: small figures, then each other's first selections before later ones."""
         free = DATA_BYTES * self._budget.factor - self._blobs.size
         size_limit = self._blobs.size + free / self._shares_left
         self._shares_left -= 1
         by_name = {figure.name: figure for figure in self._figures}
+        is_large = {name: _is_large(found) for name, found in offered.items()}
         queue = sorted(
-            (rank, name, position)
+            (is_large[name], rank, name, position)
             for name, found in offered.items()
             for position, rank in enumerate(_ranks(found))
         )
         packed: dict[str, dict[int, Any]] = defaultdict(dict)
-        for _, name, position in queue:
+        for *_, name, position in queue:
             if self._blobs.size < size_limit:
                 packed[name][position] = self._pack(by_name[name], offered[name][position])
         self._blobs.flush()
@@ -245,6 +247,11 @@ def _sample(runs: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
         "findings": list(dict.fromkeys(text for run in runs for text in run["findings"])),
         "text": sample_in_words(runs),
     }
+
+
+def _is_large(found: Sequence[SelectedRows]) -> bool:
+    parts = [part for selection in found for part in selection.parts]
+    return any(isinstance(part, pa.Buffer) for part in parts) or sum(map(len, parts)) > FEW_ROWS
 
 
 def _ranks(found: Sequence[SelectedRows]) -> list[int]:
