@@ -115,12 +115,15 @@ def test_a_phone_needs_no_sideways_scrolling(browser, demo):
     assert table.evaluate("panel => panel.scrollWidth <= panel.clientWidth")
 
 
-def test_a_comparison_opens_on_the_scorecard(browser, demo, tmp_path):
+def test_a_comparison_opens_on_the_scorecard(browser, demo, tmp_path, monkeypatch):
     report = demo.report(tmp_path / "a b [ü].html", compare=("alder@2", "alder@1"), variables="gpp")
     page = Reader(browser, report).open()
     assert drawn_figures(page) == {"scorecard", "change_sources", "difference_map"}
     assert "alder@2 against alder@1" in page.inner_text("#selectors")
     assert "better" in page.text_content("#figure-scorecard svg")
+    assert str(demo.path.parent) not in report.read_text(encoding="utf-8")
+    assert "in the folder that holds the workspace" in page.text_content("#figure-scorecard")
+    monkeypatch.chdir(demo.path.parent)
     _, *words, _ = shlex.split(page.text_content("#figure-scorecard .command"))
     CliRunner().invoke(main, [*words, str(tmp_path / "card.csv")])
     assert pd.read_csv(tmp_path / "card.csv").variable.tolist() == ["gpp", "gpp"]
