@@ -151,6 +151,8 @@ def snap_bounds(start: Ints, end: Ints, step: StepLength, calendar: str) -> tupl
     last = _period_start(middle, step.months, calendar, later=1)
     slack = (2 if step.months == 1 else 31) * DAY
     fits = (np.abs(start - first) <= slack) & (np.abs(end - last) <= slack)
+    # A whole year from December, as the Met Office's are, is not the calendar's.
+    fits &= np.minimum(np.abs(start - first), np.abs(end - last)) < 28 * DAY
     inside = (start >= first) & (end <= last)
     if not (fits | inside).all():  # water years, or steps of 30 days that drift
         return start, end

@@ -181,3 +181,11 @@ def test_a_mesh_with_no_positions_asks_for_them(workspace):
     sst = ("time", "nod2"), np.ones((2, 3)), {"units": "degC"}
     with pytest.raises(StrandlineError, match="--coordinates"):
         field_of(workspace, xr.Dataset({"sst": sst}, {"time": DAYS}))
+
+
+def test_a_year_from_december_is_not_the_calendar_year(workspace):
+    edges = np.array(["2000-12-01", "2001-12-01", "2002-12-01"], "datetime64[s]")
+    data = maps(edges[:2] + 180 * 86400, pr={"units": "mm/day"})
+    data["spans"] = ("time", "edge"), np.column_stack([edges[:2], edges[1:]])
+    data["time"].attrs["bounds"] = "spans"
+    assert intervals(field_of(workspace, data))[0] == ("2000-12-01", "2001-12-01")
