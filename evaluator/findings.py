@@ -18,7 +18,7 @@ from strandline.catalog.registry.plausible import beyond_valid_range
 from strandline.catalog.space import Floats, Stations
 from strandline.catalog.variable import Variable
 from strandline.common.names import first_few
-from strandline.common.schema import MAY_BE_NEWEST
+from strandline.common.schema import AWAITED_FILE
 from strandline.evaluator.pairs import Level
 from strandline.evaluator.plan import Plan
 from strandline.evaluator.statistics.statistic import Columns
@@ -106,8 +106,8 @@ def _of_unread_files(plan: Plan) -> Iterator[Finding]:
         if names := [name for name, why in dataset.index.skipped.items() if why == reason]:
             message = f"{label} was scored without its {kind} files: {first_few(names, 3)}."
             if awaited := [own for own in names if PurePath(own).name in dataset.index.awaited]:
-                message += f" {first_few(awaited, 3)} {MAY_BE_NEWEST}"
-            yield Finding(f"{kind} file", message, remedy)
+                message += f" {first_few(awaited, 3)} may hold the newest dates."
+            yield Finding(AWAITED_FILE if awaited else f"{kind} file", message, remedy)
 
 
 def _of_absent_chunks(plan: Plan) -> Iterator[Finding]:

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 # Among a run's `details`: the model's own values chose its pairs, so it is never ranked or gated.
 SELECTED_BY_MODEL = "selected_by_model"
-MAY_BE_NEWEST = "may hold the newest dates."  # ends a finding of files that were not read
+AWAITED_FILE = "awaited file"  # the kind of finding for an unread file that may be the newest
 
 RUN_ID = column("run_id", VARCHAR, "The run: one model version, reference version and variable")
 STATION = column("station", VARCHAR, "The station's id; NULL for a cell")

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from strandline.common.schema import MAY_BE_NEWEST
+from strandline.common.schema import AWAITED_FILE
 from strandline.warehouse.comparison.findings import Check, GateFinding, Status
 from strandline.warehouse.comparison.runs import Row, StoredRun
 from strandline.warehouse.storage.store import Warehouse
@@ -84,9 +84,10 @@ def _unread(warehouse: Warehouse, runs: Sequence[StoredRun]) -> Iterator[GateFin
     for row in warehouse.rows(
         f"""SELECT DISTINCT kind, message, remedy
             FROM ({warehouse.source("findings", [run.run_id for run in runs])})
-            WHERE kind IN ('empty file', 'incomplete file') ORDER BY ALL"""
+            WHERE kind IN ('empty file', 'incomplete file', ?) ORDER BY ALL""",
+        [AWAITED_FILE],
     ):
-        status: Status = "undecided" if row["message"].endswith(MAY_BE_NEWEST) else "skipped"
+        status: Status = "undecided" if row["kind"] == AWAITED_FILE else "skipped"
         yield GateFinding(runs[0].label, row["kind"], status, f"{row['message']} {row['remedy']}")
 
 

@@ -58,6 +58,8 @@ def test_an_older_start_does_not_pass_for_a_half_copied_one(workspace, tmp_path,
     check = workspace.check("model", newest=1)
     assert check.passed == passes
     assert f"202401{cut + 10}.nc" in check.findings[0].detail
+    kinds = {row["kind"] for row in workspace._warehouse.rows("SELECT kind FROM findings")}
+    assert kinds == {"incomplete file" if passes else "awaited file"}
 
 
 @pytest.mark.parametrize(("profiles", "passes"), [(1, True), (30, False)])
