@@ -19,13 +19,27 @@ def suggest(*commands: str) -> None:
     note("Next: " + ", or ".join(f"{program} {command}" for command in commands))
 
 
-def suggest_for_catalog(datasets: Sequence[Mapping[str, Any]], model: str | None = None) -> None:
-    """Ingest what is missing; else evaluate `model`, or the newest one."""
-    newest = {dataset["role"]: dataset for dataset in datasets}
-    if missing := [role for role in ("model", "reference") if role not in newest]:
-        suggest(f"ingest NAME PATH --role {missing[0]}")
+def suggest_for_catalog(datasets: Sequence[Mapping[str, Any]], about: str = "") -> None:
+    """Ingest what is missing; else evaluate a model that fits the dataset named `about`.
+
+    For a model, that is itself. For a reference, it is the newest that shares a variable with it,
+    and otherwise the newest that shares one with any reference.
+    """
+    models, references = (
+        [row for row in datasets if row["role"] == role] for role in ("model", "reference")
+    )
+    name = about.partition("@")[0]
+    if not (models and references):
+        suggest(f"ingest NAME PATH --role {'reference' if models else 'model'}")
+    elif any(row["name"] == name for row in models):
+        suggest(f"evaluate {about}")
     else:
-        suggest(f"evaluate {model or label(newest['model']['name'], newest['model']['version'])}")
+        references = [row for row in references if row["name"] == name] or references
+        held = {variable for row in references for variable in row["variables"].split(", ")}
+        if fitting := [row for row in models if held.intersection(row["variables"].split(", "))]:
+            suggest(f"evaluate {label(fitting[-1]['name'], fitting[-1]['version'])}")
+        else:
+            suggest("ingest NAME PATH --role model", "evaluate MODEL")
 
 
 def label(name: str, version: str) -> str:

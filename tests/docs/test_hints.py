@@ -12,6 +12,7 @@ from click.testing import CliRunner
 
 from strandline import Workspace
 from strandline.cli import main
+from support.ocean import daily
 from support.samples import tower
 
 
@@ -67,6 +68,20 @@ def test_a_command_suggests_one_that_runs(scored, tmp_path, monkeypatch, line):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(scored, tmp_path, dirs_exist_ok=True)
     assert run(*suggested(run("--workspace", "ws", *line.split()))).output
+
+
+def test_the_suggested_model_shares_a_variable_with_the_reference(ingest, tmp_path):
+    def ocean(name, role, **variables):
+        daily([0, 1], **variables).to_netcdf(path := tmp_path / f"{name}.nc")
+        return run(
+            "--workspace", str(tmp_path / "it's mine"), "ingest", name, str(path), "--role", role
+        )
+
+    ingest("land", "model")
+    ocean("sea", "model", thetao=10)
+    assert suggested(ingest("towers", "reference"))[-2:] == ["evaluate", "land"]
+    assert suggested(ocean("atlas", "reference", thetao=11))[-2:] == ["evaluate", "sea"]
+    assert suggested(ocean("salt", "reference", so=35))[-2:] == ["--role", "model"]
 
 
 def test_a_table_for_a_program_comes_alone(scored):

@@ -66,4 +66,4 @@ def command(
     added = workspace.ingest(name, paths, **options)
     click.echo(f"Ingested {added}")
     if not options["versions"]:
-        suggest_for_catalog(workspace.datasets(), name if options["role"] == "model" else None)
+        suggest_for_catalog(workspace.datasets(), name)

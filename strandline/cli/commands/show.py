@@ -36,8 +36,7 @@ def command(workspace: Workspace, name: str, format: str | None) -> None:
         print_table(workspace.show(name), format)
         return
     click.echo(workspace.describe_dataset(name))
-    is_model = any(row["name"] == name.partition("@")[0] for row in workspace.datasets("model"))
-    suggest_for_catalog(datasets, name if is_model else None)
+    suggest_for_catalog(datasets, name)
 
 
 def _show_run(run: Mapping[str, Any], format: str | None) -> None:
