@@ -87,6 +87,9 @@ class ReportContents:
             run["written_unit"] = written_unit(run["unit"], run["variable"])
             run["skipped"], run["title"] = skipped.get(run["run_id"]), _title(run)
         _label_references(self.runs)
+        # A total's title is longer. A variable that was also scored plainly goes by its plain one.
+        longest_first = sorted(self.runs, key=lambda run: -len(run["title"]))
+        self._titles = {run["variable"]: run["title"] for run in longest_first}
         self.runs.sort(key=self._position)
         self.pairs = _pairs(self.models, self.runs)
         if compare and (len(self.models) != 2 or not self.pairs):
@@ -97,9 +100,10 @@ class ReportContents:
         self.is_comparison = bool(compare)
         self.is_invented = any((run["tags"] or {}).get("data") == "invented" for run in self.runs)
         self.options = _options(self.models if named else [], variables, self.is_comparison)
-        self.variables = {run["variable"]: run["title"] for run in self.runs}
-        self._units = {
-            (run["variable"], run["reference_label"]): run["written_unit"] for run in self.runs
+        self.variables = {run["variable"]: self._titles[run["variable"]] for run in self.runs}
+        self._quantities = {
+            (run["variable"], run["reference_label"]): (run["title"], run["written_unit"])
+            for run in self.runs
         }
         self.layer_titles = _layer_titles(self.runs)
         layers = sorted({tuple(layer) for run in self.runs for layer in run["layers"] or ()})
@@ -131,7 +135,7 @@ class ReportContents:
 
     def _position(self, run: Mapping[str, Any]) -> tuple[Any, ...]:
         return (
-            bool(run["is_forecast"]), run["title"].casefold(), run["variable"],
+            bool(run["is_forecast"]), self._titles[run["variable"]].casefold(), run["variable"],
             run["kind"] != "grid", run["reference_label"], self.models.index(run["model_label"]),
         )  # fmt: skip
 
@@ -166,8 +170,10 @@ class ReportContents:
 
     def facts(self, key: Mapping[str, str]) -> dict[str, Any]:
         """The titles, unit and bounds that follow from a selection."""
-        unit = self._units.get((key.get("variable"), key.get("reference")), "")
-        quantity = with_unit(self.variables.get(key.get("variable", ""), ""), unit)
+        variable = key.get("variable", "")
+        plain = self.variables.get(variable, ""), ""
+        title, unit = self._quantities.get((variable, key.get("reference")), plain)
+        quantity = with_unit(title, unit)
         facts = {"unit": unit, "quantity": quantity, "label": quantity}
         if metric := all_metrics().get(key.get("metric", "")):
             unit = metric_unit(metric.unit, unit)

@@ -165,7 +165,9 @@ class _Regions:
     def field(self, name: str, like: Field) -> Field:
         variable, options = like.variable, self.series.matcher.options
         if options.total_over:
-            variable = replace(variable, unit=total_of(variable)[0], plausible=None, peak=None)
+            title = f"{variable.title or variable.id} totalled over the area"
+            unit = total_of(variable)[0]
+            variable = replace(variable, title=title, unit=unit, plausible=None, peak=None)
         parts, first = [], 0
         for issued, time in self.times.items():
             read = partial(self.series.read, name, first)

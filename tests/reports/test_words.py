@@ -156,3 +156,16 @@ def test_a_tile_of_the_portrait_holds_one_lead_day(workspace, table):
     workspace.evaluate("m")
     (row,) = table(workspace, "seasonal_portrait")
     assert float(row["value"]) == pytest.approx(1) and "lead day 1" in row["item"]
+
+
+def test_a_total_is_called_one_also_beside_a_plain_run(workspace):
+    for name, role, fraction in (("truth", "reference", 0.5), ("m", "model", 0.6)):
+        data = daily(np.arange(3), zos=fraction).rename(zos="siconc")
+        data.siconc.attrs = {"standard_name": "sea_ice_area_fraction", "units": "1"}
+        workspace.ingest(name, data, role=role)
+    for label, options in {"sum": {"total_over": "global"}, "cells": {}}.items():
+        workspace.evaluate("m", variables="sea_ice_fraction", label=label, **options)
+    total = workspace.figure("station_series", select={"reference": "truth (sum)"})
+    assert "fraction totalled over the area (km²)" in total.to_json(ensure_ascii=False)
+    plain = workspace.figure("time_series", select={"reference": "truth (cells)"})
+    assert "total" not in plain.to_json()
