@@ -18,6 +18,7 @@ from strandline.reports.rows import records
 from strandline.reports.selections import SelectedRows, panels, titles_of
 from strandline.reports.style import Style
 from strandline.reports.view import View
+from strandline.reports.wording import Row, changes_in_words
 
 DEFAULT_WIDTH = 520
 TALLEST = 330
@@ -96,7 +97,11 @@ class Drawing:
 
     def _titled(self, whole: Any, room: float | None) -> Any:
         letters = max(10, int((room or DEFAULT_WIDTH) / (LETTER * self.style.font_size)))
-        subtitle = wrap(self._subtitle(), letters) if self.style.title is None else []
+        subtitle = (
+            wrap(self._subtitle(), letters, break_on_hyphens=False)
+            if self.style.title is None
+            else []
+        )
         title = self.figure.title if self.style.title is None else self.style.title
         if lines := wrap(title, int(0.8 * letters)):
             heading = alt.Title(lines, subtitle=subtitle or alt.Undefined, offset=10)
@@ -141,7 +146,19 @@ class Drawing:
             named = name in ("reference", "station", "layer", "lead_day")
             if self.selection.key[name]:
                 parts.append(f"{name.replace('_', ' ')} {title}" if named else title)
+        parts += changes_in_words(self._runs())
         return ", ".join([*parts, *["invented data"] * self.contents.is_invented])
+
+    def _runs(self) -> list[Row]:
+        """Those of the variables and references that are drawn."""
+        runs: list[Row] = [*self.contents.runs]
+        for name, column in (("variable", "variable"), ("reference", "reference_label")):
+            if name in self.selection.key:
+                runs = [run for run in runs if run[column] == self.selection.key[name]]
+            elif name in self.rows.column_names:
+                drawn = self.rows[name].unique().to_pylist()
+                runs = [run for run in runs if run[column] in drawn]
+        return runs
 
 
 def _kept(rows: pa.Table, only: Mapping[str, str]) -> pa.Table:

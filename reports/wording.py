@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import Any
 
+from strandline.common.names import first_few
 from strandline.config.options import flags_in_words
 
 Row = Mapping[str, Any]
@@ -94,6 +95,22 @@ def runs_in_words(runs: Sequence[Row]) -> str:
     return " · ".join(parts + _period(runs) + _left_out(runs))
 
 
+def changes_in_words(runs: Sequence[Row]) -> list[str]:
+    """The options that changed these runs' values. Unless all share them, it says whose."""
+    titles: dict[str, dict[str, None]] = {}
+    for run in runs:
+        given = json.loads(run["options"] or "{}")
+        flags = flags_in_words({name: given[name] for name in CHANGE_THE_VALUES if name in given})
+        titles.setdefault(flags, {})[f"{run['title']} against {run['reference_label']}"] = None
+    return [
+        f"{first_few(list(own), 2)} scored with {flags}"
+        if len(titles) > 1
+        else f"scored with {flags}"
+        for flags, own in titles.items()
+        if flags
+    ]
+
+
 def sample_in_words(runs: Sequence[Row]) -> str:
     """What the runs of one variable and reference were scored on."""
     first = runs[0]
@@ -107,9 +124,7 @@ def sample_in_words(runs: Sequence[Row]) -> str:
         places = " or ".join(dict.fromkeys(PLACES.get(run["kind"], "steps") for run in runs))
         parts.append(f"{span([run['places'] for run in runs], '{:,}')} {places} scored")
     parts.append(f"{span([run['pairs'] for run in runs], '{:,}')} pairs")
-    given = json.loads(first["options"] or "{}")
-    if changes := {name: given[name] for name in CHANGE_THE_VALUES if name in given}:
-        parts.append(f"scored with {flags_in_words(changes)}")
+    parts += changes_in_words(runs)
     parts += _left_out(runs)
     if len({run["sample_id"] for run in runs}) > 1:
         parts.append("the models' samples differ: each has its own, unless a figure says otherwise")

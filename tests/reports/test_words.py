@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from strandline.reports.wording import layer_in_words, written_unit
+from strandline.reports.wording import changes_in_words, layer_in_words, written_unit
 from support.ocean import daily, forecast, per_step
 from support.samples import score, stations, tower
 from support.stored_runs import make_run, noisy, truth
@@ -169,3 +169,23 @@ def test_a_total_is_called_one_also_beside_a_plain_run(workspace):
     assert "fraction totalled over the area (km²)" in total.to_json(ensure_ascii=False)
     plain = workspace.figure("time_series", select={"reference": "truth (cells)"})
     assert "total" not in plain.to_json()
+
+
+def test_an_exported_figure_names_the_options_that_changed_its_values(workspace):
+    score(workspace, tower(50 + np.arange(24.0)), stations({"A": 51 + np.arange(24.0)}))
+    workspace.evaluate("model", average_over="global", label="mean")
+
+    def subtitle(reference):
+        chart = workspace.figure("station_series", select={"reference": reference})
+        return " ".join(chart.title.subtitle)
+
+    (name,) = workspace.datasets("reference").name
+    assert "scored with --average-over global" in subtitle(f"{name} (mean)")
+    assert "scored with" not in subtitle(name)
+
+
+def test_options_that_only_some_runs_have_are_said_to_be_theirs():
+    plain = {"title": "Sea level", "reference_label": "altimetry", "options": None}
+    detided = plain | {"reference_label": "gauges", "options": '{"detide": true}'}
+    assert changes_in_words([detided]) == ["scored with --detide"]
+    assert changes_in_words([plain, detided]) == ["Sea level against gauges scored with --detide"]
