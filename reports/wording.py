@@ -127,5 +127,6 @@ def sample_in_words(runs: Sequence[Row]) -> str:
     parts += changes_in_words(runs)
     parts += _left_out(runs)
     if len({run["sample_id"] for run in runs}) > 1:
-        parts.append("the models' samples differ: each has its own, unless a figure says otherwise")
+        parts.append("the models' samples differ")
+        parts.append("a figure uses each one's own, unless its note says that it cuts them")
     return " · ".join(parts)

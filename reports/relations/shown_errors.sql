@@ -4,7 +4,8 @@ SELECT s.* EXCLUDE (value, n), coalesce(r.value, s.value) AS value, low, high,
     CASE
         WHEN own_sample IS NULL THEN NULL
         WHEN r.value IS NOT NULL
-            THEN 'The models'' samples differ. These values are on the sample that they share.'
+            THEN 'In this figure, the ranked models are cut to the sample that they share. '
+                || 'So a value can differ from that in a figure of each model''s whole sample.'
         WHEN s.metric IN ('rmse', 'separation_km')
             THEN s.model || ' is shown on its own sample, so it cannot be compared with the others.'
         ELSE own_sample

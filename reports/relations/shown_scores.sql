@@ -16,7 +16,7 @@ SELECT shown.*, layer, layer_title, depth, lead_day, metric, metrics.title AS me
             / stddev_pop(abs(value - best)) OVER rivals
     END AS standing,
     CASE WHEN count(DISTINCT shown.sample_id) OVER (PARTITION BY shown.variable, shown.reference) > 1
-        THEN 'The models'' samples differ, and each value is on its model''s own. '
+        THEN 'In this figure, each value is on its model''s own whole sample, and those differ. '
             || 'Compare the models by their ranks, which use the sample that they share.'
     END AS own_sample,
     -- How the number is made, in words.

@@ -54,7 +54,9 @@ def test_with_unequal_starts_the_curve_and_the_table_share_a_sample(workspace, t
         found = {row["model"]: float(row["value"]) for row in rows}
         assert found == pytest.approx({"long": 0.1, "short": 0.2})
         assert "the sample that they share" in rows[0]["note"]
-    assert "its model's own" in table(workspace, "metric_table")[0]["note"]
+        assert rows[0]["note"].startswith("In this figure")
+    own = table(workspace, "metric_table")[0]["note"]
+    assert own.startswith("In this figure") and "its model's own" in own
 
 
 def test_each_number_has_its_own_recipe(demo, table):
