@@ -13,6 +13,11 @@ from strandline.reports.style import INK, Style
 from strandline.reports.view import PAIRS, View, layers, with_tooltip
 
 DATE = "replace(utcFormat(datum.time, '%Y-%m-%d %H:%M'), ' 00:00', '')"
+# Every tick has its year, since a short axis crosses no New Year.
+TICK = (
+    "split(utcFormat(datum.value, utcFormat(datum.value, '%H%M') != '0000' ? '%H:%M|%-d %b %Y'"
+    " : utcdate(datum.value) > 1 ? '%-d %b|%Y' : utcmonth(datum.value) > 0 ? '%b|%Y' : '%Y'), '|')"
+)
 MONTH = "utcFormat(utc(2001, {} - 1, 1), '%b')"
 
 
@@ -39,7 +44,10 @@ def _number_stretches(panels: list[Panel], along: str, value: str) -> None:
 
 def time_axis() -> alt.X:
     return alt.X(
-        "time:T", title=None, scale=alt.Scale(type="utc"), axis=alt.Axis(labelOverlap=True)
+        "time:T",
+        title=None,
+        scale=alt.Scale(type="utc"),
+        axis=alt.Axis(labelExpr=TICK, labelOverlap=True, labelSeparation=6),
     )
 
 

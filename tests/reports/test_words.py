@@ -191,3 +191,11 @@ def test_options_that_only_some_runs_have_are_said_to_be_theirs():
     detided = plain | {"reference_label": "gauges", "options": '{"detide": true}'}
     assert changes_in_words([detided]) == ["scored with --detide"]
     assert changes_in_words([plain, detided]) == ["Sea level against gauges scored with --detide"]
+
+
+def test_a_short_time_axis_has_its_year(workspace, tmp_path):
+    workspace.ingest("truth", daily(np.arange(8), thetao=10), role="reference")
+    workspace.ingest("m", daily(np.arange(8), thetao=11), role="model")
+    workspace.evaluate("m")
+    workspace.figure("time_series", path := tmp_path / "series.svg")
+    assert {"5 Jan", "2024"} <= set(re.findall(r">([^<]+)<", path.read_text(encoding="utf-8")))
