@@ -1,6 +1,6 @@
 """The rule by which a large report shrinks. docs/figures.md states it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -44,6 +44,7 @@ class Budget:
     seasons: Sequence[str] = tuple(SEASONS)
     metrics: Sequence[str] = ()
     factor: float = 1
+    marine: Collection[str] = ()  # the variables of the ocean, which have no classes of land
 
     def places_of(self, runs: Runs) -> int:
         return sum(self.places.get(run["run_id"], 0) for run in runs)
@@ -65,7 +66,7 @@ class Budget:
             cuts.append("maps of differences are left out")
         if any(run["kind"] == "stations" and run["places"] > stations for run in runs):
             cuts.append(f"the {stations} stations with the most pairs have a page")
-        sets, seasons, cut = self._slices(all(run["is_forecast"] for run in runs), bool(derived))
+        sets, seasons, cut = self._slices(runs, bool(derived))
         cuts += cut * bool(wanted)
         is_small = self.places_of(self.contents.runs) <= PLACES_FOR_ONE_SET * factor
         with_sources = is_small or len(self.contents.pairs) <= 1
@@ -81,11 +82,13 @@ class Budget:
         chosen = self.metrics or [*usual, *list(asked)[:4]]
         return [metric for metric in dict.fromkeys(chosen) if metric in scored]
 
-    def _slices(self, forecasts: bool, any_metric: bool) -> tuple[list[str], list[str], list[str]]:
+    def _slices(self, runs: Runs, any_metric: bool) -> tuple[list[str], list[str], list[str]]:
         """Slices are computed on demand, at a cost for each place, region set and season."""
+        forecasts = all(run["is_forecast"] for run in runs)
+        at_sea = all(run["is_forecast"] or run["variable"] in self.marine for run in runs)
         alike = [run for run in self.contents.runs if bool(run["is_forecast"]) == forecasts]
         places = self.places_of(alike) / self.factor
-        sets = [name for name in self.region_sets if not (forecasts and name in LAND_SETS)]
+        sets = [name for name in self.region_sets if not (at_sea and name in LAND_SETS)]
         if places > PLACES_FOR_ONE_SET or not any_metric:
             return [], [], ["the scores of regions and seasons are left out"]
         if places > PLACES_FOR_ALL_SETS:

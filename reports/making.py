@@ -37,7 +37,7 @@ def write_report(
         raise StrandlineError("--detail is a positive number, such as 4.")
     figures = list(figures or all_figures(workspace).values())
     source = QueryRunner(warehouse, figures, computed_relations(warehouse, contents))
-    page = Page(source, _budget(source, contents, metrics, detail), figures)
+    page = Page(source, _budget(source, contents, metrics, detail, categories), figures)
     page.gather()
     if not page.has_figures:
         raise StrandlineError("There is no run to show. Run `strandline evaluate MODEL`.")
@@ -54,6 +54,7 @@ def drawing(
     select: Mapping[str, object],
     metrics: Sequence[str],
     style: Style,
+    categories: Mapping[str, str],
 ) -> Drawing:
     figures = all_figures(workspace)
     if name not in figures:
@@ -63,7 +64,7 @@ def drawing(
     for selector in wanted.keys() - {*figure.selectors, "model"}:
         raise unknown(f"{name} selector", selector, figure.selectors)
     source = QueryRunner(warehouse, [figure], computed_relations(warehouse, contents))
-    budget = _budget(source, contents, metrics, UNLIMITED)
+    budget = _budget(source, contents, metrics, UNLIMITED, categories)
     only = {name: value for name, value in wanted.items() if name not in figure.by}
     drawn = Drawing(figure, choose(figure, source, budget, wanted), contents, style, only)
     for text in (*(() if figure.every_version else contents.notes), *drawn.notes()):
@@ -72,11 +73,16 @@ def drawing(
 
 
 def _budget(
-    source: QueryRunner, contents: ReportContents, metrics: Sequence[str], factor: float
+    source: QueryRunner,
+    contents: ReportContents,
+    metrics: Sequence[str],
+    factor: float,
+    categories: Mapping[str, str],
 ) -> Budget:
     metrics = [*map(metric_id, metrics)]
     for metric in set(metrics) - all_metrics().keys():
         raise unknown("metric", metric, all_metrics())
     places = source.places([run["run_id"] for run in contents.runs])
     sets = sorted(source.region_sets(), key=lambda name: contents.sort_key("region_set", name))
-    return Budget(contents, places, sets, metrics=metrics, factor=factor)
+    marine = [variable for variable, category in categories.items() if category == "ocean"]
+    return Budget(contents, places, sets, metrics=metrics, factor=factor, marine=marine)

@@ -30,16 +30,11 @@ def report(
     detail: float = 1,
 ) -> Path:
     """Write one offline HTML file, by default report.html in the workspace. Returns its path."""
-    from strandline.catalog.registry import Registry
-    from strandline.evaluator.variables import inputs_of
     from strandline.reports.making import write_report
 
     path = output_path(stores, output).absolute() if output else stores.path / "report.html"
     contents = _contents(stores, models, variables, compare)
-    known = Registry(stores.path).definitions()
-    categories = {one.variable.id: one.category for one in known}
-    for derived in contents.variables.keys() - categories.keys():
-        categories[derived] = categories.get(next(iter(inputs_of(derived)), ""), "")
+    categories = _categories(stores, contents)
     write_report(
         stores.warehouse, stores.path, contents, path, one_or_many(metrics), detail, categories
     )
@@ -75,8 +70,9 @@ def figure(
     style = Style(title, limits, colours, font, font_size, projection)
     contents = _contents(stores, models, variables, compare)
     drawn = drawing(
-        stores.warehouse, stores.path, contents, name, select or {}, one_or_many(metrics), style
-    )
+        stores.warehouse, stores.path, contents, name, select or {}, one_or_many(metrics), style,
+        _categories(stores, contents),
+    )  # fmt: skip
     chart = fit(drawn, *size) if drawn.figure.chart else None
     if output:
         output_path(stores, Path(output).with_suffix(".csv"))  # its data go beside it
@@ -92,6 +88,18 @@ def figure_rows(stores: Stores) -> list[dict[str, str]]:
         {"name": f.name, "title": f.title, "selectors": ", ".join(f.selectors)}
         for f in all_figures(stores.path).values()
     ]
+
+
+def _categories(stores: Stores, contents: ReportContents) -> dict[str, str]:
+    """By variable. A derived one has that of its first input."""
+    from strandline.catalog.registry import Registry
+    from strandline.evaluator.variables import inputs_of
+
+    known = Registry(stores.path).definitions()
+    categories = {one.variable.id: one.category for one in known}
+    for derived in contents.variables.keys() - categories.keys():
+        categories[derived] = categories.get(next(iter(inputs_of(derived)), ""), "")
+    return categories
 
 
 def _contents(

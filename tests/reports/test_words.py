@@ -199,3 +199,12 @@ def test_a_short_time_axis_has_its_year(workspace, tmp_path):
     workspace.evaluate("m")
     workspace.figure("time_series", path := tmp_path / "series.svg")
     assert {"5 Jan", "2024"} <= set(re.findall(r">([^<]+)<", path.read_text(encoding="utf-8")))
+
+
+def test_only_the_land_is_sliced_by_land_cover(workspace, table):
+    for name, role, value in (("truth", "reference", 10), ("m", "model", 11)):
+        workspace.ingest(name, daily(np.arange(3), thetao=value, hfls=value), role=role)
+    workspace.evaluate("m")
+    for variable, first in {"temperature": "latitude", "latent_heat": "igbp"}.items():
+        rows = table(workspace, "class_table", select={"variable": variable})
+        assert {row["region_set"] for row in rows} == {first}
