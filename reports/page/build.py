@@ -26,7 +26,13 @@ from strandline.reports.selections import SelectedRows, models_in, panels, selec
 from strandline.reports.source import QueryRunner, placeholders_in, whole_query
 from strandline.reports.style import Style
 from strandline.reports.view import View
-from strandline.reports.wording import CATEGORIES, in_words, runs_in_words, sample_in_words
+from strandline.reports.wording import (
+    CATEGORIES,
+    changes_in_words,
+    in_words,
+    runs_in_words,
+    sample_in_words,
+)
 
 DATA_BYTES = 44_000_000  # at --detail 1; with Vega and the queries, the page stays under 50 MB
 FEW_ROWS = 5000  # of a figure for one variable, which then takes a small part of one map's bytes
@@ -246,6 +252,10 @@ def _sample(runs: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
         "models": [run["model_label"] for run in runs],
         "findings": list(dict.fromkeys(text for run in runs for text in run["findings"])),
         "text": sample_in_words(runs),
+        "changes": [
+            f"{runs[0]['title']} against {runs[0]['reference_label']}: {words}"
+            for words in changes_in_words(runs)
+        ],
     }
 
 

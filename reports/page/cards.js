@@ -27,7 +27,7 @@ function card({ figure, key, choices, panels }, page) {
   if (figure.repeat) grid.style.setProperty("--panel", `${Math.min((2 * PANEL) / panels_across - 12, most_width)}px`);
   const controls = element("div", { className: "selectors" }, ...choices.map((own) => selector(own, figure.name)));
   const saving = [
-    figure.spec && button("Save figure", () => save(`${figure.name}.svg`, "image/svg+xml", pictureOf(grid))),
+    figure.spec && button("Save figure", () => save(`${figure.name}.svg`, "image/svg+xml", pictureOf(grid, key))),
     button("Save data", async () => save(`${figure.name}.csv`, "text/csv", await dataOf(figure, key, panels))),
   ];
   const node = element(

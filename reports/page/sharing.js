@@ -49,7 +49,8 @@ function save(name, type, text) {
 }
 
 // The panels as they stand on the page, with their headings, in one SVG.
-function pictureOf(grid) {
+// Under them stand the options that changed the values, which the page says elsewhere.
+function pictureOf(grid, key) {
   const svg = (tag, attributes, node = document.createElementNS("http://www.w3.org/2000/svg", tag)) => {
     for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
     return node;
@@ -62,8 +63,18 @@ function pictureOf(grid) {
     const heading = svg("text", { x, y: y + 14, style: "font: bold 13px Helvetica, Arial, sans-serif" });
     return Object.assign(heading, { textContent: part.textContent });
   });
-  const right = Math.max(...parts.map((part) => +part.getAttribute("x") + +part.getAttribute("width")));
-  const picture = svg("svg", { width: right, height: whole.height });
+  const changes = index.samples
+    .filter((sample) => ["variable", "reference"].every((name) => (key[name] ?? sample[name]) === sample[name]))
+    .flatMap((sample) => sample.changes);
+  const right = Math.max(
+    ...parts.map((part) => +part.getAttribute("x") + +part.getAttribute("width")),
+    ...changes.map((line) => 6 * line.length),
+  );
+  for (const [at, textContent] of changes.entries()) {
+    const line = svg("text", { x: 0, y: whole.height + 16 * at + 12, style: "font: 11px Helvetica, Arial, sans-serif" });
+    parts.push(Object.assign(line, { textContent }));
+  }
+  const picture = svg("svg", { width: right, height: whole.height + 16 * changes.length });
   picture.append(svg("rect", { width: "100%", height: "100%", fill: "white" }), ...parts);
   return new XMLSerializer().serializeToString(picture);
 }

@@ -145,3 +145,14 @@ def test_names_stay_text(browser, workspace):
     assert MARKUP in page.inner_text("#vg-tooltip-element")
     assert page.locator("b").count() == 0
     assert reader.problems == []
+
+
+def test_a_saved_figure_names_the_options_that_changed_its_values(browser, workspace):
+    for name, role, first in (("m", "model", 51), ("o", "reference", 50)):
+        workspace.ingest(name, stations({"A": first + np.arange(24.0)}), role=role)
+    workspace.evaluate("m", average_over="global")
+    reader = Reader(browser, workspace.report())
+    reader.open(page="Station")
+    picture = reader.saved("station_series", "Save figure").read_text(encoding="utf-8")
+    assert "against o: scored with --average-over global" in picture
+    assert reader.problems == []
