@@ -28,7 +28,7 @@ def test_the_wheel_lists_every_package():
         (["list"], set()),
         (["sql", "from scores"], {"sqlalchemy"}),
         (["evaluate", "model"], {"sqlalchemy"}),
-        (["evaluate", "model", "--force"], {"numba", "dask", "sqlalchemy"}),
+        (["evaluate", "model", "--force"], {"numba", "sqlalchemy"}),
     ],
     ids=["help", "list", "sql", "up to date", "evaluate"],
 )
