@@ -54,12 +54,14 @@ nav:
       - clusters.md
   - Reading files:
       - formats.md
+      - tables.md
       - time-axes.md
       - grids.md
       - input-checks.md
       - registry.md
       - ocean-models.md
       - instruments.md
+      - floats.md
   - Methods:
       - methods.md
       - significance.md
@@ -72,6 +74,7 @@ nav:
       - reference/views.md
       - reference/variables.md
       - reference/profiles.md
+      - registry-keys.md
       - limits.md
       - performance.md
   - Develop:
