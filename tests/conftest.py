@@ -1,4 +1,5 @@
 import logging
+import gc
 import shutil
 from pathlib import Path
 
@@ -12,6 +13,12 @@ from strandline.warehouse.storage.store import Warehouse
 pytest_plugins = ["support.demo", "support.browser"]
 
 SHARED = Path(__file__).parents[2] / "shared"
+
+
+def pytest_collection_finish():
+    """The libraries' objects last, and the collector would scan them again in test after test."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")

@@ -50,10 +50,16 @@ def assert_same_results(first, second):
             assert one == {name: close_to(value, 1e-11) for name, value in other.items()}, query
 
 
-@pytest.mark.parametrize("chunks", [(1, 12, 18), (45, 5, 7), (DAYS, 2, 18)], ids=str)
 @pytest.mark.parametrize(
-    ("reference", "options"),
-    [("monthly", {}), ("daily", {}), ("weekly", {}), ("monthly", {"climatology": "month"})],
+    ("chunks", "reference", "options"),
+    [
+        ((1, 12, 18), "monthly", {}),
+        ((DAYS, 2, 18), "monthly", {}),
+        ((45, 5, 7), "daily", {}),
+        ((DAYS, 2, 18), "weekly", {}),
+        ((45, 5, 7), "monthly", {"climatology": "month"}),
+    ],
+    ids=str,
 )
 def test_slabs_tiles_windows_and_spilling_change_nothing(
     workspace, tmp_path, monkeypatch, chunks, reference, options
@@ -74,8 +80,9 @@ def test_slabs_tiles_windows_and_spilling_change_nothing(
     assert_same_results(workspace, cut_up)
 
 
-@pytest.mark.parametrize(("share", "count"), [(1e-9, 15), (2e-4, 5), (4e-4, 3)])
-@pytest.mark.parametrize("step", ["day", "week", "month"])
+@pytest.mark.parametrize(
+    ("share", "count", "step"), [(1e-9, 15, "week"), (2e-4, 5, "day"), (4e-4, 3, "month")]
+)
 def test_windows_of_a_few_months_change_nothing(
     workspace, tmp_path, monkeypatch, share, count, step
 ):

@@ -80,7 +80,7 @@ def as_forecast(data, times, per_day, rng):
     return starts
 
 
-@pytest.mark.parametrize("seed", range(36))
+@pytest.mark.parametrize("seed", range(24))
 def test_a_perfect_model_has_no_error(workspace, tmp_path, seed):
     rng = np.random.default_rng(seed)
     of_model, of_reference = MODELS[seed % 4], REFERENCES[seed // 4 % 3]

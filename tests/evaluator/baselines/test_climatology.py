@@ -167,8 +167,11 @@ def test_a_baseline_that_cannot_be_made_is_a_fault(workspace, tmp_path, months, 
     assert workspace.sql("select model from runs")["model"].tolist() == ["model"]
 
 
-def test_a_misspelt_baseline_stops_before_any_scoring(cli):
+def test_a_misspelt_baseline_stops_before_any_scoring(cli, workspace):
+    for name, role in (("m", "model"), ("truth", "reference")):
+        workspace.ingest(name, dated(np.arange(24.0)), role=role)
     assert "climatology?" in cli("evaluate", "m", "--baseline", "climatolgy", exit_code=2).output
+    assert workspace.sql("FROM runs").empty
 
 
 def test_a_unit_with_an_offset_and_an_empty_cell(workspace, tmp_path):
