@@ -116,8 +116,7 @@ def evaluate(workspace: Path, words: list[str]) -> Timing:
         shutil.rmtree(workspace)
         shutil.copytree(ingested, workspace)
         timings.append(strandline(workspace, "evaluate", *words))
-    seconds, peaks, _ = zip(*timings[1:], strict=True)
-    return Timing(statistics.median(seconds), max(peaks), "")
+    return statistics.median_low(timings[1:])
 
 
 def floor(data: Path, case: str) -> float:
