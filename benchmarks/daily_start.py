@@ -29,7 +29,7 @@ def show_starts(store: Path, count: int) -> None:
 
 def measured(work: str, workspace: Path, words: list[str]) -> dict[str, str]:
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    seconds, peak, _ = strandline(workspace, "evaluate", *words)
+    seconds, peak, *_ = strandline(workspace, "evaluate", *words)
     cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
     return {"Work": work, "Seconds": f"{seconds:.1f}", "CPU, s": f"{cpu:.1f}", "GB": f"{peak:.2f}"}
 

@@ -1,5 +1,5 @@
-import logging
 import gc
+import logging
 import shutil
 from pathlib import Path
 

@@ -49,9 +49,11 @@ class Window(NamedTuple):
 _WHOLE_RECORD = Window(*_ALL_TIME)
 
 
-def tile_width(steps: int, resources: Resources) -> int:
+def tile_width(steps: int, resources: Resources, *, is_short: bool = False) -> int:
+    """A short window has the sums of only a few months for each place, so its tiles are wider."""
+    most = TILE_POINTS * (4 if is_short else 1)
     share = min(resources.memory / resources.workers / _THREAD_MEMORY, 1)
-    return max(int(min(TILE_VALUES // max(steps, 1), TILE_POINTS) * share), 1)
+    return max(int(min(TILE_VALUES // max(steps, 1), most) * share), 1)
 
 
 def windows_of(
@@ -64,6 +66,7 @@ def windows_of(
         resources = Resources(threads, threads * resources.memory)
     coarsest = max(matchers, key=lambda matcher: matcher.steps.step.length)
     cuts: list[int] = []
+    months = None
     if not needs_series:
         if not cluster and (months := _months_of_short_windows(matchers, resources)):
             steps = coarsest.steps
@@ -76,7 +79,8 @@ def windows_of(
         for w in windows
         for m in matchers
     )
-    return [window._replace(tile_width=tile_width(longest, resources)) for window in windows]
+    width = tile_width(longest, resources, is_short=bool(months))
+    return [window._replace(tile_width=width) for window in windows]
 
 
 def _fewest_cuts(matchers: Sequence[FixedPlaces], coarsest: int, resources: Resources) -> list[int]:
