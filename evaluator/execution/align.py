@@ -19,6 +19,7 @@ from strandline.evaluator.matching.time.averaging import ReadTarget, read_into, 
 
 # Values read at a time: enough to hide the cost of a call, few enough to stay in the cache.
 SLAB_VALUES = 2_200_000
+_FEWEST_STEPS = 5  # in a slab of a fine grid, since each tile must find its points in every slab
 _READING_SHARE = 0.3  # of the memory budget, for all threads' slabs
 _BYTES_PER_VALUE = 12  # a slab, and what is made of it
 _MOST_TASKS = 1000  # scheduling one costs as much as reading a small file
@@ -94,7 +95,8 @@ def _tasks(
         if band:
             width = size if points is None else points.size
             # Few points of a large plane still cost the whole plane's decompression.
-            batch = max(min(SLAB_VALUES, most) // max(width, size // 4 // bands), 1)
+            cost = max(width, size // 4 // bands)
+            batch = max(min(max(SLAB_VALUES, _FEWEST_STEPS * cost), most) // cost, 1)
             for piece in _pieces(part, band, batch):
                 yield partial(_read, part, points, piece, max(most // width, 1), batch)
 
