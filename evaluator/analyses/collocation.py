@@ -23,7 +23,7 @@ def triple_collocation(sample: Sample) -> list[AnalysisResult]:
     c[:, :, ~((c[0, 1] * c[0, 2] * c[1, 2] > 0) & (moments["n"] >= FEWEST_STEPS))] = np.nan
     others = (1, 2), (0, 2), (0, 1)
     signals = [c[i, j] * c[i, k] / c[j, k] for i, (j, k) in enumerate(others)]
-    results = [AnalysisResult("n", moments["n"].astype(float))]
+    results = [AnalysisResult("n", np.where(moments["n"] > 0, moments["n"], np.nan))]
     for i, (name, signal) in enumerate(zip(sample.names, signals, strict=True)):
         noise = np.where(c[i, i] > signal, c[i, i] - signal, np.nan)
         results += [

@@ -20,7 +20,7 @@ def demo_run(tmp_path_factory):
     """The folder of `strandline demo`, and what it printed. Parallel workers share one."""
     base = tmp_path_factory.getbasetemp()
     base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
-    folder, printed = base / "strandline-demo", base / "demo.txt"
+    folder, printed = base / "demo" / "strandline-demo", base / "demo.txt"
     with FileLock(base / "demo.lock"):
         if not printed.exists():
             result = CliRunner().invoke(main, ["demo", str(folder)], catch_exceptions=False)
