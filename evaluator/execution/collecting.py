@@ -127,7 +127,7 @@ class Collector:
         self._hand_over_matchups(to_disk=False)
         map_of = {level.layer: own for m, own in self.plan.maps.items() for level in m.layers}
         for level in [*self._maps]:
-            earlier = (sums.mapped(lambda load: load()) for sums in self._earlier.pop(level, []))
+            earlier = (sums.loaded() for sums in self._earlier.pop(level, []))
             sums = combined([*earlier, self._maps.pop(level)], self.plan.statistics)
             self._into.add_places(level, sums, map_of[level.layer])
 

@@ -116,11 +116,11 @@ class OpenTiles:
             return
         names = frozenset(name for state in sums.states for name in state)
         if earlier := held.pop(names, None):
-            sums = combined([_loaded(earlier), sums], self._into.plan.statistics)
+            sums = combined([earlier.loaded(), sums], self._into.plan.statistics)
         held[names] = sums.mapped(self._spill.keep)
 
     def _close(self, level: Level, tile: int, *last: Sums) -> None:
-        parts = [*map(_loaded, self._open.pop((level, tile)).values()), *last]
+        parts = [*map(Sums.loaded, self._open.pop((level, tile)).values()), *last]
         self._into.add_places(level, combined(parts, self._into.plan.statistics), self._map, tile)
 
     def end_window(self, outcome: StepSums | StrandlineError) -> None:
@@ -135,10 +135,6 @@ class OpenTiles:
         for level, tile in [*self._open]:
             self._close(level, tile)
         return self._into
-
-
-def _loaded(kept: Sums) -> Sums:
-    return kept.mapped(lambda load: load())
 
 
 def turns_of(works: Sequence[TileWork]) -> list[list[int]]:

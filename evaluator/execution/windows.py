@@ -65,14 +65,12 @@ def windows_of(
         threads = min(cluster.threads, _CLUSTER_THREADS)
         resources = Resources(threads, threads * resources.memory)
     coarsest = max(matchers, key=lambda matcher: matcher.steps.step.length)
-    cuts: list[int] = []
-    months = None
-    if not needs_series:
-        if not cluster and (months := _months_of_short_windows(matchers, resources)):
-            steps = coarsest.steps
-            cuts = steps.real_start[1:][np.diff(steps.months // months) > 0].tolist()
-        else:
-            cuts = _fewest_cuts(matchers, coarsest.steps.step.length, resources)
+    months = None if needs_series or cluster else _months_of_short_windows(matchers, resources)
+    steps = coarsest.steps
+    if months:
+        cuts = steps.real_start[1:][np.diff(steps.months // months) > 0].tolist()
+    else:
+        cuts = [] if needs_series else _fewest_cuts(matchers, steps.step.length, resources)
     windows = [Window(*ends) for ends in pairwise([_ALL_TIME[0], *cuts, _ALL_TIME[1]])]
     longest = max(
         m.members * max(len(w.rows(m)), *map(len, w.aligned_rows(m).values()))

@@ -18,6 +18,10 @@ class Sums(NamedTuple):
         states = [{name: function(array) for name, array in s.items()} for s in self.states]
         return Sums(self.items if items is None else items, states)
 
+    def loaded(self) -> "Sums":
+        """Of sums whose arrays were given to a `SpillFile`, the arrays again."""
+        return self.mapped(lambda load: load())
+
     def taken(self, chosen: Ints) -> "Sums":
         return self.mapped(lambda array: array.take(chosen, axis=-1), self.items[chosen])
 
@@ -42,7 +46,7 @@ def combined(parts: Sequence[Sums], statistics: Sequence[Statistic]) -> Sums:
         return reduce(added, parts)
     sizes = [part.items.size for part in parts]
     joined = [
-        _side_by_side(statistic, states, sizes)
+        _end_to_end(statistic, states, sizes)
         for statistic, *states in zip(statistics, *(part.states for part in parts), strict=True)
     ]
     whole = Sums(np.concatenate([part.items for part in parts]), joined)
@@ -63,7 +67,7 @@ def _added(statistic: Statistic, first: State, second: State) -> State:
     return first | second | both
 
 
-def _side_by_side(statistic: Statistic, states: Sequence[State], sizes: Sequence[int]) -> State:
+def _end_to_end(statistic: Statistic, states: Sequence[State], sizes: Sequence[int]) -> State:
     """A part may lack an array that others have, such as that of a month which it never met."""
     examples = {name: array for state in states for name, array in state.items()}
     return {
