@@ -13,13 +13,11 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 import against_peers
 import breadth
-from analyses import cpu
-from timing import Timing, print_table, strandline, timed
+from timing import Timing, forget_runs, print_table, strandline, timed
 
 SCRIPT = Path(__file__).with_name("run_scripts.py")
 # The options of `run_scripts.py make`, and the goal in times the fastest script's speed.
@@ -56,8 +54,7 @@ def ingested(folder: Path, model: Path, reference: Path) -> Path:
 
 def anew(workspace: Path, *words: str) -> Timing:
     """With no run stored, and no cache."""
-    for path in (*workspace.glob("runs/2*"), *workspace.glob("cache")):
-        shutil.rmtree(path)
+    forget_runs(workspace, "cache")
     return strandline(workspace, *words)
 
 
@@ -115,10 +112,11 @@ def daily(folder: Path) -> Rows:
         ("evaluate model --variable latent_heat --baseline climatology", 4.5),
         ("analyse mann_kendall model --variable latent_heat", 5.8),
     ):
-        seconds, timing = min(cpu(partial(anew, workspace, *words.split())) for _ in range(2))
+        timings = (anew(workspace, *words.split()) for _ in range(2))
+        timing = min(timings, key=lambda one: one.cpu_seconds)
         yield {
             "Three years of days at 0.5°": f"`{words}`",
-            "CPU, s": f"{seconds:.1f}",
+            "CPU, s": f"{timing.cpu_seconds:.1f}",
             "Goal, s": goal,
             "GB": f"{timing.peak_gb:.1f}",
         }

@@ -9,10 +9,9 @@ grid, so that each holds equally many values. Seconds are CPU time, user and sys
 import shutil
 import sys
 import tempfile
-from functools import partial
 from pathlib import Path
 
-from timing import cpu, print_table, python, strandline
+from timing import print_table, python, strandline
 
 from strandline.config.analyses import METHODS, Method
 from strandline.metrics.of_series import OF_SERIES
@@ -35,17 +34,17 @@ def analysis_row(method: Method, small: Path, full: Path) -> dict[str, object]:
     call = f"analyse({method.id!r}, *{names!r}, **{options!r})"
     on_small = ["analyse", method.id, *names]
     strandline(small, *on_small)  # this may compile
-    quick, _ = cpu(partial(strandline, small, *on_small))
-    command, timing = cpu(partial(strandline, full, *words))
-    script, in_python = cpu(partial(python, full, call))
+    quick = strandline(small, *on_small)
+    timing = strandline(full, *words)
+    in_python = python(full, call)
     for stored in (full / "analyses").glob("[!.]*"):
         shutil.rmtree(stored)
     return {
         "Analysis": f"`{method.id}`",
         "Datasets": len(names),
-        "Small, s": f"{quick:.1f}",
-        "Full, s": f"{command:.1f}",
-        "Full in Python, s": f"{script:.1f}",
+        "Small, s": f"{quick.cpu_seconds:.1f}",
+        "Full, s": f"{timing.cpu_seconds:.1f}",
+        "Full in Python, s": f"{in_python.cpu_seconds:.1f}",
         "GB": f"{max(timing.peak_gb, in_python.peak_gb):.2f}",
     }
 
@@ -53,10 +52,10 @@ def analysis_row(method: Method, small: Path, full: Path) -> dict[str, object]:
 def metric_row(metric: str | None, full: Path) -> dict[str, object]:
     words = ["evaluate", "model", "--against=ref_fine", f"--period={PERIOD}", "--force"]
     shutil.rmtree(full / "cache", ignore_errors=True)
-    seconds, timing = cpu(partial(strandline, full, *words, f"--metric={metric or 'rmse'}"))
+    timing = strandline(full, *words, f"--metric={metric or 'rmse'}")
     return {
         "`--metric`": f"`{metric}`" if metric else "none",
-        "Full, s": f"{seconds:.1f}",
+        "Full, s": f"{timing.cpu_seconds:.1f}",
         "GB": f"{timing.peak_gb:.2f}",
     }
 

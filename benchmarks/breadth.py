@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 
 from layouts import Layout, StationFiles
-from timing import Timing, print_table, python, strandline
+from timing import Timing, forget_runs, print_table, python, strandline
 
 BASE = Layout()
 GAUGES = BASE.but(stations=10_000, steps=10_950, steps_per_file=10_950, chunks=(0, 1, 0), covered=1)
@@ -88,8 +88,7 @@ def run_case(folder: Path, name: str) -> dict[str, str]:
     keywords = {"metrics" if name == "metric" else name: v for name, v in options.items()}
 
     def anew(run: Callable[[], Timing], *dropped: str) -> Timing:
-        for path in (path for pattern in ("runs/2*", *dropped) for path in workspace.glob(pattern)):
-            shutil.rmtree(path)
+        forget_runs(workspace, *dropped)
         return run()
 
     command = partial(strandline, workspace, *words)

@@ -7,7 +7,6 @@ The forecast of `make_ocean.py` gains its last start between two runs of the sui
 
 import argparse
 import json
-import resource
 import shutil
 import sys
 from pathlib import Path
@@ -28,9 +27,7 @@ def show_starts(store: Path, count: int) -> None:
 
 
 def measured(work: str, workspace: Path, words: list[str]) -> dict[str, str]:
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    seconds, peak, *_ = strandline(workspace, "evaluate", *words)
-    cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    seconds, peak, _, cpu = strandline(workspace, "evaluate", *words)
     return {"Work": work, "Seconds": f"{seconds:.1f}", "CPU, s": f"{cpu:.1f}", "GB": f"{peak:.2f}"}
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import xarray as xr
-from timing import cpu, print_table, strandline, timed
+from timing import print_table, strandline, timed
 
 FLUXES = {"latent_heat": 80, "sensible_heat": 50, "downward_shortwave": 200}
 LE, MONTHLY = ("--variable", "latent_heat"), ("--step", "month")
@@ -87,7 +87,8 @@ def rows_of(folder: Path, kind: str, scale: float, repeat: int) -> list[dict[str
     @cache
     def measured(words: tuple[str, ...]) -> tuple[float, float]:
         run = partial(strandline, workspace, "evaluate", "model", "--force", *words)
-        seconds, timing = min(cpu(run) for _ in range(repeat))
+        timing = min((run() for _ in range(repeat)), key=lambda one: one.cpu_seconds)
+        seconds = timing.cpu_seconds
         return seconds, timing.peak_gb
 
     return [

@@ -1,12 +1,12 @@
 """Time whole processes, and print what was measured as a Markdown table."""
 
 import os
-import resource
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,11 +36,10 @@ def timed(*command: object) -> Timing:
         )
 
 
-def cpu(run: Callable[[], Timing]) -> tuple[float, Timing]:
-    """With the CPU seconds, user and system, of the processes that it runs."""
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    timing = run()
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, timing
+def forget_runs(workspace: Path, *folders: str) -> None:
+    """Delete the stored runs and these folders, so that the next command does all the work."""
+    for path in [path for pattern in ("runs/2*", *folders) for path in workspace.glob(pattern)]:
+        shutil.rmtree(path)
 
 
 def strandline(workspace: Path, *words: object) -> Timing:
