@@ -17,7 +17,7 @@ from strandline.evaluator.matching.fixed_places import FixedPlaces
 from strandline.evaluator.matching.place_columns import land_areas, place_columns
 from strandline.evaluator.matching.space.geometry import cell_size, positions
 from strandline.evaluator.matching.weights import Weights
-from strandline.evaluator.pairs import Level, Pairs, Places, Times, Values
+from strandline.evaluator.pairs import Level, Pairs, ScoredPlaces, Times, Values
 from strandline.evaluator.statistics.statistic import Columns, PlaceRows
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class ErrorMap:
     def size(self) -> int:
         return self.matcher.places.space.size
 
-    def places(self, level: Level) -> Places:
+    def places(self, level: Level) -> ScoredPlaces:
         """All that a level's map has."""
         inside, weights = self.matcher.layers[level._replace(lead_day=None)], self.matcher.weights
         return weights.everywhere if inside is None else weights.at(np.flatnonzero(inside))
@@ -65,7 +65,7 @@ class _Degrees:
     """The cells of a fine grid within each square of one degree."""
 
     cells: Ints  # [cell, square]; -1 pads
-    places: Places
+    places: ScoredPlaces
     columns: Columns
 
     @classmethod
@@ -88,7 +88,7 @@ class _Degrees:
             "width": 1.0,
         }
         columns["area"] = None if area is None else np.bincount(square, area)[used]
-        places = Places(
+        places = ScoredPlaces(
             total.astype(float), np.ones(used.size, np.uint32), None, np.arange(used.size)
         )
         return cls(np.ascontiguousarray(cells.T), places, columns)
@@ -104,7 +104,7 @@ class CoarseMap(ErrorMap):
     def size(self) -> int:
         return self.degrees.cells.shape[1]
 
-    def places(self, level: Level) -> Places:
+    def places(self, level: Level) -> ScoredPlaces:
         return self.degrees.places
 
     def on_map(self, pairs: Pairs) -> Pairs:

@@ -28,7 +28,7 @@ from strandline.evaluator.variables import is_derived
 
 if TYPE_CHECKING:
     from strandline.catalog.dataset import Dataset
-    from strandline.evaluator.matching.regional_series import RegionSet
+    from strandline.evaluator.matching.regional_series import RegionFinder
     from strandline.evaluator.plan import Plan, Request
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ class Inputs:
     The last four methods are where `compat` imitates another tool.
     """
 
-    region_set: RegionSet | None = None  # that of --average-over or --total-over
+    region_set: RegionFinder | None = None  # that of --average-over or --total-over
     region_names: Sequence[str] = ()
 
     def __init__(

@@ -39,7 +39,7 @@ class Times(NamedTuple):
     months: Ints  # since January 1970, so `months % 12` is 0 in January
 
 
-class Places(NamedTuple):
+class ScoredPlaces(NamedTuple):
     """What is known of each place: a cell, a station, an observation or a particle."""
 
     weight: Floats  # a place of weight 0 has no pairs
@@ -71,7 +71,7 @@ class Pairs:
     given_model: Values  # with its own gaps; of an ensemble, the mean. Never to be changed
     given_reference: Values
     times: Times
-    places: Places
+    places: ScoredPlaces
     level: Level = field(default_factory=Level)
     conventions: Conventions = field(default_factory=Conventions)
     members: Values | None = None  # [member, step, place] of an ensemble
@@ -140,7 +140,7 @@ class Pairs:
         weight, keys, space, points = self.places
         return self.with_arrays(
             [array.take(chosen, axis=-1) for array in self.arrays],
-            places=Places(weight[chosen], keys[chosen], space, _taken(points, chosen)),
+            places=ScoredPlaces(weight[chosen], keys[chosen], space, _taken(points, chosen)),
             observations=self.observations and self.observations.taken(chosen),
         )
 

@@ -10,7 +10,7 @@ from strandline.metrics import all_metrics
 from strandline.warehouse.connections import drafted, open_database, write_empty
 from strandline.warehouse.sql_text import identifier, literal, read_every_run, words
 from strandline.warehouse.storage.layout import Layout
-from strandline.warehouse.views import View, all_views
+from strandline.warehouse.views import SqlView, all_views
 
 # A database file knows its own folder only as the default place of its temporary files.
 OWN_FOLDER = r"""
@@ -23,10 +23,10 @@ def every_file(table: str) -> str:
     return f"FROM {read_every_run(table)}"
 
 
-def with_stored(source: Callable[[str], str]) -> dict[str, View]:
+def with_stored(source: Callable[[str], str]) -> dict[str, SqlView]:
     """All views by name. `source` gives the query of a stored table's rows."""
     stored = [
-        View(
+        SqlView(
             f"stored_{table}",
             f"The rows of {table}.parquet for every run ever, as they are stored",
             lambda table=table: source(table),  # type: ignore[misc]
@@ -39,7 +39,7 @@ def with_stored(source: Callable[[str], str]) -> dict[str, View]:
 
 def create_views(
     connection: duckdb.DuckDBPyConnection,
-    views: dict[str, View],
+    views: dict[str, SqlView],
     names: Iterable[str],
     created: set[str],
 ) -> None:
@@ -61,7 +61,7 @@ def create_views(
 
 
 def column_comments(
-    connection: duckdb.DuckDBPyConnection, views: dict[str, View]
+    connection: duckdb.DuckDBPyConnection, views: dict[str, SqlView]
 ) -> Iterator[tuple[str, str, str, str | None]]:
     """The view, name, type and comment of each column."""
     known: dict[str, str | None] = {
@@ -77,7 +77,7 @@ def column_comments(
             yield name, column, kind, views[name].columns.get(column, known.get(column))
 
 
-def add_comments(connection: duckdb.DuckDBPyConnection, views: dict[str, View]) -> None:
+def add_comments(connection: duckdb.DuckDBPyConnection, views: dict[str, SqlView]) -> None:
     statements = [
         f"COMMENT ON {'VIEW' if view.parameters is None else 'MACRO TABLE'} {name} "
         f"IS {literal(view.comment)}"

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import fdtrc
 
 from strandline.catalog.space import Floats
-from strandline.evaluator.analyses.sample import AnalysisResult, Sample, unweighted
+from strandline.evaluator.analyses.sample import AnalysisInput, AnalysisResult, unweighted
 from strandline.evaluator.statistics.distributions import complete_series
 from strandline.evaluator.statistics.moments import ROUNDING
 from strandline.evaluator.statistics.series_metrics.tile import ratio
@@ -17,7 +17,7 @@ _DEPENDENT = 1e-8  # a column with less of its own than this repeats the others
 Term = tuple[int, ...]  # the predictors that are multiplied
 
 
-def anova(sample: Sample) -> list[AnalysisResult]:
+def anova(sample: AnalysisInput) -> list[AnalysisResult]:
     names, points = sample.names[1:], sample.values.shape[1]
     factors = range(len(names))
     terms = [*combinations(factors, 1), *combinations(factors, 2)]

@@ -8,12 +8,12 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from strandline.evaluator.analyses.sample import AnalysisResult, Sample, unbiased, unweighted
+from strandline.evaluator.analyses.sample import AnalysisInput, AnalysisResult, unbiased, unweighted
 
 FEWEST_STEPS = 10
 
 
-def triple_collocation(sample: Sample) -> list[AnalysisResult]:
+def triple_collocation(sample: AnalysisInput) -> list[AnalysisResult]:
     """NaN where the sample contradicts those assumptions."""
     c = np.empty((3, 3, sample.values.shape[1]))
     for i, j in combinations_with_replacement(range(3), 2):

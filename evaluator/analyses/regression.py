@@ -3,7 +3,7 @@
 import numpy as np
 
 from strandline.catalog.space import Floats
-from strandline.evaluator.analyses.sample import AnalysisResult, Sample, unweighted
+from strandline.evaluator.analyses.sample import AnalysisInput, AnalysisResult, unweighted
 from strandline.evaluator.analyses.significance import two_sided_p
 from strandline.evaluator.statistics.distributions import complete_series
 from strandline.evaluator.statistics.moments import ROUNDING
@@ -14,7 +14,7 @@ FOLDS = 5
 FEWEST_STEPS = 2 * (FOLDS + 1)  # a fold's R² needs two
 
 
-def partial_least_squares(sample: Sample) -> list[AnalysisResult]:
+def partial_least_squares(sample: AnalysisInput) -> list[AnalysisResult]:
     moments = [unweighted(values) for values in sample.values]
     mean, deviation = (np.array([m[name] for m in moments]) for name in ("model_mean", "model_sd"))
     varies = np.all(deviation[..., None] > 0, axis=0)

@@ -6,7 +6,7 @@ import numpy as np
 
 from strandline.catalog.space import Floats
 from strandline.common.compiled import kernel
-from strandline.evaluator.analyses.sample import AnalysisResult, Sample, unbiased, unweighted
+from strandline.evaluator.analyses.sample import AnalysisInput, AnalysisResult, unbiased, unweighted
 from strandline.evaluator.statistics.distributions import bin_counts
 from strandline.evaluator.statistics.moments import ROUNDING
 from strandline.evaluator.statistics.series_metrics.tile import ratio
@@ -14,17 +14,17 @@ from strandline.evaluator.statistics.series_metrics.tile import ratio
 FEWEST_FOR_HAT = 3
 
 
-def correlation(sample: Sample) -> list[AnalysisResult]:
+def correlation(sample: AnalysisInput) -> list[AnalysisResult]:
     return [AnalysisResult("r", unweighted(*sample.values)["r"])]
 
 
-def covariance(sample: Sample) -> list[AnalysisResult]:
+def covariance(sample: AnalysisInput) -> list[AnalysisResult]:
     moments = unweighted(*sample.values)
     product = np.nan_to_num(moments["r"]) * moments["model_sd"] * moments["reference_sd"]
     return [AnalysisResult("covariance", unbiased(product, moments))]
 
 
-def functional_response(sample: Sample) -> list[AnalysisResult]:
+def functional_response(sample: AnalysisInput) -> list[AnalysisResult]:
     response, driver = sample.values
     moments = unweighted(response, driver)
     limits = moments["reference_min"], moments["reference_max"]
@@ -54,7 +54,7 @@ def _spread_within_bins(
     return spread
 
 
-def hellinger_distance(sample: Sample) -> list[AnalysisResult]:
+def hellinger_distance(sample: AnalysisInput) -> list[AnalysisResult]:
     moments = unweighted(*sample.values)
     lowest = np.minimum(moments["model_min"], moments["reference_min"])
     highest = np.maximum(moments["model_max"], moments["reference_max"])
@@ -66,7 +66,7 @@ def hellinger_distance(sample: Sample) -> list[AnalysisResult]:
     return [AnalysisResult("distance", np.sqrt(np.maximum(1 - overlap, 0)))]
 
 
-def three_cornered_hat(sample: Sample) -> list[AnalysisResult]:
+def three_cornered_hat(sample: AnalysisInput) -> list[AnalysisResult]:
     count = len(sample.values)
     sizes = np.array([unweighted(np.abs(values))["model_mean"] for values in sample.values])
     against_others = np.zeros(sizes.shape)

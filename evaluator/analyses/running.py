@@ -17,7 +17,7 @@ from strandline.common.errors import StrandlineError
 from strandline.common.machine import Resources
 from strandline.config.analyses import Method, Parameters
 from strandline.config.options import Options
-from strandline.evaluator.analyses.sample import AnalysisResult, Sample, unweighted
+from strandline.evaluator.analyses.sample import AnalysisInput, AnalysisResult, unweighted
 from strandline.evaluator.execution.scheduling import run_tasks
 from strandline.evaluator.execution.tiles import whole_series
 from strandline.evaluator.inputs import Inputs
@@ -130,11 +130,11 @@ def compute(
         own -= moments["model_mean"][:, None]
         own[moments["model_sd"] == 0] *= 0  # or a constant's rounding would become its signal
     if method.fewest > 1:
-        return function(Sample(values, names, parameters))
+        return function(AnalysisInput(values, names, parameters))
     return [
         result._replace(term=name if len(names) > 1 else None)
         for own, name in zip(values, names, strict=True)
-        for result in function(Sample(own[None], (name,), parameters))
+        for result in function(AnalysisInput(own[None], (name,), parameters))
     ]
 
 

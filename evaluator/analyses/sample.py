@@ -11,7 +11,7 @@ from strandline.evaluator.statistics.series_metrics.tile import Summary, ratio, 
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class AnalysisInput:
     """Consecutive steps of a few places. All datasets are NaN where any is."""
 
     values: Floats  # [dataset, point, step]

@@ -8,7 +8,7 @@ from scipy.special import stdtr
 from strandline.catalog.space import Floats
 from strandline.common.false_discovery import q_values
 from strandline.config.analyses import Parameters
-from strandline.evaluator.analyses.sample import AnalysisResult, Sample, unweighted
+from strandline.evaluator.analyses.sample import AnalysisInput, AnalysisResult, unweighted
 from strandline.evaluator.statistics.series_metrics.tile import ratio
 
 
@@ -21,7 +21,7 @@ def is_significant(p: Floats, passes: np.ndarray) -> Floats:
     return np.where(np.isnan(p), np.nan, passes)
 
 
-def false_discovery_rate(sample: Sample) -> list[AnalysisResult]:
+def false_discovery_rate(sample: AnalysisInput) -> list[AnalysisResult]:
     """Welch's t test of each pair."""
     results = []
     for i, j in combinations(range(len(sample.values)), 2):

@@ -2,11 +2,16 @@
 
 import numpy as np
 
-from strandline.evaluator.analyses.sample import AnalysisResult, Sample, sample_variance, unweighted
+from strandline.evaluator.analyses.sample import (
+    AnalysisInput,
+    AnalysisResult,
+    sample_variance,
+    unweighted,
+)
 from strandline.evaluator.statistics.distributions import quantile
 
 
-def basic(sample: Sample) -> list[AnalysisResult]:
+def basic(sample: AnalysisInput) -> list[AnalysisResult]:
     moments = unweighted(sample.values[0])
     return [
         AnalysisResult("mean", moments["model_mean"]),
@@ -17,14 +22,14 @@ def basic(sample: Sample) -> list[AnalysisResult]:
     ]
 
 
-def variance(sample: Sample) -> list[AnalysisResult]:
+def variance(sample: AnalysisInput) -> list[AnalysisResult]:
     return [AnalysisResult("variance", sample_variance(sample.values[0]))]
 
 
-def standard_deviation(sample: Sample) -> list[AnalysisResult]:
+def standard_deviation(sample: AnalysisInput) -> list[AnalysisResult]:
     return [AnalysisResult("standard_deviation", np.sqrt(sample_variance(sample.values[0])))]
 
 
-def autocorrelation(sample: Sample) -> list[AnalysisResult]:
+def autocorrelation(sample: AnalysisInput) -> list[AnalysisResult]:
     values = sample.values[0]
     return [AnalysisResult("autocorrelation", unweighted(values[:, :-1], values[:, 1:])["r"])]

@@ -5,26 +5,26 @@ import numpy as np
 from strandline.catalog.space import Floats
 from strandline.common.compiled import kernel
 from strandline.common.errors import StrandlineError
-from strandline.evaluator.analyses.sample import AnalysisResult, Sample, unweighted
+from strandline.evaluator.analyses.sample import AnalysisInput, AnalysisResult, unweighted
 from strandline.evaluator.statistics.series_metrics.tile import ratio
 
 
-def z_score(sample: Sample) -> list[AnalysisResult]:
+def z_score(sample: AnalysisInput) -> list[AnalysisResult]:
     moments = unweighted(sample.values[0])
     anomaly = sample.values[0] - moments["model_mean"][:, None]
     return [AnalysisResult("z_score", ratio(anomaly, moments["model_sd"][:, None]))]
 
 
-def difference(sample: Sample) -> list[AnalysisResult]:
+def difference(sample: AnalysisInput) -> list[AnalysisResult]:
     return [AnalysisResult("difference", np.diff(sample.values[0], prepend=np.nan))]
 
 
-def resample(sample: Sample) -> list[AnalysisResult]:
+def resample(sample: AnalysisInput) -> list[AnalysisResult]:
     """Alignment to the step has done all the work."""
     return [AnalysisResult("resampled", sample.values[0])]
 
 
-def rolling(sample: Sample) -> list[AnalysisResult]:
+def rolling(sample: AnalysisInput) -> list[AnalysisResult]:
     values, window = sample.values[0], sample.parameters.window
     if window > values.shape[1]:
         raise StrandlineError(f"--window {window} is longer than the {values.shape[1]} steps.")

@@ -5,7 +5,7 @@ from scipy.special import ndtr
 
 from strandline.catalog.space import Floats
 from strandline.common.compiled import kernel
-from strandline.evaluator.analyses.sample import AnalysisResult, Sample
+from strandline.evaluator.analyses.sample import AnalysisInput, AnalysisResult
 from strandline.evaluator.analyses.significance import is_significant
 from strandline.evaluator.analyses.slopes import count_falls, median_slope
 from strandline.evaluator.statistics.distributions import complete_series, level_ties
@@ -14,7 +14,7 @@ from strandline.evaluator.statistics.series_metrics.tile import ratio
 FEWEST_STEPS = 4
 
 
-def mann_kendall(sample: Sample) -> list[AnalysisResult]:
+def mann_kendall(sample: AnalysisInput) -> list[AnalysisResult]:
     values = sample.values[0]
     s, variance, tau, slope = np.full((4, len(values)), np.nan)
     steps = np.broadcast_to(np.arange(values.shape[1], dtype=np.float64), values.shape)

@@ -18,7 +18,7 @@ from strandline.evaluator.matching.filling import SPACE, Filling
 from strandline.evaluator.matching.space.maps import SpaceMap, Values
 
 
-class Block(NamedTuple):
+class ScaledBlock(NamedTuple):
     """Values [row, column] that become the variable's as `values * scale[row] + offset`."""
 
     rows: Ints  # or only the first, of consecutive ones
@@ -62,13 +62,13 @@ class Aligned(Compacting):
     def __init__(self, size: int, rows: range, scratch: Scratch) -> None:
         super().__init__(rows)
         self.has_data = np.zeros(size, bool)
-        self.blocks: list[Block] = []
+        self.blocks: list[ScaledBlock] = []
         self._spill, self._lock = SpillFile(scratch), threading.Lock()
 
     def add_block(
         self, rows: Ints, points: Ints, columns: Ints, values: Values, scale: Floats, offset: float
     ) -> None:
-        block = Block(rows, points, columns, self._spill.keep(values), scale, offset)
+        block = ScaledBlock(rows, points, columns, self._spill.keep(values), scale, offset)
         with self._lock:
             last = self.blocks[-1] if self.blocks else None
             if (

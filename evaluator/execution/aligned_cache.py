@@ -12,7 +12,7 @@ from strandline.common import cache_files
 from strandline.common.digest import digest
 from strandline.common.machine import Resources
 from strandline.evaluator.execution.align import align
-from strandline.evaluator.execution.aligned import Aligned, Block
+from strandline.evaluator.execution.aligned import Aligned, ScaledBlock
 from strandline.evaluator.execution.scratch import Scratch
 from strandline.evaluator.matching.alignment import Alignment
 
@@ -74,7 +74,7 @@ def _path(folder: Path, content: str, alignment: Alignment, rows: range) -> Path
 def _store(path: Path, aligned: Aligned) -> None:
     """Each part of the blocks is stored end to end, with the sizes that cut it up again."""
     blocks: list[Any] = [(*block[:3], block.values(), *block[4:]) for block in aligned.blocks]
-    parts = dict(zip(Block._fields, zip(*blocks, strict=True), strict=True))
+    parts = dict(zip(ScaledBlock._fields, zip(*blocks, strict=True), strict=True))
     arrays = {name: np.concatenate([np.ravel(a) for a in own]) for name, own in parts.items()}
     arrays["sizes"] = np.array([[np.size(a) for a in block] for block in blocks])
     arrays["steps"] = np.array([len(values) for values in parts["values"]])
@@ -85,7 +85,9 @@ def _load(path: Path, size: int, rows: range, scratch: Scratch) -> Aligned | Non
     if not (arrays := cache_files.load_arrays(path)):
         return None
     aligned, cuts = Aligned(size, rows, scratch), arrays["sizes"].cumsum(axis=0)[:-1].T
-    parts = (np.split(arrays[name], own) for name, own in zip(Block._fields, cuts, strict=True))
+    parts = (
+        np.split(arrays[name], own) for name, own in zip(ScaledBlock._fields, cuts, strict=True)
+    )
     for steps, (*where, values, scale, offset) in zip(
         arrays["steps"], zip(*parts, strict=True), strict=True
     ):

@@ -19,7 +19,7 @@ from strandline.evaluator.execution.windows import tile_width
 from strandline.evaluator.matching.fixed_places import FixedPlaces
 from strandline.evaluator.matching.matcher import Matcher
 from strandline.evaluator.matching.time.lead_days import TimeBlock
-from strandline.evaluator.pairs import Level, Pairs, Places, Times
+from strandline.evaluator.pairs import Level, Pairs, ScoredPlaces, Times
 from strandline.evaluator.results import Accumulator, Measurer
 from strandline.evaluator.statistics import moments
 from strandline.evaluator.statistics.statistic import Columns, Tables
@@ -163,7 +163,7 @@ def _series_of_tile(blocks: Sequence[Pairs], width: int, tile: int) -> Iterator[
             for loads in beside
         ]
         times = Times(*map(np.concatenate, zip(*(block.times for block in blocks), strict=True)))
-        places = Places(weight[chosen], keys[chosen], space, points[chosen])
+        places = ScoredPlaces(weight[chosen], keys[chosen], space, points[chosen])
         shares = [block.coverage for block in blocks if block.coverage is not None]
         coverage = np.hstack(shares) if shares else None
         yield blocks[0].with_arrays(arrays, times=times, places=places, coverage=coverage)

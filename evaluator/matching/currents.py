@@ -26,7 +26,7 @@ from strandline.evaluator.matching.moving_conditions import RowCondition
 from strandline.evaluator.matching.observations import MovingObservations
 from strandline.evaluator.matching.time.lead_days import TimeBlock
 from strandline.evaluator.matching.time.paired_means import Read
-from strandline.evaluator.pairs import Pairs, Places, Values
+from strandline.evaluator.pairs import Pairs, ScoredPlaces, Values
 from strandline.evaluator.transforms import all_transforms
 from strandline.evaluator.transforms.chunk_cache import ChunkCache
 from strandline.evaluator.variables import CURRENTS, SPEED
@@ -86,7 +86,12 @@ class FixedCurrents(FixedPlaces):
         return [*super().alignments, *(one for both in self._components.values() for one in both)]
 
     def pairs_from(
-        self, read: Read, shares: Sequence[Floats], rows: range, places: Places, batch: int = 2**62
+        self,
+        read: Read,
+        shares: Sequence[Floats],
+        rows: range,
+        places: ScoredPlaces,
+        batch: int = 2**62,
     ) -> Pairs:
         read = lru_cache(len(self.alignments))(read)
 

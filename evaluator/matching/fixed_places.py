@@ -24,7 +24,7 @@ from strandline.evaluator.matching.planes import read_planes
 from strandline.evaluator.matching.time.lead_days import TimeBlock, lead_days
 from strandline.evaluator.matching.time.paired_means import Read, read_rows
 from strandline.evaluator.matching.time.steps import real_times
-from strandline.evaluator.pairs import Level, Pairs, Places, Times, Values
+from strandline.evaluator.pairs import Level, Pairs, ScoredPlaces, Times, Values
 from strandline.evaluator.transforms.chunk_cache import ChunkCache
 
 if TYPE_CHECKING:
@@ -147,7 +147,12 @@ class FixedPlaces(Matcher):
             yield from self.by_layer(pairs)
 
     def pairs_from(
-        self, read: Read, shares: Sequence[Floats], rows: range, places: Places, batch: int = 2**62
+        self,
+        read: Read,
+        shares: Sequence[Floats],
+        rows: range,
+        places: ScoredPlaces,
+        batch: int = 2**62,
     ) -> Pairs:
         """The pairs of some steps and places. `read` is asked for `batch` steps at a time.
 

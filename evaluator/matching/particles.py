@@ -25,7 +25,7 @@ from strandline.evaluator.matching.time.common_steps import Record, common_steps
 from strandline.evaluator.matching.time.lead_days import TimeBlock, lead_days
 from strandline.evaluator.matching.weights import keys_of
 from strandline.evaluator.ocean import particles as motion
-from strandline.evaluator.pairs import Level, Pairs, Places, Times
+from strandline.evaluator.pairs import Level, Pairs, ScoredPlaces, Times
 from strandline.evaluator.transforms.chunk_cache import ChunkCache
 from strandline.evaluator.variables import CURRENTS, TRAJECTORY
 
@@ -57,7 +57,7 @@ class Particles(Matcher):
         super().__init__(_as_trajectory(flows[own][0]), _as_trajectory(flows[0][0]))
         options, fields = replace(inputs.options, step="day"), [east for east, _ in flows]
         self._flows, self._own, self.released, self._rules = flows, own, released, options.rules
-        self._places = Places(np.ones(released.lat.size), keys_of(released.lat, released.lon))
+        self._places = ScoredPlaces(np.ones(released.lat.size), keys_of(released.lat, released.lon))
         records = [Record(f.dataset, tuple(part.time for part in f.parts)) for f in fields]
         self._steps, (period, *_) = common_steps(records, options)
         for record in records:

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from strandline.evaluator.matching.derived import Terms
 
 # For some places (lat, lon, height, width, a station's attributes), each region's own, by number.
-RegionSet = Callable[[Floats, Floats, Floats, Floats, Mapping[str, Any]], dict[str, Ints]]
+RegionFinder = Callable[[Floats, Floats, Floats, Floats, Mapping[str, Any]], dict[str, Ints]]
 
 # These have done their work once the places are paired.
 _SPENT = ("region", "grid", "regrid", "average_over", "total_over", "where", "nearest")

@@ -13,7 +13,7 @@ from strandline.common.compiled import kernel
 from strandline.common.errors import StrandlineError
 from strandline.evaluator.matching.place_columns import land_areas
 from strandline.evaluator.matching.space.geometry import positions
-from strandline.evaluator.pairs import Keys, Places, Values
+from strandline.evaluator.pairs import Keys, ScoredPlaces, Values
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,12 +24,12 @@ class Weights:
     rule: str
     counted: NDArray[np.bool_]  # within the region, the mask and every side's domain
 
-    def at(self, points: Ints) -> Places:
+    def at(self, points: Ints) -> ScoredPlaces:
         space, counted = self.space, self.counted[points]
         if isinstance(space, Stations):
             names = np.array([zlib.crc32(space.ids[point].encode()) for point in points])
             keys = keys_of(names >> 16, names & 0xFFFF)
-            return Places(counted.astype(np.float64), keys * counted, space, points)
+            return ScoredPlaces(counted.astype(np.float64), keys * counted, space, points)
         lat, lon = positions(space, points)
         if self.rule == "area":
             weight = land_areas(space, points)
@@ -44,12 +44,12 @@ class Weights:
         own = [
             known[points] for known in (space.cell_area, space.land_fraction) if known is not None
         ]
-        return Places(
+        return ScoredPlaces(
             np.where(counted, weight, 0), keys_of(lat, lon, *own) * counted, space, points
         )
 
     @cached_property
-    def everywhere(self) -> Places:
+    def everywhere(self) -> ScoredPlaces:
         return self.at(np.arange(self.space.size))
 
 

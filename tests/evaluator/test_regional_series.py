@@ -10,7 +10,7 @@ from pytest import approx
 from strandline.catalog.registry import Registry
 from strandline.common.errors import StrandlineError
 from strandline.config.conventions import Conventions
-from strandline.evaluator.pairs import Pairs, Places, Times
+from strandline.evaluator.pairs import Pairs, ScoredPlaces, Times
 from strandline.evaluator.statistics.series_metrics.uncertain import difference_score
 from strandline.evaluator.transforms.totals import total_of
 from support.monthly import AREA, DAYS, add, headlines, maps, rows
@@ -75,7 +75,7 @@ def test_a_running_total_is_the_same_in_steps_of_any_length(days, weight):
     """An error of 0.5 a year adds up to 1 in two years."""
     start = (np.arange(0, 730, days) * 86400).astype(np.int64)
     times = Times(start, start, np.full(start.size, float(weight)), start * 0)
-    reference, places = np.ones((start.size, 1)), Places(np.ones(1), np.ones(1, np.uint32))
+    reference, places = np.ones((start.size, 1)), ScoredPlaces(np.ones(1), np.ones(1, np.uint32))
     rules = Conventions(accumulated_uncertainty=4.0)
     pairs = Pairs(reference + 0.5, reference, times, places, conventions=rules)
     assert difference_score(pairs) == approx(np.exp(-0.287 / 4))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from strandline import StrandlineError
-from strandline.evaluator.pairs import Pairs, Places, Times
+from strandline.evaluator.pairs import Pairs, ScoredPlaces, Times
 from strandline.metrics import all_metrics
 from strandline.metrics.of_series import OF_DAILY_SERIES
 from support.samples import edges, rows_of, score, tower
@@ -23,7 +23,10 @@ def measure(metric, model, reference):
     start = 86400 * DAYS
     months = start.astype("datetime64[s]").astype("datetime64[M]").astype(int)
     sides = (np.column_stack([side, side * np.nan]) for side in (model, reference))
-    times, places = Times(start, start, np.ones(DAYS.size), months), Places(*np.ones((2, 2), "u4"))
+    times, places = (
+        Times(start, start, np.ones(DAYS.size), months),
+        ScoredPlaces(*np.ones((2, 2), "u4")),
+    )
     value, empty = all_metrics()[metric].function()(Pairs(*sides, times, places))
     assert np.isnan(empty)
     return value

@@ -8,7 +8,7 @@ from sklearn.metrics import cohen_kappa_score, r2_score
 
 from strandline.common.errors import StrandlineError
 from strandline.config.conventions import Conventions, changed_conventions
-from strandline.evaluator.pairs import Pairs, Places, Times
+from strandline.evaluator.pairs import Pairs, ScoredPlaces, Times
 from strandline.metrics import all_metrics
 from strandline.metrics.of_series import OF_DAILY_SERIES, OF_SERIES
 
@@ -25,7 +25,7 @@ def pairs_of(model, reference, weight=None, **conventions):
         Times(steps, steps, weight, steps),
         Conventions(**changed_conventions(conventions)),
     )
-    everywhere = Places(np.ones(places), np.ones(places, np.uint32))
+    everywhere = ScoredPlaces(np.ones(places), np.ones(places, np.uint32))
     return Pairs(model, reference, times, everywhere, conventions=rules)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from strandline.metrics import Metric
 from strandline.warehouse.comparison.runs import StoredRun
 from strandline.warehouse.comparison.sample import same_frame
-from strandline.warehouse.comparison.sums import Level, StoredSums, on_common_keys
+from strandline.warehouse.comparison.sums import LevelKey, StoredSums, on_common_keys
 
 # A model may lack this share of what others have, and still be called better on the rest.
 MAX_LOST = 0.05
@@ -30,7 +30,7 @@ def usual(amounts: np.ndarray, runs: Sequence[StoredRun]) -> np.ndarray:
 
 
 def shares_of_pairs(
-    sums: StoredSums, runs: Sequence[StoredRun], level: Level
+    sums: StoredSums, runs: Sequence[StoredRun], level: LevelKey
 ) -> dict[StoredRun, float]:
     """How much each run has of the usual count of each step, among runs on its grid and step."""
     shares: dict[StoredRun, float] = {}
@@ -50,7 +50,7 @@ def shares_of_pairs(
 
 
 def shares_of_extent(
-    sums: StoredSums, runs: Sequence[StoredRun], level: Level
+    sums: StoredSums, runs: Sequence[StoredRun], level: LevelKey
 ) -> dict[StoredRun, float]:
     """How much each run has of the usual area times duration, which other grids can be held to.
 
@@ -65,14 +65,14 @@ def shares_of_extent(
     return dict(zip(runs, np.minimum(extents / enough, 1).tolist(), strict=True))
 
 
-def share_defined(sums: StoredSums, run: StoredRun, level: Level, metric: Metric) -> float:
+def share_defined(sums: StoredSums, run: StoredRun, level: LevelKey, metric: Metric) -> float:
     """The share of its places or starts that have the metric. Being constant takes one away."""
     defined = sums.count_with(run, level, DEFINED_LIKE.get(metric.id, metric.id))
     is_pooled = (score := sums.score(run, level, metric.id)) and score.aggregation == "pooled"
     return 1.0 if is_pooled else defined / max(sums.count_with(run, level, "n"), 1)
 
 
-def lost_inside(sums: StoredSums, run: StoredRun, other: StoredRun, level: Level) -> float:
+def lost_inside(sums: StoredSums, run: StoredRun, other: StoredRun, level: LevelKey) -> float:
     """The share of the values behind `other`'s pairs that `run` lacks before they are averaged.
 
     A cell or step is scored if most of it has values, so holes inside leave the pairs the same.
@@ -94,7 +94,7 @@ def lost_inside(sums: StoredSums, run: StoredRun, other: StoredRun, level: Level
 
 
 def hidden_from(
-    sums: StoredSums, run: StoredRun, other: StoredRun, level: Level, metric: Metric
+    sums: StoredSums, run: StoredRun, other: StoredRun, level: LevelKey, metric: Metric
 ) -> str | None:
     """Why a lead of `run` over `other` on their common pairs would prove nothing."""
     if (lost := lost_inside(sums, run, other, level)) > MAX_LOST:

@@ -9,7 +9,7 @@ from strandline.metrics import Metric
 from strandline.warehouse.comparison import coverage
 from strandline.warehouse.comparison.runs import StoredRun
 from strandline.warehouse.comparison.sample import NotComparableError, Period, Sample, SampleFinder
-from strandline.warehouse.comparison.sums import Level, StoredSums
+from strandline.warehouse.comparison.sums import LevelKey, StoredSums
 
 MIN_SHARE = 0.5
 
@@ -25,7 +25,7 @@ class Entries(NamedTuple):
 def admit(
     sampler: SampleFinder,
     runs: Sequence[StoredRun],
-    level: Level,
+    level: LevelKey,
     metric: Metric,
     *,
     min_share: float,
@@ -63,7 +63,7 @@ def admit(
 
 
 def _shares_inside(
-    sums: StoredSums, runs: Sequence[StoredRun], level: Level
+    sums: StoredSums, runs: Sequence[StoredRun], level: LevelKey
 ) -> dict[StoredRun, float]:
     """Each run is held against the fullest model of each native grid."""
 
@@ -82,7 +82,7 @@ def _shares_inside(
 
 
 def _shares_defined(
-    sums: StoredSums, runs: Sequence[StoredRun], level: Level, metric: Metric
+    sums: StoredSums, runs: Sequence[StoredRun], level: LevelKey, metric: Metric
 ) -> dict[StoredRun, float]:
     """A run that was not asked for the metric lacks nothing: its note says how to add it."""
     defined = np.array([coverage.share_defined(sums, run, level, metric) for run in runs])

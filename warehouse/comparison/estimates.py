@@ -23,7 +23,7 @@ from strandline.warehouse.comparison.reweighting import (
 )
 from strandline.warehouse.comparison.runs import StoredRun
 from strandline.warehouse.comparison.sample import Sample, SampleFinder
-from strandline.warehouse.comparison.sums import Columns, Floats, Level, on_common_keys
+from strandline.warehouse.comparison.sums import Columns, Floats, LevelKey, on_common_keys
 
 # The pooled metrics that are functions of weighted means, which every run has for each step.
 OF_MEANS: dict[str, Callable[[Columns], Floats]] = {
@@ -100,10 +100,10 @@ class Estimator:
     def __init__(self, sampler: SampleFinder) -> None:
         self.sampler, self.sums = sampler, sampler.sums
         self._kept: dict[tuple[object, ...], Reweighted] = self.sums.reweighted
-        self._blocks: dict[str, dict[Level, Columns]] = {}
+        self._blocks: dict[str, dict[LevelKey, Columns]] = {}
 
     def estimate(
-        self, sample: Sample, runs: Sequence[StoredRun], level: Level, metric: Metric
+        self, sample: Sample, runs: Sequence[StoredRun], level: LevelKey, metric: Metric
     ) -> list[Estimate | None]:
         """One for each run; None where it is undefined, or needs more than the sample has."""
         defined = [run for run in runs if self.sums.score(sample.runs[run], level, metric.id)]
@@ -123,7 +123,7 @@ class Estimator:
         return [as_compared(by_run.get(run), metric) for run in runs]
 
     def _from_steps(
-        self, runs: Sequence[StoredRun], steps: Sequence[Columns], level: Level, metric: Metric
+        self, runs: Sequence[StoredRun], steps: Sequence[Columns], level: LevelKey, metric: Metric
     ) -> list[Estimate]:
         if aggregation(runs[0], metric) == "mean":
             of_step = OF_MEANS.get(metric.id, lambda table: table[metric.id])
@@ -141,7 +141,7 @@ class Estimator:
         return tested(values, samples, metric, "pooled")
 
     def _from_blocks(
-        self, runs: Sequence[StoredRun], steps: Columns, level: Level, metric: Metric
+        self, runs: Sequence[StoredRun], steps: Columns, level: LevelKey, metric: Metric
     ) -> list[Estimate]:
         values, times = self._headlines(runs, level, metric), steps["key"]
         if not values or not is_of_sums(metric):
@@ -159,12 +159,12 @@ class Estimator:
         )
         return tested(values, samples, metric, aggregation(runs[0], metric))
 
-    def _blocks_of(self, run: StoredRun, rivals: Sequence[StoredRun]) -> dict[Level, Columns]:
+    def _blocks_of(self, run: StoredRun, rivals: Sequence[StoredRun]) -> dict[LevelKey, Columns]:
         if run.run_id not in self._blocks:
             self._blocks = self.sums.blocks(rivals)
         return self._blocks[run.run_id]
 
-    def _headlines(self, runs: Sequence[StoredRun], level: Level, metric: Metric) -> list[float]:
+    def _headlines(self, runs: Sequence[StoredRun], level: LevelKey, metric: Metric) -> list[float]:
         """Over the places where all have the metric: a constant series has no r, for one."""
         scores = [self.sums.scores[run.run_id][level][metric.id] for run in runs]
         stored = [score.value for score in scores if score.value is not None]
@@ -187,7 +187,7 @@ class Estimator:
         runs: Sequence[StoredRun],
         table_of: Callable[[StoredRun], Columns],
         blocks: int,
-        level: Level,
+        level: LevelKey,
         steps: Columns,
         metric: Metric,
     ) -> list[Reweighted]:

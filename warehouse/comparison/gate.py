@@ -12,7 +12,7 @@ from strandline.warehouse.comparison.inference import ROUNDING
 from strandline.warehouse.comparison.runs import Row, StoredRun
 from strandline.warehouse.comparison.sample import same_frame
 from strandline.warehouse.comparison.scorecard import NOT_COMPARABLE, WORSE, Scorecard
-from strandline.warehouse.comparison.sums import ERRORS, Level, on_common_keys
+from strandline.warehouse.comparison.sums import ERRORS, LevelKey, on_common_keys
 
 GATED_METRICS = ERRORS
 SCALES = ("rmse", "separation_km")
@@ -82,7 +82,7 @@ def _coverage(
     card: Scorecard, model: StoredRun, baseline: StoredRun, rows: list[Row], max_lost: float
 ) -> Iterator[GateFinding]:
     sums = card.sampler.sums
-    known = {Level(row["layer"], row["lead_day"]): row["lost_b"] for row in rows}
+    known = {LevelKey(row["layer"], row["lead_day"]): row["lost_b"] for row in rows}
     for level in sums.levels([baseline]):
         total, lost = sums.pairs(baseline, level), known.get(level)
         # Particles that drift out of a region are no loss of coverage.
@@ -105,7 +105,7 @@ def _coverage(
 
 
 def _lost_at_least(
-    card: Scorecard, model: StoredRun, baseline: StoredRun, level: Level, *, by_place: bool
+    card: Scorecard, model: StoredRun, baseline: StoredRun, level: LevelKey, *, by_place: bool
 ) -> int:
     """What the counts of each step prove. Without `by_place`, only whole steps count."""
     steps = card.sampler.sums.steps
@@ -134,7 +134,7 @@ def _growth(rows: list[Row], allowed: float) -> Iterator[GateFinding]:
     now, before = np.sqrt(np.average(squares, axis=0, weights=[row["n"] for row in scales]))
     if now > (1 + allowed) * before * (1 + ROUNDING):
         yield GateFinding(
-            _subject(rows[0] | Level(None, None)._asdict()),
+            _subject(rows[0] | LevelKey(None, None)._asdict()),
             f"pooled {scales[0]['metric']}",
             "undecided",
             f"It has grown from {before:.4g} to {now:.4g}, by over {allowed:.0%}, and the "

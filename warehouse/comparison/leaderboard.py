@@ -37,7 +37,7 @@ from strandline.warehouse.comparison.sample import (
     SampleFinder,
 )
 from strandline.warehouse.comparison.scorecard import explanation
-from strandline.warehouse.comparison.sums import Level, StoredSums
+from strandline.warehouse.comparison.sums import LevelKey, StoredSums
 from strandline.warehouse.comparison.verdicts import Verdicts, with_errors
 from strandline.warehouse.storage.store import Warehouse
 
@@ -82,7 +82,7 @@ def rank_models(
     judge = Judge(verdicts, period, min_share, max_lost)
     contests = []
     for rivals in map(without_stray_baselines, by_case(runs).values()):
-        for level in sampler.sums.levels(rivals) or [Level(None, None)]:
+        for level in sampler.sums.levels(rivals) or [LevelKey(None, None)]:
             # Trajectories have no rmse; their error is the separation.
             drifts = chosen.id == "rmse" and any(sampler.sums.is_drift(r, level) for r in rivals)
             deciding = all_metrics()["separation_km"] if drifts else chosen
@@ -112,7 +112,7 @@ class Judge:
     _samples: dict[object, tuple[Sample, dict[StoredRun, str]]] = field(default_factory=dict)
     _tried: set[tuple[StoredRun, StoredRun]] = field(default_factory=set)
 
-    def contest(self, runs: Sequence[StoredRun], level: Level, metric: Metric) -> Contest:
+    def contest(self, runs: Sequence[StoredRun], level: LevelKey, metric: Metric) -> Contest:
         sampler = self.verdicts.sampler
         entries = admit(
             sampler, runs, level, metric, min_share=self.min_share, max_lost=self.max_lost
@@ -159,7 +159,7 @@ class Judge:
         return contest
 
     def _show(
-        self, contest: Contest, sample: Sample, level: Level, metric: Metric
+        self, contest: Contest, sample: Sample, level: LevelKey, metric: Metric
     ) -> list[StoredRun]:
         """Fill in the rows of the sample's runs, and give those that have a value."""
         sampler = self.verdicts.sampler
@@ -196,7 +196,7 @@ class Judge:
         leaders: Sequence[StoredRun],
         partial: Sequence[StoredRun],
         joint: Sample,
-        level: Level,
+        level: LevelKey,
         metric: Metric,
     ) -> None:
         """Find the verdicts on pairs whose samples differ."""

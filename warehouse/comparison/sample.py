@@ -8,7 +8,13 @@ import numpy as np
 
 from strandline.common.errors import StrandlineError
 from strandline.warehouse.comparison.runs import RunIndex, StoredRun
-from strandline.warehouse.comparison.sums import Columns, Floats, Level, StoredSums, on_common_keys
+from strandline.warehouse.comparison.sums import (
+    Columns,
+    Floats,
+    LevelKey,
+    StoredSums,
+    on_common_keys,
+)
 from strandline.warehouse.sql_text import literals
 
 Rescore = Callable[[Sequence[StoredRun]], Sequence[str]]  # gives the ids of the new runs
@@ -95,7 +101,7 @@ class SampleFinder:
             for level in steps_a.keys() & steps_b.keys()
         )
 
-    def steps(self, sample: Sample, runs: Sequence[StoredRun], level: Level) -> list[Columns]:
+    def steps(self, sample: Sample, runs: Sequence[StoredRun], level: LevelKey) -> list[Columns]:
         tables = [self.sums.steps[sample.runs[run].run_id][level] for run in runs]
         return on_common_keys(tables, sample.period)
 
@@ -112,10 +118,10 @@ class SampleFinder:
             for run in (a, b)
         )
 
-    def has(self, sample: Sample, run: StoredRun, level: Level) -> bool:
+    def has(self, sample: Sample, run: StoredRun, level: LevelKey) -> bool:
         return level in self.sums.steps[sample.runs[run].run_id]
 
-    def lost(self, sample: Sample, run: StoredRun, level: Level, common: Columns) -> int | None:
+    def lost(self, sample: Sample, run: StoredRun, level: LevelKey, common: Columns) -> int | None:
         """Pairs that a run gave up. Counts on another grid or step cannot be subtracted."""
         used = sample.runs[run]
         if not same_frame(run, used):

@@ -36,7 +36,7 @@ from strandline.warehouse.comparison.sample import (
     Sample,
     SampleFinder,
 )
-from strandline.warehouse.comparison.sums import Level, StoredSums, on_common_keys
+from strandline.warehouse.comparison.sums import LevelKey, StoredSums, on_common_keys
 from strandline.warehouse.comparison.tables import CARD
 from strandline.warehouse.comparison.verdicts import Verdicts, with_errors
 from strandline.warehouse.storage.store import Warehouse
@@ -155,7 +155,7 @@ def _lone_row(run: StoredRun, card: Scorecard, *, has_other_protocol: bool) -> R
 
 
 def _level_rows(
-    verdicts: Verdicts, sample: Sample, level: Level, metrics: Sequence[Metric], base: Row
+    verdicts: Verdicts, sample: Sample, level: LevelKey, metrics: Sequence[Metric], base: Row
 ) -> Iterator[Row]:
     a, b = runs = list(sample.runs)
     sampler, steps = verdicts.sampler, None
@@ -181,7 +181,7 @@ def _level_rows(
     yield from [base | own for own in cells if own] or [base | {"note": unscored}]
 
 
-def _compared(verdicts: Verdicts, sample: Sample, level: Level, metric: Metric) -> Row | None:
+def _compared(verdicts: Verdicts, sample: Sample, level: LevelKey, metric: Metric) -> Row | None:
     """The cells of a row that depend on its metric; None unless both models have it."""
     (a, b), sums = sample.runs, verdicts.sampler.sums
     first, second = verdicts.estimator.estimate(sample, [a, b], level, metric)
@@ -219,7 +219,7 @@ def add_shares_improved(card: Scorecard) -> None:
     for row in card.rows:
         if row["run_a"] not in samples or row["metric"] not in metrics:
             continue
-        level, metric = Level(row["layer"], row["lead_day"]), metrics[row["metric"]]
+        level, metric = LevelKey(row["layer"], row["lead_day"]), metrics[row["metric"]]
         places = [sums.places(run, level, metric) for run in samples[row["run_a"]].runs.values()]
         if places[0] and places[1]:
             a, b = (as_misses(t["value"], metric) for t in on_common_keys([places[0], places[1]]))
@@ -227,7 +227,7 @@ def add_shares_improved(card: Scorecard) -> None:
 
 
 def explanation(
-    sums: StoredSums, sample: Sample, level: Level, metric: Metric, test: str
+    sums: StoredSums, sample: Sample, level: LevelKey, metric: Metric, test: str
 ) -> str | None:
     """Why a metric has no test on this sample, or has fewer places than the sample."""
     runs = list(sample.runs.values())

@@ -25,7 +25,7 @@ from strandline.warehouse.comparison.estimates import (
 from strandline.warehouse.comparison.inference import ALPHA, Indexes
 from strandline.warehouse.comparison.runs import Case, StoredRun, by_case
 from strandline.warehouse.comparison.sample import Period, Sample, SampleFinder
-from strandline.warehouse.comparison.sums import ERRORS, Floats, Level
+from strandline.warehouse.comparison.sums import ERRORS, Floats, LevelKey
 
 # There are dozens of other metrics to choose from, so the p-value of each counts this many times.
 OTHER_METRICS = 5
@@ -36,7 +36,7 @@ class Question(NamedTuple):
     """One thing on which models are compared: a metric, for a case, layer and lead day."""
 
     case: Case
-    level: Level
+    level: LevelKey
     metric: str
 
 
@@ -118,7 +118,7 @@ class Verdicts:
                 answers = self._answers[question]
                 answers.q = np.where(answers.is_open, np.nan, column)
 
-    def of(self, a: StoredRun, b: StoredRun, level: Level, metric: Metric) -> Verdict:
+    def of(self, a: StoredRun, b: StoredRun, level: LevelKey, metric: Metric) -> Verdict:
         pair, answers = self._index(a, b), self._answers[Question(a.case, level, metric.id)]
         family = (
             answers.setting,
@@ -130,7 +130,7 @@ class Verdicts:
             self._thresholds[family] = self._threshold(*family)
         return Verdict(float(answers.p[pair]), float(answers.q[pair]), self._thresholds[family])
 
-    def wins(self, runs: Sequence[StoredRun], level: Level, metric: Metric) -> np.ndarray:
+    def wins(self, runs: Sequence[StoredRun], level: LevelKey, metric: Metric) -> np.ndarray:
         """[winner, loser]. Where there is no test, the values alone decide."""
         answers = self._answers.get(Question(runs[0].case, level, metric.id)) if runs else None
         if answers is None:
@@ -141,7 +141,7 @@ class Verdicts:
         return (pair >= 0) & (lead > 0) & ~(answers.q[pair] >= ALPHA)
 
     def unanswered(
-        self, runs: Sequence[StoredRun], level: Level, metric: Metric
+        self, runs: Sequence[StoredRun], level: LevelKey, metric: Metric
     ) -> list[tuple[StoredRun, StoredRun]]:
         """The pairs of these runs that still wait for their common sample."""
         answers = self._answers.get(Question(runs[0].case, level, metric.id)) if runs else None
@@ -190,7 +190,7 @@ class Verdicts:
                 else:
                     answers.is_open[self._having(group, pairs, level, metric)] = True
 
-    def _asked(self, runs: Sequence[StoredRun]) -> Iterator[tuple[Level, Metric]]:
+    def _asked(self, runs: Sequence[StoredRun]) -> Iterator[tuple[LevelKey, Metric]]:
         sums = self.sampler.sums
         for level in sums.levels(runs):
             drifts = any(sums.is_drift(run, level) for run in runs)
@@ -201,7 +201,7 @@ class Verdicts:
                     yield level, metric
 
     def _having(
-        self, runs: Sequence[StoredRun], pairs: Indexes, level: Level, metric: Metric
+        self, runs: Sequence[StoredRun], pairs: Indexes, level: LevelKey, metric: Metric
     ) -> Indexes:
         """The pairs in which both models have the metric."""
         has = np.zeros(len(self._position), bool)
@@ -214,7 +214,7 @@ class Verdicts:
         sample: Sample,
         runs: Sequence[StoredRun],
         pairs: Indexes,
-        level: Level,
+        level: LevelKey,
         metric: Metric,
     ) -> None:
         """Fill in `lead` and `p`. No third model may narrow the places or starts of a pair."""
@@ -249,7 +249,7 @@ class Verdicts:
                     p = backed_by_rmse(metric, p, answers.lead[alike], size[a] / size[b], of_rmse)
                 answers.p[alike] = p
 
-    def _gaps(self, run: StoredRun, level: Level, metric: Metric) -> object:
+    def _gaps(self, run: StoredRun, level: LevelKey, metric: Metric) -> object:
         """Equal for runs that have the metric at the same places, and the same means to test it."""
         sums = self.sampler.sums
         count = sums.count_with(run, level, metric.id)
@@ -261,7 +261,7 @@ class Verdicts:
         places = sums.places(run, level, metric) if is_by_place(run, metric) else None
         return has_blocks, hash(places["key"].tobytes()) if places else count
 
-    def _answers_to(self, run: StoredRun, level: Level, metric: Metric) -> Answers:
+    def _answers_to(self, run: StoredRun, level: LevelKey, metric: Metric) -> Answers:
         question, size = Question(run.case, level, metric.id), self._first.size
         if question not in self._answers:
             lead, p, q = np.full((3, size), np.nan)

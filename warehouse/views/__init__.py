@@ -18,7 +18,7 @@ RUN_KEY = "run_id, model, version, reference, variable, unit, protocol"
 
 
 @dataclass(frozen=True)
-class View:
+class SqlView:
     """`sql` is a query, or a function that builds it when it is first needed.
 
     `columns` comments on those that the stored schema and the metrics do not describe.
@@ -39,7 +39,7 @@ class View:
 
 
 @cache
-def all_views() -> dict[str, View]:
+def all_views() -> dict[str, SqlView]:
     modules = [
         import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)
     ]

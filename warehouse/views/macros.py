@@ -2,7 +2,7 @@
 
 from strandline.metrics import all_metrics, expression
 from strandline.warehouse.aggregate import WEIGHT, metric_columns, weighted_mean
-from strandline.warehouse.views import RUN_KEY, View, with_runs
+from strandline.warehouse.views import RUN_KEY, SqlView, with_runs
 
 
 def is_model(parameter: str) -> str:
@@ -35,7 +35,7 @@ def errors() -> str:
 EAST_OF_WEST = "((lon - west) % 360 + 360) % 360"
 
 VIEWS = (
-    View(
+    SqlView(
         "best_models",
         "Models in order of one metric, among those with the same protocol and sample",
         """SELECT variable, reference, protocol, sample_id, layer, lead_day, model, version, value,
@@ -48,7 +48,7 @@ VIEWS = (
             ORDER BY variable, reference, protocol, sample_id, layer, lead_day, place""",
         parameters="by_metric",
     ),
-    View(
+    SqlView(
         "score_changes",
         "Two models' scores side by side. The difference is NULL where their samples differ",
         f"""SELECT a.variable, a.reference, a.protocol, a.layer, a.lead_day, a.metric,
@@ -64,13 +64,13 @@ VIEWS = (
             ) OVER (PARTITION BY a.variable, a.reference, a.protocol)""",
         parameters="name_a, name_b",
     ),
-    View(
+    SqlView(
         "worst_stations",
         "A model's stations with the largest rmse, for each run",
         worst_stations,
         parameters="model_name, how_many",
     ),
-    View(
+    SqlView(
         "box_errors",
         "A model's pooled errors over the cells in a box; west > east crosses 180 degrees",
         lambda: (
@@ -81,7 +81,7 @@ VIEWS = (
         ),
         parameters="model_name, west, south, east, north",
     ),
-    View(
+    SqlView(
         "yearly_errors",
         "A model's pooled errors in each calendar year",
         lambda: (

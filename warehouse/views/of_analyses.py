@@ -2,7 +2,7 @@
 
 from strandline.warehouse.sql_text import read_parquet
 from strandline.warehouse.storage.analyses import TABLES, install
-from strandline.warehouse.views import View
+from strandline.warehouse.views import SqlView
 
 COMMENTS = {column.name: column.comment for table in TABLES.values() for column in table.columns}
 
@@ -12,7 +12,7 @@ def every_file(table: str) -> str:
 
 
 VIEWS = (
-    View(
+    SqlView(
         "analyses",
         "Every analysis ever: one method on some datasets",
         f"""SELECT *, row_number() OVER (
@@ -22,7 +22,7 @@ VIEWS = (
         COMMENTS | {"is_latest": "Whether it is the newest of its method, datasets and parameters"},
         install=install,
     ),
-    View(
+    SqlView(
         "analysis_results",
         "One row for each latest analysis, statistic, term and place, and for a series each time",
         f"""SELECT analysis_id, method, datasets, results.* EXCLUDE (analysis_id)

@@ -1,7 +1,7 @@
 """Means of both sides, and their totals over the area that they share."""
 
 from strandline.warehouse.aggregate import weighted_mean
-from strandline.warehouse.views import RUN_KEY, View, of_latest
+from strandline.warehouse.views import RUN_KEY, SqlView, of_latest
 
 DAYS_IN_YEAR = 365.25
 # An amount in each square metre and, for a flux, the time that it takes.
@@ -53,7 +53,7 @@ def budgets() -> str:
 
 
 VIEWS = (
-    View(
+    SqlView(
         "budgets",
         "Each latest run's means and area totals, over the places and steps that both sides have",
         budgets,

@@ -6,17 +6,17 @@ from pathlib import Path
 from strandline.warehouse.comparison.tables import SAVED
 from strandline.warehouse.connections import write_empty
 from strandline.warehouse.sql_text import read_parquet
-from strandline.warehouse.views import View
+from strandline.warehouse.views import SqlView
 
 
 def _install(table: str, workspace: Path) -> None:
     write_empty({workspace / "comparisons" / f".schema.{table}.parquet": SAVED[table]})
 
 
-def _saved(name: str, table: str, comment: str) -> View:
+def _saved(name: str, table: str, comment: str) -> SqlView:
     files = read_parquet(f"workspace_glob('comparisons/*.{table}.parquet')", SAVED[table])
     comments = {column.name: column.comment for column in SAVED[table].columns}
-    return View(name, comment, f"FROM {files}", comments, install=partial(_install, table))
+    return SqlView(name, comment, f"FROM {files}", comments, install=partial(_install, table))
 
 
 VIEWS = (

@@ -1,7 +1,7 @@
 """Mean seasonal and daily cycles: stored for stations, and derived for the whole domain."""
 
 from strandline.warehouse.aggregate import WEIGHT, weighted_mean
-from strandline.warehouse.views import RUN_KEY, View, of_latest
+from strandline.warehouse.views import RUN_KEY, SqlView, of_latest
 
 # A step of several days belongs to the month of its middle, as it does at a station.
 DAYS = """coalesce(try_cast(regexp_extract(step, '^([0-9]+)day', 1) AS INTEGER),
@@ -37,7 +37,7 @@ def cycles() -> str:
 
 
 VIEWS = (
-    View(
+    SqlView(
         "cycles",
         "Mean seasonal and daily cycles of each latest run: for each station, and for the domain",
         cycles,

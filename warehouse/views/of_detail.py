@@ -2,7 +2,7 @@
 
 from strandline.common.schema import BASE, EXTREMES
 from strandline.warehouse.aggregate import metric_columns, metrics_of
-from strandline.warehouse.views import RUN_KEY, View, of_latest
+from strandline.warehouse.views import RUN_KEY, SqlView, of_latest
 
 STEP_METRICS = ("mse", "rmse", "missing", "missing_fraction", "separation_km", "iiee")
 MOMENTS = "model_mean, reference_mean, model_sd, reference_sd, place_weight, time_weight"
@@ -47,27 +47,27 @@ START_METRICS = f"""
     FROM step_metrics WHERE lead_day IS NOT NULL"""
 
 VIEWS = (
-    View(
+    SqlView(
         "cell_metrics",
         "One row for each latest run, cell, layer and lead day, with a column for each metric",
         lambda: of_points("lat, lon, area", "height, width, label", "station IS NULL"),
     ),
-    View(
+    SqlView(
         "station_metrics",
         "One row for each latest run, station, layer and lead day, with a column for each metric",
         lambda: of_points("station, lat, lon", "attributes, label", "station IS NOT NULL"),
     ),
-    View(
+    SqlView(
         "lead_metrics",
         "The headline values of each latest forecast run, by layer and lead day",
         lead_metrics,
     ),
-    View(
+    SqlView(
         "step_metrics",
         "Statistics over space for each latest run and time step, or forecast start and lead day",
         step_metrics,
     ),
-    View(
+    SqlView(
         "start_metrics",
         "The error of each start of each latest forecast run, beside what is usual for the run",
         START_METRICS,
@@ -77,12 +77,12 @@ VIEWS = (
             "times_usual": "rmse / usual_rmse",
         },
     ),
-    View(
+    SqlView(
         "station_series",
         "Both sides' values for each latest run, station and time; coarsened when very long",
         of_latest("series", "station, time, model_value, reference_value, layer, depth, lead_day"),
     ),
-    View(
+    SqlView(
         "curves",
         "Curves of each latest run, such as the mean annual and daily cycles",
         of_latest(

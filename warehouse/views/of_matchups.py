@@ -2,7 +2,7 @@
 
 from strandline.warehouse.aggregate import SEASON
 from strandline.warehouse.regions.membership import in_regions_by_position
-from strandline.warehouse.views import RUN_KEY, View, of_latest
+from strandline.warehouse.views import RUN_KEY, SqlView, of_latest
 
 MATCHUPS = of_latest(
     "matchups",
@@ -22,20 +22,20 @@ POSITIONS = f"""(
 )"""
 
 VIEWS = (
-    View(
+    SqlView(
         "matchups",
         "One row for each latest run, moving observation and lead day; a sample when very many",
         MATCHUPS,
         COLUMNS,
     ),
-    View(
+    SqlView(
         "regional_matchups",
         "As matchups, once for each region that holds the observation. Filter it by run",
         f"""FROM matchups JOIN ({in_regions_by_position(POSITIONS, f"{RUN_KEY}, lat, lon")})
             USING ({RUN_KEY}, lat, lon)""",
         COLUMNS | {"region_set": "The region set", "region": "The region of that set"},
     ),
-    View(
+    SqlView(
         "platform_metrics",
         "The errors of each latest run's match-ups by platform, over all depths and lead days",
         f"""SELECT {RUN_KEY}, platform, count(*) AS n, avg(error) AS bias, avg(abs(error)) AS mae,

@@ -1,6 +1,6 @@
 """Which parameter drives which score, among the versions of a model that have it as a tag."""
 
-from strandline.warehouse.views import RUN_KEY, View
+from strandline.warehouse.views import RUN_KEY, SqlView
 
 _CASE = (
     "model, reference, reference_version, variable, protocol, sample_id, layer, lead_day, metric, "
@@ -44,13 +44,13 @@ PARAMETER_EFFECTS = f"""
 _PARAMETER = {"parameter": "A tag of the model whose value is a number"}
 
 VIEWS = (
-    View(
+    SqlView(
         "parameter_scores",
         "As scores, with a row for each tag of the model that is a number",
         PARAMETER_SCORES,
         _PARAMETER | {"parameter_value": "That number"},
     ),
-    View(
+    SqlView(
         "parameter_effects",
         "How each score follows each parameter, over four or more versions with one sample",
         PARAMETER_EFFECTS,

@@ -3,7 +3,7 @@
 from strandline.warehouse.aggregate import same
 from strandline.warehouse.regions.membership import in_regions
 from strandline.warehouse.regions.region_sets import WHOLE
-from strandline.warehouse.views import RUN_KEY, View, with_runs
+from strandline.warehouse.views import RUN_KEY, SqlView, with_runs
 
 BINS = 25
 LEAST_SHARE = 0.003  # of the places, for a bin to count
@@ -93,7 +93,7 @@ _CURVE = {
     "reference_places": "The same for the reference",
 }
 VIEWS = (
-    View(
+    SqlView(
         "relationships",
         "For each latest run with --relate, and each region, how well the model's curve agrees",
         lambda: _with_key(scores()),
@@ -103,13 +103,13 @@ VIEWS = (
             "score": "exp(−‖model's curve − reference's‖/‖reference's‖), over those bins",
         },
     ),
-    View(
+    SqlView(
         "relationship_curves",
         f"The variable's mean over the places in each of {BINS} bins of the driver's time mean",
         lambda: _with_key(curves()),
         _CURVE,
     ),
-    View(
+    SqlView(
         "global_relationship_curves",
         "As relationship_curves, for the whole domain alone, which is much quicker",
         lambda: _with_key(curves(by_region=False)),

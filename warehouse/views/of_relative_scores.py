@@ -2,7 +2,7 @@
 
 from strandline.common.schema import SELECTED_BY_MODEL
 from strandline.warehouse.aggregate import ROUNDING, metrics_of, value_of
-from strandline.warehouse.views import RUN_KEY, View
+from strandline.warehouse.views import RUN_KEY, SqlView
 
 PAIR = "model, version, reference, reference_version, variable, protocol"
 PEERS = "reference, reference_version, variable, protocol, sample_id"
@@ -44,7 +44,7 @@ def relative_place_scores() -> str:
 
 
 VIEWS = (
-    View(
+    SqlView(
         "relative_scores",
         "Each model's headline values against those of the models with the same sample",
         relative_scores,
@@ -53,7 +53,7 @@ VIEWS = (
             "n_models": "The model versions that share this sample and have the metric",
         },
     ),
-    View(
+    SqlView(
         "relative_place_scores",
         "As relative_scores for each cell or station: a score's column holds its relative score",
         relative_place_scores,

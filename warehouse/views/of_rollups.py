@@ -5,7 +5,7 @@ from pathlib import Path
 from strandline.warehouse.connections import write_empty
 from strandline.warehouse.sql_text import read_parquet
 from strandline.warehouse.storage.suite_trees import FOLDER, LEAVES
-from strandline.warehouse.views import View, of_relationships
+from strandline.warehouse.views import SqlView, of_relationships
 
 
 def _install(workspace: Path) -> None:
@@ -58,7 +58,7 @@ def rollup() -> str:
 
 
 VIEWS = (
-    View(
+    SqlView(
         "rollup",
         "A suite's weighted tree of scores. Reference, variable and category are NULL where they "
         "are rolled up",

@@ -4,7 +4,7 @@ from strandline.common.schema import TABLES
 from strandline.metrics import all_metrics
 from strandline.metrics.of_ensembles import OF_ENSEMBLES
 from strandline.warehouse.sql_text import literal
-from strandline.warehouse.views import RUN_KEY, View, of_latest, with_runs
+from strandline.warehouse.views import RUN_KEY, SqlView, of_latest, with_runs
 
 SCORE_COLUMNS = """layer, depth, lead_day, metric, value, aggregation, pooled, mean, median,
     q25, q75, n, n_points, sample_id"""
@@ -43,48 +43,48 @@ def metrics() -> str:
 
 
 VIEWS = (
-    View(
+    SqlView(
         "runs",
         "Every run ever: one model version against one reference version for one variable",
         runs,
         {"is_latest": "Whether it is the newest of its model version, reference version, variable "
          "and protocol. A run on a common sample never is"},
     ),
-    View(
+    SqlView(
         "run_inputs",
         "The files that each run read",
         f"""SELECT {RUN_KEY}, path, size, modified_at, changed_at, role
             FROM {with_runs("inputs")}""",
     ),
-    View(
+    SqlView(
         "scores",
         "One row for each latest run, layer, lead day and metric",
         of_latest("scores", f"{SCORE_COLUMNS}, reference_version, label"),
     ),
-    View(
+    SqlView(
         "score_history",
         "As scores, for every run ever. Runs on a common sample are in common_scores",
         f"""SELECT {RUN_KEY}, {SCORE_COLUMNS}, created_at, reference_version, label
             FROM stored_scores JOIN runs USING (run_id) WHERE common_with IS NULL""",
     ),
-    View(
+    SqlView(
         "common_scores",
         "As scores, for the runs that a comparison made on the sample common to several models",
         f"""SELECT {RUN_KEY}, {SCORE_COLUMNS}, created_at, common_with, reference_version
             FROM stored_scores JOIN runs USING (run_id) WHERE common_with IS NOT NULL""",
     ),
-    View(
+    SqlView(
         "exclusions",
         "The stations and layers that each latest run left out, and why",
         of_latest("exclusions", "station, layer, reason"),
     ),
-    View(
+    SqlView(
         "findings",
         "What looks wrong about the inputs of each latest run",
         of_latest("findings", "stored.kind, message, remedy"),
         {"kind": TABLES["findings"].c.kind.comment},
     ),
-    View(
+    SqlView(
         "metrics",
         "One row for each metric that Strandline knows",
         metrics,

@@ -25,7 +25,7 @@ from strandline.warehouse.aggregate import (
 from strandline.warehouse.regions.membership import in_regions, stored
 from strandline.warehouse.regions.region_sets import WHOLE, install
 from strandline.warehouse.sql_text import literal
-from strandline.warehouse.views import RUN_KEY, View, of_latest
+from strandline.warehouse.views import RUN_KEY, SqlView, of_latest
 
 PLACE = "hash(station, lat, lon) AS place"
 SLICE = {
@@ -139,14 +139,14 @@ def sliced_scores() -> str:
 
 
 VIEWS = (
-    View(
+    SqlView(
         "regions",
         "One row for each region of each set",
         f"SELECT region_set, region, code, source FROM {stored('regions')}",
         SLICE | {"code": "Its number in the class map", "source": "Where the set comes from"},
         install=install,
     ),
-    View(
+    SqlView(
         "sliced_scores",
         "As scores, for each region and season. It is computed on demand, so filter it",
         sliced_scores,

@@ -1,7 +1,7 @@
 """Rank histograms and spectra, summed over the steps of each run."""
 
 from strandline.warehouse.aggregate import weighted_mean
-from strandline.warehouse.views import RUN_KEY, View, of_latest
+from strandline.warehouse.views import RUN_KEY, SqlView, of_latest
 
 LEVEL = "layer, depth, lead_day"
 
@@ -25,7 +25,7 @@ def spectra() -> str:
 
 
 VIEWS = (
-    View(
+    SqlView(
         "rank_histograms",
         "Where the reference falls among the members of each latest ensemble run",
         rank_histograms,
@@ -36,7 +36,7 @@ VIEWS = (
             "share": "The count over that of all ranks",
         },
     ),
-    View(
+    SqlView(
         "spectra",
         "Power spectra of each latest run that asked for them, over all its steps or starts",
         spectra,

@@ -1,6 +1,6 @@
 """The tidal constituents at each gauge."""
 
-from strandline.warehouse.views import View, of_latest
+from strandline.warehouse.views import SqlView, of_latest
 
 _TURN = "radians(model_phase - reference_phase)"
 _COLUMNS = f"""
@@ -12,7 +12,7 @@ _COLUMNS = f"""
         + pow(model_amplitude * sin({_TURN}), 2)) AS vector_error"""
 
 VIEWS = (
-    View(
+    SqlView(
         "constituents",
         "Amplitudes and phases of the tide, for each latest run with --detide and each gauge",
         of_latest("constituents", _COLUMNS),

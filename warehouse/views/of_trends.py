@@ -1,7 +1,7 @@
 """The trends of the model and the reference, side by side."""
 
 from strandline.metrics.of_ensembles import term
-from strandline.warehouse.views import View, of_latest
+from strandline.warehouse.views import SqlView, of_latest
 
 COLUMNS = {
     "model_trend": "The model's Sen slope, from its yearly means over the pairs",
@@ -19,7 +19,7 @@ def trends() -> str:
 
 
 VIEWS = (
-    View(
+    SqlView(
         "trends",
         "Both sides' trends at each cell or station, of the latest runs that have trend_error",
         trends,

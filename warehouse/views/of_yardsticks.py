@@ -1,6 +1,6 @@
 """Models beside baselines and other references, always on one sample."""
 
-from strandline.warehouse.views import RUN_KEY, View
+from strandline.warehouse.views import RUN_KEY, SqlView
 
 ROLE = "map_extract(details, 'role')[1]"
 YARDSTICKS = f"""
@@ -71,7 +71,7 @@ HORIZONS = f"""
 VALUE = "The model's headline value, on the sample that both have"
 
 VIEWS = (
-    View(
+    SqlView(
         "yardsticks",
         "For each latest run and baseline or other reference, two runs that share a sample",
         YARDSTICKS,
@@ -82,7 +82,7 @@ VIEWS = (
             "yardstick_run_id": "The yardstick's run on that sample",
         },
     ),
-    View(
+    SqlView(
         "skill_scores",
         "One row for each latest run, baseline, layer, lead day and metric",
         beside(
@@ -98,7 +98,7 @@ VIEWS = (
             "beats": "Whether the model is nearer to the metric's best value than the baseline",
         },
     ),
-    View(
+    SqlView(
         "skill_horizons",
         "The lead days on which each latest forecast run beats each baseline, by layer and metric",
         HORIZONS,
@@ -110,7 +110,7 @@ VIEWS = (
             "last_lead_day": "The last lead day that was scored",
         },
     ),
-    View(
+    SqlView(
         "reference_floors",
         "Each latest run's scores beside those that another reference gets in the model's place",
         beside(

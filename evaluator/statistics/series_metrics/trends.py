@@ -4,7 +4,7 @@ import numpy as np
 
 from strandline.catalog.space import Floats
 from strandline.config.analyses import Parameters
-from strandline.evaluator.analyses.sample import Sample
+from strandline.evaluator.analyses.sample import AnalysisInput
 from strandline.evaluator.analyses.trend import mann_kendall
 from strandline.evaluator.pairs import Pairs, once_per_block
 from strandline.evaluator.statistics.station_series import sums_by_group
@@ -30,7 +30,9 @@ def trends(pairs: Pairs) -> dict[str, Floats]:
         # With the overall mean put back, ties are told by the size of the values themselves.
         level = total.sum(axis=(0, 1)) / weight.sum(axis=(0, 1)).clip(min=1e-300)
         yearly = (total - weight * usual).sum(axis=1) / time + level
-        results = mann_kendall(Sample(np.ascontiguousarray(yearly.T)[None], (side,), Parameters()))
+        results = mann_kendall(
+            AnalysisInput(np.ascontiguousarray(yearly.T)[None], (side,), Parameters())
+        )
         by_name = {result.statistic: result.values for result in results}
         found |= {f"{side}_trend": by_name["sen_slope"], f"{side}_trend_p": by_name["p"]}
     return found
