@@ -1,22 +1,30 @@
 """Time Strandline beside the script that a user would write, and on its hardest shapes of input.
 
-    python benchmarks/against_scripts.py FOLDER [--only scripts,record,shapes,daily,demo,peers]
+    python benchmarks/against_scripts.py FOLDER [--only ROWS]
 
-The workloads take 30 GB in FOLDER, and a second call reuses them. CDO is timed if it is on the
-PATH. Run it on Linux with nothing else running. All parts together take about 40 minutes.
+The rows are scripts, record, shapes, daily, demo, peers and twelfth, with commas between.
+
+The workloads take 36 GB in FOLDER, and a second call reuses them. CDO is timed if it is on the
+PATH. Run it on Linux with nothing else running. All rows together take about 80 minutes.
+
+Half of that is OceanBench at 1/12 degree. So each of its parts is timed once and kept in
+FOLDER/results, and `--peer-parts` chooses which of the missing ones to run.
 """
 
 import argparse
 import json
 import os
+import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import against_peers
 import breadth
+import run_oceanbench
 from timing import Timing, forget_runs, print_table, strandline, timed
 
 SCRIPT = Path(__file__).with_name("run_scripts.py")
@@ -131,6 +139,51 @@ def demo(folder: Path) -> Rows:
         del os.environ["NUMBA_CACHE_DIR"]
 
 
+def oceanbench_part(folder: Path, data: Path, results: Path) -> None:
+    """Run the part that `results` is named for, and write its timing beside its numbers."""
+    python = against_peers.peer_python(folder, "OceanBench", "python3.13")
+    command = [*against_peers.without_network(), python, run_oceanbench.__file__, data, results]
+    timing = timed(*command, "--parts", results.stem)
+    seconds = dict(re.findall(r"^(\w+) ([\d.]+) s$", timing.output, re.MULTILINE))
+    kept = {"setup": seconds["setup"], "work": seconds[results.stem], "peak_gb": timing.peak_gb}
+    results.with_suffix(".json").write_text(json.dumps({k: float(v) for k, v in kept.items()}))
+
+
+def twelfth(folder: Path, peer_parts: Sequence[str] = run_oceanbench.PARTS) -> Rows:
+    """One start at 1/12 degree. The peer's start-up counts once, as in a whole run of it."""
+    data = against_peers.workload(folder, "ocean", "twelfth")
+    out, workspace = folder / "results" / f"{data.name}-OceanBench", folder / "workspace"
+    for part in peer_parts:
+        if not (out / f"{part}.json").exists():
+            oceanbench_part(folder, data, out / f"{part}.csv")
+    words, _ = against_peers.ingest(workspace, data, "ocean")
+    ours = min(anew(workspace, "evaluate", *words) for _ in range(2))
+    parts = {path: json.loads(path.read_text()) for path in sorted(out.glob("*.json"))}
+    for path, part in parts.items():
+        agreeing = against_peers.agreement(workspace, "OceanBench", path.with_suffix(".csv"))
+        yield _beside_oceanbench(path.stem, part["work"], part["peak_gb"], None, agreeing)
+    seconds = sum(part["work"] for part in parts.values())
+    seconds += min((part["setup"] for part in parts.values()), default=0)
+    peak = max((part["peak_gb"] for part in parts.values()), default=0)
+    work = f"our whole suite, and {len(parts)} of the peer's {len(run_oceanbench.PARTS)} parts"
+    yield _beside_oceanbench(work, seconds, peak, ours, "")
+
+
+def _beside_oceanbench(
+    work: str, seconds: float, peak_gb: float, ours: Timing | None, agreeing: str
+) -> dict[str, object]:
+    return {
+        "One start at 1/12°": work,
+        "OceanBench, s": f"{seconds:.0f}",
+        "Ours, s": f"{ours.seconds:.1f}" if ours else "",
+        "Times faster": f"{seconds / ours.seconds:.1f}" if ours else "",
+        "Goal": "25, in 2 GB" if ours else "",
+        "OceanBench, GB": f"{peak_gb:.1f}",
+        "Ours, GB": f"{ours.peak_gb:.2f}" if ours else "",
+        "Numbers that agree": agreeing,
+    }
+
+
 PARTS = {
     "scripts": scripts,
     "record": longer_record,
@@ -138,6 +191,7 @@ PARTS = {
     "daily": daily,
     "demo": demo,
     "peers": against_peers.rows,
+    "twelfth": twelfth,
 }
 
 
@@ -145,10 +199,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=lambda text: Path(text).absolute())
     parser.add_argument("--only", type=lambda text: text.split(","), default=PARTS)
+    parser.add_argument(
+        "--peer-parts", nargs="*", choices=run_oceanbench.PARTS, default=run_oceanbench.PARTS
+    )
     arguments = parser.parse_args()
+    parts = PARTS | {"twelfth": partial(twelfth, peer_parts=arguments.peer_parts)}
     arguments.folder.mkdir(exist_ok=True)
     for name in arguments.only:
-        print_table([*PARTS[name](arguments.folder)])
+        print_table([*parts[name](arguments.folder)])
         print(flush=True)
 
 

@@ -1,6 +1,6 @@
 """Generate a synthetic ocean forecast workload.
 
-    make_ocean.py OUT --scale tiny|small|full [--seed N] [--starts N]
+    make_ocean.py OUT --scale tiny|small|full|twelfth [--seed N] [--starts N]
 
 Needs numpy, numcodecs and pyarrow. Writes under OUT (Zarr format 2, consolidated):
 
@@ -13,6 +13,9 @@ Needs numpy, numcodecs and pyarrow. Writes under OUT (Zarr format 2, consolidate
 
 Values are rounded to binary fractions, which compresses well and hides last-bit differences
 between platforms. Default sizes: tiny 70 MB, small 0.5 GB, full 3.5 GB.
+
+The scale `twelfth` has one start at 1/12 degree, in full single precision. Its 52 GB of values take
+6 GB of disk, because each dataset repeats its first few days, as hard links to their chunks.
 """
 
 from __future__ import annotations
@@ -21,6 +24,7 @@ import argparse
 import itertools
 import json
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -75,9 +79,13 @@ class Scale:
     profile_levels: int
     drifters: int
     fixes: int  # per drifter a day
+    is_rounded: bool = True
+    forecast_days: int = LEADS  # that differ; later ones repeat these
+    reference_days: int | None = None
 
 
-# Grids and challenger chunks follow the published 1 degree track and GLONET.
+# Grids and challenger chunks follow the published 1 degree track and GLONET. OceanBench gives
+# a challenger references of its own resolution, on its own levels.
 SCALES = {
     "tiny": Scale(1.0, -11.5, 71, -179.5, FEW_LEVELS, 2, (1, 1, 71, 360), 6000, 80, 20, 120, 2),
     "small": Scale(
@@ -86,7 +94,11 @@ SCALES = {
     "full": Scale(
         0.25, -78.0, 672, -180.0, MANY_LEVELS, 2, (2, 3, 168, 360), 400000, 600, 250, 1400, 24
     ),
-}
+    "twelfth": Scale(
+        1 / 12, -80.0, 2040, -180.0, MANY_LEVELS, 1, (1, 1, 680, 1440), 400000, 600, 250, 1400, 24,
+        is_rounded=False, forecast_days=3, reference_days=2,
+    ),
+}  # fmt: skip
 
 
 class Store:
@@ -138,6 +150,13 @@ class Store:
             (self.path / name / key).write_bytes(
                 CODEC.encode(np.ascontiguousarray(piece, spec["dtype"]))
             )
+
+    def repeat(self, earlier: tuple[int, ...], later: tuple[int, ...]) -> None:
+        """Give each variable the same chunks at two leading indexes."""
+        old, new = (".".join(map(str, indexes)) for indexes in (earlier, later))
+        for name in VARIABLES:
+            for chunk in [*(self.path / name).glob(f"{old}.*")]:
+                chunk.with_name(new + chunk.name.removeprefix(old)).hardlink_to(chunk)
 
     def axis(self, name: str, values: Array, attrs: dict[str, Any] | None = None) -> None:
         self.create(
@@ -277,6 +296,9 @@ class Ocean:
         }
         return {name: values.astype("f4") for name, values in fields.items()}
 
+    def as_stored(self, name: str, values: Array) -> Array:
+        return rounded(values, VARIABLES[name][2]) if self.scale.is_rounded else values
+
     def state(self, maps: Maps, floor: Array) -> Maps:
         """The five variables on the model's levels, blank on land and under the sea floor."""
         levels = self.scale.levels
@@ -286,10 +308,10 @@ class Ocean:
         for k, depth in enumerate(levels):
             dry = floor < depth
             for name, values in column(maps, depth).items():
-                out[name][k] = rounded(values, VARIABLES[name][2])
+                out[name][k] = self.as_stored(name, values)
                 out[name][k][dry] = np.nan
         out["zos"] = np.where(
-            floor < levels[0], np.float32("nan"), rounded(maps["zos"], VARIABLES["zos"][2])
+            floor < levels[0], np.float32("nan"), self.as_stored("zos", maps["zos"])
         )
         return out
 
@@ -358,9 +380,12 @@ def write_reference(
         "time", np.arange(days, dtype="i8"), {"standard_name": "time", "axis": "T", **CALENDAR}
     )
     errors = [(error, ocean.waves(key))]
-    for day in range(days):
+    distinct = ocean.scale.reference_days or days
+    for day in range(distinct):
         for variable, values in ocean.state(ocean.maps(day, errors), ocean.floor + shift).items():
             store.write(variable, values[None], (day,))
+    for day in range(distinct, days):
+        store.repeat((day % distinct,), (day,))
     store.close()
 
 
@@ -384,15 +409,17 @@ def write_challenger(ocean: Ocean, out: Path, starts: int) -> None:
     floor = ocean.floor + np.rint(12 * np.sin(np.deg2rad(5 * ocean.lon)))
     hole = (np.abs(ocean.lat - 20)[:, None] < 4) & (np.abs(ocean.lon + 150) < 6)
     initial = (0.2, ocean.waves(3))  # starts from the analysis
-    together = ocean.scale.chunks[0]
+    together, distinct = ocean.scale.chunks[0], ocean.scale.forecast_days
     for start in range(starts):
         drift = ocean.waves(4, start)
-        for first in range(0, LEADS, together):
+        for first in range(0, distinct, together):
             states = []
             for lead in range(first, first + together):
                 growth = 0.9 * (1 - np.exp(-(lead + 1) / 9))
                 state = ocean.state(ocean.maps(7 * start + lead, [initial, (growth, drift)]), floor)
-                if start % 4 == 0 and lead >= 5:  # a patch is lost late in some forecasts
+                if (
+                    start % 4 == 0 and 2 * lead >= distinct
+                ):  # a patch is lost late in some forecasts
                     for values in state.values():
                         values[..., hole] = np.nan
                 if start == 1 and lead == LEADS - 1:  # and one whole map is absent
@@ -400,6 +427,8 @@ def write_challenger(ocean: Ocean, out: Path, starts: int) -> None:
                 states.append(state)
             for name in VARIABLES:
                 store.write(name, np.stack([state[name] for state in states])[None], (start, first))
+        for lead in range(distinct, LEADS):
+            store.repeat((start, lead % distinct), (start, lead))
     store.close()
 
 
@@ -491,14 +520,14 @@ def write_observations(ocean: Ocean, out: Path, days: int) -> None:
     }
     fields.append(pa.field("obs_type", pa.int8(), metadata=flags))
     schema = pa.schema(fields, metadata={"Conventions": "CF-1.8", "featureType": "point"})
+    true_maps = lru_cache(3)(lambda day: ocean.maps(day, []) | {"mdt": ocean.mdt})
+    period = days if ocean.scale.forecast_days == LEADS else ocean.scale.forecast_days
     with pq.ParquetWriter(out / "observations.parquet", schema, compression="zstd") as writer:
         for day in range(days):
             rng = np.random.default_rng([ocean.seed, 5, day])
             rows = platforms(ocean, day, rng)
             size = rows["depth"].size
-            local = sample(
-                ocean, ocean.maps(day, []) | {"mdt": ocean.mdt}, rows["latitude"], rows["longitude"]
-            )
+            local = sample(ocean, true_maps(day % period), rows["latitude"], rows["longitude"])
             truth = column(local, rows["depth"]) | {"zos": local["zos"] - local["mdt"] - DATUM}
             time = FIRST_DAY + np.timedelta64(day, "D") + rows["second"].astype("timedelta64[s]")
             table = {
@@ -507,7 +536,7 @@ def write_observations(ocean: Ocean, out: Path, days: int) -> None:
             }
             table |= {name: rows[name] for name in AXES}
             for name, (kinds, deviation) in measured.items():
-                values = rounded(truth[name] + noise(rng, size, deviation), VARIABLES[name][2])
+                values = ocean.as_stored(name, truth[name] + noise(rng, size, deviation))
                 good = np.isin(rows["obs_type"], kinds) & (
                     rng.random(size) > 0.02
                 )  # 2% fail quality control
@@ -523,7 +552,7 @@ def main() -> None:
     parser.add_argument("--scale", choices=SCALES, required=True)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument(
-        "--starts", type=int, help="weekly forecasts (default: tiny 2, small 4, full 2)"
+        "--starts", type=int, help="weekly forecasts (default: tiny 2, small 4, full 2, twelfth 1)"
     )
     args = parser.parse_args()
     scale = SCALES[args.scale]
@@ -540,7 +569,8 @@ def main() -> None:
     write_reference(ocean, args.out, "reanalysis", days, key=2, error=0.35, shift=-2)
     write_reference(ocean, args.out, "analysis", days, key=3, error=0.2, shift=5)
     write_observations(ocean, args.out, days)
-    size = sum(path.stat().st_size for path in args.out.rglob("*") if path.is_file())
+    files = [path.stat() for path in args.out.rglob("*") if path.is_file()]
+    size = sum(file.st_size / file.st_nlink for file in files)
     print(
         f"{args.scale}: {starts} starts, {len(scale.levels)} levels, "
         f"grid {ocean.shape}, {size / 1e6:.0f} MB"
