@@ -112,6 +112,13 @@ def weighted_mean(value: str, weight: str) -> str:
     return f"sum(({weight}) * ({value})) / nullif({total}, 0)"
 
 
+def summed_products(x: str, y: str, weight: str) -> str:
+    """The aggregate Σw(x − μx)(y − μy), from DuckDB's centred covariances: raw squares cancel."""
+    mean = f"sum({weight} * {x}) / nullif(sum({weight}), 0)"
+    covariance = f"covar_pop({weight} * {x}, {y}) - {mean} * covar_pop({weight}, {y})"
+    return f"count({weight} * {x}) * ({covariance})"
+
+
 def same(by: Sequence[str], left: str, right: str) -> str:
     """A join condition. NULL equals NULL only where it must, as filters cannot cross that test."""
     tests = {key: "IS NOT DISTINCT FROM" if key in NULLABLE_KEYS else "=" for key in by}
@@ -166,11 +173,8 @@ def pool(
         ]
 
     def moment(within: str, x: str, y: str) -> str:
-        # Raw squares cancel. Σw(x − μx)(y − μy) follows from DuckDB's centred covariances.
-        total = f"nullif(sum({WEIGHT}), 0)"
-        mean = f"sum({WEIGHT} * {x}) / {total}"
-        between = f"covar_pop({WEIGHT} * {x}, {y}) - {mean} * covar_pop({WEIGHT}, {y})"
-        return f"(sum({WEIGHT} * {within}) + count({WEIGHT} * {x}) * ({between})) / {total}"
+        between = summed_products(x, y, WEIGHT)
+        return f"(sum({WEIGHT} * {within}) + {between}) / nullif(sum({WEIGHT}), 0)"
 
     def variance(deviation: str, mean: str) -> str:
         return f"abs({moment(f'{deviation} * {deviation}', mean, mean)})"

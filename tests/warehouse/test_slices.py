@@ -97,6 +97,34 @@ def test_a_latitude_band_pools_its_own_pairs(scored):
     assert sliced(scored, "latitude", "rmse", "median") == pytest.approx(medians)
 
 
+def test_a_region_has_the_spatial_score_of_its_own_cells(scored):
+    def spatial_score(rows):
+        maps = (np.average(side[:, rows], axis=0, weights=DAYS) for side in (MODEL, REFERENCE))
+        (model, both), (_, reference) = np.cov([*map(np.ravel, maps)], aweights=AREA[rows].ravel())
+        r, ratio = both / np.sqrt(model * reference), np.sqrt(model / reference)
+        return 2 * (1 + r) / (ratio + 1 / ratio) ** 2
+
+    expected = {"0-30N": spatial_score([0, 1]), "30N-60N": spatial_score([2, 3])}
+    assert sliced(scored, "latitude", "spatial_score") == pytest.approx(expected)
+    weights = {"bias": 1, "rmse": 2, "phase": 1, "iav": 1, "spatial": 1}
+    parts = [sliced(scored, "latitude", f"{name}_score")["0-30N"] for name in weights]
+    overall = np.average(parts, weights=[*weights.values()])
+    assert sliced(scored, "latitude", "overall_score")["0-30N"] == pytest.approx(overall)
+
+
+def test_a_regions_spatial_score_follows_the_runs_convention(workspace):
+    maps = np.array([[[1.0], [2], [4], [5]], [[3], [1], [2], [5]]]) * np.ones((1, 4, 2))
+    maps[:, 3, 1] = np.nan  # so one cell is left in the north, and it has no pattern
+    for name, values in zip(("model", "reference"), maps, strict=True):
+        data = grid(values * np.ones((2, 1, 1)), [5.0, 15, 25, 35], [10.0, 20])
+        workspace.ingest(name, data, role=name)
+    workspace.evaluate("model", conventions={"spatial_weights": "equal"})
+    # Of 1, 2, 4 and 3, 1, 2: the squares add up to 14/3 and 2, and the products to −1.
+    expected = 2 * (1 - 1 / np.sqrt(28 / 3)) / (2 + 7 / 3 + 3 / 7)
+    found = sliced(workspace, "latitude", "spatial_score")
+    assert found == pytest.approx({"0-30N": expected, "30N-60N": None})
+
+
 def test_a_season_holds_its_own_months_and_no_score_of_the_annual_cycle(scored):
     winter = [0, 1, 11, 12, 13, 23]
     north = (SOUTH_TO_NORTH > 30)[:, None]

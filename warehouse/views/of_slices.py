@@ -13,6 +13,7 @@ from strandline.metrics import Metric
 from strandline.warehouse.aggregate import (
     COUNTS,
     HEADLINE,
+    ROUNDING,
     can_pool,
     headline,
     is_extra,
@@ -20,6 +21,7 @@ from strandline.warehouse.aggregate import (
     metrics_of,
     needs,
     pool,
+    summed_products,
     value_of,
 )
 from strandline.warehouse.regions.membership import in_regions, stored
@@ -35,7 +37,14 @@ SLICE = {
 }
 BY = (*RUN_KEY.split(", "), *SLICE, "layer", "lead_day")
 OF_SEASON = [column.name for column in BASE]
-OF_WHOLE = [column.name for column in (*EXTREMES, *CYCLE)]
+OF_PATTERN = ("spatial_r", "spatial_sd_ratio")  # stored for the run, so found anew for a slice
+OF_WHOLE = [column.name for column in (*EXTREMES, *CYCLE) if column.name not in OF_PATTERN]
+# A place's weight in the spatial score, where its run has one.
+PATTERN_WEIGHT = """CASE
+    WHEN spatial_r IS NULL OR n = 0 OR NOT place_weight > 0 THEN NULL
+    WHEN contains(options, '"spatial_weights": "equal"') THEN 1
+    ELSE place_weight
+END::DOUBLE AS pattern_weight"""
 
 
 def regions_of_places() -> str:
@@ -53,10 +62,28 @@ def members(extras: Sequence[Metric]) -> str:
     """
     shared = ", ".join([PLACE, "sample_id, layer, depth, lead_day", *OF_SEASON])
     listed = f"CASE WHEN extra IS NOT NULL THEN [{', '.join(map(value_of, extras))}] END AS extras"
-    whole = of_latest("points", f"{shared}, 'all' AS season, {', '.join(OF_WHOLE)}, {listed}")
+    own = ", ".join(["'all' AS season", *OF_WHOLE, PATTERN_WEIGHT, listed])
+    whole = of_latest("points", f"{shared}, {own}")
     return f"""
         FROM ({whole} UNION ALL BY NAME {of_latest("seasons", f"{shared}, season")})
         JOIN ({regions_of_places()}) USING ({RUN_KEY}, place)"""
+
+
+def spatial_pattern() -> dict[str, str]:
+    """The aggregates `OF_PATTERN`: how the two maps of time means agree within a slice."""
+
+    def squares(mean: str) -> str:
+        low, high = (f"{end}({mean}) FILTER (pattern_weight > 0)" for end in ("min", "max"))
+        varies = f"{high} - {low} > {ROUNDING} * greatest(abs({low}), abs({high}))"
+        total = summed_products(mean, mean, "pattern_weight")
+        return f"CASE WHEN {varies} THEN nullif(abs({total}), 0) END"
+
+    model, reference = squares("model_mean"), squares("reference_mean")
+    products = summed_products("model_mean", "reference_mean", "pattern_weight")
+    return {
+        "spatial_r": f"{products} / sqrt({model} * {reference})",
+        "spatial_sd_ratio": f"sqrt({model} / {reference})",
+    }
 
 
 def slices(extras: Sequence[Metric]) -> str:
@@ -67,7 +94,7 @@ def slices(extras: Sequence[Metric]) -> str:
         "places": f"list(struct_pack({', '.join(OF_SEASON)}))",
         "wholes": f"list(struct_pack({', '.join(OF_WHOLE)}, extras)) FILTER (season = 'all')",
     }
-    return pool(f"({members(extras)})", BY, "points", also=gathered)
+    return pool(f"({members(extras)})", BY, "points", also=gathered | spatial_pattern())
 
 
 def of_each_place(metric: Metric, number: int) -> str:
