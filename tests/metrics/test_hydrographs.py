@@ -57,6 +57,12 @@ def test_an_early_peak_has_a_negative_lag():
     assert measure("peak_lag", river(lag=-2), river()) == -2
 
 
+def test_a_shower_before_each_flood_does_not_hide_the_lag():
+    """Two days late, the model has the shower's peak on the day of the flood."""
+    gauge = np.resize(np.pad([3.0, 2, 20, 9, 4], (50, 95), constant_values=1), DAYS.size)
+    assert [measure(m, np.roll(gauge, 2), gauge) for m in ("peak_lag", "peak_timing")] == [2, 2]
+
+
 def test_a_dry_day_leaves_only_the_offset_logarithm_defined():
     dry = np.where(DAYS == 9, 0, river())
     assert measure("lnse_offset", dry, dry) == 1

@@ -81,7 +81,7 @@ def _lags(model: Floats, reference: Floats, reach: int) -> Ints:
     peaks = peaks[(peaks >= reach) & (peaks + reach < steps.size)]
     peaks = peaks[steps[peaks + reach] - steps[peaks - reach] == 2 * reach]  # with no gap near
     near = model[peaks[:, None] + np.arange(-reach, reach + 1)]
-    is_top = near[:, reach] == near[:, reach - 1 : reach + 2].max(axis=1)
+    is_top = near[:, reach] == near.max(axis=1)  # perhaps not alone, where the top is flat
     is_on_time = is_top & (near[:, reach] > near.min(axis=1))
     return np.where(is_on_time, 0, near.argmax(axis=1) - reach)
 
