@@ -1,10 +1,12 @@
 """Account for every option and metric: it takes effect for a run, or has a reason not to."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from strandline.catalog.calendars import DAY
 from strandline.catalog.space import Stations
 from strandline.common.errors import StrandlineError
+from strandline.common.names import label_of
 from strandline.common.notes import note
 from strandline.config.options import Options, flag_of
 from strandline.config.spellings import NAMED_GRIDS
@@ -16,7 +18,7 @@ from strandline.evaluator.matching.tide_gauges import is_detided, loses_its_mean
 from strandline.evaluator.plan import Plan
 from strandline.evaluator.transforms import all_transforms
 from strandline.evaluator.variables import ICE, TRAJECTORY, TRANSPORTS
-from strandline.metrics import all_metrics, expression, metric_id
+from strandline.metrics import Metric, all_metrics, expression
 from strandline.metrics.of_benchmarks import NEED_BOUNDS
 from strandline.metrics.of_ensembles import ACC, OF_BOUNDS, OF_EVENTS, OF_MEMBERS, OF_SPECTRA
 from strandline.metrics.of_ocean import OF_ICE_EDGE, OF_VECTORS, TIDE_RMSE
@@ -44,8 +46,7 @@ def account_for(plans: Sequence[Plan], options: Options, typed: Collection[str])
     ]
     for flag in (flag for flag, name in asked.items() if name in typed and plans):
         if all(flag in reasons for reasons in unused):
-            why = "; ".join(dict.fromkeys(reasons[flag] for reasons in unused))
-            raise StrandlineError(f"{flag} cannot apply: {why}. Leave it out.")
+            raise _refusal(flag, (reasons[flag] for reasons in unused))
     remarks = [
         f"{flag} does not apply to {plan.request.variable} against {plan.request.reference.label}: "
         f"{why}."
@@ -59,13 +60,34 @@ def account_for(plans: Sequence[Plan], options: Options, typed: Collection[str])
         note(remark)
 
 
+def refuse_absent_metric(name: str, runs: Sequence[Mapping[str, Any]]) -> None:
+    """Refuse a metric that these rows of the view `runs` all lack, if scoring again cannot help."""
+    reasons = [
+        _why_not_computed(
+            all_metrics()[name],
+            run["variable"],
+            label_of(run["model"], run["version"]),
+            by_steps=run["is_forecast"] or run["kind"] == "observations",
+        )
+        for run in runs
+        if run["step"]  # a run has none if the model lacks its variable
+    ]
+    if reasons and all(reasons):
+        raise _refusal(f"--metric {name}", filter(None, reasons))
+
+
+def _refusal(flag: str, reasons: Iterable[str]) -> StrandlineError:
+    why = "; ".join(dict.fromkeys(reasons))
+    return StrandlineError(f"{flag} cannot apply: {why}. Leave it out.")
+
+
 def asked_for(options: Options) -> dict[str, str]:
     """What departs from the defaults, as it is typed, with its own name."""
     plain = options.changed().keys() - {"metrics", "conventions"}
     return {
         **{flag_of(name): name for name in sorted(plain)},
         **{f"--convention {name}": name for name in options.conventions},
-        **{f"--metric {name}": name for name in map(metric_id, options.metrics)},
+        **{f"--metric {name}": name for name in options.metrics},
     }
 
 
@@ -152,7 +174,7 @@ def _unused_moving(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
 def _uncomputed(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
     computed = {metric for statistic in plan.statistics for metric in statistic.metrics}
     by_steps = plan.header["is_forecast"] or not plan.on_fixed_places
-    for name in set(map(metric_id, options.metrics)) - {"all"}:
+    for name in set(options.metrics) - {"all"}:
         metric = all_metrics()[name]
         if name in OF_DAILY_SERIES and any(m.steps.step.length > DAY for m in plan.on_fixed_places):
             yield name, "it needs steps of a day or less"
@@ -160,30 +182,37 @@ def _uncomputed(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
             yield name, "it needs --uncertainty"
         if name == "trend_error" and any(_years_of(m) < 4 for m in plan.on_fixed_places):
             yield name, "it needs four years or more"
-        if metric in computed:
-            continue
-        if metric.compute:
-            yield name, "it needs a series at a fixed place, which nothing that moves has"
-        elif metric is ACC:
-            yield name, "it needs dated steps at fixed places, for their climatology"
-        elif metric in OF_SPECTRA:
-            yield name, "spectra need an even grid with 16 by 16 cells that have values, or tracks"
-        elif metric in OF_MEMBERS:
-            yield name, f"{plan.request.model.label} is not an ensemble"
-        elif metric in OF_EVENTS:
-            yield name, "it needs --event"
-        elif metric in OF_VECTORS:
-            yield name, "it needs --variable current_speed, and both components on each side"
-        elif metric in OF_ICE_EDGE:
-            yield name, f"it needs {ICE} itself, on cells that have areas"
-        elif metric is TIDE_RMSE:
-            yield name, "it needs --detide"
-        elif metric in OF_BOUNDS:
-            yield name, "it needs --uncertainty"
-        elif name == "separation_km" and plan.request.variable != TRAJECTORY:
-            yield name, f"it is a metric of the variable {TRAJECTORY}"
-        elif by_steps and any(column in expression(name) for column in _OF_PLACES):
-            yield name, "it needs a simulation's annual cycle or mean at fixed places"
+        request = plan.request
+        if metric not in computed and (
+            why := _why_not_computed(metric, request.variable, request.model.label, by_steps)
+        ):
+            yield name, why
+
+
+def _why_not_computed(metric: Metric, variable: str, model: str, by_steps: bool) -> str | None:
+    """For a metric that no statistic of a run gives. None if it follows from the usual sums.
+
+    `by_steps` says that the run is of a forecast or of moving observations.
+    """
+    if metric.compute:
+        return "it needs a series at a fixed place, which nothing that moves has"
+    for group, why in (
+        ([ACC], "it needs dated steps at fixed places, for their climatology"),
+        (OF_SPECTRA, "spectra need an even grid with 16 by 16 cells that have values, or tracks"),
+        (OF_MEMBERS, f"{model} is not an ensemble"),
+        (OF_EVENTS, "it needs --event"),
+        (OF_VECTORS, "it needs --variable current_speed, and both components on each side"),
+        (OF_ICE_EDGE, f"it needs {ICE} itself, on cells that have areas"),
+        ([TIDE_RMSE], "it needs --detide"),
+        (OF_BOUNDS, "it needs --uncertainty"),
+    ):
+        if metric in group:
+            return why
+    if metric.id == "separation_km" and variable != TRAJECTORY:
+        return f"it is a metric of the variable {TRAJECTORY}"
+    if by_steps and any(column in expression(metric.id) for column in _OF_PLACES):
+        return "it needs a simulation's annual cycle or mean at fixed places"
+    return None
 
 
 def _is_derived(plan: Plan) -> bool:
@@ -196,8 +225,9 @@ def _years_of(matcher: FixedPlaces) -> int:
 
 def _unused_conventions(plan: Plan) -> Iterator[tuple[str, str]]:
     variable, metrics = plan.request.variable, plan.header["extra_metrics"]
-    used = all_transforms()[variable].conventions if variable in all_transforms() else ()
-    used = (*used * _is_derived(plan), *["ice_edge"] * ("iiee" in metrics))
+    used = {"ice_edge"} if "iiee" in metrics else set()
+    if variable in all_transforms() and _is_derived(plan):
+        used.update(all_transforms()[variable].conventions)
     for transform in all_transforms().values():
         for name in set(transform.conventions).difference(used):
             yield name, f"{transform.id} is not derived"

@@ -103,7 +103,7 @@ class Scores:
         return self._runs[variable or next(iter(self._runs))]
 
     def _summary(self) -> pd.DataFrame:
-        asked = [name.lower() for name in self._ready.planner.options.metrics]
+        asked = self._ready.planner.options.metrics
         rows = self.scores[self.scores.metric.isin(["n", "bias", "rmse", "r", *asked])]
         by = [
             "variable",
@@ -157,9 +157,10 @@ class Objective:
         from strandline.api.calibration import Headline, Template
         from strandline.api.in_memory import prepare_in_memory
         from strandline.api.pairs import only_job, plan_of
-        from strandline.metrics import all_metrics
+        from strandline.metrics import all_metrics, metric_id
 
-        self.metric, self._arguments = metric.lower(), (model, reference, metric, lead_day, options)
+        self.metric = metric_id(metric)
+        self._arguments = model, reference, metric, lead_day, options
         if self.metric not in all_metrics():
             raise unknown("metric", metric, all_metrics())
         self._template = Template(model, options.get("model_options") or {})

@@ -497,10 +497,10 @@ class Workspace:
         --------
         >>> ws.export_pairs("pairs.parquet", "clm@2", "towers", "latent_heat")
         """
-        from strandline.api.pairs import pairs_file, save
+        from strandline.api.pair_files import pairs_file, save_pairs
 
         target = pairs_file(self._stores, path)
-        save(self.pairs(model, reference, variable, **options), target)
+        save_pairs(self.pairs(model, reference, variable, **options), target)
         return target
 
     def maps(

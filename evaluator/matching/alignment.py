@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from strandline.catalog.calendars import DAY, Ints, format_time, relabel
+from strandline.catalog.calendars import format_time, relabel
 from strandline.catalog.field import Field, Part
 from strandline.catalog.registry.arithmetic import compute
 from strandline.catalog.registry.formula import Node
-from strandline.catalog.space import Stations
 from strandline.catalog.time_axis import TimeAxis
 from strandline.common.errors import StrandlineError
-from strandline.evaluator.matching.places import CommonPlaces
 from strandline.evaluator.matching.space import SpaceMap
-from strandline.evaluator.matching.time.common_steps import Period, too_coarse
-from strandline.evaluator.matching.time.steps import HOUR, Steps, span, step_length
+from strandline.evaluator.matching.time.common_steps import Period
+from strandline.evaluator.matching.time.steps import Steps
 from strandline.evaluator.matching.time.time_map import TimeMap, time_map
 from strandline.evaluator.pairs import Values
 
@@ -161,93 +159,3 @@ def parts_by_start(forecast: Field) -> dict[int, list[Part]]:
             )
         own.append(part)
     return starts
-
-
-Mappings = list[list[PartMapping]]  # for each side
-
-
-def in_local_days(sides: Mappings, fields: Sequence[Field]) -> Mappings:
-    """Put sub-daily values on a station's own clock, where it gives means of its own days."""
-    hours = np.zeros(sides[0][0].space_map.size)
-    for mappings, field in zip(sides[::-1], fields[::-1], strict=True):  # the reference's wins
-        own = (
-            field.space.attributes.get("utc_offset") if isinstance(field.space, Stations) else None
-        )
-        for mapping in mappings if own is not None else ():
-            axis, points = mapping.part.time, mapping.part.points
-            if axis.kind == "mean" and axis.step >= DAY and not axis.start[0] % DAY:
-                sources = mapping.space_map.sources
-                offsets = np.asarray(own, float)[sources if points is None else points[sources]]
-                hours[mapping.space_map.targets] = np.nan_to_num(offsets)
-
-    def split(mapping: PartMapping) -> Iterator[PartMapping]:
-        own = hours[mapping.space_map.targets]
-        if not (0 < mapping.part.time.step < DAY and own.any()):
-            yield mapping
-            return
-        for offset in np.unique(own):
-            rows = mapping.space_map.rows(np.flatnonzero(own == offset))
-            yield replace(mapping, space_map=rows, shift=round(offset * HOUR))
-
-    if not hours.any():
-        return sides
-    return [[piece for mapping in mappings for piece in split(mapping)] for mappings in sides]
-
-
-def fine_enough(
-    field: Field, mappings: list[PartMapping], steps: Steps, places: CommonPlaces
-) -> list[PartMapping]:
-    """Values are never refined: a station that is too coarse is left out."""
-    kept, reason = [], f"{field.dataset} has steps longer than the common step, {steps.step.name}"
-    for mapping in mappings:
-        if too_coarse(mapping.part.time, steps):
-            places.leave_out(mapping.space_map.targets, reason)
-        else:
-            kept.append(mapping)
-    if not kept or (field.is_forecast and len(kept) < len(mappings)):
-        raise StrandlineError(f"{reason}, and values are never refined. Use a longer --step.")
-    return kept
-
-
-def in_phase(sides: Mappings, steps: Steps) -> Mappings:
-    """Shift a station whose sides all have the steps' length and one offset from them.
-
-    Splitting their samples between two steps would smooth both, and flatter the model.
-    """
-    length, phase = steps.step.length, steps.step.phase
-    if phase is None or length >= DAY or all(own[0].part.points is None for own in sides):
-        return sides
-    offsets = np.full((len(sides), sides[0][0].space_map.size), -1)
-    for of_side, mappings in zip(offsets, sides, strict=True):
-        for mapping in mappings:
-            axis = mapping.part.time
-            if axis.kind == "mean" and step_length(axis) == length:
-                of_side[mapping.space_map.targets] = (axis.start[0] - phase) % length
-    shared = np.where((offsets == offsets[0]).all(axis=0), offsets[0], 0).clip(min=0)
-    return [
-        [replace(m, shift=m.shift - int(shared[m.space_map.targets].min())) for m in mappings]
-        for mappings in sides
-    ]
-
-
-def shared_years(sides: Mappings, calendar: str, period: Period) -> Ints:
-    """For each station, [station, start or end] of the time that its own sides share."""
-    periods = np.tile(period, (sides[0][0].space_map.size, 1))
-    for mapping in (mapping for mappings in sides for mapping in mappings):
-        targets = mapping.space_map.targets
-        periods[targets] = periods[targets].clip(*span([mapping.part.time], calendar))
-    return periods
-
-
-def by_period(periods: Ints) -> Iterator[tuple[Period, Ints]]:
-    """Each period that is not empty, with the rows that have it."""
-    for start, end in np.unique(periods[periods[:, 0] < periods[:, 1]], axis=0).tolist():
-        yield (start, end), np.flatnonzero((periods == (start, end)).all(axis=1))
-
-
-def in_periods(mappings: list[PartMapping], periods: Ints) -> list[PartMapping]:
-    return [
-        replace(mapping, space_map=mapping.space_map.rows(rows), period=period)
-        for mapping in mappings
-        for period, rows in by_period(periods[mapping.space_map.targets])
-    ]

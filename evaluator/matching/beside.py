@@ -14,7 +14,8 @@ from strandline.catalog.space import Floats, Stations
 from strandline.catalog.time_axis import TimeAxis
 from strandline.common.errors import StrandlineError
 from strandline.evaluator.formulas import MODEL, REFERENCE, Operand, stored_as, use_of
-from strandline.evaluator.matching.alignment import PartMapping, Side, in_local_days
+from strandline.evaluator.matching.alignment import PartMapping, Side
+from strandline.evaluator.matching.part_times import in_local_days
 from strandline.evaluator.matching.places import CommonPlaces
 from strandline.evaluator.matching.sensors import at_sensors
 from strandline.evaluator.matching.time.common_steps import too_coarse

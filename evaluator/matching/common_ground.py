@@ -13,9 +13,15 @@ from strandline.catalog.calendars import Ints
 from strandline.catalog.field import Field
 from strandline.catalog.space import Floats, Stations
 from strandline.common.errors import StrandlineError
-from strandline.evaluator.matching import alignment as parts
-from strandline.evaluator.matching.alignment import Alignment, Mappings, PartMapping, Side
+from strandline.evaluator.matching import part_times
+from strandline.evaluator.matching.alignment import (
+    Alignment,
+    PartMapping,
+    Side,
+    require_no_mean_of_classes,
+)
 from strandline.evaluator.matching.masks import MaskLevel
+from strandline.evaluator.matching.part_times import Mappings
 from strandline.evaluator.matching.places import CommonPlaces
 from strandline.evaluator.matching.sensors import at_sensors
 from strandline.evaluator.matching.space import SpaceMap
@@ -93,7 +99,7 @@ def _in_time(
 ) -> CommonGround:  # fmt: skip
     options = inputs.options
     is_paired = options.rules.averaging == "paired"
-    sides = parts.in_local_days(sides, fields) if is_paired else sides
+    sides = part_times.in_local_days(sides, fields) if is_paired else sides
     records = _records(fields, sides)
     steps, periods = inputs.once(records, partial(common_steps, records, options))
     if steps.is_climatology and any(field.is_forecast for field in fields):
@@ -101,11 +107,13 @@ def _in_time(
             "A forecast is scored on dates, so neither side can be a climatology or a constant. "
             f"Leave out --climatology, or choose another reference than {fields[0].dataset}."
         )
-    sides = [parts.fine_enough(*pair, steps, places) for pair in zip(fields, sides, strict=True)]
+    sides = [
+        part_times.fine_enough(*pair, steps, places) for pair in zip(fields, sides, strict=True)
+    ]
     share_years = len(set(periods)) == 1 and all(record.has_years for record in records)
     own_years = None
     if steps.is_climatology and share_years and any(len(mappings) > 1 for mappings in sides):
-        own_years = parts.shared_years(sides, steps.calendar, periods[0])
+        own_years = part_times.shared_years(sides, steps.calendar, periods[0])
     fine = None
     if is_paired and pair_first and share_years:
         records = _records(fields, sides)
@@ -115,9 +123,9 @@ def _in_time(
     paired_means = None
     if fine:
         paired_means = PairedMeans(fine, steps, options.min_coverage, periods[0], own_years)
-        parts.require_no_mean_of_classes(fields[0], paired_means.time_map, steps)
+        require_no_mean_of_classes(fields[0], paired_means.time_map, steps)
     elif own_years is not None:
-        sides = [parts.in_periods(mappings, own_years) for mappings in sides]
+        sides = [part_times.in_periods(mappings, own_years) for mappings in sides]
     aligned_on = fine or steps
 
     def side_of(number: int, mappings: list[PartMapping]) -> tuple[Alignment, Side]:
@@ -135,7 +143,7 @@ def _in_time(
         return inputs.once(key, lambda: (whole, Side.of(whole)))
 
     wholes, found = zip(
-        *map(side_of, range(len(fields)), parts.in_phase(sides, aligned_on)), strict=True
+        *map(side_of, range(len(fields)), part_times.in_phase(sides, aligned_on)), strict=True
     )
     return CommonGround(places, weights, steps, found, wholes[0], paired_means)
 

@@ -7,6 +7,7 @@ import numpy as np
 from strandline.catalog.calendars import Ints
 from strandline.catalog.space import Floats, Grid, Mesh, Space, Stations
 from strandline.evaluator.matching.space.geometry import areas, cell_size, extents, positions
+from strandline.evaluator.matching.space.regular import spacing
 from strandline.evaluator.tables import Labels
 
 
@@ -33,7 +34,7 @@ def describe_space(space: Space) -> str:
     if isinstance(space, Stations):
         return "stations"
     if isinstance(space, Grid):
-        height, width = (np.median(np.diff(b)) for b in (space.lat_bounds, space.lon_bounds))
+        height, width = spacing(space)
         return f"{height:.4g}° × {width:.4g}°, {space.lat.size} × {space.lon.size} cells"
     size = cell_size(space)
     return f"{space.size} irregular cells" + (f" of about {np.sqrt(size):.2g}°" if size else "")

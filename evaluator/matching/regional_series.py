@@ -259,7 +259,7 @@ def by_region(
     for number, regions in each.items():
         fields[number] = regions.field("model", sides[number])
     inner = (each.get(own) or next(iter(each.values()))).series.matcher
-    spent = {name: default_of(name) for name in _SPENT if hasattr(inputs.options, name)}
+    spent = {name: default_of(name) for name in _SPENT}
     outer = Inputs(replace(inputs.options, **spent), inputs.resources)
     ground = common_ground(fields, outer)
     ground = terms.combined(ground) if terms else ground

@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from strandline.api.regions import region_test
+from strandline.api.regions import chosen_region
 from strandline.api.stores import Stores
-
-if TYPE_CHECKING:
-    pass
 
 
 def run_analysis(
@@ -36,14 +33,13 @@ def run_analysis(
     preset = Suite("") if suite is None else load_suite(suite, stores.path)
     parameters, aligning = split_options(chosen, options, preset.options)
     resources = resources_for(workers, memory, scratch=stores.path / "cache")
-    region = region_test(stores, aligning.region)
-    inside = region[1] if region else None
+    region = chosen_region(stores, aligning.region)
     datasets = datasets or (*preset.references, *preset.models)
     variables = [variable] if variable or not preset.variables else preset.variables
     inputs = [open_inputs(stores, chosen, datasets, v, aligning) for v in variables]
     rows = []
     for fields in inputs:
-        header, results = analyse(chosen, fields, parameters, aligning, resources, inside)
+        header, results = analyse(chosen, fields, parameters, aligning, resources, region.contains)
         stored = analyses.commit(stores.warehouse, header, results)
         rows += analyses.summary(stores.warehouse, stored)
     return rows

@@ -16,7 +16,7 @@ from strandline.common.errors import StrandlineError
 from strandline.common.machine import resources_for
 from strandline.common.notes import note
 from strandline.compat.importers.plan import valid_name
-from strandline.config.options import parse_option, respelled
+from strandline.config.options import parsed_options
 from strandline.config.suites import BUILT_IN, Suite, load_suite
 from strandline.evaluator.variables import can_give
 
@@ -34,7 +34,7 @@ def benchmark(
     report = output_path(stores, output).absolute() if output else stores.path / "report.html"
     if report.suffix.lower() not in (".html", ".htm"):
         raise StrandlineError(f"Cannot write {report}: end the report's name in .html.")
-    given = {key: parse_option(key, value) for key, value in respelled(options).items()}
+    given = parsed_options(options)
     resources_for(**machine)
     suites = [_with_tree(stores, one) for one in ([suite] if suite else STANDARD_SUITES)]
     Supply(root)  # refuses a bad --from before anything is stored

@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from strandline.api.regions import region_test
+from strandline.api.regions import chosen_region
 from strandline.api.stores import Stores
 from strandline.common.digest import digest
 from strandline.common.errors import EvaluationError, StrandlineError, unknown
@@ -15,6 +16,10 @@ from strandline.common.errors import EvaluationError, StrandlineError, unknown
 if TYPE_CHECKING:
     from strandline.api.planning import Job
     from strandline.catalog.entries.entry import Entry
+
+
+# What runs must share to be scored on one sample.
+case_of = itemgetter("reference", "reference_version", "variable", "protocol")
 
 
 def evaluate_common(stores: Stores, run_ids: Sequence[str]) -> list[str]:
@@ -35,15 +40,14 @@ def evaluate_common(stores: Stores, run_ids: Sequence[str]) -> list[str]:
     for run_id in set(run_ids) - known.keys():
         raise unknown("run", run_id, [])
     runs = [known[run_id] for run_id in run_ids]
-    alike = ("reference", "reference_version", "variable", "protocol")
-    if len({tuple(run[name] for name in alike) for run in runs}) != 1:
+    if len(set(map(case_of, runs))) != 1:
         raise StrandlineError("Only runs of one reference, variable and protocol are compared.")
     if any(run["common_with"] for run in runs):
         raise StrandlineError("These runs are on a common sample already.")
     metrics = sorted({metric for run in runs for metric in run["extra_metrics"] or ()})
     options = Options.parse(json.loads(runs[0]["options"]) | {"metrics": metrics})
-    region = region_test(stores, options.region)
-    planner = Planner(stores.catalog, options, region[0] if region else "")
+    region = chosen_region(stores, options.region)
+    planner = Planner(stores.catalog, options, region.digest)
     reference = stores.catalog.resolve("{reference}@{reference_version}".format(**runs[0]))
     models = scored_in(stores, runs, reference)
     staleness = Staleness(InputFiles(stores.catalog, stores.warehouse))
@@ -57,7 +61,7 @@ def evaluate_common(stores: Stores, run_ids: Sequence[str]) -> list[str]:
 
     resources = resources_for(scratch=stores.path / "cache")
     words = option_words(options.changed())
-    runner = Runner(planner, stores.warehouse, resources, region and region[1], words)
+    runner = Runner(planner, stores.warehouse, resources, region.contains, words)
     results = runner.run(jobs)
     if planner.failures:
         raise EvaluationError(list(dict.fromkeys(planner.failures)))

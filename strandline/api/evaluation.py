@@ -105,7 +105,7 @@ def headlines(
 
     if not results:
         return []
-    names = dict.fromkeys(("bias", "rmse", "r", *map(str.lower, asked)))
+    names = dict.fromkeys(("bias", "rmse", "r", *asked))
     metrics = [name for name in names if name not in ("n", "all")]
     values = (f"max(value) FILTER (metric = {literal(m)}) AS {identifier(m)}" for m in metrics)
     scores = stores.warehouse.source("scores", [result.run_id for result in results])

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from strandline.api.common_samples import scored_in
+from strandline.api.common_samples import case_of, scored_in
 from strandline.api.input_files import Header, InputFiles
 from strandline.api.planning import Planner
-from strandline.api.regions import region_test
+from strandline.api.regions import chosen_region
 from strandline.api.running import Runner
 from strandline.api.staleness import Staleness
 from strandline.api.stores import Stores
@@ -28,7 +28,7 @@ from strandline.warehouse.storage.store import Warehouse
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Apart(Stores):
+class _WithOwnWarehouse(Stores):
     """A workspace's datasets, with a warehouse that lies elsewhere."""
 
     of: Stores
@@ -54,30 +54,29 @@ def scored_within(
     for run in runs:
         if reason := staleness.obstacle_to_rescoring(run):
             raise StrandlineError(f"{metric} is scored again for each period, but: {reason}")
-        alike = ("reference", "reference_version", "variable", "protocol")
-        cases[tuple(run[name] for name in alike)].append(run)
+        cases[case_of(run)].append(run)
     note(f"{metric} is scored again for {period}.")
     with tempfile.TemporaryDirectory(prefix="strandline-") as folder:
-        apart = _Apart(stores.path, of=stores, folder=Path(folder))
+        apart = _WithOwnWarehouse(stores.path, of=stores, folder=Path(folder))
         apart.warehouse.create()
         for own in cases.values():
             _score(own, period, metric, apart)
         yield apart
 
 
-def _score(runs: Sequence[Header], period: str, metric: str, apart: _Apart) -> None:
+def _score(runs: Sequence[Header], period: str, metric: str, apart: _WithOwnWarehouse) -> None:
     """Runs of one case. One that has no time within the period is noted, and left out."""
     given = json.loads(runs[0]["options"])
     if not (within := _overlap(period, given.get("period", "overlap"))):
         return
     options = Options.parse(given | {"period": within, "metrics": [metric]})
-    region = region_test(apart, options.region)
-    planner = Planner(apart.catalog, options, region[0] if region else "")
+    region = chosen_region(apart, options.region)
+    planner = Planner(apart.catalog, options, region.digest)
     reference = apart.catalog.resolve("{reference}@{reference_version}".format(**runs[0]))
     models = scored_in(apart.of, runs, reference)
     jobs = [planner.job(model, reference, runs[0]["variable"]) for model in models]
     resources = resources_for(scratch=apart.path / "cache")
-    Runner(planner, apart.warehouse, resources, region and region[1], []).run(jobs)
+    Runner(planner, apart.warehouse, resources, region.contains, []).run(jobs)
     for failure in planner.failures:
         note(f"Left out of {period}: {failure}")
 

@@ -10,16 +10,15 @@ from typing import TYPE_CHECKING, Any
 
 from strandline.api.planning import Job, Planner
 from strandline.api.provenance import option_words
-from strandline.api.regions import region_test
+from strandline.api.regions import chosen_region
 from strandline.api.stores import Stores
 from strandline.common.errors import StrandlineError, unknown
 from strandline.common.machine import Resources, resources_for
 from strandline.common.names import Names, one_or_many
 from strandline.common.notes import note
-from strandline.config.options import Options, flag_of, parse_option, respelled
+from strandline.config.options import Options, flag_of, parsed_options
 from strandline.evaluator.formulas import SHIPPED, condition_of, derivations_of
 from strandline.evaluator.variables import can_derive
-from strandline.metrics import metric_id
 
 if TYPE_CHECKING:
     from strandline.config.suites import Suite
@@ -56,9 +55,9 @@ def prepare(
     **machine: Any,
 ) -> Prepared:
     """Unless it `may_write`, no region set is added, and nothing is cached in the workspace."""
-    given = {name: parse_option(name, value) for name, value in respelled(given).items()}
+    given = parsed_options(given)
     own = set(given) - {"conventions", "metrics"} | set(given.get("conventions", ()))
-    own |= set(map(metric_id, given.get("metrics", ())))
+    own |= set(given.get("metrics", ()))
     words, loaded = option_words(given), None
     typed = [(name, v) for name in BY_VARIABLE for v in given.get(name, ())]
     models, against, variables = map(one_or_many, (models, against, variables))
@@ -82,8 +81,8 @@ def prepare(
     if not models:
         raise StrandlineError("Name a model to evaluate. `strandline list` shows them.")
 
-    models = [label for name in models for label in _matching(stores, name, "model")]
-    against = [label for name in against for label in _matching(stores, name, "reference")]
+    models = [label for name in models for label in matching(stores, name, "model")]
+    against = [label for name in against for label in matching(stores, name, "reference")]
     entries = {name: stores.catalog.resolve(name) for name in (*models, *against)}
     entries = {name: stores.catalog.as_it_is_now(entry) for name, entry in entries.items()}
     for name, entry in entries.items():
@@ -94,8 +93,8 @@ def prepare(
     for name, variable in typed:
         if variable not in held and not can_derive(held, variable):
             raise unknown(f"variable (in {flag_of(name)})", variable, held)
-    region = region_test(stores, options.region)
-    planner = Planner(stores.catalog, options, region[0] if region else "")
+    region = chosen_region(stores, options.region)
+    planner = Planner(stores.catalog, options, region.digest)
     references = list({entries[name].label: entries[name] for name in against}.values())
     jobs = [
         job
@@ -103,12 +102,12 @@ def prepare(
         for job in planner.jobs(model, references, list(variables), strict=suite is None)
     ]
     return Prepared(
-        planner, jobs, resources, region[1] if region else None, own, words, loaded, given,
+        planner, jobs, resources, region.contains, own, words, loaded, given,
         (*against, *models), tuple(variables),
     )  # fmt: skip
 
 
-def _matching(stores: Stores, name: str, role: str) -> list[str]:
+def matching(stores: Stores, name: str, role: str) -> list[str]:
     """A glob stands for the datasets of this role that it matches, in the order of ingest."""
     if not set(name) & set("*?["):
         return [name]

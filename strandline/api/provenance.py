@@ -26,9 +26,8 @@ def option_words(given: Mapping[str, Any]) -> list[str]:
         if isinstance(value, Mapping):
             value = [f"{key}={item}" for key, item in value.items()]
         for item in value if isinstance(value, list | tuple) else [value]:
-            words += (
-                [flag_of(name)] * item if isinstance(item, bool) else [flag_of(name), str(item)]
-            )
+            if item is not False:
+                words += [flag_of(name)] if item is True else [flag_of(name), str(item)]
     return words
 
 

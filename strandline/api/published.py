@@ -13,6 +13,7 @@ from strandline.api.datasets import ingest
 from strandline.api.stores import Stores
 from strandline.catalog.entries.entry import PUBLISHED_TAG
 from strandline.common.errors import StrandlineError, unknown
+from strandline.common.names import one_or_many
 from strandline.common.notes import note
 from strandline.config.suites import load_suite
 
@@ -72,7 +73,7 @@ def _under(root: str | None, path: str) -> str:
 
 
 def _paths(names: Sequence[str], starts: Sequence[str]) -> dict[str, list[str]]:
-    stores, firsts = _listing()["stores"], _starts(starts)
+    stores, firsts = _listing()["stores"], _starts(one_or_many(starts))
     dates = {
         "start": firsts,
         "run": [first + timedelta(1) for first in firsts],

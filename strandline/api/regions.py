@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from strandline.api.stores import Stores
 from strandline.common.notes import note
@@ -55,11 +55,18 @@ def remove_regions(stores: Stores, name: str) -> None:
     region_sets.remove(stores.path, name)
 
 
-def region_test(stores: Stores, text: str) -> tuple[str, RegionTest] | None:
-    """For SET:REGION, a hash of its shapes and the test of which places lie in it."""
+class ChosenRegion(NamedTuple):
+    """The region of `--region SET:REGION`. A box needs neither field, as its name says all."""
+
+    digest: str = ""  # a hash of its shapes
+    contains: RegionTest | None = None
+
+
+def chosen_region(stores: Stores, text: str) -> ChosenRegion:
     if ":" not in text:
-        return None
+        return ChosenRegion()
     from strandline.warehouse.regions.lookup import find_region
 
+    # The sets lie in the workspace itself, even where `stores` keeps its runs elsewhere.
     region = find_region(Stores(stores.path).warehouse, *text.split(":", 1))
-    return region.digest(), region.contains
+    return ChosenRegion(region.digest(), region.contains)

@@ -6,14 +6,15 @@ import json
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from itertools import product
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from strandline.api.evaluation import Summary, headlines, runs_without_pairs
 from strandline.api.planning import Job, Planner
-from strandline.api.preparing import overridden
+from strandline.api.preparing import matching, overridden
 from strandline.api.provenance import option_words
 from strandline.api.references import CHECKSUM_TAG, PINNED, standard_references
-from strandline.api.regions import region_test
+from strandline.api.regions import chosen_region
 from strandline.api.running import Result, Runner
 from strandline.api.stand_ins import baseline_names
 from strandline.api.stores import Stores
@@ -21,7 +22,7 @@ from strandline.api.suite_extras import add_region_sets, run_analyses
 from strandline.common.errors import StrandlineError, unknown
 from strandline.common.machine import resources_for
 from strandline.common.notes import note
-from strandline.config.options import Options, parse_option, respelled
+from strandline.config.options import Options, parsed_options
 from strandline.config.relations import Relation
 from strandline.config.suites import Suite
 from strandline.config.suites.tree import Leaf
@@ -43,6 +44,13 @@ class Outcome:
     rows: list[dict[str, Any]] = field(default_factory=list)  # as `evaluate` gives them
     failures: list[str] = field(default_factory=list)
     unscored: list[tuple[Leaf, str]] = field(default_factory=list)  # with the reason
+
+
+class Group(NamedTuple):
+    """Leaves that have equal options, each with a model to score."""
+
+    options: dict[str, Any]
+    members: list[tuple[Leaf, Entry]]
 
 
 def references_for(leaves: Iterable[Leaf], models: Sequence[Entry]) -> list[str]:
@@ -87,7 +95,7 @@ def evaluate_tree(
     machine = suite.resources | machine
     force = machine.pop("force", False) or force
     resources = resources_for(**machine, scratch=stores.path / "cache")
-    given = {name: parse_option(name, value) for name, value in respelled(given).items()}
+    given = parsed_options(given)
     named_baselines = baseline_names(baselines or suite.baselines)
     add_region_sets(stores, suite.region_sets)
     for what, names in (("reference", against), ("variable", variables)):
@@ -97,39 +105,24 @@ def evaluate_tree(
     held = {name: entry for entry in catalog.entries() for name in (entry.name, entry.label)}
     words = option_words({name: value for name, value in given.items() if name != "metrics"})
     outcome = Outcome(" ".join([suite.name, *map(shlex.quote, words)]))
-    of_models = [catalog.as_it_is_now(catalog.resolve(name)) for name in models]
-    groups: dict[str, tuple[dict[str, Any], list[tuple[Leaf, Entry]]]] = {}
-    tree = []
-    unrelated: dict[str, None] = {}
-    for leaf in suite.rollup:
-        chosen = overridden(overridden(suite.options, leaf.options), given)
-        chosen["metrics"] = (*leaf.options.get("metrics", ()), *chosen.get("metrics", ()))
-        tree.append(_stored(leaf, Options.parse(chosen), held.get(leaf.reference)))
-        if leaf.reference not in (against or [leaf.reference]):
-            continue
-        for model in of_models if leaf.variable in (variables or [leaf.variable]) else ():
-            if not can_give(model, leaf.variable):
-                outcome.unscored.append((leaf, LACKS))
-            elif leaf.reference not in held:
-                outcome.unscored.append((leaf, ABSENT))
-            else:
-                own = chosen | {"relates": _possible(chosen, leaf, model, held)}
-                if lacking := {*chosen.get("relates", ())} - {
-                    *own["relates"],
-                    *given.get("relates", ()),
-                }:
-                    unrelated |= dict.fromkeys(sorted(lacking))
-                key = json.dumps(own, sort_keys=True, default=str)
-                groups.setdefault(key, (own, []))[1].append((leaf, model))
-    if unrelated:
-        note(f"Scored without these relationships, for lack of the driver: {', '.join(unrelated)}")
+    labels = dict.fromkeys(label for name in models for label in matching(stores, name, "model"))
+    of_models = [catalog.as_it_is_now(catalog.resolve(label)) for label in labels]
+    leaves = [(leaf, _options_of(leaf, suite, given)) for leaf in suite.rollup]
+    tree = [_stored(leaf, Options.parse(own), held.get(leaf.reference)) for leaf, own in leaves]
+    asked = [
+        (leaf, own)
+        for leaf, own in leaves
+        if (not against or leaf.reference in against)
+        and (not variables or leaf.variable in variables)
+    ]
+    groups = _grouped(asked, of_models, held, given, outcome)
     results: list[Result] = []
     latest = stores.warehouse.latest(model=[model.name for model in of_models]) if groups else []
     scored: set[tuple[str, str, str]] = set()  # since `latest` was listed
-    for chosen, members in groups.values():
+    for chosen, members in groups:
         options = Options.parse(chosen)
-        region = region_test(stores, options.region)
-        planner = Planner(catalog, options, region[0] if region else "")
+        region = chosen_region(stores, options.region)
+        planner = Planner(catalog, options, region.digest)
         jobs: dict[tuple[str, str, str], Job] = {}
         for leaf, model in members:
             try:
@@ -139,7 +132,7 @@ def evaluate_tree(
                 outcome.failures.append(f"{model.label} against {leaf.reference}: {error}")
                 outcome.unscored.append((leaf, str(error)))
         words = option_words(options.changed())
-        runner = Runner(planner, stores.warehouse, resources, region and region[1], words, force)
+        runner = Runner(planner, stores.warehouse, resources, region.contains, words, force)
         found = runner.run(list(jobs.values()), latest=latest if scored.isdisjoint(jobs) else None)
         scored.update(jobs)
         planner.failures += runs_without_pairs(found, strict=True)
@@ -157,6 +150,35 @@ def evaluate_tree(
         save_tree(stores.path, outcome.label, tree)
     outcome.rows = headlines(stores, results, given.get("metrics", ()))
     return outcome
+
+
+def _options_of(leaf: Leaf, suite: Suite, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The user's options override the leaf's, and those the suite's. A leaf keeps its metrics."""
+    chosen = overridden(overridden(suite.options, leaf.options), given)
+    return chosen | {"metrics": (*leaf.options.get("metrics", ()), *chosen.get("metrics", ()))}
+
+
+def _grouped(
+    leaves: Sequence[tuple[Leaf, dict[str, Any]]], models: Sequence[Entry],
+    held: Mapping[str, Entry], given: Mapping[str, Any], outcome: Outcome,
+) -> list[Group]:  # fmt: skip
+    """What can be scored, by its options. The rest goes to `outcome.unscored`."""
+    groups: dict[str, Group] = {}
+    unrelated: dict[str, None] = {}
+    for (leaf, chosen), model in product(leaves, models):
+        if not can_give(model, leaf.variable):
+            outcome.unscored.append((leaf, LACKS))
+        elif leaf.reference not in held:
+            outcome.unscored.append((leaf, ABSENT))
+        else:
+            own = chosen | {"relates": _possible(chosen, leaf, model, held)}
+            lacking = set(chosen.get("relates", ())) - {*own["relates"], *given.get("relates", ())}
+            unrelated |= dict.fromkeys(sorted(lacking))
+            key = json.dumps(own, sort_keys=True, default=str)
+            groups.setdefault(key, Group(own, [])).members.append((leaf, model))
+    if unrelated:
+        note(f"Scored without these relationships, for lack of the driver: {', '.join(unrelated)}")
+    return list(groups.values())
 
 
 def _job(planner: Planner, model: Entry, reference: Entry, leaf: Leaf) -> Job:

@@ -16,7 +16,7 @@ from strandline.api.stand_ins import behind
 from strandline.common.errors import StrandlineError
 from strandline.common.machine import Resources
 from strandline.common.notes import note
-from strandline.metrics import all_metrics, metric_id
+from strandline.metrics import all_metrics
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -70,13 +70,17 @@ class Runner:
             for job, run in earlier.items()
             if wanted <= set(run["extra_metrics"] or ()) and not self.force
         }
-        if len(at_hand) == len(jobs) and self._lack_a_metric(at_hand, typed):
-            at_hand = {}  # so that the jobs are planned, which tells why it cannot apply
         results = {
             job: kept
             for job, kept in at_hand.items()
             if earlier[job]["fingerprint"] == job.fingerprint
         }
+        if len(results) == len(jobs):
+            for name in self._absent_metrics(results, typed):
+                from strandline.evaluator.applicability import refuse_absent_metric
+
+                refuse_absent_metric(name, list(earlier.values()))
+                results = {}  # it can be computed, as a plug-in's that is newer than the runs
         todo = [job for job in jobs if job not in results]
         for job, refusal in self._taken_over(todo).items():
             todo.remove(job)
@@ -98,13 +102,13 @@ class Runner:
             )
         return [results[job] for job in jobs if job in results]
 
-    def _lack_a_metric(self, results: Mapping[Job, Result], typed: Collection[str]) -> bool:
-        """Whether a metric that was named is in none of these runs."""
-        named = set(map(metric_id, self.planner.options.metrics)).intersection(typed) - {"all"}
+    def _absent_metrics(self, results: Mapping[Job, Result], typed: Collection[str]) -> list[str]:
+        """Those that the user named, and that none of these runs has."""
+        named = set(self.planner.options.metrics).intersection(typed) - {"all"}
         for result in results.values():
             if named:
                 named -= set(self.warehouse.table(result.run_id, "scores")["metric"].to_pylist())
-        return bool(named)
+        return sorted(named)
 
     @cached_property
     def _staleness(self) -> Staleness:

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any
 from strandline.api.input_files import Difference, Header, InputFiles
 from strandline.api.provenance import ingest_options_of, stored_ingest_options
 from strandline.common.errors import StrandlineError
+from strandline.common.names import label_of
 from strandline.common.notes import note
 
 if TYPE_CHECKING:
@@ -85,9 +86,9 @@ class Staleness:
 
     def _datasets(self, run: Header) -> list[tuple[str, Entry]]:
         """Those that are still in the catalog, by role. A baseline's source is its model."""
-        labels = [("reference", _label(run["reference"], run["reference_version"]))]
+        labels = [("reference", label_of(run["reference"], run["reference_version"]))]
         if "role" not in (run["details"] or {}):
-            labels.insert(0, ("model", _label(run["model"], run["version"])))
+            labels.insert(0, ("model", label_of(run["model"], run["version"])))
         elif source := run["details"].get("made_from"):
             labels.insert(0, ("model", source))
         labels += [("static", label) for label in run["statics"] or ()]
@@ -100,7 +101,7 @@ class Staleness:
         return self._differences[use]
 
     def _changes(self, run: Header) -> Iterator[str]:
-        model = _label(run["model"], run["version"])
+        model = label_of(run["model"], run["version"])
         again = f"Evaluate {model} again"
         if "role" in (run["details"] or {}):
             again = f"Evaluate with --baseline {run['details'].get('baseline', run['model'])} again"
@@ -182,7 +183,3 @@ def _use(run: Header, role: str, entry: Entry) -> tuple[str, ...]:
     """Runs that agree in this read the same files of the dataset, so one stands for all."""
     stamp = run["reference_digest" if role == "reference" else "model_digest"]
     return role, entry.label, stamp or run["run_id"]
-
-
-def _label(name: str, version: str) -> str:
-    return f"{name}@{version}" if version else name

@@ -35,8 +35,8 @@ class StandIn(Entry):
         if name:
             is_own = named or (is_apart and name == "persistence")
             by_lead = forecasts and not BASELINES[name].only_forecasts
-            words = [source.label.replace("@", "-")] * bool(is_own) + [BY_LEAD] * bool(by_lead)
-            version = "-".join(words)
+            words = [source.label.replace("@", "-")] if is_own else []
+            version = "-".join([*words, BY_LEAD] if by_lead else words)
         return cls(
             name or source.name, version, "baseline" if name else "reference", source.sources,
             source.ingested_at, kind="forecast" if forecasts else source.kind,

@@ -7,8 +7,8 @@ from typing import Any
 import click
 from click.shell_completion import BashComplete, CompletionItem, split_arg_string
 
-from strandline.cli.hints import label
 from strandline.common.errors import StrandlineError
+from strandline.common.names import label_of
 from strandline.metrics import all_metrics
 from strandline.workspace import Workspace
 
@@ -52,7 +52,9 @@ def _completer(names: Callable[[Workspace], Iterable[str]]) -> Completer:
 
 def _labels(role: str | None) -> Completer:
     return _completer(
-        lambda workspace: [label(row["name"], row["version"]) for row in workspace.datasets(role)]
+        lambda workspace: [
+            label_of(row["name"], row["version"]) for row in workspace.datasets(role)
+        ]
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from strandline.common.names import label_of
 from strandline.common.notes import note
 
 
@@ -37,10 +38,6 @@ def suggest_for_catalog(datasets: Sequence[Mapping[str, Any]], about: str = "") 
         references = [row for row in references if row["name"] == name] or references
         held = {variable for row in references for variable in row["variables"].split(", ")}
         if fitting := [row for row in models if held.intersection(row["variables"].split(", "))]:
-            suggest(f"evaluate {label(fitting[-1]['name'], fitting[-1]['version'])}")
+            suggest(f"evaluate {label_of(fitting[-1]['name'], fitting[-1]['version'])}")
         else:
             suggest("ingest NAME PATH --role model", "evaluate MODEL")
-
-
-def label(name: str, version: str) -> str:
-    return f"{name}@{version}" if version else name

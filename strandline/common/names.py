@@ -1,8 +1,13 @@
-"""Several names, as an argument or in a message."""
+"""Names as an argument or in a message: one with its version, or several."""
 
 from collections.abc import Iterable, Sequence
 
 Names = str | Iterable[str]
+
+
+def label_of(name: str, version: str) -> str:
+    """NAME@VERSION, or NAME for a dataset that has no version."""
+    return f"{name}@{version}" if version else name
 
 
 def one_or_many(names: Names) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from strandline.common.errors import StrandlineError
+from strandline.common.names import label_of
 
 STATISTIC, REGION = "Overall Score", "global"
 
@@ -15,7 +16,7 @@ def cmec_bundle(rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     results: dict[str, dict[str, Any]] = {}
     several = len({row["suite"] for row in rows}) > 1
     for row in (row for row in rows if row["category"]):
-        model = "@".join(filter(None, (row["model"], row["version"])))
+        model = label_of(row["model"], row["version"])
         name = "::".join(filter(None, (row["category"], row["title"])))
         name = "!!".join(filter(None, (name, row["reference"])))
         own = results.setdefault(f"{model} ({row['suite']})" if several else model, {})

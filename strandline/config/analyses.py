@@ -31,7 +31,7 @@ class Parameters(NamedTuple):
 
 @dataclass(frozen=True)
 class Method:
-    """A statistic. Its function, named like it, lies in `module`, and takes a `Sample`."""
+    """An analysis. Its function, named like it, lies in `module` of `evaluator/analyses/`."""
 
     id: str
     module: str

@@ -19,7 +19,7 @@ from strandline.config.relations import Relation
 from strandline.config.spellings import parse_depth, parse_grid, parse_month, parse_period
 from strandline.config.transects import parse_section, spelt_sections
 from strandline.config.typed import plain, typed
-from strandline.metrics import requested
+from strandline.metrics import metric_id, requested
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 StepName = Literal[
@@ -53,6 +53,7 @@ class Options:
     metrics: tuple[str, ...] = option(
         (), "A metric to add to the default set, or 'all'.",
         flag="metric", metavar="ID", protocol=False, check=requested,
+        read=lambda names: [*map(metric_id, names)],
     )  # fmt: skip
     period: str = option(
         "overlap", "Years or dates, both ends included: 2001/2010, 2001-06/2002-05.",
@@ -150,7 +151,7 @@ class Options:
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> "Options":
         """Options from loosely typed values. None stands for the default."""
-        values = {name: parse_option(name, value) for name, value in respelled(given).items()}
+        values = parsed_options(given)
         values["conventions"] = changed_conventions(values.get("conventions", {}))
         options = cls(**values)
         if sum(map(bool, (options.average_over, options.total_over, options.relates))) > 1:
@@ -226,11 +227,12 @@ def default_of(name: str) -> Any:
 SPELLINGS = {flag_of(name)[2:].replace("-", "_"): name for name in DECLARED}
 
 
-def respelled(given: Mapping[str, Any]) -> dict[str, Any]:
-    """The options that have a value, each under its own name."""
+def parsed_options(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that have a value, each under its own name and in its own type."""
     for name in given.keys() - DECLARED.keys() - SPELLINGS.keys():
         raise unknown("option", name, DECLARED)
-    return {SPELLINGS.get(name, name): value for name, value in given.items() if value is not None}
+    named = {SPELLINGS.get(name, name): value for name, value in given.items() if value is not None}
+    return {name: parse_option(name, value) for name, value in named.items()}
 
 
 def parse_option(name: str, value: Any) -> Any:

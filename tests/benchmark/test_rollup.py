@@ -48,7 +48,7 @@ def test_leaves_that_share_a_run_keep_each_others_metrics(workspace, tmp_path):
     workspace.evaluate("m", suite=suite)
     leaves = rows(workspace, "SELECT title, score FROM rollup WHERE reference = 'a'")
     assert {row["title"]: row["score"] for row in leaves} == approx({"Squares": 1, "Match": 1})
-    assert set(workspace.evaluate("m", suite=suite).status) == {"up to date"}
+    assert set(workspace.evaluate("m*", suite=suite).status) == {"up to date"}
 
 
 def test_weights_roll_up_and_what_is_not_scored_shows_in_the_coverage(workspace, tmp_path):

@@ -173,6 +173,11 @@ def test_a_metric_is_computed_or_refused(sea, kind):
             scored(sea, kind, metrics=metric)
 
 
+def test_a_metric_is_shown_whichever_of_its_names_is_typed(sea):
+    row = sea.evaluate("simulation", against="moorings", variables=T, metrics="CRMSE").iloc[0]
+    assert row.ubrmse == pytest.approx((row.rmse**2 - row.bias**2) ** 0.5)
+
+
 def test_an_option_that_only_some_references_can_use_is_noted(sea, notes):
     rows = sea.evaluate("simulation", variables=T, grid="3")
     assert len(rows) == 3

@@ -7,7 +7,7 @@ import numpy as np
 
 from strandline.metrics import Metric
 from strandline.warehouse.comparison.runs import StoredRun
-from strandline.warehouse.comparison.sample import same_frame
+from strandline.warehouse.comparison.sample import same_resolution
 from strandline.warehouse.comparison.sums import LevelKey, StoredSums, on_common_keys
 
 # A model may lack this share of what others have, and still be called better on the rest.
@@ -37,7 +37,7 @@ def shares_of_pairs(
     for first in runs:
         if first in shares:
             continue
-        peers = [run for run in runs if same_frame(first, run)]
+        peers = [run for run in runs if same_resolution(first, run)]
         tables = [sums.steps[run.run_id][level] for run in peers]
         keys = np.unique(np.concatenate([table["key"] for table in tables]))
         counts = np.zeros((len(tables), keys.size))
@@ -58,7 +58,7 @@ def shares_of_extent(
     """
     by_area = not json.loads(runs[0].setting).keys() & {"weights", "time_weights"}
     alike = len({(run.kind, run.over_steps) for run in runs}) == 1
-    if not (by_area and alike) or all(same_frame(runs[0], run) for run in runs):
+    if not (by_area and alike) or all(same_resolution(runs[0], run) for run in runs):
         return dict.fromkeys(runs, 1.0)
     extents = np.array([sums.steps[run.run_id][level]["weight"].sum() for run in runs])
     enough = usual(extents, runs) * (1 - COASTS * (runs[0].kind == "grid"))
@@ -79,7 +79,7 @@ def lost_inside(sums: StoredSums, run: StoredRun, other: StoredRun, level: Level
     """
     own, others = on_common_keys([sums.steps[r.run_id][level] for r in (run, other)])
     # New pairs, such as half-filled cells on a coast, lower the mean share but lose nothing.
-    count = np.maximum(own["n"], others["n"]) if same_frame(run, other) else others["n"]
+    count = np.maximum(own["n"], others["n"]) if same_resolution(run, other) else others["n"]
     kept = {}
     for name in ("time_coverage", "space_coverage"):
         expected = others["n"] * others[name]

@@ -10,7 +10,7 @@ from strandline.warehouse.comparison.coverage import lost_inside
 from strandline.warehouse.comparison.findings import Check, GateFinding, Status
 from strandline.warehouse.comparison.inference import ROUNDING
 from strandline.warehouse.comparison.runs import Row, StoredRun
-from strandline.warehouse.comparison.sample import same_frame
+from strandline.warehouse.comparison.sample import same_resolution
 from strandline.warehouse.comparison.scorecard import NOT_COMPARABLE, WORSE, Scorecard
 from strandline.warehouse.comparison.sums import ERRORS, LevelKey, on_common_keys
 
@@ -23,7 +23,7 @@ DOUBTFUL = 0.5  # the same for one layer and lead day, which is noisier
 def gate(card: Scorecard, *, tolerance: float, max_lost: float, max_unclear: float) -> Check:
     """`tolerance` and `max_unclear` are shares of the baseline's error, `max_lost` of its pairs."""
     runs = {run.run_id: run for run in card.sampler.stored.runs([card.a, card.b])}
-    kept = {run.case[:2] for run in runs.values() if run.label == card.a}
+    kept = {run.case.subject for run in runs.values() if run.label == card.a}
     by_baseline: dict[str, list[Row]] = {}
     findings: list[GateFinding] = []
     for row in card.rows:
@@ -40,7 +40,7 @@ def gate(card: Scorecard, *, tolerance: float, max_lost: float, max_unclear: flo
             findings += errors
             if not any(finding.status in ("failed", "undecided") for finding in errors):
                 findings += _growth(rows, max(max_unclear, tolerance))
-        elif baseline.case[:2] in kept:
+        elif baseline.case.subject in kept:
             findings.append(GateFinding(_subject(first), "protocol", "undecided", first["note"]))
         elif card.sampler.sums.levels([baseline]):
             gone = f"The variable has gone: {first['note']}"
@@ -88,14 +88,14 @@ def _coverage(
         # Particles that drift out of a region are no loss of coverage.
         drifts = sums.is_drift(baseline, level)
         if lost is None or drifts:
-            by_place = same_frame(model, baseline) and not drifts
+            by_place = same_resolution(model, baseline) and not drifts
             lost = _lost_at_least(card, model, baseline, level, by_place=by_place)
         detail = f"It lacks {lost:,} of the baseline's {total:,} pairs ({lost / total:.2%})."
         inside = lost_inside(sums, model, baseline, level) if sums.pairs(model, level) else 0
         if inside:
             detail += f" Inside the cells and steps it lacks {inside:.2%} of the values."
         status: Status = "failed" if lost + inside * (total - lost) > max_lost * total else "passed"
-        if status == "passed" and known.get(level) is None and not same_frame(model, baseline):
+        if status == "passed" and known.get(level) is None and not same_resolution(model, baseline):
             status = "undecided"
             detail = (
                 "Only whole steps were counted: evaluate both with one --grid and --step, "

@@ -94,6 +94,7 @@ def rank_models(
 
 
 def _place(row: Row) -> tuple[float, float]:
+    """The order of a board: by rank, and within a tie by relative score."""
     return row["rank"] or np.inf, -(row["relative_score"] or 0)
 
 
@@ -227,7 +228,7 @@ def select_then_test(selecting: Sequence[Row], testing: Sequence[Row]) -> list[R
         )
     if not any(row["rank"] for row in testing):
         raise StrandlineError("The models share no pairs in the period of --test.")
-    best = max(overall, key=lambda row: row["relative_score"])
+    best = min(overall, key=_place)
     return [
         {"stage": stage, "selected": all(row[key] == best[key] for key in ("model", "version"))}
         | row

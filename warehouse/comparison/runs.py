@@ -3,14 +3,14 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass, fields
 from datetime import datetime
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from strandline.common.errors import StrandlineError, unknown
-from strandline.common.names import one_or_many
+from strandline.common.names import label_of, one_or_many
 from strandline.common.notes import note
 from strandline.common.schema import SELECTED_BY_MODEL
 from strandline.config.options import Options
@@ -27,6 +27,11 @@ class Case(NamedTuple):
     reference: str
     protocol: str
     reference_version: str = ""
+
+    @property
+    def subject(self) -> tuple[str, str]:
+        """The variable and the reference, whatever the options."""
+        return self.variable, self.reference
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +77,7 @@ class StoredRun:
 
     @property
     def label(self) -> str:
-        return f"{self.model}@{self.version}" if self.version else self.model
+        return label_of(self.model, self.version)
 
     @property
     def case(self) -> Case:
@@ -105,7 +110,11 @@ class Selection:
     protocols: Sequence[str] = ()
 
     def of(self, runs: Sequence[StoredRun]) -> list[StoredRun]:
-        for kind, wanted in zip(Case._fields, map(one_or_many, astuple(self)), strict=False):
+        for kind, wanted in (
+            ("variable", one_or_many(self.variables)),
+            ("reference", one_or_many(self.references)),
+            ("protocol", one_or_many(self.protocols)),
+        ):
             known = {name for run in runs for name in _names(run, kind)}
             for name in set(wanted) - known:
                 raise unknown(f"evaluated {kind}", name, known)

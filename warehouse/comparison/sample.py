@@ -46,7 +46,7 @@ class Sample:
     def moved(self, run: StoredRun) -> str | None:
         """What a run gave up, where that is resolution and not a count of pairs."""
         used = self.runs[run]
-        if same_frame(run, used):
+        if same_resolution(run, used):
             return None
         return f"{run.label} was scored again on the common {used.grid}, by {used.step}."
 
@@ -74,15 +74,16 @@ class SampleFinder:
             self.sums.load(used)
         return Sample(dict(zip(runs, used, strict=True)), is_whole and not period, period)
 
-    def kinds(self, runs: Sequence[StoredRun]) -> list[int]:
-        """A number for each run, which is the same for those that hold the same pairs."""
+    def sample_numbers(self, runs: Sequence[StoredRun]) -> list[int]:
+        """For each run, the index of the first that holds the same pairs."""
         firsts: dict[object, list[int]] = defaultdict(list)
         found = []
         for index, run in enumerate(runs):
             levels = self.sums.steps[run.run_id].items()
-            alike = firsts[*((lv, t["key"].tobytes(), t["valid"].tobytes()) for lv, t in levels),]
-            found.append(next((i for i in alike if self.agree(runs[i], run)), index))
-            alike += [index] * (found[-1] == index)
+            key = tuple((level, t["key"].tobytes(), t["valid"].tobytes()) for level, t in levels)
+            found.append(next((i for i in firsts[key] if self.agree(runs[i], run)), index))
+            if found[-1] == index:
+                firsts[key].append(index)
         return found
 
     def all_agree(self, runs: Sequence[StoredRun]) -> bool:
@@ -107,10 +108,10 @@ class SampleFinder:
 
     def is_sample_of(self, sample: Sample, a: StoredRun, b: StoredRun) -> bool:
         """Whether a sample of many runs is that of these two alone, as when one gave up nothing."""
-        if not (a in sample.runs and b in sample.runs and same_frame(a, b)):
+        if not (a in sample.runs and b in sample.runs and same_resolution(a, b)):
             return False
         return sample.is_scored_again and any(
-            same_frame(run, used := sample.runs[run])
+            same_resolution(run, used := sample.runs[run])
             and all(
                 self.sums.pairs(run, level) == self.sums.pairs(used, level)
                 for level in self.sums.levels([run])
@@ -124,7 +125,7 @@ class SampleFinder:
     def lost(self, sample: Sample, run: StoredRun, level: LevelKey, common: Columns) -> int | None:
         """Pairs that a run gave up. Counts on another grid or step cannot be subtracted."""
         used = sample.runs[run]
-        if not same_frame(run, used):
+        if not same_resolution(run, used):
             return None
         (own,) = on_common_keys([self.sums.steps[run.run_id][level]], sample.period)
         return int(own["n"].sum() - common["n"].sum())
@@ -170,7 +171,7 @@ class SampleFinder:
         return [found[run_id] for run_id in run_ids]
 
 
-def same_frame(a: StoredRun, b: StoredRun) -> bool:
+def same_resolution(a: StoredRun, b: StoredRun) -> bool:
     """Whether a pair of one run covers as much space and time as a pair of the other."""
     return (a.kind, a.step) == (b.kind, b.step) and (a.kind != "grid" or a.grid == b.grid)
 

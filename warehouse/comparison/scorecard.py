@@ -102,16 +102,18 @@ def compare(
     verdicts = Verdicts(sampler, [a, b], np.triu_indices(2, 1))
     card = Scorecard(a, b, sampler)
     cases = by_case(runs)
-    shared = {case[:2] for case, pair in cases.items() if len(pair) == 2}
+    shared = {case.subject for case, pair in cases.items() if len(pair) == 2}
     for case, pair in cases.items():
         if len(pair) == 2:
             whole = bool(metrics) and not all(follows_from_steps(pair[0], m) for m in chosen)
             rows, sample = pair_rows(verdicts, pair[0], pair[1], chosen, whole=whole)
             card.rows += rows
             card.samples += [sample] if sample else []
-        elif case[:2] not in shared:
+        elif case.subject not in shared:
             others = [
-                run for run in runs if run.case[:2] == case[:2] and run.label != pair[0].label
+                run
+                for run in runs
+                if run.case.subject == case.subject and run.label != pair[0].label
             ]
             card.rows.append(_lone_row(pair[0], card, has_other_protocol=bool(others)))
         else:

@@ -172,11 +172,11 @@ class Verdicts:
 
     def _test_own_sums(self, runs: Sequence[StoredRun], period: Period | None) -> None:
         """Pairs are tested in groups: all those that join the same two samples at once."""
-        kinds = np.full(len(self._position), -1)
-        kinds[[self._position[run.label] for run in runs]] = self.sampler.kinds(runs)
-        low, high = np.sort([kinds[self._first], kinds[self._second]], axis=0)
+        samples = np.full(len(self._position), -1)
+        samples[[self._position[run.label] for run in runs]] = self.sampler.sample_numbers(runs)
+        low, high = np.sort([samples[self._first], samples[self._second]], axis=0)
         by_position = {self._position[run.label]: run for run in runs}
-        for pairs in _grouped(np.flatnonzero(low >= 0), (low * kinds.size + high)[low >= 0]):
+        for pairs in _grouped(np.flatnonzero(low >= 0), (low * samples.size + high)[low >= 0]):
             positions = np.union1d(self._first[pairs], self._second[pairs])
             group = [by_position[position] for position in positions]
             a, b = by_position[self._first[pairs[0]]], by_position[self._second[pairs[0]]]

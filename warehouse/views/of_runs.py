@@ -33,7 +33,8 @@ def metrics() -> str:
     }  # fmt: skip
     rows = []
     for metric in all_metrics().values():
-        on_request = bool(metric.compute) or metric in OF_ENSEMBLES
+        on_request = bool(metric.compute or metric.per_pair or metric.by_name)
+        on_request |= metric in OF_ENSEMBLES  # these need members, --event or --uncertainty
         values = [metric.id, *(getattr(metric, name) for name in types), on_request]
         rows.append(f"({', '.join(map(literal, values))})")
     return f"""

@@ -15,7 +15,8 @@ import numpy as np
 from strandline.catalog.calendars import Ints
 from strandline.catalog.space import Floats
 from strandline.catalog.time_axis import TimeAxis
-from strandline.evaluator.matching.alignment import Alignment, by_period
+from strandline.evaluator.matching.alignment import Alignment
+from strandline.evaluator.matching.part_times import by_period
 from strandline.evaluator.matching.time.common_steps import Period
 from strandline.evaluator.matching.time.steps import Steps
 from strandline.evaluator.matching.time.time_map import TimeMap, time_map

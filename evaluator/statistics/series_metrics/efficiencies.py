@@ -8,6 +8,7 @@ from strandline.catalog.calendars import Ints
 from strandline.catalog.space import Floats
 from strandline.common.compiled import kernel
 from strandline.evaluator.pairs import Pairs
+from strandline.evaluator.statistics.errors import season_of
 from strandline.evaluator.statistics.moments import ROUNDING
 from strandline.evaluator.statistics.series_metrics.tile import (
     mean_squared_error,
@@ -141,7 +142,7 @@ def _self_weighted_nse(model: Floats, reference: Floats, weight: Floats) -> Floa
 def wsnse(pairs: Pairs) -> Floats:
     """Each season is measured against its own mean. Seasons weigh 1 unless told otherwise."""
     given = np.array(pairs.conventions.wsnse_weights or (1,) * 4)
-    season = (pairs.months + 1) % 12 // 3
+    season = season_of(pairs.months)
     weight = pairs.weight * given[season]
     model, reference = np.ascontiguousarray(pairs.model), np.ascontiguousarray(pairs.reference)
     error, spread, size = _seasonal_squares(model, reference, weight, season)

@@ -5,9 +5,10 @@ import click
 
 from strandline.cli.comparing import print_rows, selection_options, share
 from strandline.cli.completion import METRICS, MODELS
-from strandline.cli.hints import label, suggest
+from strandline.cli.hints import suggest
 from strandline.cli.options import key_values, with_workspace
 from strandline.cli.output import format_option, output_option
+from strandline.common.names import label_of
 from strandline.workspace import Workspace
 
 
@@ -72,6 +73,6 @@ def command(
         for variable, text in dict.fromkeys((row["variable"], row["reversal"]) for row in rows):
             if text:
                 click.echo(f"The ranking for {variable} depends on the reference: {text}")
-    first = [label(row["model"], row["version"]) for row in rows[:2]]
+    first = [label_of(row["model"], row["version"]) for row in rows[:2]]
     is_pair = len(set(first)) == 2 and rows[0]["variable"] == rows[1]["variable"]
     suggest(*[f"compare {' '.join(first)}"] * is_pair, "report")

@@ -134,7 +134,7 @@ def _respelled(document: Section) -> Section:
 
 
 def _option(document: Section, key: str) -> Any:
-    value = _plain(document[key])
+    value = document[key]
     is_by_id = key in ("derives", "relates") and isinstance(value, dict)
     if isinstance(default_of(key), str | tuple) and not is_by_id:
         value = list(document.texts(key))  # as it was written: 2001.10 is no 2001.1
@@ -157,11 +157,3 @@ def _weights(section: Section) -> dict[str, Any]:
         if not is_number(value) or value < 0:
             raise section.fault(key, "A weight is a number from 0.")
     return {key: float(value) for key, value in section.items()}
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_plain(item) for item in value]
-    return float(value) if isinstance(value, float) else value

@@ -58,6 +58,18 @@ def test_a_checkpoint_is_selected_on_one_period_and_tested_on_another(workspace)
         workspace.leaderboard(select="2001/2003", test="2013/2015")
 
 
+def test_the_selected_model_is_the_one_that_ranks_first(workspace):
+    """A model that blows up hides the lead of `steady` from the relative scores, not the ranks."""
+    errors = {"steady": (1, 1, 5), "lucky": (1.3, 1.3, 1), "wild": (30, 30, 6)}
+    for label, sizes in errors.items():
+        for variable, size in zip(("gpp", "nee", "lai"), sizes, strict=True):
+            commit(workspace, label, noisy(REFERENCE, size, 1), REFERENCE, variable=variable)
+    board = workspace.leaderboard(select="2001/2003", test="2004/2005")
+    overall = board[(board.stage == "select") & (board.variable == "overall")].set_index("model")
+    assert (overall["rank"].idxmin(), overall.relative_score.idxmax()) == ("steady", "lucky")
+    assert set(board[board.selected].model) == {"steady"}
+
+
 def test_a_model_cannot_win_by_being_constant_in_its_hard_cells(workspace):
     model = noisy(REFERENCE, np.linspace(0.5, 9, 20), 1)
     for label, varying in {"all": 20, "easy": 14, "few": 3}.items():
