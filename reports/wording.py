@@ -24,6 +24,7 @@ STATISTICS = {
     "s": "Mann-Kendall S", "z": "Mann-Kendall z", "tau": "Kendall's tau", "p": "p-value",
     "sen_slope": "Sen's slope", "r": "Correlation", "r2": "R²", "f": "F", "min": "Minimum",
     "max": "Maximum", "p_bonferroni": "p-value, Bonferroni", "p_two_way": "p-value, two-way",
+    "seasonal_slope": "Seasonal Sen's slope",
 }  # fmt: skip
 # With these, the values are no longer those that the variable's name leads one to expect.
 CHANGE_THE_VALUES = ("detide", "anomaly", "rescale", "where", "average_over", "total_over")

@@ -70,7 +70,8 @@ def analyse(
 
     space, steps = ground.places.space, ground.steps
     period = real_times(np.array([steps.start[0], steps.end[-1]]), steps.calendar)
-    chosen = {name: getattr(parameters, name) for name in method.parameters} | options.changed()
+    own = {name: getattr(parameters, name) for name in method.parameters}
+    chosen = {name: value for name, value in own.items() if value is not False} | options.changed()
     header = {
         "method": method.id,
         "datasets": ", ".join(names),
@@ -109,7 +110,8 @@ def _of_tile(
         for first in range(0, series[0].shape[1], width)
     )
     anomalies = [side.field.variable.aggregation == "anomaly" for side in ground.sides]
-    tasks = [partial(compute, method, block, names, parameters, anomalies) for block in blocks]
+    shared = names, parameters, anomalies, ground.steps.months
+    tasks = [partial(compute, method, block, *shared) for block in blocks]
     return _joined(run_tasks(tasks, resources))
 
 
@@ -119,6 +121,7 @@ def compute(
     names: tuple[str, ...],
     parameters: Parameters,
     anomalies: Sequence[bool] = (),
+    months: Ints | None = None,
 ) -> list[AnalysisResult]:
     """From [step, point] for each dataset. A method of one dataset is run on each."""
     function = resolve_name(f"{__package__}.{method.module}:{method.id}")
@@ -130,11 +133,11 @@ def compute(
         own -= moments["model_mean"][:, None]
         own[moments["model_sd"] == 0] *= 0  # or a constant's rounding would become its signal
     if method.fewest > 1:
-        return function(AnalysisInput(values, names, parameters))
+        return function(AnalysisInput(values, names, parameters, months))
     return [
         result._replace(term=name if len(names) > 1 else None)
         for own, name in zip(values, names, strict=True)
-        for result in function(AnalysisInput(own[None], (name,), parameters))
+        for result in function(AnalysisInput(own[None], (name,), parameters, months))
     ]
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from strandline.catalog.calendars import Ints
 from strandline.catalog.space import Floats
 from strandline.config.analyses import Parameters
 from strandline.evaluator.statistics.series_metrics.tile import Summary, ratio, summarise
@@ -17,6 +18,7 @@ class AnalysisInput:
     values: Floats  # [dataset, point, step]
     names: tuple[str, ...]
     parameters: Parameters
+    months: Ints | None = None  # of each step, since January 1970; None if they have no dates
 
 
 class AnalysisResult(NamedTuple):

@@ -6,6 +6,7 @@ from scipy.special import ndtr
 from strandline.catalog.space import Floats
 from strandline.common.compiled import kernel
 from strandline.evaluator.analyses.sample import AnalysisInput, AnalysisResult
+from strandline.evaluator.analyses.seasonal_trend import Kendall, has_seasons, seasonal_kendall
 from strandline.evaluator.analyses.significance import is_significant
 from strandline.evaluator.analyses.slopes import count_falls, median_slope
 from strandline.evaluator.statistics.distributions import complete_series, level_ties
@@ -15,7 +16,28 @@ FEWEST_STEPS = 4
 
 
 def mann_kendall(sample: AnalysisInput) -> list[AnalysisResult]:
-    values = sample.values[0]
+    """Steps within a year follow the seasons and each other, so they take the seasonal test."""
+    values, months = sample.values[0], sample.months
+    test = _over_all_pairs(values)
+    slopes = [AnalysisResult("sen_slope", test.slope)]
+    if months is not None and has_seasons(months) and not sample.parameters.independent_steps:
+        test = seasonal_kendall(values, months)
+        slopes.append(AnalysisResult("seasonal_slope", test.slope))
+    z = ratio(test.s - np.sign(test.s), np.sqrt(test.variance), where=np.isfinite(test.tau))
+    p = 2 * ndtr(-np.abs(z))
+    return [
+        AnalysisResult("s", test.s),
+        AnalysisResult("z", z),
+        AnalysisResult("p", p),
+        AnalysisResult("significant", is_significant(p, p < sample.parameters.alpha)),
+        AnalysisResult("direction", np.sign(test.s)),
+        AnalysisResult("tau", test.tau),
+        *slopes,
+    ]
+
+
+def _over_all_pairs(values: Floats) -> Kendall:
+    """The original test of [place, step], which takes the steps to be independent."""
     s, variance, tau, slope = np.full((4, len(values)), np.nan)
     steps = np.broadcast_to(np.arange(values.shape[1], dtype=np.float64), values.shape)
     for points, (x, t) in complete_series((values, steps), FEWEST_STEPS):
@@ -28,17 +50,7 @@ def mann_kendall(sample: AnalysisInput) -> list[AnalysisResult]:
         variance[points] = (n * (n - 1) * (2 * n + 5) - tie_term) / 18
         tau[points] = ratio(s[points], np.sqrt(pairs * (pairs - tied)))
         slope[points] = median_slope(x, t, falling, tied)
-    z = ratio(s - np.sign(s), np.sqrt(variance), where=np.isfinite(tau))
-    p = 2 * ndtr(-np.abs(z))
-    return [
-        AnalysisResult("s", s),
-        AnalysisResult("z", z),
-        AnalysisResult("p", p),
-        AnalysisResult("significant", is_significant(p, p < sample.parameters.alpha)),
-        AnalysisResult("direction", np.sign(s)),
-        AnalysisResult("tau", tau),
-        AnalysisResult("sen_slope", slope),
-    ]
+    return Kendall(s, variance, tau, slope)
 
 
 @kernel

@@ -25,6 +25,7 @@ def _unit(facts: Mapping[str, Any]) -> str:
         "variance": metric_unit("squared", own),
         "covariance": " × ".join(filter(None, units)),
         "sen_slope": f"{own} per {facts['step']}".strip(),
+        "seasonal_slope": f"{own} per year".strip(),
         "coefficient": f"{units[0] or 1} per {own or 1}",
         "uncertainty_percent": "%",
     }.get(facts["statistic"], "")

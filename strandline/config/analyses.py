@@ -19,6 +19,7 @@ class Parameters(NamedTuple):
     alpha: float = 0.05
     bins: int = 25
     window: int = 3
+    independent_steps: bool = False
 
     def check(self) -> None:
         if not (isinstance(self.alpha, float) and 0 < self.alpha < 1):
@@ -27,6 +28,8 @@ class Parameters(NamedTuple):
             raise StrandlineError(f"--bins is a whole number from 2 to {MOST_BINS}.")
         if not (isinstance(self.window, Integral) and self.window >= 1):
             raise StrandlineError("--window is a whole number of steps, from 1.")
+        if not isinstance(self.independent_steps, bool):
+            raise StrandlineError("independent_steps is true or false.")
 
 
 @dataclass(frozen=True)
@@ -63,8 +66,8 @@ METHODS = {method.id: method for method in (
     Method("standard_deviation", "summaries", "With ddof 1."),
     Method("variance", "summaries", "With ddof 1."),
     Method("autocorrelation", "summaries", "Correlation of each step with the next."),
-    Method("mann_kendall", "trend", "Trend test, with Sen's slope per step.",
-           parameters=("alpha",)),
+    Method("mann_kendall", "trend", "Trend test that allows for seasons, with Sen's slope.",
+           parameters=("alpha", "independent_steps")),
     Method("z_score", "transforms", "The series less its mean, over its deviation."),
     Method("difference", "transforms", "Each step less the one before."),
     Method("resample", "transforms", "Means over each --step (default: year).", step="year"),

@@ -47,6 +47,7 @@ def test_a_suite_adds_its_sets_follows_their_files_and_runs_its_analyses(workspa
     [
         ("analyses: [mann_kendal]", "line 1.*mann_kendall"),
         ("analyses: [{method: rolling, window: 2.5}]", "whole number"),
+        ("analyses: [{method: mann_kendall, independent_steps: 3}]", "true or false"),
         ("analyses: [{method: basic, window: 2}]", "window"),
         ("region_sets: {farm: absent.geojson}", "absent.geojson does not exist"),
     ],

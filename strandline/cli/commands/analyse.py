@@ -26,6 +26,12 @@ LISTED = "\n".join(f"  {method.id:<22} {method.summary}" for method in METHODS.v
 @click.option("--alpha", type=float, help=f"The level of a test.  [default: {DEFAULTS.alpha}]")
 @click.option("--bins", type=int, help=f"The bins of a histogram.  [default: {DEFAULTS.bins}]")
 @click.option("--window", type=int, help=f"Steps in a rolling mean.  [default: {DEFAULTS.window}]")
+@click.option(
+    "--independent-steps",
+    is_flag=True,
+    default=None,
+    help="Test a trend as if there were no seasons and no autocorrelation.",
+)
 @evaluation_options(*ALIGNING_OPTIONS)
 @click.option("--suite", metavar="NAME|FILE", help="Take datasets, variables and options from it.")
 @machine_options

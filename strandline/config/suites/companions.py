@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from strandline.common.errors import unknown
-from strandline.config.analyses import ALIGNING_OPTIONS, METHODS
+from strandline.config.analyses import ALIGNING_OPTIONS, METHODS, Parameters
 from strandline.config.sections import Section, listed
 
 
@@ -48,14 +48,21 @@ def listed_analyses(document: Section) -> tuple[ListedAnalysis, ...]:
         given.allow(("method", "datasets", "variables", *parameters, *ALIGNING_OPTIONS))
         options = {key: given[key] for key in ALIGNING_OPTIONS if given.get(key) is not None}
         options |= {key: "/".join(given.texts(key)) for key in options.keys() & {"period"}}
-        for key in given.keys() & set(parameters):
-            number = given.number(key)
-            if number is None or (key != "alpha" and number % 1):
-                raise given.fault(key, f"It must be a {'' if key == 'alpha' else 'whole '}number.")
-            options[key] = number if key == "alpha" else int(number)
+        options |= {key: _parameter(given, key) for key in parameters if key in given}
         datasets, variables = given.texts("datasets"), given.texts("variables")
         found.append(ListedAnalysis(method, datasets, variables, options))
     return tuple(found)
+
+
+def _parameter(given: Section, key: str) -> float:
+    """Of the same type as its default."""
+    kind = type(getattr(Parameters(), key))
+    if kind is bool:
+        return given.switch(key)
+    number = given.number(key)
+    if number is None or (kind is int and number % 1):
+        raise given.fault(key, f"It must be a {'whole ' if kind is int else ''}number.")
+    return int(number) if kind is int else number
 
 
 def _keyed(parent: Section, key: str, value: Any, main: str) -> Section:

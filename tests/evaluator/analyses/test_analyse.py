@@ -44,6 +44,14 @@ def test_a_trend_is_stored_for_each_cell_with_data(filled):
     assert found == {(10, 30, 10): 0.5, (10, 40, 10): -1, (20, 30, 10): 2}
 
 
+def test_months_are_set_against_other_years_unless_they_are_called_independent(filled):
+    def first(statistic, **options):
+        return results(filled, filled.analyse("mann_kendall", "trend", **options), statistic)[0]
+
+    assert [first(name)["value"] for name in ("s", "seasonal_slope", "p")] == [12, 6, None]
+    assert first("s", independent_steps=True)["value"] == 24 * 23 / 2
+
+
 def test_a_grid_and_stations_meet_over_their_shared_months(filled):
     (row,) = results(filled, filled.analyse("covariance", "trend", "towers"), "covariance")
     assert (row["station"], row["value"]) == ("007", pytest.approx(-0.5 * 13))

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pymannkendall
 import pytest
-from scipy import stats
+from scipy import signal, stats
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.model_selection import TimeSeriesSplit, cross_val_score
 from statsmodels.formula.api import ols
@@ -102,6 +102,42 @@ def test_mann_kendall(data, steps):
         expected["tau"] = stats.kendalltau(kept, series[kept]).statistic
         expected["direction"] = np.sign(test.s)
         assert {name: values[point] for name, values in found.items()} == pytest.approx(expected)
+
+
+def seasonal(series, months):
+    method = METHODS["mann_kendall"]
+    return by_name(compute(method, [series], ("a",), Parameters(), months=np.asarray(months)))
+
+
+@pytest.mark.parametrize("point", [0, 2])
+def test_the_seasonal_kendall_test_of_months_that_are_alike(data, point):
+    series = data[0] + np.round(5 * np.sin(np.arange(48) % 12 / 2))[:, None]
+    found = {name: values[point] for name, values in seasonal(series, range(7, 55)).items()}
+    test = pymannkendall.correlated_seasonal_test(series[:, point], period=12)
+    z = (test.s - 1) / np.sqrt(test.var_s)  # pymannkendall has no correction for continuity here
+    expected = {"s": test.s, "z": z, "p": 2 * stats.norm.sf(z), "seasonal_slope": test.slope}
+    assert {name: found[name] for name in expected} == pytest.approx(expected)
+
+
+def test_days_are_tested_by_their_monthly_means_and_gaps_form_no_pairs():
+    """Januaries of 1, 2, 3, 5 and Februaries of 9, none, 8, 9."""
+    series = np.array([0, 2, 9, 2, NAN, NAN, 3, 3, 8, 4, 6, 9])[:, None]
+    found = seasonal(series, np.add.outer([0, 12, 24, 36], [0, 0, 1]).ravel())
+    # The pairs of years have the summed signs 1, 0, 1, 1, 1, 2, and the years −2, −1, −1, 4.
+    close(found["z"], (6 - 1) / np.sqrt((8 + 22) / 3))
+    close(found["tau"], 6 / np.sqrt(9 * 8))
+    close(found["seasonal_slope"], np.median([1, 1, 4 / 3, 1, 1.5, 2, -0.5, 0, 1]))
+    assert np.isnan(seasonal(series[:9], [0, 0, 1, 12, 12, 13, 24, 24, 25])["p"])  # three years
+
+
+@pytest.mark.parametrize("amplitude", [0, 5])
+def test_seasons_and_slow_weather_are_seldom_taken_for_a_trend(amplitude):
+    months, random = np.arange(120), np.random.default_rng(0)
+    weather = signal.lfilter([1], [1, -0.7], random.normal(size=(120, 1000)), axis=0)
+    found = seasonal(weather + amplitude * np.sin(months * np.pi / 6)[:, None], months)
+    assert found["significant"].mean() < 0.09
+    assert abs(found["seasonal_slope"].mean()) < 0.01
+    assert seasonal(weather + months[:, None] / 24, months)["significant"].mean() > 0.9
 
 
 def test_sens_slope_of_a_series_too_long_to_list_its_pairs():
