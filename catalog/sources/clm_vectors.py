@@ -20,8 +20,19 @@ _PREFIXES = {"pft": "pfts1d_", "column": "cols1d_", "landunit": "land1d_"}
 _SOIL_AND_CROPS, _FIRST_URBAN = (1, 2), 7  # types of land unit
 # The model averages these over soil and crops alone, as it does whatever has soil levels.
 _OF_THE_SOIL = {"ZWT", "WA", "SOILWATER_10CM", "levsoi", "levgrnd"}
-# The model scales a town's walls and roads by the shape of its streets, which the file lacks.
-_MOST_URBAN = 0.01  # of a cell, beyond which it has no value
+# A town has roofs, two walls and two kinds of road. The model averages these as they are.
+_UNSCALED = {
+    "TSA", "TSA_U", "TREFMXAV", "TREFMXAV_U", "TREFMNAV", "TREFMNAV_U", "RH2M", "Q2M", "U10",
+    "H2OSFC", "QIRRIG_DRIP", "QIRRIG_SPRINKLER",
+}  # fmt: skip
+# For these it triples the roads, which share the street's weight with the two walls. It scales
+# the walls by the height of the houses, which the file lacks; but walls hold no water.
+_PER_AREA_OF_GROUND = {
+    "EFLX_LH_TOT", "EFLX_LH_TOT_U", "FGEV", "QFLX_EVAP_TOT", "QSOIL", "QRUNOFF", "QOVER", "QDRAI",
+    "QINFL", "H2OSNO", "SNOWDP", "FSNO", "FSNO_EFF",
+}  # fmt: skip
+_WALLS, _ROADS = (72, 73), (74, 75)  # types of column
+_MOST_UNKNOWN = 0.01  # of a cell in tiles of unknown scale, beyond which it has no value
 
 
 def gridded_vectors(file: RawFile) -> dict[str, Made]:
@@ -68,17 +79,20 @@ def _cell_means(
         return of_each.reshape(-1, cell.size) @ membership
 
     values, shares = file.read(tiles.name, leading), of_tiles("wtgcell")
-    counts, is_urban = np.isfinite(values) & (shares > 0), np.zeros(1, bool)
+    counts, is_unknown = np.isfinite(values) & (shares > 0), np.zeros(1, bool)
     if prefix + "active" in file.variables:
         counts &= of_tiles("active") != 0
     for ending in (end for end in ("itype_lunit", "ityplunit") if prefix + end in file.variables):
-        is_urban = of_tiles(ending) >= _FIRST_URBAN
+        is_unknown = (of_tiles(ending) >= _FIRST_URBAN) & (tiles.name not in _UNSCALED)
         if _OF_THE_SOIL & {tiles.name, *tiles.dims}:
             counts &= np.isin(of_tiles(ending), _SOIL_AND_CROPS)
+    if tiles.name in _PER_AREA_OF_GROUND and prefix + "itype_col" in file.variables:
+        values = np.where(np.isin(of_tiles("itype_col"), _ROADS), 3 * values, values)
+        is_unknown = np.isin(of_tiles("itype_col"), _WALLS)
     values, shares = np.where(counts, values, 0), np.where(counts, shares, 0)
     with np.errstate(invalid="ignore"):
         means = summed(values * shares) / summed(shares)
-    means[summed(shares * (is_urban & (values != 0))) > _MOST_URBAN] = np.nan
+    means[summed(shares * (is_unknown & (values != 0))) > _MOST_UNKNOWN] = np.nan
     whole = tuple(slice(0, size) for size in shape_of(leading))
     means = means.reshape(*shape_of(leading), *grid)
     return np.ascontiguousarray(select(means, whole + index[len(leading) :]))

@@ -250,6 +250,23 @@ def test_clm_s_tiles_are_averaged_by_their_shares(workspace, tmp_path):
     assert series(field_of(workspace, path.parent, "latent_heat")) == [7]
 
 
+def test_clm_s_towns_count_where_the_height_of_their_walls_does_not_matter(workspace):
+    """Half of the cell is a town: a fifth has roofs, and the streets' 0.3 go to walls and roads."""
+    data = tiles(
+        [0.5, 0.5, 0.5, 0.2, 0.1, 0.1, 0.06, 0.04],
+        [1, 1, 1, 9, 9, 9, 9, 9],
+        EFLX_LH_TOT=[0, 0, 100, 10, 0, 0, 20, 50],
+        FSH=[0, 0, 10, 40, 30, 20, 40, 30],
+        TSA=[280, 280, 280, 284, 284, 284, 284, 284],
+    )
+    data["TSA"].attrs = {"units": "K"}
+    data["pfts1d_itype_col"] = "pft", [1, 1, 1, 71, 72, 73, 74, 75]
+    expected = {"latent_heat": 50 + 2 + 0.18 * 20 + 0.12 * 50, "air_temperature": 282}
+    for variable, mean in (expected | {"sensible_heat": np.nan}).items():
+        found = values(field_of(workspace, data, variable, profile="CLM5"))[0, 0, 3]
+        assert found == pytest.approx(mean, nan_ok=True)
+
+
 def test_clm_s_soil_columns_leave_out_lakes_and_follow_changing_shares(workspace):
     about = {"ixy": [2, 2, 2], "jxy": [1, 1, 1], "itype_lunit": [1, 2, 5]}
     data = on_grid({f"cols1d_{name}": ("column", one) for name, one in about.items()})
