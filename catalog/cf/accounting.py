@@ -69,6 +69,8 @@ def _by_methods(
             yield f"a sum over time {said}", "sum"
         if entry.over not in ("", entry.where) and entry.where in ("land", "sea"):
             yield f"spread over more than the {entry.where} of its cell {said}", "of_cell"
+        if entry.where == "sea" and definition.variable.per_area_of == "the ice":
+            yield f"a mean over all the sea, not the ice alone {said}", "of_cell"
         if not _is_own_surface(entry.where, definition):
             yield f"for one type of surface {said}", entry.where
     extreme = _GRIB_EXTREMES.get(text(variable, "GRIB_stepType"))

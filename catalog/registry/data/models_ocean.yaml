@@ -7,6 +7,7 @@ profiles:
     checked: The header of a monthly history
     variables:
       sea_ice_fraction: [aice, aice_m, aice_d]
+      sea_ice_volume: [hi, hi_m, hi_d]
       latent_heat: {from: flat_ai_m, skip: "It is that of the ice alone, and not of the cell."}
       sensible_heat: {from: fsens_ai_m, skip: "It is that of the ice alone, and not of the cell."}
 
@@ -100,6 +101,7 @@ profiles:
       sea_surface_temperature: temp_sur
       sea_surface_salinity: salt_sur
       sea_ice_fraction: {from: aice, unit: "1"}
+      sea_ice_volume: hice
       eastward_velocity: [u_eastward, u, u_sur_eastward, u_sur]
       northward_velocity: [v_northward, v, v_sur_northward, v_sur]
 

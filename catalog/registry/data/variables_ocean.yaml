@@ -168,6 +168,15 @@ variables:
     range: [-0.01, 100]
     standard_names: [sea_ice_thickness]
     cmip: sithick
+    per_area_of: the ice
+  sea_ice_volume:
+    title: Sea ice volume per area
+    category: ocean
+    unit: m
+    range: [-0.01, 100]
+    shared_standard_names: [sea_ice_thickness]
+    cmip: sivol
+    names: [sivolu]
   significant_wave_height:
     title: Significant wave height
     category: ocean

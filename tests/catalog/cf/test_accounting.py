@@ -267,6 +267,25 @@ def test_clm_s_towns_count_where_the_height_of_their_walls_does_not_matter(works
         assert found == pytest.approx(mean, nan_ok=True)
 
 
+def test_the_thickness_of_ice_is_not_its_volume_in_each_square_metre_of_sea(workspace):
+    def ice(name, where="", **attrs):
+        attrs |= {"standard_name": "sea_ice_thickness", "units": "m"}
+        attrs |= {"cell_methods": f"area: mean where {where} time: mean"} if where else {}
+        return grid([1, 2], *DAYS, name=name, attrs=attrs)
+
+    for data, variable in (
+        (ice("sithick", "sea_ice"), "sea_ice_thickness"),
+        (ice("thickness"), "sea_ice_thickness"),
+        (ice("sivol", "sea"), "sea_ice_volume"),
+    ):
+        assert series(field_of(workspace, data, variable)) == [1, 2]
+        assert [*workspace._stores.catalog.resolve("it").variables] == [variable]
+    assert series(field_of(workspace, ice("hice"), "sea_ice_volume", profile="ROMS")) == [1, 2]
+    assert [*workspace._stores.catalog.resolve("it").variables] == ["sea_ice_volume"]
+    with pytest.raises(StrandlineError, match="over all the sea, not the ice alone"):
+        field_of(workspace, ice("h", "sea"), "sea_ice_thickness")
+
+
 def test_clm_s_soil_columns_leave_out_lakes_and_follow_changing_shares(workspace):
     about = {"ixy": [2, 2, 2], "jxy": [1, 1, 1], "itype_lunit": [1, 2, 5]}
     data = on_grid({f"cols1d_{name}": ("column", one) for name, one in about.items()})
