@@ -71,6 +71,7 @@ nav:
       - reference/commands.md
       - reference/python.md
       - reference/metrics.md
+      - reference/figures.md
       - reference/views.md
       - reference/variables.md
       - reference/profiles.md

@@ -1,6 +1,12 @@
 """Look at the pairs for signs that a file was misread.
 
 A bad model can give the same signs, so none of them stops a run. They are printed and stored.
+
+A file that cannot be read may be the newest, until another follows it both by name and by the time
+it was written.
+
+Absent chunks of a Zarr store are no finding where they are blank at every step, as land is. Of a
+remote store, only those that read as a number are noted.
 """
 
 import re

@@ -1,4 +1,10 @@
-"""The rule by which a large report shrinks. docs/figures.md states it."""
+"""The rule by which a large report shrinks.
+
+Cells are mapped for as many metrics as fit in `PLACE_VALUES`, in the order of `FIRST_METRICS` or of
+--metric. Differences, classes and seasons get the first few that fit in a quarter of that, and the
+two means are mapped where two metrics fit. With ever more places, the seasons go, then all region
+sets but one, then that one and the parts that carry a change.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -22,6 +22,7 @@ from strandline import (
 from strandline.catalog.registry.listing import profile_rows, variable_rows
 from strandline.cli import main as root
 from strandline.metrics import Metric, all_metrics
+from strandline.reports.library import all_figures
 from strandline.warehouse.reference import views_markdown
 
 FOLDER = Path(__file__).parents[1] / "docs" / "reference"
@@ -38,6 +39,8 @@ with any release. Notes go to the logger `"strandline"`."""
 SYMBOLS = """s is the model, o the reference and e = s − o. μ is a weighted mean, and σ a standard
 deviation with ddof 0. α = σs/σo, β = μs/μo and γ = α/β. A metric is NULL where a divisor is 0 or a
 stated condition fails. [Methods](../methods.md#from-places-to-one-number) explains the headline."""
+FIGURES = """Give a name to [`strandline figure`](../figures.md#one-figure-for-a-paper), and choose
+among its selectors with `--select`. The [gallery](../gallery.md) has pictures."""
 SUPPORTED = """# Supported models and formats
 
 Strandline reads any model that follows the CF conventions or uses CMIP's names. For the models
@@ -161,9 +164,22 @@ def supported() -> str:
     return f"{SUPPORTED}\n\n{table(dict(zip(columns, row, strict=True)) for row in rows)}"
 
 
+def figures() -> str:
+    rows = [
+        {
+            "name": f"`{figure.name}`",
+            "shows": " ".join([re.sub(r"(?<=[^?])$", ".", figure.title), figure.caption]).strip(),
+            "selectors": ", ".join(figure.selectors),
+        }
+        for figure in all_figures(FOLDER).values()  # a folder with no figures of its own
+    ]
+    return f"# Figures\n\n{FIGURES}\n\n{table(rows)}"
+
+
 def pages() -> dict[str, str]:
     written = {
         "commands": commands(),
+        "figures": figures(),
         "metrics": metrics(),
         "python": python(),
         "supported": supported(),

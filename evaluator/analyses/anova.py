@@ -1,4 +1,12 @@
-"""Analysis of variance of the first dataset on the others."""
+"""Analysis of variance of the first dataset on the others.
+
+The one-way test groups y by the quartiles of each x, and reports the x with the least p as
+`strongest`, counted from 1. If the groups explain all of y, p is 0 and F is NULL.
+
+The two-way test regresses y, scaled from 0 to 1, on all x and their pairwise products, with type II
+sums of squares. It is NULL if a term is constant or repeats the others, and it is slow with many
+drivers.
+"""
 
 from itertools import combinations
 

@@ -1,4 +1,9 @@
-"""Partial least squares of the first dataset on the others."""
+"""Partial least squares of the first dataset on the others.
+
+It needs 12 values and no constant series. It keeps up to 10 components, chosen by the mean R² over
+five forward-chaining folds, not counting a fold whose y is constant. `coefficient` and `intercept`
+are in the data's units. p uses the standard errors of ordinary least squares.
+"""
 
 import numpy as np
 

@@ -1,4 +1,12 @@
-"""Statistics of how datasets relate."""
+"""Statistics of how datasets relate.
+
+- `three_cornered_hat` takes three or more in one unit. It solves vᵢ + vⱼ = var(xᵢ − xⱼ) by least
+  squares, and gives √vᵢ as the `uncertainty`. `uncertainty_percent` is relative to the mean of
+  |xᵢ|. Both are NULL if any v comes out negative.
+- `hellinger_distance` is √(1 − Σ√(P·Q)), over equal bins of the two datasets' shared range.
+- `functional_response` predicts y by its mean in each of the equal bins of x. Its `score` is
+  exp(−RMSE / |mean of y|).
+"""
 
 from itertools import combinations
 

@@ -1,4 +1,7 @@
-"""Where the means of datasets differ, with the false discovery rate held down."""
+"""Where the means of datasets differ, with the false discovery rate held down.
+
+The `threshold` for p is 0 when nothing passes.
+"""
 
 from itertools import combinations
 

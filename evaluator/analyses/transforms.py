@@ -1,4 +1,8 @@
-"""Statistics that turn one series into another."""
+"""Statistics that turn one series into another.
+
+They store a row for each step that has a value. `z_score` uses ddof 0. `difference` is dated at the
+later step. `resample` weights by length, or sums a total. `rolling` needs full windows.
+"""
 
 import numpy as np
 

@@ -1,4 +1,8 @@
-"""The Mann-Kendall test and Sen's slope. A gap keeps its place on the time axis."""
+"""The Mann-Kendall test and Sen's slope. A gap keeps its place on the time axis.
+
+It gives `sen_slope` per step, Kendall's `tau` (tau-b), and a two-sided `p` that is `significant`
+below alpha. It needs four values, and corrects for ties.
+"""
 
 import numpy as np
 from scipy.special import ndtr

@@ -1,4 +1,14 @@
-"""The mean of the same time of year in all the other years."""
+"""The mean of the same time of year in all the other years.
+
+The time of year depends on the reference's step. Under a day it is the time of day within the
+calendar month. For a day it is the date, and 29 February goes with the 28th. For several days it is
+the step's position in the year, for a month the calendar month, and for a year the whole year.
+
+It is made on the reference's own grid and steps, then regridded and averaged like any model. Totals
+are averaged as rates, and a ratio such as albedo term by term.
+
+It needs 12 bytes of scratch for each place, level and time of year.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

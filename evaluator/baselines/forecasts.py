@@ -1,4 +1,9 @@
-"""A field on other dates: as a forecast with another's starts, held still, or year after year."""
+"""A field on other dates: as a forecast with another's starts, held still, or year after year.
+
+Persistence holds the last step that ends by the start of lead day 1. A snapshot at that very moment
+belongs to lead day 1, and is not used. Derived variables, such as the mixed layer depth, come from
+the persisted fields.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,10 @@
-"""Least squares within clusters of the predictors, from sums that add up over sites."""
+"""Least squares within clusters of the predictors, from sums that add up over sites.
+
+For `3km27`, the three predictors are standardised and divided by k-means, anew for each tower. A
+cluster with under 10 steps is dropped, and the other towers must have 270 steps in all. A long
+record is sampled with a fixed seed: about 300,000 steps train the regressions, and at most 20,000
+place the clusters.
+"""
 
 from typing import NamedTuple
 

@@ -2,6 +2,9 @@
 
 Workers first share the reading, and cut what they align into bands of places. Each band then
 gathers on one worker, which measures it. Values move between workers; the client gets sums.
+
+Workers hold up to 64 times `--memory` of aligned values at once, or the whole record where a
+statistic needs it, in memory or in Dask's spill folder. They do not use `cache/`.
 """
 
 from collections import defaultdict

@@ -2,6 +2,10 @@
 
 A forecast's start is one job, which reads only its own data and returns sums. It goes through
 time once, and gives each day's fields to every plan while they are at hand.
+
+On a cluster, masks and weights are sent once, and sums and maps come back. The client itself reads
+only the static datasets, one field for particles or spectra, and the reference's record for a
+quantile in `--event`.
 """
 
 from __future__ import annotations

@@ -1,4 +1,8 @@
-"""Hits, misses and false alarms of an event, such as a flood or a heat wave."""
+"""Hits, misses and false alarms of an event, such as a flood or a heat wave.
+
+A plain quantile is taken on the common step: over a simulation's pairs, or from a forecast's first
+start to its last day. A headline comes from the summed counts, never from a mean of scores.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial

@@ -2,6 +2,9 @@
 
 A segment is a rectangle. A line would mix in the shorter waves that cross it, and so put the
 scale of a blur about 40% too high.
+
+Segments are narrower towards the poles. They shrink, to no less than 16 cells, until three fit
+where the reference's first step has values.
 """
 
 from collections.abc import Iterator, Mapping, Sequence

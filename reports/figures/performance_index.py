@@ -1,3 +1,9 @@
+"""Each model's squared bias over the variance of the reference.
+
+Time is resampled in up to 40 blocks, which needs 10 steps. The metric `smpi` differs: it is
+computed for each place.
+"""
+
 import altair as alt
 
 from strandline.reports.charts.intervals import interval_chart

@@ -1,3 +1,9 @@
+"""The Taylor diagram.
+
+Means are weighted, and over the places where the correlation is defined. Of --limits, only the
+upper one is used.
+"""
+
 import altair as alt
 import numpy as np
 

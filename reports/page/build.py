@@ -1,4 +1,9 @@
-"""Gather every figure's data and write the page."""
+"""Gather every figure's data and write the page.
+
+Figures of up to 5,000 rows are kept first. Of the others, each one's first selections are kept
+before any one's later ones. The page holds five digits of each value, four of a map's, and three on
+a map of over 20,000 cells.
+"""
 
 import gzip
 from collections import defaultdict

@@ -3,6 +3,10 @@
 A run is stale when anything that it was made from has been replaced: the files of its model,
 reference or static datasets, their ingest options, what the workspace's registry makes of them,
 or its region. What is merely gone, or has passed to a later dataset, casts no doubt on it.
+
+Files are known by name, size and time of modification. A run also stays good when its reference was
+downloaded again and a later run has found the same sample in it, and when its folder has only
+gained files. A run on a common sample is out of date as soon as one of its models has a newer run.
 """
 
 from __future__ import annotations

@@ -2,6 +2,10 @@
 
 This is accounting, not cause: a budget closes, so what one term gains, others must lose. Which of
 them moved first cannot be told from the output.
+
+A budget is shown when two or more of its terms were evaluated with the same options, in one unit.
+The `REMAINDER` holds other terms, storage, and differences between the terms' samples. A gain is
+flagged when the terms that balance it move away from their references by at least half as much.
 """
 
 from __future__ import annotations

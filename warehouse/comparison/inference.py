@@ -4,6 +4,12 @@ It is the equal-weighted cosine t-test of Lazarus, Lewis, Stock and Watson (2018
 noise is a short vector: how far it moves when time is weighted by each of a few slow cosines.
 All places of a step move together, so any correlation in space is allowed for, and the noise of
 a difference is the difference of the noises.
+
+A record of T steps has 0.25 T^(2/3) cosines, but no fewer than 2 and no more than 16.
+
+A model that blows up makes the difference as noisy as it makes it large. So errors are tested again
+with the worse model's outlying steps cut back, and errors that are over ten times apart are tested
+by their ratio. The smallest p-value counts.
 """
 
 from collections.abc import Sequence

@@ -3,6 +3,11 @@
 Each layer and lead day has a record of rmse by start. The logarithm of the newest is held
 against a prediction interval from the starts before it. All these tests share one allowance of
 false alarms, so a suite with many variables cries wolf no more often than a single score.
+
+Earlier bad days are left out of the record. The interval, by Student's t, widens when neighbouring
+starts are alike or the newest has few pairs. An rmse within the tolerance of the usual always
+passes. A start also fails if the share of values that it lacks is `MORE_MISSING` above that of nine
+starts in ten.
 """
 
 from collections.abc import Iterator, Sequence

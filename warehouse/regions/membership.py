@@ -5,6 +5,9 @@ A set is a folder of `regions.parquet` (its legend) and one of two kinds of shap
 - `boxes.parquet`, for a class map: rectangles of one class, each inside one tile of 1°. Their
   sides are whole ticks from the tile's corner, so equal areas are exactly equal.
 - `edges.parquet`, for polygons: each edge, once for every band of latitude that it enters.
+
+A curvilinear cell counts as the box around it. A station on a border belongs to the region north or
+east of it, and a class of its own that the set does not know is passed over.
 """
 
 from strandline.warehouse.regions.region_sets import WHOLE

@@ -1,4 +1,8 @@
-"""Models beside baselines and other references, always on one sample."""
+"""Models beside baselines and other references, always on one sample.
+
+Skill is NULL if the baseline is perfect, or if a mean or median over places would cover a different
+number of places on each side.
+"""
 
 from strandline.warehouse.views import RUN_KEY, SqlView
 

@@ -1,4 +1,7 @@
-"""Each side's trend, from its yearly means: the months of one year are far from independent."""
+"""Each side's trend, from its yearly means: the months of one year are far from independent.
+
+A year needs half as many pairs as the place's fullest, and a place needs four years.
+"""
 
 import numpy as np
 
