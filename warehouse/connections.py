@@ -1,4 +1,9 @@
-"""Open DuckDB with our settings, and write files with it."""
+"""Open DuckDB with our settings, and write files with it.
+
+A query that outgrows memory, which for `sliced_scores` means 1 GB plus 1 GB a thread, spills to
+`strandline-spill-*` in the system's temporary folder. If it is killed, a later command clears that
+away once it is a day old.
+"""
 
 import shutil
 import signal

@@ -2,6 +2,10 @@
 
 A model that resolves tides or eddies has a greater mean speed than the daily, coarse reference
 that it equals. Taking the speed on the common grid, at the finest common step, removes that bias.
+
+With a longer `--step`, the speeds are averaged, and the vector metrics are those of the mean
+currents. If one side holds only a speed, or with `--average-over`, speeds are taken from the stored
+values, and there are no vector metrics.
 """
 
 from __future__ import annotations

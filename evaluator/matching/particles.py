@@ -1,4 +1,8 @@
-"""Pair the tracks of particles in a forecast's surface currents with those in a reference's."""
+"""Pair the tracks of particles in a forecast's surface currents with those in a reference's.
+
+`bias` and `rmse` are then the mean and the root mean square of the distances. A start needs its
+lead days 1 and 2, and ends at its first gap.
+"""
 
 from __future__ import annotations
 

@@ -5,6 +5,11 @@ that result are fields at stations, and the engine scores them as it does any ot
 
 A forecast's gaps may differ from start to start. So each start has its own series of the reference
 too, over the places that this start has.
+
+A forecast's regions are scored at each lead day, and each new start has all starts read again.
+
+If one term of a derived variable already has a series for each region, the others are each averaged
+over all their own cells.
 """
 
 from __future__ import annotations

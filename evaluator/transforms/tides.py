@@ -2,6 +2,9 @@
 
 UTide gives the constituents, with their nodal corrections and astronomical arguments. They are
 fitted as by its `solve(method="ols", trend=False)`, but to both sides and all members at once.
+
+The fit is at the times where both sides have a value. A record with long gaps gets fewer
+constituents. A forecast is fitted for each lead day, over its starts.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,9 @@
-"""Choose the steps and the period on which fields are compared."""
+"""Choose the steps and the period on which fields are compared.
+
+In a climatology, `--min-coverage` is judged over all the years together, and a calendar month also
+needs that share of one whole month. For a station with a file of its own, only the years that both
+of its records span are counted.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,9 @@
-"""Group the common steps of a forecast by start and lead day."""
+"""Group the common steps of a forecast by start and lead day.
+
+Hourly values are pooled within their lead day. A step that straddles two goes to the one that holds
+most of it, or in a tie to the earlier, and a step longer than a day goes by its first 24 hours. If
+a forecast's means run from 12:00 to 12:00, the first is lead day 1, and has the date of its middle.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

@@ -1,4 +1,9 @@
-"""Signatures of a river's flow: its duration curve, the timing of its peaks, and its baseflow."""
+"""Signatures of a river's flow: its duration curve, the timing of its peaks, and its baseflow.
+
+A peak is an observed one that stands a standard deviation above its surroundings, and is the
+highest within 100 steps. The model's is its highest flow near that. The baseflow filter makes three
+passes over daily values, and nine over finer ones.
+"""
 
 import numpy as np
 

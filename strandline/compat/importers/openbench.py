@@ -1,4 +1,11 @@
-"""Plan the import of an OpenBench case. Its names and units become profiles in the workspace."""
+"""Plan the import of an OpenBench case. Its names and units become profiles in the workspace.
+
+The keys `root_dir`, `sub_dir`, `prefix`, `suffix`, `data_groupby` and `fulllist` give a dataset's
+paths and station list. `model`, or a reference's name, chooses the profile of that name if there is
+one. `varname`, `varunit`, `compute`, `fallbacks` and `accumulated` make a profile in
+`registry/NAME.yaml`. A station list's `SYEAR` and `EYEAR` become `--set years=listed`, and a
+dataset's `timezone` becomes `--utc-offset`.
+"""
 
 import re
 from collections import Counter
