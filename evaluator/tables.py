@@ -125,7 +125,7 @@ def taken(values: Any, rows: NDArray[Any]) -> Any:
         return {name: taken(column, rows) for name, column in values.items()}
     if isinstance(values, list | tuple):
         return [values[row] for row in rows]
-    return values[rows] if np.ndim(values) else values
+    return values.take(rows, axis=0) if np.ndim(values) else values
 
 
 def _length(values: Any) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from strandline.catalog.cf.lookup import Unusable
+from strandline.catalog.io.chunks import is_worth_compiling
 from strandline.catalog.io.decoding import HUGE, LIKELY_FILLS, SURE_FILLS, numbers_of
 from strandline.catalog.registry.recipe import Recipe
 from strandline.catalog.settings import listed
@@ -25,7 +26,7 @@ _FEWEST_TOTALS = 10
 _NEVER_NEGATIVE = ("precipitation", "snowfall", "surface_runoff")
 _COARSEST_PACKING = 2**-7
 _APART = 3  # times the nearest other value
-_PIECE = 200_000  # values
+_WORTH_A_CALL = 200_000  # values
 
 
 class InfiniteValuesError(StrandlineError):
@@ -67,14 +68,12 @@ def _undeclared_fill(values: NDArray[Any], recipe: Recipe | None) -> float | Non
 
 
 def _extremes(values: NDArray[Any]) -> tuple[float, float]:
-    """A piece at a time, so that the second search finds its values in the processor's cache."""
-    pieces = [values]
-    if values.flags.c_contiguous and values.size > _PIECE:
-        pieces = np.split(values.ravel(), range(_PIECE, values.size, _PIECE))
-    lows, highs = zip(
-        *((np.fmin.reduce(p, None), np.fmax.reduce(p, None)) for p in pieces), strict=True
-    )
-    return float(np.fmin.reduce(lows)), float(np.fmax.reduce(highs))
+    is_plain = values.flags.c_contiguous and values.dtype in (np.float32, np.float64)
+    if is_plain and is_worth_compiling(values.size, _WORTH_A_CALL):
+        from strandline.catalog.io.extremes import nearest_to_extremes
+
+        values = nearest_to_extremes(values.reshape(-1))
+    return float(np.fmin.reduce(values, None)), float(np.fmax.reduce(values, None))
 
 
 def _is_only_negative(code: float, values: NDArray[Any], recipe: Recipe) -> bool:

@@ -42,6 +42,11 @@ class _ChunkShare(NamedTuple):
     target: slice
 
 
+def is_worth_compiling(elements: int, fewest: int = 0) -> bool:
+    """`ingest` reads too little to repay importing numba, which an evaluation has done anyway."""
+    return elements >= (fewest if "numba" in sys.modules else _WORTH_IMPORTING_NUMBA)
+
+
 def read_chunks(
     dtype: np.dtype[Any],
     chunk: tuple[int, ...],
@@ -53,7 +58,7 @@ def read_chunks(
     if len(chunk) == 2 and chunk[1] == 1 < chunk[0] and shape_of(index)[1] > _TILE:
         return _read_columns(dtype, chunk[0], index, load, decoding)
     out = empty(shape_of(index), dtype.newbyteorder("="))
-    is_compiled = "numba" in sys.modules or out.size > _WORTH_IMPORTING_NUMBA
+    is_compiled = is_worth_compiling(out.size)
     # The compiled pass blanks missing floats as it goes, which saves a pass over the result.
     blanks = decoding.missing if decoding and dtype.kind == "f" else ()
     blanks = blanks if len(blanks) <= 2 else ()

@@ -88,21 +88,25 @@ class Aligned(Compacting):
     def dense(self, points: Ints) -> Floats:
         """The values [row, point] of these ascending points, in float64."""
         out = buffers.empty((len(self.rows), points.size), np.float64)
-        out.fill(np.nan)
+        is_begun = np.zeros(len(out), bool)
         first, last = self._reach.T
-        for number in np.flatnonzero((first <= points[-1]) & (last >= points[0])):
-            rows, own_points, columns, values, scale, offset = self.blocks[number]
-            skip = own_points.searchsorted(points[0]), points.searchsorted(own_points[0])
-            _place(values(), rows, own_points, columns, scale, offset, points, *skip, out)
+        known, runs = None, np.empty(0)
+        for number in np.flatnonzero((first <= points[-1]) & (last >= points[0])).tolist():
+            rows, own, columns, values, scale, offset = self.blocks[number]
+            if own is not known:
+                skip = own.searchsorted(points[0]), points.searchsorted(own[0])
+                known, runs = own, _shared_runs(own, points, *skip)
+            _place(values(), rows, runs, columns, scale, offset, is_begun, out)
+        out[~is_begun] = np.nan
         return out
 
 
 @kernel
-def _place(
-    values: NDArray[Any], rows: Ints, own: Ints, columns: Ints, scale: Floats, offset: float,
-    wanted: Ints, i: int, j: int, out: Floats,
-) -> None:  # fmt: skip
-    """Copy each run of points that both ascending lists have, from own[i] and wanted[j] on."""
+def _shared_runs(own: Ints, wanted: Ints, i: int, j: int) -> Ints:
+    """The points that both ascending lists have, from own[i] and wanted[j] on.
+
+    Each row is a run of them: where it begins in each list, and its length.
+    """
     runs, count = np.empty((min(own.size - i, wanted.size - j), 3), np.int64), 0
     while i < own.size and j < wanted.size:
         length = 0
@@ -117,10 +121,24 @@ def _place(
             i += 1
         else:
             j += 1
+    return runs[:count]
+
+
+@kernel
+def _place(
+    values: NDArray[Any], rows: Ints, runs: Ints, columns: Ints, scale: Floats, offset: float,
+    is_begun: NDArray[np.bool_], out: Floats,
+) -> None:  # fmt: skip
+    """Copy the runs. The first block to reach a row blanks it, unless it has all of its points."""
+    has_all = len(runs) == 1 and runs[0, 2] == out.shape[1]
     for step in range(len(values)):
         row = rows[step] if rows.size > 1 else rows[0] + step
         source, target, factor = values[step], out[row], scale[min(step, scale.size - 1)]
-        for run in range(count):
+        if not (is_begun[row] or has_all):
+            for i in range(target.size):
+                target[i] = np.nan
+        is_begun[row] = True
+        for run in range(len(runs)):
             start, to = np.uint64(runs[run, 0]), np.uint64(runs[run, 1])
             if columns.size:
                 for k in range(np.uint64(runs[run, 2])):

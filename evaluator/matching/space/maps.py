@@ -138,11 +138,11 @@ class SpaceMap:
         values = np.ascontiguousarray(values)
         has_data = _has_data(values)
         if self.starts is None:
-            targets, columns, sources = self._picks(has_data)
-            if sources is None:
+            targets, columns, runs = self._picks(has_data)
+            if len(runs) == 1 and runs[0, 1] == has_data.size:
                 return Compact(targets, columns, values)
-            picked = buffers.empty((len(values), sources.size), values.dtype)
-            _pick(values, sources, picked)
+            picked = buffers.empty((len(values), int(runs[:, 1].sum())), values.dtype)
+            _pick(values, runs, picked)
             return Compact(targets, columns, picked)
         rows = _rows_with_data(has_data, self.starts, self.sources)
         blended = buffers.empty((len(values), rows.size), np.float64)
@@ -154,8 +154,8 @@ class SpaceMap:
             _blend(values, rows, *entries, self.min_share - SHARE_SLACK, blended, filled)
         return Compact(self.targets[rows], _OWN_COLUMNS, blended)
 
-    def _picks(self, has_data: NDArray[np.bool_]) -> tuple[Ints, Ints, Ints | None]:
-        """The targets with data, their columns, and each column's source (None: all, as they are).
+    def _picks(self, has_data: NDArray[np.bool_]) -> tuple[Ints, Ints, Ints]:
+        """The targets with data, their columns, and the columns' sources as runs.
 
         One slab after another has the same land, so the last answer is kept.
         """
@@ -166,19 +166,18 @@ class SpaceMap:
         columns = _OWN_COLUMNS
         if targets.size > 2 * np.count_nonzero(has_data):
             columns, sources = (np.cumsum(has_data) - 1)[sources], np.flatnonzero(has_data)
-        takes_all = sources.size == has_data.size and _is_counting(sources)
-        picks = targets, columns, None if takes_all else sources
+        picks = targets, columns, _runs(sources)
         self._last_picks[:] = [(has_data, picks)]
         return picks
 
     @cached_property
-    def _last_picks(self) -> list[tuple[NDArray[np.bool_], tuple[Ints, Ints, Ints | None]]]:
+    def _last_picks(self) -> list[tuple[NDArray[np.bool_], tuple[Ints, Ints, Ints]]]:
         return []
 
     @cached_property
     def _is_slice(self) -> bool:
         is_whole = self.keeps_cells and self.targets.size == self.size
-        return is_whole and _is_counting(self.sources - self.sources[0])
+        return is_whole and len(_runs(self.sources)) == 1
 
     def apply(self, values: Values, filled: Floats | None = None) -> Values:
         """Map [step, source] to [step, target], NaN where there is no value."""
@@ -197,8 +196,12 @@ def ranges(first: Ints, stop: Ints) -> tuple[Ints, Ints]:
     return starts, np.arange(starts[-1]) + np.repeat(first - starts[:-1], counts)
 
 
-def _is_counting(numbers: Ints) -> bool:
-    return np.array_equal(numbers, np.arange(numbers.size))
+def _runs(numbers: Ints) -> Ints:
+    """A row for each run of consecutive numbers: the first of them, and how many there are."""
+    is_first = np.ones(numbers.size + 1, bool)
+    is_first[1:-1] = numbers[1:] != numbers[:-1] + 1
+    edges = np.flatnonzero(is_first)
+    return np.column_stack([numbers[edges[:-1]], edges[1:] - edges[:-1]])
 
 
 @kernel
@@ -226,11 +229,15 @@ def _picks_with_data(has_data: Any, targets: Ints, sources: Ints) -> tuple[Ints,
 
 
 @kernel
-def _pick(values: Values, sources: Ints, out: Values) -> None:
+def _pick(values: Values, runs: Ints, out: Values) -> None:
     for step in range(values.shape[0]):
-        row, picked = values[step], out[step]
-        for i in range(sources.size):
-            picked[i] = row[np.uint64(sources[i])]  # unsigned: no test for a negative index
+        row, picked, to = values[step], out[step], np.uint64(0)
+        for run in range(len(runs)):
+            # Unsigned indexes spare the test for negative ones, and so let the copy vectorise.
+            first, count = np.uint64(runs[run, 0]), np.uint64(runs[run, 1])
+            for i in range(count):
+                picked[to + i] = row[first + i]
+            to += count
 
 
 @kernel
