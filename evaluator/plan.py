@@ -24,6 +24,7 @@ from strandline.evaluator.matching.matcher import Matcher
 from strandline.evaluator.matching.time.lead_days import at_common_times
 from strandline.evaluator.matching.time.steps import span
 from strandline.evaluator.statistics.statistic import Statistic, statistics_for
+from strandline.evaluator.transforms.totals import total_over_cells
 from strandline.evaluator.variables import inputs_of
 from strandline.metrics import requested
 
@@ -102,6 +103,8 @@ def make_plan(request: Request, inputs: Inputs) -> Plan:
         "is_forecast": request.model.kind == "forecast",
         "details": {},
     }
+    if total := total_over_cells(variable):
+        header |= {"total_unit": total.unit, "total_factor": total.factor}
     if not matchers:
         return Plan(request, variable, header, layers_left_out=left_out)
     first = matchers[0]

@@ -36,7 +36,7 @@ from strandline.evaluator.matching.place_columns import land_areas
 from strandline.evaluator.matching.space.geometry import extents, positions
 from strandline.evaluator.pairs import Level, Pairs
 from strandline.evaluator.transforms.chunk_cache import ChunkCache
-from strandline.evaluator.transforms.totals import WHOLE, total_of
+from strandline.evaluator.transforms.totals import WHOLE, required_total
 
 if TYPE_CHECKING:
     from strandline.evaluator.inputs import Inputs
@@ -146,7 +146,9 @@ class _Regions:
             area = None if isinstance(space, Stations) else land_areas(space, np.arange(space.size))
             if area is None:
                 raise StrandlineError(f"{flag} needs cells with areas. Use --average-over.")
-            weight = np.where(weight > 0, area, 0) * total_of(matcher.reference.variable)[1]
+            weight = (
+                np.where(weight > 0, area, 0) * required_total(matcher.reference.variable).factor
+            )
         points = np.flatnonzero(weight > 0)
         lat, lon = positions(space, points)
         members = {WHOLE: np.arange(points.size)}
@@ -171,7 +173,7 @@ class _Regions:
         variable, options = like.variable, self.series.matcher.options
         if options.total_over:
             title = f"{variable.title or variable.id} totalled over the area"
-            unit = total_of(variable)[0]
+            unit = required_total(variable).unit
             variable = replace(variable, title=title, unit=unit, plausible=None, peak=None)
         parts, first = [], 0
         for issued, time in self.times.items():

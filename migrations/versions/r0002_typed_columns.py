@@ -18,6 +18,7 @@ import pyarrow.parquet as pq
 from alembic import context
 
 from strandline.common.atomic import staged
+from strandline.common.totals import total_of
 
 revision = "2"
 down_revision = "1"
@@ -81,6 +82,9 @@ def _with_new_columns(header: pa.Table, replaced: str) -> bytes:
     variable = header["variable"][0].as_py()
     mass_of = next((mass for mass, names in MASSES.items() if re.search(names, variable)), "")
     header = header.append_column("mass_of", pa.array([mass_of]))
+    if total := total_of(variable, header["unit"][0].as_py(), mass_of):
+        header = header.append_column("total_unit", pa.array([total.unit]))
+        header = header.append_column("total_factor", pa.array([total.factor]))
     return _as_parquet(header.replace_schema_metadata({REPLACED: replaced}))
 
 

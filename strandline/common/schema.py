@@ -103,6 +103,8 @@ TABLES = declare(
         column("title", VARCHAR, "The variable's name in words"),
         column("mass_of", VARCHAR, "What a mass in its unit is of: C, N or water; else ''"),
         column("per_area_of", VARCHAR, "The part of a cell that values refer to; NULL for all"),
+        column("total_unit", VARCHAR, "The unit of a total over an area; NULL if it has none"),
+        column("total_factor", DOUBLE, "From `unit` times m2 to `total_unit`"),
         column("ingested_at", TIMESTAMP, "When the model version was first ingested, UTC"),
         column("options", VARCHAR, "The options that differ from their defaults, as JSON"),
         column("label", VARCHAR, "The name that --label gave to the options"),

@@ -12,7 +12,7 @@ from strandline.common.errors import StrandlineError
 from strandline.config.conventions import Conventions
 from strandline.evaluator.pairs import Pairs, ScoredPlaces, Times
 from strandline.evaluator.statistics.series_metrics.uncertain import difference_score
-from strandline.evaluator.transforms.totals import total_of
+from strandline.evaluator.transforms.totals import required_total
 from support.monthly import AREA, DAYS, add, headlines, maps, rows
 from support.ocean import daily, forecast
 
@@ -67,7 +67,7 @@ def test_a_total_of_water_is_in_cubic_kilometres_a_year(basins):
 def test_what_is_not_spread_over_whole_cells_has_no_total(variable):
     (found,) = (one.variable for one in Registry().definitions() if one.id == variable)
     with pytest.raises(StrandlineError, match="does not add up"):
-        total_of(found)
+        required_total(found)
 
 
 @pytest.mark.parametrize(("days", "weight"), [(1, 1), (73, 1), (73, 73), (0.25, 0.25), (365, 1)])

@@ -5,6 +5,7 @@ import pymannkendall
 import pytest
 
 from strandline.catalog.registry import Registry
+from strandline.common.totals import total_of
 from support.samples import edges, grid, rows_of, stations, tower
 from support.stored_runs import make_run
 
@@ -94,7 +95,7 @@ def test_a_global_flux_adds_up_to_petagrams_of_carbon_a_year(workspace):
     assert [row["cycle"] for row in rows_of(workspace, "FROM cycles")] == ["month"] * 4
 
 
-def test_each_unit_has_its_total_or_none(workspace):
+def test_each_unit_has_its_total_or_none():
     expected = {
         ("runoff", "mm day-1"): (4 * 365.25, "km3 yr-1"),
         ("evapotranspiration", "kg m-2 s-1"): (4 * 365.25 * 86400, "km3 yr-1"),
@@ -107,24 +108,21 @@ def test_each_unit_has_its_total_or_none(workspace):
         ("dust_on_snow", "kg m-2"): (4, "Pg"),
         ("snow_water_equivalent", "mm"): (4, "km3"),
         ("water_table_depth", "mm"): (None, None),
-        ("water_storage_change", "mm"): (None, None),
+        ("water_storage_change", "mm"): (4, "km3"),
+        ("sea_ice_volume", "m"): (4000, "km3"),
+        ("soil_carbon", "t ha-1"): (0.4, "PgC"),
+        ("heat_content", "J m-2"): (4e-9, "ZJ"),
         ("snowfall", "mm month-1"): (None, None),
-        ("irrigation", "m yr-1"): (None, None),
+        ("irrigation", "m yr-1"): (4000, "km3 yr-1"),
         ("nee", "umol m-2 s-1"): (None, None),
         ("npp", "mmol m-2 day-1"): (None, None),
-        ("roof_latent_heat", "W m-2"): (None, None),
         ("lai", "1"): (None, None),
         ("air_temperature", "K"): (None, None),
     }
-    for variable, unit in expected:
-        header = {"variable": variable, "unit": unit, "mass_of": Registry().mass_of(variable)}
-        header["per_area_of"] = "the roofs" if variable.startswith("roof") else None
-        run = make_run("m", FLAT, FLAT, area=[1e12, 3e12], **header)
-        workspace._warehouse.commit(run)
-    for row in rows_of(workspace, "FROM budgets"):
-        total = expected.pop((row["variable"], row["unit"]))
-        assert (row["model_total"], row["total_unit"]) == pytest.approx(total)
-    assert not expected
+    for (variable, unit), total in expected.items():
+        found = total_of(variable, unit, Registry().mass_of(variable))
+        of_an_area = (4e12 * found.factor, found.unit) if found else (None, None)
+        assert of_an_area == pytest.approx(total), variable
 
 
 def test_relative_scores_compare_only_models_that_share_a_sample(workspace):

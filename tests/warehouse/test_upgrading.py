@@ -66,6 +66,13 @@ def test_packed_keys_and_fingerprints_become_columns(old):
     assert Workspace(old).verify() == []
 
 
+def test_an_old_run_keeps_its_totals(old):
+    query = (
+        "SELECT DISTINCT total_unit, round(model_total / model_mean / area_km2, 12) FROM budgets"
+    )
+    assert rows(old, f"{query} WHERE total_unit IS NOT NULL") == [("TW", pytest.approx(1e-6))]
+
+
 @pytest.mark.parametrize("fatal", ["run.parquet", "SHA256SUMS", "FORMAT"])
 def test_an_upgrade_that_is_killed_is_finished_by_the_next_command(old, monkeypatch, fatal):
     rename = Path.replace

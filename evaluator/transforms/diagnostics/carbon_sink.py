@@ -12,7 +12,7 @@ from strandline.catalog.space import Floats, Stations
 from strandline.common.errors import StrandlineError
 from strandline.evaluator.transforms import Context, Transform
 from strandline.evaluator.transforms.readers import derived
-from strandline.evaluator.transforms.totals import GLOBAL, total_of
+from strandline.evaluator.transforms.totals import GLOBAL, required_total
 
 _LEAST_SPAN = 120  # degrees of latitude, and twice as many of longitude
 
@@ -28,7 +28,7 @@ def global_nbp(fields: Sequence[Field], context: Context) -> Field:
     height, width = (np.nanmax(own) - np.nanmin(own) for own in positions(space))
     if height < _LEAST_SPAN or width < 2 * _LEAST_SPAN:
         raise StrandlineError("its grid is regional, so it has no global total.")
-    weights = np.nan_to_num(area) * total_of(fields[0].variable)[1]
+    weights = np.nan_to_num(area) * required_total(fields[0].variable).factor
     field = derived(fields, partial(_total, weights), keeps_levels=False)
     return replace(field, space=GLOBAL, valid_range=None)
 
