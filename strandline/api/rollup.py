@@ -79,7 +79,9 @@ def evaluate_suite(
         )
     if skipped := [(leaf, why) for leaf, why in outcome.unscored if why in (LACKS, ABSENT)]:
         note("\n  ".join(["Not scored:", *why_unscored(skipped)]))
-    outcome.failures += run_analyses(stores, suite.analyses, models, (), suite.options)
+    options = overridden(suite.options, parsed_options(given))
+    variables = choices.get("variables", ())
+    outcome.failures += run_analyses(stores, suite.analyses, models, variables, options)
     return Summary(outcome.rows, list(dict.fromkeys(outcome.failures)))
 
 

@@ -106,7 +106,7 @@ class Yardsticks:
             rivals = alike[reference.name, variable, result.job.protocol]
             served = [m for m in rivals if m.kind == model.kind == "forecast"] or [model]
             stand_in = made([model] if source is model else _readable(planner, served))
-            key = identity(stand_in), variable
+            key = identity(stand_in), reference.label, variable
             if key not in jobs:
                 jobs[key] = planner.job(stand_in, reference, variable)
             wanted.append((result, key))

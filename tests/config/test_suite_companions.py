@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from strandline import StrandlineError
-from support.samples import grid
+from support.samples import grid, tower
 
 SUITE = """
 models: [model]
@@ -56,3 +56,14 @@ def test_a_bad_entry_is_named_before_any_work(workspace, tmp_path, text, message
     (tmp_path / "suite.yaml").write_text(text)
     with pytest.raises(StrandlineError, match=message):
         workspace.evaluate("model", suite=tmp_path / "suite.yaml")
+
+
+@pytest.mark.parametrize("tree", ["", "rollup: {All: {latent_heat: {references: [obs]}}}"])
+def test_an_option_that_is_typed_holds_for_the_analyses_too(workspace, tmp_path, tree):
+    values = np.arange(50.0, 62)
+    workspace.ingest("obs", tower(values), role="reference")
+    workspace.ingest("model", tower(values + 2), role="model")
+    (tmp_path / "suite.yaml").write_text(f"analyses: [basic]\n{tree}")
+    workspace.evaluate("model", suite=tmp_path / "suite.yaml", period="2001-01/2001-03")
+    results = workspace.sql("FROM analysis_results WHERE statistic = 'max'")
+    assert results.value.tolist() == pytest.approx([54])

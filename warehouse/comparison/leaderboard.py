@@ -16,6 +16,7 @@ from strandline.warehouse.comparison.estimates import (
     compared_name,
     direction,
     follows_from_steps,
+    is_two_sided,
 )
 from strandline.warehouse.comparison.ranking import BLANK, OVERALL, Contest, overall_boards
 from strandline.warehouse.comparison.reversals import mark_reversals
@@ -239,6 +240,10 @@ def select_then_test(selecting: Sequence[Row], testing: Sequence[Row]) -> list[R
 
 def _within(end: float | None, metric: Metric) -> float | None:
     """One bad start widens an interval both ways, even to values that the metric cannot have."""
-    if end is not None and metric.lowest is not None:
+    if end is None:
+        return None
+    if is_two_sided(metric):  # it is shown as the size of its miss
+        return max(end, 0.0)
+    if metric.lowest is not None:
         end = max(end, metric.lowest)
-    return end if end is None or metric.highest is None else min(end, metric.highest)
+    return end if metric.highest is None else min(end, metric.highest)

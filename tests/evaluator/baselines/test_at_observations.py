@@ -73,3 +73,14 @@ def test_a_simulation_meets_the_atlas_on_their_common_sample(workspace):
     assert baseline_bias(workspace, "climatology") == pytest.approx([2])
     compared = workspace.compare("a", "climatology", metrics=["rmse"])
     assert list(compared.difference) == pytest.approx([-1])
+
+
+@pytest.mark.parametrize("baseline", ["persistence", "climatology"])
+def test_a_baseline_has_a_run_against_each_reference(workspace, baseline):
+    ingest(workspace, a=forecast([0], 2, thetao=per_step([1, 5])), woa=atlas())
+    for name, value in (("floats", 3.0), ("ships", 7.0)):
+        workspace.ingest(name, observed([1.5], thetao=value), role="reference")
+    runs = workspace.evaluate("a", baselines=[baseline])
+    assert sorted(runs.reference[runs.model != "a"]) == ["floats", "ships"]
+    compared = workspace.compare("a", baseline, metrics=["rmse"]).dropna(subset="b")
+    assert dict(zip(compared.reference, compared.b, strict=True)) == {"floats": 2, "ships": 6}

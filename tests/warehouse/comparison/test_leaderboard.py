@@ -129,3 +129,11 @@ def test_a_forecast_that_stops_early_takes_no_lead_day_from_the_others(workspace
     assert ranks(board[board.lead_day == 1], "temperature") == {"early": 1, "a": 2, "b": 3}
     assert ranks(board[board.lead_day == 2], "temperature") == {"a": 1, "b": 2, "early": 0}
     assert ranks(board, "overall") == {"a": 1, "b": 2, "early": 0}
+
+
+def test_the_interval_of_the_size_of_a_bias_begins_at_0(workspace):
+    for seed, label in enumerate("ab"):
+        values = noisy(REFERENCE, 1, seed)
+        commit(workspace, label, values - (values - REFERENCE).mean() + 1e-3, REFERENCE)
+    board = workspace.leaderboard(metric="bias")
+    assert board.low[board.variable == "gpp"].tolist() == [0, 0]
