@@ -105,7 +105,20 @@ def longer_record(folder: Path) -> Rows:
     workspace = ingested(folder, data / "model", data / "reference")
     for years in (1, 10):
         timing = best(workspace, "evaluate", "model", f"--period=2001/{2000 + years}")
-        yield {"Years": years, "s": f"{timing.seconds:.1f}", "GB": f"{timing.peak_gb:.1f}"}
+        yield _of_record(years, timing)
+    growing, (*earlier, last) = folder / "growing", sorted((data / "model").iterdir())
+    shutil.rmtree(growing, ignore_errors=True)
+    growing.mkdir()
+    for path in earlier:
+        (growing / path.name).symlink_to(path)
+    workspace = ingested(folder, growing, data / "reference")
+    yield _of_record(len(earlier), strandline(workspace, "evaluate", "model"))
+    (growing / last.name).symlink_to(last)
+    yield _of_record("and then one more", strandline(workspace, "evaluate", "model"))
+
+
+def _of_record(years: object, timing: Timing) -> dict[str, object]:
+    return {"Years": years, "s": f"{timing.seconds:.1f}", "GB": f"{timing.peak_gb:.1f}"}
 
 
 def shapes(folder: Path) -> Rows:

@@ -45,6 +45,7 @@ class Request(NamedTuple):
     statics: Mapping[str, Dataset] = {}  # by their use, such as "mask"
     reference_digest: str | None = None  # of its content and protocol, to keep it once aligned
     previous: Callable[[str], pa.Table] | None = None  # the tables of the run that it supersedes
+    lineage: str | None = None  # what stays the same while a simulation grows; names its checkpoint
 
     @property
     def models(self) -> Sequence[Dataset]:

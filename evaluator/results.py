@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -115,6 +115,21 @@ class Accumulator:
             means = points["model_mean"][None], points["reference_mean"][None]
             weight = np.sign(points["place_weight"]) if is_equal else points["place_weight"]
             self._patterns[level][tile] = moments.by_row(*means, weight)
+
+    def so_far(
+        self, levels: Collection[Level]
+    ) -> tuple[list[tuple[Level, Sums]], list[tuple[Level, str, pa.Table]]]:
+        """What was added of these levels: the sums by step, and the rows of each table."""
+        steps, rows = [], []
+        for level in levels:
+            parts = [
+                sums for (own, _), some in self._steps.items() if own == level for sums in some
+            ]
+            if parts:
+                steps.append((level, combined(parts, self.plan.statistics)))
+            pieces = ((name, load()) for _, name, own, load in self._tables if own == level)
+            rows += [(level, name, whole) for name, whole in concatenated(pieces).items()]
+        return steps, rows
 
     def run(self) -> Run:
         if self.error:

@@ -64,8 +64,7 @@ def _path(folder: Path, content: str, alignment: Alignment, rows: range) -> Path
     """Named by the field's content and by all that its alignment depends on."""
     ways = []
     for mapping in alignment.mappings:
-        arrays = [a for a in vars(mapping.space_map).values() if isinstance(a, np.ndarray)]
-        where = [(a.size, crc32(np.ascontiguousarray(a))) for a in arrays]
+        where = [(a.size, crc32(np.ascontiguousarray(a))) for a in mapping.space_map.arrays]
         ways.append((mapping.shift, mapping.period, len(mapping.part.time), where))
     when = *alignment.steps.key, alignment.period, rows.start, rows.stop
     return folder / "aligned" / f"{content}-{digest(alignment.size, ways, *when)}"

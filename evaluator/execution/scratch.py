@@ -60,10 +60,7 @@ class SpillFile:
         """As `keep`, but none is given back until the last is stored."""
         if self._scratch.take(table.get_total_buffer_size(), table):
             return lambda: table
-        stream = pa.BufferOutputStream()
-        with pa.ipc.new_stream(stream, table.schema) as writer:
-            writer.write_table(table)
-        offset = self._append(memoryview(stream.getvalue()))
+        offset = self._append(as_stream(table))
         return lambda: pa.ipc.open_stream(self._whole[offset:]).read_all()
 
     def _append(self, data: memoryview) -> int:
@@ -94,6 +91,14 @@ class SpillFile:
     def _whole(self) -> pa.Buffer:
         assert self._file
         return pa.py_buffer(map_whole(self._file))
+
+
+def as_stream(table: pa.Table) -> memoryview:
+    """The bytes that `pa.ipc.open_stream` reads."""
+    stream = pa.BufferOutputStream()
+    with pa.ipc.new_stream(stream, table.schema) as writer:
+        writer.write_table(table)
+    return memoryview(stream.getvalue())
 
 
 def _map(file: IO[bytes], offset: int, dtype: Any, shape: tuple[int, ...]) -> NDArray[Any]:

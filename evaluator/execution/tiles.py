@@ -18,9 +18,16 @@ from strandline.common.machine import Resources
 from strandline.evaluator.execution.align import align
 from strandline.evaluator.execution.aligned import Aligned
 from strandline.evaluator.execution.aligned_cache import align_keeping
+from strandline.evaluator.execution.checkpoints import Checkpoint, Measured
 from strandline.evaluator.execution.scheduling import Cluster, run_tasks
 from strandline.evaluator.execution.scratch import Scratch, SpillFile
-from strandline.evaluator.execution.windows import Window, tile_width, windows_of
+from strandline.evaluator.execution.windows import (
+    FAR_PAST,
+    Window,
+    start_of_last_year,
+    tile_width,
+    windows_of,
+)
 from strandline.evaluator.matching.alignment import Alignment
 from strandline.evaluator.matching.common_ground import CommonGround
 from strandline.evaluator.matching.fixed_places import FixedPlaces, values_of_side
@@ -70,15 +77,52 @@ def measure(
                 yield done
 
 
+class _Ready(NamedTuple):
+    """A layer of a plan, with what its checkpoint has of it."""
+
+    into: Accumulator
+    work: TileWork
+    checkpoint: Checkpoint
+    earlier: Measured | None
+
+
 def _measure_layer(
     layer: list[tuple[Accumulator, TileWork]], scratch: Scratch, resources: Resources,
     cluster: Cluster | None,
 ) -> Iterator[Accumulator]:  # fmt: skip
-    works = [work for _, work in layer]
-    needs_series = any(one.plan.needs_series for one, _ in layer)
-    windows = windows_of([work.matcher for work in works], needs_series, resources, cluster)
-    tiles = {number: OpenTiles(one, work, scratch) for number, (one, work) in enumerate(layer)}
-    layer.clear()  # so that a finished run can leave memory
+    """The plans that go on from the same time share their reads."""
+    by_time = defaultdict(list)
+    while layer:  # it is emptied, so that a finished run can leave memory
+        one, work = layer.pop(0)
+        checkpoint = Checkpoint(one.plan, work.matcher, scratch, resources)
+        earlier = checkpoint.load()
+        by_time[earlier.until if earlier else FAR_PAST].append(
+            _Ready(one, work, checkpoint, earlier)
+        )
+        del one, earlier
+    for since, group in by_time.items():
+        yield from _measure_since(since, group, scratch, resources, cluster)
+
+
+def _measure_since(
+    since: int, group: list[_Ready], scratch: Scratch, resources: Resources,
+    cluster: Cluster | None,
+) -> Iterator[Accumulator]:  # fmt: skip
+    works = [one.work for one in group]
+    matchers = [work.matcher for work in works]
+    needs_series = any(one.into.plan.needs_series for one in group)
+    checkpoints = {
+        n: one.checkpoint
+        for n, one in enumerate(group)
+        if not needs_series and one.checkpoint.pays()
+    }
+    pause = start_of_last_year(matchers) if checkpoints else None
+    windows = windows_of(matchers, needs_series, resources, cluster, since, pause)
+    tiles = {number: OpenTiles(one.into, one.work, scratch) for number, one in enumerate(group)}
+    for number in tiles:
+        if earlier := group.pop(0).earlier:
+            tiles[number].resume(earlier, windows[0].tile_width)
+        del earlier
     for window in windows:
         sinks = {n: partial(own.add, is_last=window is windows[-1]) for n, own in tiles.items()}
         if cluster:
@@ -89,6 +133,8 @@ def _measure_layer(
             outcomes = _measure_window(works, window, sinks, scratch, resources)
         for number, outcome in outcomes:
             tiles[number].end_window(outcome)
+            if window.end == pause and number in checkpoints:
+                tiles[number].store_in(checkpoints[number], window.end)
             if window is windows[-1]:
                 del sinks[number]
                 yield tiles.pop(number).finish()
@@ -104,23 +150,26 @@ class OpenTiles:
         assert work.measurer.error_map
         self._into, self._map, self._scratch = accumulator, work.measurer.error_map, scratch
         self._open: dict[tuple[Level, int], dict[frozenset[str], Sums]] = {}
-        self._spill = SpillFile(scratch)
+        self._spill, self._levels = SpillFile(scratch), work.matcher.layers
 
     def add(self, tile: int, measured: Measurement, *, is_last: bool) -> None:
         level, _, sums, rows = measured
         assert sums
         self._into.add_rows(level, rows, tile)
-        held = self._open.setdefault((level, tile), {})
         if is_last:
             self._close(level, tile, sums)
-            return
+        else:
+            self._hold(level, tile, sums)
+
+    def _hold(self, level: Level, tile: int, sums: Sums) -> None:
+        held = self._open.setdefault((level, tile), {})
         names = frozenset(name for state in sums.states for name in state)
         if earlier := held.pop(names, None):
             sums = combined([earlier.loaded(), sums], self._into.plan.statistics)
         held[names] = sums.mapped(self._spill.keep)
 
     def _close(self, level: Level, tile: int, *last: Sums) -> None:
-        parts = [*map(Sums.loaded, self._open.pop((level, tile)).values()), *last]
+        parts = [*map(Sums.loaded, self._open.pop((level, tile), {}).values()), *last]
         self._into.add_places(level, combined(parts, self._into.plan.statistics), self._map, tile)
 
     def end_window(self, outcome: StepSums | StrandlineError) -> None:
@@ -130,6 +179,25 @@ class OpenTiles:
         else:
             for level, parts in outcome.items():
                 self._into.add_steps(level, parts)
+
+    def store_in(self, checkpoint: Checkpoint, until: int) -> None:
+        if not self._into.error:
+            held = [
+                (level, sums) for (level, _), own in self._open.items() for sums in own.values()
+            ]
+            checkpoint.store(Measured(until, held, *self._into.so_far(self._levels)))
+
+    def resume(self, earlier: Measured, tile_width: int) -> None:
+        """The earlier run may have had other tiles."""
+        for level, kept in earlier.by_place:
+            sums, tiles = kept.loaded(), kept.items // tile_width
+            for tile in np.unique(tiles).tolist():
+                chosen = np.flatnonzero(tiles == tile)
+                self._hold(level, tile, sums if chosen.size == tiles.size else sums.taken(chosen))
+        for level, sums in earlier.by_step:
+            self._into.add_steps(level, [sums])
+        for level, name, rows in earlier.rows:
+            self._into.add_table(name, rows, level)
 
     def finish(self) -> Accumulator:
         for level, tile in [*self._open]:

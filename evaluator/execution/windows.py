@@ -1,12 +1,11 @@
 """Cut a simulation's record into windows of time, which are aligned and measured in turn."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from strandline.catalog.calendars import Ints
 from strandline.common.machine import Resources
 from strandline.evaluator.execution.scheduling import Cluster
 from strandline.evaluator.matching.alignment import Alignment
@@ -18,7 +17,7 @@ TILE_POINTS = 16_384
 _THREAD_MEMORY = 250_000_000  # a thread with less of the budget takes smaller tiles
 _SCRATCH_BUDGETS = 4  # a window's aligned values fill at most this many budgets of scratch
 _CLUSTER_THREADS = 16  # on a cluster, a window fills the scratch of at most this many
-_ALL_TIME = -(2**62), 2**62
+FAR_PAST, _FAR_FUTURE = -(2**62), 2**62
 
 # Short windows are whole parts of a year, so that each meets the same calendar months again.
 _MONTHS = (1, 2, 3, 4, 6, 12)
@@ -31,8 +30,8 @@ _FEW_PARTS = 4  # each window opens every part again
 class Window(NamedTuple):
     """The steps that begin in [start, end), by real dates."""
 
-    start: int
-    end: int
+    start: int = FAR_PAST
+    end: int = _FAR_FUTURE
     tile_width: int = 1
 
     def rows(self, matcher: FixedPlaces) -> range:
@@ -46,7 +45,7 @@ class Window(NamedTuple):
         return sum(8 * one.size * len(rows) for one, rows in self.aligned_rows(matcher).items())
 
 
-_WHOLE_RECORD = Window(*_ALL_TIME)
+_WHOLE_RECORD = Window()
 
 
 def tile_width(steps: int, resources: Resources, *, is_short: bool = False) -> int:
@@ -58,9 +57,12 @@ def tile_width(steps: int, resources: Resources, *, is_short: bool = False) -> i
 
 def windows_of(
     matchers: Sequence[FixedPlaces], needs_series: bool, resources: Resources,
-    cluster: Cluster | None,
+    cluster: Cluster | None, since: int = FAR_PAST, pause: int | None = None,
 ) -> list[Window]:  # fmt: skip
-    """Short ones that stay in memory where that pays, and else as few as the scratch allows."""
+    """Short ones that stay in memory where that pays, and else as few as the scratch allows.
+
+    They leave out the steps before `since`, and one of them ends at `pause`.
+    """
     if cluster:
         threads = min(cluster.threads, _CLUSTER_THREADS)
         resources = Resources(threads, threads * resources.memory)
@@ -71,7 +73,8 @@ def windows_of(
         cuts = steps.real_start[1:][np.diff(steps.months // months) > 0].tolist()
     else:
         cuts = [] if needs_series else _fewest_cuts(matchers, steps.step.length, resources)
-    windows = [Window(*ends) for ends in pairwise([_ALL_TIME[0], *cuts, _ALL_TIME[1]])]
+    cuts = sorted(cut for cut in {*cuts, pause} if cut is not None and cut > since)
+    windows = [Window(*ends) for ends in pairwise([since, *cuts, _FAR_FUTURE])]
     longest = max(
         m.members * max(len(w.rows(m)), *map(len, w.aligned_rows(m).values()))
         for w in windows
@@ -79,6 +82,13 @@ def windows_of(
     )
     width = tile_width(longest, resources, is_short=bool(months))
     return [window._replace(tile_width=width) for window in windows]
+
+
+def start_of_last_year(matchers: Sequence[FixedPlaces]) -> int:
+    """Where the first step in the record's last calendar year begins."""
+    steps = max((matcher.steps for matcher in matchers), key=lambda one: one.real_start[-1])
+    years = steps.months // 12
+    return int(steps.real_start[years.searchsorted(years[-1])])
 
 
 def _fewest_cuts(matchers: Sequence[FixedPlaces], coarsest: int, resources: Resources) -> list[int]:
@@ -104,8 +114,7 @@ def _months_of_short_windows(matchers: Sequence[FixedPlaces], resources: Resourc
     record = (steps.real_end[-1] - steps.real_start[0]) / MONTH
     if len(largest.ground.aligned_rows(range(len(steps)))) < _STEPS_A_MONTH * record:
         return None
-    parts = {mapping.part for one in alignments for mapping in one.mappings}
-    chunk = max(_longest_chunk(part.time.start, part.chunk_of_step) for part in parts)
+    chunk = longest_chunk(alignments)
     allowed = [
         months
         for months in _MONTHS
@@ -116,7 +125,10 @@ def _months_of_short_windows(matchers: Sequence[FixedPlaces], resources: Resourc
     return max(fitting, default=min(allowed, default=None))
 
 
-def _longest_chunk(times: Ints, chunk_of_step: Ints) -> int:
+def longest_chunk(alignments: Iterable[Alignment]) -> int:
     """In seconds, from a chunk's first step to its last."""
-    firsts = chunk_of_step.searchsorted(chunk_of_step)
-    return int(np.max(times - times[firsts], initial=0))
+    longest = 0
+    for part in {mapping.part for one in alignments for mapping in one.mappings}:
+        times, firsts = part.time.start, part.chunk_of_step.searchsorted(part.chunk_of_step)
+        longest = int(np.max(times - times[firsts], initial=longest))
+    return longest

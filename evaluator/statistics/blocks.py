@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow as pa
 
 from strandline.catalog.calendars import DAY
 from strandline.config.options import Options
@@ -31,24 +32,28 @@ class Blocks(Statistic):
     """A block is a month. A record of too few months has days, or else single steps.
 
     The sample holds the places whose keys are lowest. A key is a hash of where a place is, so
-    runs on one grid have the same sample, however their work was cut.
+    runs on one grid have the same sample, however their work was cut. A longer record has fewer
+    places, so the rows carry their keys to the end, when those of a checkpoint are thinned.
     """
 
     def __init__(self, matcher: FixedPlaces) -> None:
         steps, start = matcher.steps, matcher.steps.real_start
-        for block_of_step in (steps.months, start // DAY, start):
+        kinds = {"month": steps.months, "day": start // DAY, "step": start}
+        for kind, block_of_step in kinds.items():
+            self.stamp = kind
             self._starts = start[np.unique(block_of_step, return_index=True)[1]]
             if self._starts.size >= FEWEST_BLOCKS:
                 break
         places = max(MOST_ROWS[matcher.kind] // self._starts.size, FEWEST_PLACES)
-        self._highest_key = int(2**32 * places / np.count_nonzero(matcher.weights.counted))
+        share = places / np.count_nonzero(matcher.weights.counted)
+        self._highest_key = min(int(2**32 * share), 2**32 - 1)
 
     def rows(self, pairs: Pairs) -> Tables:
-        chosen = np.flatnonzero(pairs.places.keys <= min(self._highest_key, 2**32 - 1))
+        chosen = np.flatnonzero(pairs.places.keys <= self._highest_key)
         if not chosen.size:
             return {}
         pairs = pairs if chosen.size == pairs.places.keys.size else pairs.at(chosen)
-        weight, _, space, points = pairs.places
+        weight, keys, space, points = pairs.places
         assert space and points is not None
         block_of_step = self._starts.searchsorted(pairs.times.start, "right") - 1
         blocks, firsts = np.unique(block_of_step, return_index=True)
@@ -60,4 +65,12 @@ class Blocks(Statistic):
         where = place_columns(space, points) | {"place_weight": weight}
         where = {k: v for k, v in where.items() if k in ("station", "lat", "lon", "place_weight")}
         time = self._starts[blocks[block]].astype("datetime64[s]")
-        return {"blocks": taken(where, place) | {"time": time} | sums}
+        return {"blocks": taken(where, place) | {"time": time, "key": keys[place]} | sums}
+
+    def finished(self, tables: dict[str, pa.Table]) -> dict[str, pa.Table]:
+        if "blocks" not in tables:
+            return {}
+        # Arrow's own `to_numpy` would import pandas.
+        keys = np.concatenate([np.from_dlpack(chunk) for chunk in tables["blocks"]["key"].chunks])
+        rows, kept = tables["blocks"].drop_columns("key"), np.flatnonzero(keys <= self._highest_key)
+        return {"blocks": rows if kept.size == keys.size else rows.take(kept)}

@@ -43,6 +43,7 @@ class DailyCycle(Statistic):
         steps = matcher.steps
         self._starts = steps.real_start
         self._slots, self._slot_of_step = np.unique(steps.start % DAY, return_inverse=True)
+        self.stamp = self._slots.tolist()
         self._spacing = int(np.median(np.diff(self._slots)))
         self._grain = min(self._spacing, HOUR)
         lon = positions(matcher.places.space, np.flatnonzero(matcher.weights.counted))[1]

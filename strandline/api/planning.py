@@ -64,6 +64,14 @@ class Planner:
         entries = (job.model, job.reference, *job.statics.values(), *job.common_with)
         return any(self.snapshot(own).hides_changes for entry in entries for own in behind(entry))
 
+    def lineage(self, job: Job) -> str:
+        """A hash of the datasets' names and of how they are read, but not of their files."""
+        entries = (job.model, job.reference, *job.statics.values(), *job.common_with)
+        bases = [
+            (identity(one), [self.snapshot(own).basis for own in behind(one)]) for one in entries
+        ]
+        return digest(bases, job.variable, job.protocol, self.options.metrics)
+
     def reading(self, entry: Entry, variable: str) -> str | None:
         """A hash of how a dataset's variable is read. Ask once the dataset has been opened."""
         if entry.label not in self._indexes:

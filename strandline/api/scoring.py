@@ -47,6 +47,7 @@ class Scorer:
             {use: self._open(entry) for use, entry in job.statics.items()},
             job.reference_digest,
             previous(job) if previous else None,
+            self._planner.lineage(job),
         )
         return make_plan(request, self._inputs)
 

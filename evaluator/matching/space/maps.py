@@ -179,6 +179,12 @@ class SpaceMap:
         is_whole = self.keeps_cells and self.targets.size == self.size
         return is_whole and len(_runs(self.sources)) == 1
 
+    @property
+    def arrays(self) -> list[NDArray[Any]]:
+        """Those that define it, for a hash."""
+        own = self.targets, self.sources, self.starts, self.shares, self.weights
+        return [array for array in own if array is not None]
+
     def apply(self, values: Values, filled: Floats | None = None) -> Values:
         """Map [step, source] to [step, target], NaN where there is no value."""
         if self._is_slice:

@@ -87,10 +87,12 @@ class PairedMeans:
                 alone[one].add(values[one], some)
         means = {one: sums.means(selected) for one, sums in paired.items()}
         is_pair = ~np.isnan(means[reference[0]])
-        held, offered = (sums[reference[0]].seconds(is_pair) for sums in (paired, alone))
+        held, offered = (sums[reference[0]].seconds() for sums in (paired, alone))
+        # A mean over the pairs, so that it is the same however the places are cut into tiles.
+        lost = 1 - np.divide(held, offered, out=np.ones_like(held), where=is_pair & (offered > 0))
         for one in reference:
             means[one] = np.where(np.isnan(means[one]), alone[one].means(selected), means[one])
-        return means, np.divide(held, offered, out=np.ones_like(held), where=offered > 0)
+        return means, 1 - lost.sum(axis=1) / is_pair.sum(axis=1).clip(min=1)
 
     def averaged(self, series: Floats, rows: range) -> Floats:
         """From [series, fine step] of these scored steps, to their means [series, step]."""
@@ -122,11 +124,12 @@ class _Sums:
             scale = 1 / times.sample_lengths(samples) if self._is_total else np.ones(samples.size)
             times.add(values[:, at], scale, samples, self._rows, sums)
 
-    def seconds(self, counted: Values) -> Floats:
-        """That have samples in each step, summed over the means [step, place] that count."""
-        both = zip(self._groups, self._sums, strict=True)
-        each = [np.einsum("tp,tp->t", sums[1], counted[:, at]) for (_, at), sums in both]
-        return sum(each, np.zeros(self._rows.size))
+    def seconds(self) -> Floats:
+        """That have samples, in each [step, place]."""
+        seconds = np.zeros((self._rows.size, self._size))
+        for (_, at), sums in zip(self._groups, self._sums, strict=True):
+            seconds[:, at] = sums[1]
+        return seconds
 
     def means(self, selected: _Sums | None) -> Values:
         """With the sums of what was `selected`, each step stands for only that share of itself."""

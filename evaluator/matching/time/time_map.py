@@ -57,6 +57,15 @@ class TimeMap:
         """The map of the segments that begin in the samples start:stop."""
         return self._only(slice(*np.searchsorted(self.first, [start, stop])))
 
+    def facts_of(self, rows: range) -> list[NDArray[Any]]:
+        """All that decides how these steps are made."""
+        own, steps = self.rows(rows.start, rows.stop), slice(rows.start, rows.stop)
+        samples = slice(own.stop.max(initial=0))
+        return [
+            own.row, own.low, own.high, own.first, own.stop, own.length[steps], own.needed[steps],
+            own.sample_start[samples], own.sample_end[samples],
+        ]  # fmt: skip
+
     def _only(self, kept: Any) -> TimeMap:
         names = ("row", "low", "high", "first", "stop")
         return replace(self, **{name: getattr(self, name)[kept] for name in names})
