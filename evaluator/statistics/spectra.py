@@ -203,11 +203,14 @@ def _without_plane(values: Floats) -> Floats:
 
 
 def _crossing(wavelengths: Floats, share: Floats) -> float:
-    """The shortest wavelength down to which the share stays at half or more; NaN if none."""
+    """The shortest wavelength down to which the share stays at half or more.
+
+    A field that fails even at the longest gets that one. Left out, it would improve the mean.
+    """
     lost = np.flatnonzero(share < HALF)
     if not lost.size:
         return float(wavelengths[-1])
     if lost[0] == 0:
-        return np.nan
+        return float(wavelengths[0])
     around = [lost[0], lost[0] - 1]
     return float(1 / np.interp(HALF, share[around], 1 / wavelengths[around]))

@@ -6,16 +6,18 @@ WITH measured AS (
         max(value) FILTER (metric = 'variance_ratio') AS variance_ratio
     FROM shown_scores GROUP BY ALL HAVING variance_ratio IS NOT NULL
 ), judged AS (
-    SELECT *, coalesce(km > 2 * shortest, variance_ratio < 0.5) AS is_blurred
+    SELECT *, coalesce(km > 0.999 * longest, true) AS fails_throughout,
+        CASE WHEN fails_throughout THEN variance_ratio < 0.5 ELSE km > 2 * shortest END AS is_blurred
     FROM measured JOIN (
-        SELECT run_id, min(wavelength_km) AS shortest FROM spectra WHERE run_id IN ($runs) GROUP BY 1
+        SELECT run_id, min(wavelength_km) AS shortest, max(wavelength_km) AS longest
+        FROM spectra WHERE run_id IN ($runs) GROUP BY 1
     ) USING (run_id)
 )
 SELECT variable, reference, layer, lead_day, model, rmse, km AS effective_resolution_km,
     variance_ratio,
     CASE WHEN is_blurred
         THEN concat(
-            'Blurred ', coalesce('below ' || round(km)::BIGINT || ' km', 'at every scale'),
+            'Blurred ', CASE WHEN fails_throughout THEN 'at every scale' ELSE 'below ' || round(km)::BIGINT || ' km' END,
             (
                 SELECT ', although its RMSE is lower than that of '
                     || string_agg(rival.model, ', ' ORDER BY rival.position)

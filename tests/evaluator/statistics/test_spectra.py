@@ -61,6 +61,12 @@ def test_the_scale_of_a_blur_is_found_at_any_latitude(south, km):
     assert found["effective_resolution_km"][0] == pytest.approx(km, rel=0.15)
 
 
+def test_a_field_that_is_wrong_at_every_scale_counts_with_the_longest():
+    axis, truth = (np.arange(64) - 31.5) / 8, rough(np.random.default_rng(0), 1, 64, 64)
+    found = measured(Segments.of(Grid.around(axis, axis), 8 * KM), -truth, truth)["steps"]["extra"]
+    assert found["skilful_resolution_km"][0] == pytest.approx(8 * KM, rel=1e-3)
+
+
 def test_a_blurred_forecast_is_measured_and_flagged_despite_its_rmse(workspace, tmp_path):
     rng, axes = (
         np.random.default_rng(1),
@@ -72,6 +78,7 @@ def test_a_blurred_forecast_is_measured_and_flagged_despite_its_rmse(workspace, 
         "sharp": misplaced,
         "blur200": blurred(misplaced, 200, axes["lat"], 0.25),
         "blur500": blurred(misplaced, 500, axes["lat"], 0.25),
+        "faint": truth / 2,
     }
     truth[:, 100:, :30] = np.nan
     workspace.ingest("truth", daily(range(4), hfls=truth, **axes), role="reference")
@@ -79,12 +86,14 @@ def test_a_blurred_forecast_is_measured_and_flagged_despite_its_rmse(workspace, 
         workspace.ingest(name, forecast(range(4), 1, hfls=values[:, None], **axes), role="model")
     workspace.evaluate(*models, metrics="effective_resolution_km")
     found = scores(workspace, "effective_resolution_km", "model")
+    assert found.pop("faint") > 1000
     assert found == pytest.approx({"sharp": 0.5 * KM, "blur200": 200, "blur500": 500}, rel=0.15)
     assert scores(workspace, "variance_ratio", "model")["sharp"] == pytest.approx(1, rel=0.05)
     workspace.figure("blurring", tmp_path / "rows.csv")
     with (tmp_path / "rows.csv").open(encoding="utf-8") as file:
         findings = {row["model"]: row["finding"] for row in csv.DictReader(file)}
     assert findings["sharp"] == "Not blurred"
+    assert findings["faint"].startswith("Blurred at every scale")
     assert findings["blur200"].endswith("km, although its RMSE is lower than that of sharp")
 
 
