@@ -67,7 +67,7 @@ class RowSelection:
         if self.box != GLOBE:
             keep &= self.box.contains(rows.lat, rows.lon)
         if self.region and keep.any():
-            keep &= self.region(rows.lat, rows.lon, rows.lat * np.nan, rows.lat * np.nan)
+            keep &= self.region(rows.lat, rows.lon, rows.lat * np.nan, rows.lat * np.nan, {})
         if self.offshore:
             keep &= self.offshore.holds(rows.lat, rows.lon, rows.depth)
         return rows if keep.all() else rows.taken(keep)

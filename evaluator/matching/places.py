@@ -1,7 +1,8 @@
 """Choose the cells or stations on which fields are compared."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +21,8 @@ from strandline.evaluator.matching.station_joins import with_known_positions
 _SAME_SIZE = 1.02  # grids whose cells differ by less are equally coarse
 MAX_CELLS = 200_000_000
 
-# Which of these cells or stations (lat, lon, height, width) lie in a region of a set.
-RegionTest = Callable[[Floats, Floats, Floats, Floats], NDArray[np.bool_]]
+# Which of these cells or stations (lat, lon, height, width, attributes) lie in a region of a set.
+RegionTest = Callable[[Floats, Floats, Floats, Floats, Mapping[str, Any]], NDArray[np.bool_]]
 
 
 @dataclass(eq=False)
@@ -64,17 +65,20 @@ def choose_space(fields: Sequence[Field], options: Options) -> Space:
 
 def places_in(space: Space, options: Options, region: RegionTest | None = None) -> CommonPlaces:
     places = CommonPlaces(space)
+    if isinstance(space, Stations):
+        for name, values in space.attributes.items():
+            places.describe(name, values.tolist())
     box = GLOBE if region else parse_region(options.region)
     if region or box != GLOBE:
         every = np.arange(space.size)
         lat, lon = positions(space)
         sizes = (lat * np.nan,) * 2 if isinstance(space, Stations) else extents(space, every)
-        places.inside = inside = region(lat, lon, *sizes) if region else box.contains(lat, lon)
+        inside = region(lat, lon, *sizes, places.attributes) if region else box.contains(lat, lon)
+        places.inside = inside
         places.leave_out(every[~inside], f"outside the region {options.region}")
     if isinstance(space, Stations):
-        for name, values in space.attributes.items():
-            places.describe(name, values.tolist())
-    elif space.land_fraction is not None and options.weights != "none":
+        return places
+    if space.land_fraction is not None and options.weights != "none":
         has_land = space.land_fraction > 0
         places.inside = has_land if places.inside is None else places.inside & has_land
     return places

@@ -142,6 +142,16 @@ def test_built_in_maps_know_the_world_and_yield_to_a_stations_own_class(scored):
     assert towers_by("basin") == pytest.approx({"Atlantic": 4, "Arctic": 5})
 
 
+def test_a_region_to_evaluate_yields_to_a_stations_own_class_too(workspace):
+    """All three lie in the Amazon's broadleaf forest."""
+    for role, error in (("reference", 0), ("model", 1)):
+        values = {name: [50 + error * int(name), 60 + error * int(name)] for name in "124"}
+        data = stations(values, [TOWERS["1"][0]] * 3, TOWERS["1"][1] + np.arange(3) / 1000)
+        workspace.ingest(role, data.assign(igbp=("station", ["", "GRA", "ebf"])), role=role)
+    biases = [workspace.evaluate("model", region=f"igbp:{one}").bias[0] for one in ("EBF", "GRA")]
+    assert biases == pytest.approx([2.5, 2])
+
+
 def test_a_new_class_map_slices_an_old_run_by_its_most_common_class(scored, tmp_path):
     random = np.random.default_rng(2)
     lat, lon = np.arange(33.8, 26, -0.4), np.arange(10.2, 16, 0.4)

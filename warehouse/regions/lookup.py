@@ -21,18 +21,24 @@ if TYPE_CHECKING:
 class Region:
     warehouse: Warehouse
     region_set: str
+    name: str
     code: int
 
     def digest(self) -> str:
         return _digest_of(self.warehouse, self.region_set)
 
     def contains(
-        self, lat: NDArray[Any], lon: NDArray[Any], height: NDArray[Any], width: NDArray[Any]
-    ) -> NDArray[Any]:
-        """For each cell; a station has NaN for its height and width."""
+        self, lat: NDArray[Any], lon: NDArray[Any], height: NDArray[Any], width: NDArray[Any],
+        attributes: Mapping[str, Any],
+    ) -> NDArray[Any]:  # fmt: skip
+        """For each cell. A station has NaN for its height and width, and may name its own class."""
         import numpy as np
         import pyarrow as pa
 
+        if self.region_set in attributes:
+            regions = RegionSet.named(self.warehouse, self.region_set)
+            members = regions.members(lat, lon, height, width, attributes)
+            return np.isin(np.arange(lat.size), members.get(self.name, ()))
         columns = {"place": np.arange(lat.size), "lat": lat, "lon": lon}
         columns |= {"height": height, "width": width}
         places = pa.table({name: pa.array(v, from_pandas=True) for name, v in columns.items()})
@@ -96,4 +102,4 @@ def find_region(warehouse: Warehouse, region_set: str, name: str) -> Region:
     rows = {row["region"]: row for row in regions_of(warehouse, region_set)}
     if name not in rows:
         raise unknown(f"region of {region_set} called", name, rows)
-    return Region(warehouse, rows[name]["region_set"], rows[name]["code"])
+    return Region(warehouse, rows[name]["region_set"], name, rows[name]["code"])
