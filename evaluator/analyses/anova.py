@@ -14,7 +14,12 @@ import numpy as np
 from scipy.special import fdtrc
 
 from strandline.catalog.space import Floats
-from strandline.evaluator.analyses.sample import AnalysisInput, AnalysisResult, unweighted
+from strandline.evaluator.analyses.sample import (
+    AnalysisInput,
+    AnalysisResult,
+    steps_per_independent,
+    unweighted,
+)
 from strandline.evaluator.statistics.distributions import complete_series
 from strandline.evaluator.statistics.moments import ROUNDING
 from strandline.evaluator.statistics.series_metrics.tile import ratio
@@ -31,12 +36,16 @@ def anova(sample: AnalysisInput) -> list[AnalysisResult]:
     terms = [*combinations(factors, 1), *combinations(factors, 2)]
     f, p = np.full((2, len(names), points), np.nan)
     squares, term_p = np.full((2, len(terms) + 1, points), np.nan)
+    alike = np.array(
+        [steps_per_independent(sample, sample.values[0], x) for x in sample.values[1:]]
+    )
+    of_terms = np.array([alike[list(term)].max(axis=0) for term in terms])
     for chosen, sides in complete_series(list(sample.values), fewest=3):
         y, *xs = map(_scaled, sides)
         for k, x in enumerate(sides[1:]):
-            f[k, chosen], p[k, chosen] = _one_way(y, x)
+            f[k, chosen], p[k, chosen] = _one_way(y, x, alike[k, chosen])
         if y.shape[1] > len(terms) + 1:
-            squares[:, chosen], term_p[:-1, chosen] = _two_way(y, xs, terms)
+            squares[:, chosen], term_p[:-1, chosen] = _two_way(y, xs, terms, of_terms[:, chosen])
 
     tested = (~np.isnan(p)).sum(axis=0)
     # A p that has run out of digits is 0 for several; then the larger F decides.
@@ -64,7 +73,8 @@ def _scaled(values: Floats) -> Floats:
     return (values - moments["model_min"][:, None]) / span[:, None]
 
 
-def _one_way(y: Floats, x: Floats) -> tuple[Floats, Floats]:
+def _one_way(y: Floats, x: Floats, alike: Floats) -> tuple[Floats, Floats]:
+    """F and p. For p, `alike` steps count as one."""
     quartiles = np.quantile(x, [0.25, 0.5, 0.75], axis=1, keepdims=True)
     group = (x > quartiles + ROUNDING * np.abs(quartiles)).sum(axis=0)
     members = group == np.arange(4)[:, None, None]  # [group, point, step]
@@ -78,14 +88,16 @@ def _one_way(y: Floats, x: Floats) -> tuple[Floats, Floats]:
     f = ratio(between * (n - groups), within * (groups - 1), where=within > noise)
     # Groups that explain all of y have an infinite F, and must not lose to weaker ones.
     perfect = (within <= noise) & (between > noise)
-    return f, np.where(perfect, 0, fdtrc(groups - 1, n - groups, f))
+    return f, np.where(perfect, 0, fdtrc(groups - 1, (n - groups) / alike, f / alike))
 
 
 def _triangular(columns: Floats) -> Floats:
     return np.asarray(np.linalg.qr(columns, mode="r"))
 
 
-def _two_way(y: Floats, xs: list[Floats], terms: list[Term]) -> tuple[Floats, Floats]:
+def _two_way(
+    y: Floats, xs: list[Floats], terms: list[Term], alike: Floats
+) -> tuple[Floats, Floats]:
     """Type II sums of squares (the residual's last) and their p."""
     products = [np.prod([xs[factor] for factor in term], axis=0) for term in terms]
     triangle = _triangular(np.stack([np.ones_like(y), *products, y], axis=2))
@@ -100,4 +112,4 @@ def _two_way(y: Floats, xs: list[Floats], terms: list[Term]) -> tuple[Floats, Fl
     defined = (own > _DEPENDENT).all(axis=1) & y.any(axis=1)
     sums = np.where(defined, [*squares, residual], np.nan)
     f = ratio(sums[:-1] * freedom, residual, where=residual > y.shape[1] * ROUNDING**2)
-    return sums, fdtrc(1, freedom, f)
+    return sums, fdtrc(1, freedom / alike, f / alike)

@@ -8,7 +8,12 @@ are in the data's units. p uses the standard errors of ordinary least squares.
 import numpy as np
 
 from strandline.catalog.space import Floats
-from strandline.evaluator.analyses.sample import AnalysisInput, AnalysisResult, unweighted
+from strandline.evaluator.analyses.sample import (
+    AnalysisInput,
+    AnalysisResult,
+    steps_per_independent,
+    unweighted,
+)
 from strandline.evaluator.analyses.significance import two_sided_p
 from strandline.evaluator.statistics.distributions import complete_series
 from strandline.evaluator.statistics.moments import ROUNDING
@@ -27,8 +32,10 @@ def partial_least_squares(sample: AnalysisInput) -> list[AnalysisResult]:
 
     components, r2 = np.full((2, mean.shape[1]), np.nan)
     beta, p = np.full((2, *mean[1:].shape), np.nan)
+    alike = np.array([steps_per_independent(sample, standard[0], x) for x in standard[1:]])
     for points, (y, *xs) in complete_series(list(standard), FEWEST_STEPS):
-        components[points], r2[points], beta[:, points], p[:, points] = _fit(np.stack(xs, 2), y)
+        fit = _fit(np.stack(xs, 2), y, alike[:, points])
+        components[points], r2[points], beta[:, points], p[:, points] = fit
 
     coefficients = beta * ratio(deviation[0], deviation[1:])
     results = [
@@ -45,8 +52,11 @@ def partial_least_squares(sample: AnalysisInput) -> list[AnalysisResult]:
     return results
 
 
-def _fit(x: Floats, y: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-    """From standardised x [point, step, predictor] and y: components, R², coefficients and p."""
+def _fit(x: Floats, y: Floats, alike: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """From standardised x [point, step, predictor] and y: components, R², coefficients and p.
+
+    For p, `alike` [predictor, point] steps count as one.
+    """
     n, fold = y.shape[1], y.shape[1] // (FOLDS + 1)
     starts = range(n - FOLDS * fold, n, fold)
     most = min(MOST_COMPONENTS, x.shape[2], starts[0])
@@ -65,7 +75,7 @@ def _fit(x: Floats, y: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     freedom = n - (best + 1) - 1
     spread = np.diagonal(np.linalg.pinv(x.mT @ x, hermitian=True), axis1=1, axis2=2).T
     t = ratio(beta.T, np.sqrt(spread * residual / freedom), where=residual > n * ROUNDING**2)
-    return best + 1.0, 1 - residual / n, beta.T, two_sided_p(t, freedom)
+    return best + 1.0, 1 - residual / n, beta.T, two_sided_p(t / np.sqrt(alike), freedom / alike)
 
 
 def _coefficients(x: Floats, y: Floats, most: int) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 from strandline.catalog.calendars import Ints
 from strandline.catalog.space import Floats
 from strandline.config.analyses import Parameters
+from strandline.evaluator.statistics.moments import ROUNDING
 from strandline.evaluator.statistics.series_metrics.tile import Summary, ratio, summarise
 
 
@@ -40,3 +41,21 @@ def unbiased(moment: Floats, of: Summary) -> Floats:
 def sample_variance(values: Floats) -> Floats:
     moments = unweighted(values)
     return unbiased(moments["model_sd"] ** 2, moments)
+
+
+def lag_correlation(values: Floats) -> Floats:
+    """Of each step of [point, step] with the next."""
+    return unweighted(values[:, :-1], values[:, 1:])["r"]
+
+
+def steps_per_independent(sample: AnalysisInput, *series: Floats) -> Floats:
+    """How many steps tell as much as one independent value, at each point.
+
+    It is (1 + r) / (1 - r), with r the lag correlation of one series for a test of its mean, and
+    the product of those of two for a test of their relation (Bretherton et al., 1999).
+    """
+    if sample.parameters.independent_steps:
+        return np.ones(len(series[0]))
+    r = np.prod([lag_correlation(one) for one in series], axis=0)
+    r = np.nan_to_num(r).clip(0, 1 - ROUNDING)
+    return np.minimum((1 + r) / (1 - r), series[0].shape[1])

@@ -11,8 +11,14 @@ from scipy.special import stdtr
 from strandline.catalog.space import Floats
 from strandline.common.false_discovery import q_values
 from strandline.config.analyses import Parameters
-from strandline.evaluator.analyses.sample import AnalysisInput, AnalysisResult, unweighted
-from strandline.evaluator.statistics.series_metrics.tile import ratio
+from strandline.evaluator.analyses.sample import (
+    AnalysisInput,
+    AnalysisResult,
+    steps_per_independent,
+    unweighted,
+)
+from strandline.evaluator.statistics.moments import ROUNDING
+from strandline.evaluator.statistics.series_metrics.tile import Summary, ratio
 
 
 def two_sided_p(t: Floats, freedom: Floats | int) -> Floats:
@@ -25,17 +31,31 @@ def is_significant(p: Floats, passes: np.ndarray) -> Floats:
 
 
 def false_discovery_rate(sample: AnalysisInput) -> list[AnalysisResult]:
-    """Welch's t test of each pair."""
+    """A t test of each pair's means."""
     results = []
     for i, j in combinations(range(len(sample.values)), 2):
-        moments = unweighted(sample.values[i], sample.values[j])
-        first, second, n = moments["model_sd"] ** 2, moments["reference_sd"] ** 2, moments["n"]
-        t = ratio(moments["bias"], np.sqrt(ratio(first + second, n - 1)))
-        freedom = (n - 1) * ratio((first + second) ** 2, first**2 + second**2)
-        results.append(
-            AnalysisResult("p", two_sided_p(t, freedom), f"{sample.names[i]} - {sample.names[j]}")
-        )
+        first, second = sample.values[i], sample.values[j]
+        moments = unweighted(first, second)
+        if sample.parameters.independent_steps:
+            p = _welch(moments)
+        else:
+            p = _paired(moments, steps_per_independent(sample, first - second))
+        results.append(AnalysisResult("p", p, f"{sample.names[i]} - {sample.names[j]}"))
     return results
+
+
+def _paired(moments: Summary, alike: Floats) -> Floats:
+    """Of the differences, in which the seasons and the weather that both share cancel."""
+    n = moments["n"]
+    spread = np.maximum(moments["ubrmse"], ROUNDING * np.abs(moments["model_mean"]))
+    freedom = (n - 1) / alike
+    return two_sided_p(ratio(moments["bias"] * np.sqrt(freedom.clip(min=0)), spread), freedom)
+
+
+def _welch(moments: Summary) -> Floats:
+    first, second, n = moments["model_sd"] ** 2, moments["reference_sd"] ** 2, moments["n"]
+    t = ratio(moments["bias"], np.sqrt(ratio(first + second, n - 1)))
+    return two_sided_p(t, (n - 1) * ratio((first + second) ** 2, first**2 + second**2))
 
 
 def discoveries(tests: list[AnalysisResult], parameters: Parameters) -> list[AnalysisResult]:

@@ -5,6 +5,7 @@ import numpy as np
 from strandline.evaluator.analyses.sample import (
     AnalysisInput,
     AnalysisResult,
+    lag_correlation,
     sample_variance,
     unweighted,
 )
@@ -31,5 +32,4 @@ def standard_deviation(sample: AnalysisInput) -> list[AnalysisResult]:
 
 
 def autocorrelation(sample: AnalysisInput) -> list[AnalysisResult]:
-    values = sample.values[0]
-    return [AnalysisResult("autocorrelation", unweighted(values[:, :-1], values[:, 1:])["r"])]
+    return [AnalysisResult("autocorrelation", lag_correlation(sample.values[0]))]

@@ -83,9 +83,12 @@ METHODS = {method.id: method for method in (
     Method("triple_collocation", "collocation", "The random error of each of three, in any units.",
            fewest=3, most=3),
     Method("false_discovery_rate", "significance", "Which means differ, judged over all places.",
-           fewest=2, one_unit=True, parameters=("alpha",), across_places="discoveries"),
-    Method("anova", "anova", "One-way and two-way, of the first on the others.", fewest=2),
-    Method("partial_least_squares", "regression", "The first regressed on the others.", fewest=2),
+           fewest=2, one_unit=True, parameters=("alpha", "independent_steps"),
+           across_places="discoveries"),
+    Method("anova", "anova", "One-way and two-way, of the first on the others.", fewest=2,
+           parameters=("independent_steps",)),
+    Method("partial_least_squares", "regression", "The first regressed on the others.", fewest=2,
+           parameters=("independent_steps",)),
 )}
 # fmt: on
 

@@ -18,6 +18,7 @@ from strandline.common.columns import (
     declare,
 )
 from strandline.common.version import VERSION
+from strandline.warehouse.aggregate import weighted_mean
 from strandline.warehouse.connections import write_empty
 from strandline.warehouse.sql_text import read_files
 
@@ -103,9 +104,11 @@ def _write(folder: Path, table: str, analysis_id: str, parts: Iterable[pa.Table]
 
 
 def summary(warehouse: Warehouse, analysis_id: str) -> list[dict[str, Any]]:
-    """The count, plain mean and range of each statistic's defined values."""
+    """The count, mean and range of each statistic's defined values. Cells weigh by area."""
+    area = "cos(radians(lat)) * height * width"
+    mean = weighted_mean("value", f"CASE WHEN isfinite({area}) THEN {area} ELSE 1 END")
     return warehouse.rows(f"""
-        SELECT statistic, term, count(value) AS n, avg(value) AS mean, min(value) AS min,
+        SELECT statistic, term, count(value) AS n, {mean} AS mean, min(value) AS min,
             max(value) AS max, analysis_id
         FROM {read_files([_folder(warehouse, analysis_id) / "results.parquet"], TABLES["results"])}
         GROUP BY ALL ORDER BY min(file_row_number)""")

@@ -30,7 +30,7 @@ LISTED = "\n".join(f"  {method.id:<22} {method.summary}" for method in METHODS.v
     "--independent-steps",
     is_flag=True,
     default=None,
-    help="Test a trend as if there were no seasons and no autocorrelation.",
+    help="Test as if there were no seasons and no autocorrelation.",
 )
 @evaluation_options(*ALIGNING_OPTIONS)
 @click.option("--suite", metavar="NAME|FILE", help="Take datasets, variables and options from it.")

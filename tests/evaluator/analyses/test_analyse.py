@@ -44,6 +44,12 @@ def test_a_trend_is_stored_for_each_cell_with_data(filled):
     assert found == {(10, 30, 10): 0.5, (10, 40, 10): -1, (20, 30, 10): 2}
 
 
+def test_the_summary_weighs_cells_by_their_area(filled):
+    summary = filled.analyse("basic", "trend").set_index("statistic")
+    areas = np.diff(np.sin(np.radians([5, 15, 25])))[[0, 0, 1]]
+    assert summary["mean"]["max"] == pytest.approx(np.average([61.5, 50, 96], weights=areas))
+
+
 def test_months_are_set_against_other_years_unless_they_are_called_independent(filled):
     def first(statistic, **options):
         return results(filled, filled.analyse("mann_kendall", "trend", **options), statistic)[0]

@@ -187,7 +187,12 @@ def test_a_negative_variance_leaves_the_whole_hat_undefined():
 
 def test_false_discovery_rate(data):
     shifted = data[:3] + np.array([0, 0.55, 1])[:, None, None]
-    tests = compute(METHODS["false_discovery_rate"], list(shifted), tuple("abc"), Parameters())
+    tests = compute(
+        METHODS["false_discovery_rate"],
+        list(shifted),
+        tuple("abc"),
+        Parameters(independent_steps=True),
+    )
     found = by_name(discoveries(tests, Parameters()))
     pairs, frames = ["ab", "ac", "bc"], [complete(shifted, point) for point in POINTS]
     p = np.array(
@@ -201,9 +206,32 @@ def test_false_discovery_rate(data):
     close(found["threshold"], p[rejected].max())
 
 
+def test_two_datasets_are_held_against_each_other_step_by_step():
+    seasons, error = 20 * np.sin(np.arange(12) * np.pi / 6), np.tile([1, 3, 0], 4)
+    found = run("false_discovery_rate", seasons + error, seasons, seasons + 2)
+    close(found["p", "a - b"], stats.ttest_1samp(error, 0).pvalue)
+    assert found["p", "b - c"] < 1e-6
+
+
+@pytest.mark.parametrize("method", ["false_discovery_rate", "anova", "partial_least_squares"])
+def test_slow_weather_is_seldom_taken_for_a_difference_or_a_driver(method):
+    noise = np.random.default_rng(0).normal(size=(2, 120, 500))
+    first, second = signal.lfilter([1], [1, -0.7], noise, axis=1)
+
+    def called(*series, **parameters):
+        found = run(method, *series, **parameters)
+        return np.mean([p < 0.05 for name, p in found.items() if name[0] in ("p", "p_two_way")])
+
+    assert called(first, second) < 0.07
+    assert called(first, second, independent_steps=True) > 0.15
+    assert called(first + second + 2, second) > 0.95
+
+
 @pytest.mark.parametrize("point", POINTS)
 def test_anova(data, point):
-    found = {name: values[point] for name, values in run("anova", *data).items()}
+    found = {
+        name: values[point] for name, values in run("anova", *data, independent_steps=True).items()
+    }
     frame, tests = complete(data, point), []
     for name in "bcd":
         quarter = np.searchsorted(frame[name].quantile([0.25, 0.5, 0.75]), frame[name])
@@ -221,7 +249,10 @@ def test_anova(data, point):
 
 @pytest.mark.parametrize("point", POINTS)
 def test_partial_least_squares(data, point):
-    found = {name: values[point] for name, values in run("partial_least_squares", *data).items()}
+    found = {
+        name: values[point]
+        for name, values in run("partial_least_squares", *data, independent_steps=True).items()
+    }
     frame = complete(data, point).to_numpy()
     y, x = stats.zscore(frame[:, 0]), stats.zscore(frame[:, 1:])
     models = [PLSRegression(count, scale=False) for count in (1, 2, 3)]
