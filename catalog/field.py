@@ -77,6 +77,7 @@ class Field:
     floor: Floats | None = None  # the depth of the water at rest at each point, in metres
     # The range that a model's files declare, in the variable's unit. Values beyond it are scored.
     valid_range: tuple[float, float] | None = None
+    chunk_of_level: Ints | None = None  # as a part's `chunk_of_step`; None: one chunk has them all
 
     @property
     def is_forecast(self) -> bool:

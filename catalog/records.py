@@ -88,6 +88,7 @@ class Block:
     tile_dim: str | None = None
     tile_fraction: dict[str, list[str]] | None = None  # its name and dimensions
     chunk: int = 1  # steps in a compressed chunk
+    level_chunk: int = 0  # levels in one; 0: all, or unknown
     has_narrow_chunks: bool = False  # of a few stations each
     accumulated: str | None = None
     is_rearranged: bool = False  # made from what is stored, as cell means are from CLM's tiles

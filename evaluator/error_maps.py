@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from strandline.catalog.calendars import Ints
+from strandline.catalog.io import buffers
 from strandline.catalog.space import Floats, Stations
 from strandline.catalog.variable import SURFACE_REACH
 from strandline.common.compiled import kernel
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from strandline.evaluator.inputs import Inputs
 
 _COARSE_ENOUGH = 0.9  # square degrees
+_BAND, _FEWEST_SQUARES = 2**18, 256  # values and squares that are gathered at a time
 # A run on more places stores their statistics in single precision, at half the size.
 MAX_DOUBLE_PLACES = 100_000
 
@@ -47,9 +49,9 @@ class ErrorMap:
         inside, weights = self.matcher.layers[level._replace(lead_day=None)], self.matcher.weights
         return weights.everywhere if inside is None else weights.at(np.flatnonzero(inside))
 
-    def on_map(self, pairs: Pairs) -> Pairs:
-        """The pairs with the map's places as their own."""
-        return pairs
+    def on_map(self, pairs: Pairs) -> Iterator[Pairs]:
+        """The pairs with the map's places as their own, in one or several bands of those."""
+        yield pairs
 
     def rows(self, points: Ints) -> PlaceRows:
         places = self.matcher.places
@@ -65,6 +67,7 @@ class _Degrees:
     """The cells of a fine grid within each square of one degree."""
 
     cells: Ints  # [cell, square]; -1 pads
+    counts: Ints  # of each square's cells
     places: ScoredPlaces
     columns: Columns
 
@@ -77,7 +80,7 @@ class _Degrees:
         square = (lat.clip(max=89.5) + 90).astype(np.int64) * 360 + (lon + 180).astype(np.int64)
         counts = np.bincount(square)
         used = np.flatnonzero(counts)
-        cells = np.full((used.size, counts.max(initial=1)), -1)
+        cells = np.full((used.size, counts.max(initial=1)), -1, np.int32)
         filled = np.arange(cells.shape[1]) < counts[used, None]
         cells[filled] = points[np.argsort(square.astype(np.uint16), kind="stable")]
         total, area = np.bincount(square, weight[points])[used], land_areas(space, points)
@@ -91,7 +94,7 @@ class _Degrees:
         places = ScoredPlaces(
             total.astype(float), np.ones(used.size, np.uint32), None, np.arange(used.size)
         )
-        return cls(np.ascontiguousarray(cells.T), places, columns)
+        return cls(np.ascontiguousarray(cells.T), counts[used], places, columns)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -107,35 +110,41 @@ class CoarseMap(ErrorMap):
     def places(self, level: Level) -> ScoredPlaces:
         return self.degrees.places
 
-    def on_map(self, pairs: Pairs) -> Pairs:
+    def on_map(self, pairs: Pairs) -> Iterator[Pairs]:
         """Each cell of a square becomes a further step of it."""
-        cells = self.degrees.cells
-        arrays = [
-            _gather(np.ascontiguousarray(array.reshape(-1, array.shape[-1])), cells).reshape(
-                *array.shape[:-2], -1, self.size
-            )
-            for array in pairs.arrays
-        ]
-        times = Times._make(column.repeat(len(cells)) for column in pairs.times)
-        origins = np.tile(cells, (len(pairs.weight), 1)) if len(pairs.weight) > 1 else cells
-        return pairs.with_arrays(arrays, times=times, places=self.degrees.places, origins=origins)
+        most, steps = len(self.degrees.cells), len(pairs.weight)
+        times = Times._make(column.repeat(most) for column in pairs.times)
+        planes = [np.ascontiguousarray(own.reshape(-1, own.shape[-1])) for own in pairs.arrays]
+        width = max(_BAND // (most * steps), _FEWEST_SQUARES)
+        for squares in np.split(np.arange(self.size), range(width, self.size, width)):
+            cells = self.degrees.cells.take(squares, axis=1)
+            arrays = [
+                _gathered(values, cells).reshape(*own.shape[:-2], most * steps, squares.size)
+                for values, own in zip(planes, pairs.arrays, strict=True)
+            ]
+            yield pairs.with_arrays(
+                arrays, times=times, places=self.degrees.places.at(squares),
+                origins=np.tile(cells, (steps, 1)) if steps > 1 else cells,
+            )  # fmt: skip
 
     def rows(self, points: Ints) -> PlaceRows:
-        return PlaceRows(
-            dict(self.degrees.columns), (self.degrees.cells >= 0).sum(axis=0), np.float64
-        )
+        return PlaceRows(dict(self.degrees.columns), self.degrees.counts, np.float64)
+
+
+def _gathered(values: Values, cells: Ints) -> Floats:
+    """From [row, cell] to [row, cell of a square, square]."""
+    out = buffers.empty((len(values), *cells.shape), np.float64)
+    _gather(values, cells, out)
+    return out
 
 
 @kernel
-def _gather(values: Values, cells: Ints) -> Floats:
-    """From [row, cell] to [row, cell of a square, square]."""
-    out = np.empty((len(values), *cells.shape))
+def _gather(values: Values, cells: Ints, out: Floats) -> None:
     for row in range(len(values)):
         for k in range(len(cells)):
             source, own, target = values[row], cells[k], out[row, k]
             for i in range(own.size):
                 target[i] = source[own[i]] if own[i] >= 0 else np.nan
-    return out
 
 
 def error_maps(

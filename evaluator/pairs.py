@@ -21,6 +21,8 @@ T = TypeVar("T")
 Values = NDArray[Any]  # float32 or float64, with NaN in the gaps
 Keys = NDArray[np.uint32]
 
+ALL_COUNTED = np.empty(0, bool)  # in place of a flag for each place
+
 
 class Level(NamedTuple):
     """The layer and lead day that some pairs belong to. Each level has scores of its own."""
@@ -40,12 +42,33 @@ class Times(NamedTuple):
 
 
 class ScoredPlaces(NamedTuple):
-    """What is known of each place: a cell, a station, an observation or a particle."""
+    """What is known of each place: a cell, a station, an observation or a particle.
 
-    weight: Floats  # a place of weight 0 has no pairs
-    keys: Keys  # a hash of where it is; 0 where the weight is
+    The layers of a fine grid share one array of weights and one of keys, and differ in `counted`.
+    """
+
+    given_weight: Floats
+    given_keys: Keys
     space: Space | None = None  # None for places that move
     points: Ints | None = None  # ascending indexes into the space
+    counted: NDArray[np.bool_] = ALL_COUNTED
+
+    @property
+    def weight(self) -> Floats:
+        """A place of weight 0 has no pairs."""
+        return self.given_weight * self.counted if self.counted.size else self.given_weight
+
+    @property
+    def keys(self) -> Keys:
+        """A hash of where each is; 0 where the weight is."""
+        return self.given_keys * self.counted if self.counted.size else self.given_keys
+
+    def at(self, chosen: Ints) -> ScoredPlaces:
+        """Some of them, by their positions here."""
+        points = None if self.points is None else self.points[chosen]
+        counted = self.counted[chosen] if self.counted.size else self.counted
+        weight, keys = self.given_weight[chosen], self.given_keys[chosen]
+        return ScoredPlaces(weight, keys, self.space, points, counted)
 
 
 class Tide(NamedTuple):
@@ -112,11 +135,11 @@ class Pairs:
     @cached_property
     def _paired(self) -> tuple[Floats, Floats]:
         model, reference = map(np.ascontiguousarray, (self.given_model, self.given_reference))
-        is_double = model.dtype == reference.dtype == np.float64
-        if is_double and _same_gaps(model, reference, self.places.keys):
+        is_double, keys = model.dtype == reference.dtype == np.float64, self.places.keys
+        if is_double and _same_gaps(model, reference, keys):
             return model, reference
         blanked = buffers.empty(model.shape, np.float64), buffers.empty(model.shape, np.float64)
-        _blank(model, reference, self.places.keys, *blanked)
+        _blank(model, reference, keys, *blanked)
         return blanked
 
     @property
@@ -137,16 +160,11 @@ class Pairs:
 
     def at(self, chosen: Ints) -> Pairs:
         """Some of the places, by their positions in this block."""
-        weight, keys, space, points = self.places
         return self.with_arrays(
             [array.take(chosen, axis=-1) for array in self.arrays],
-            places=ScoredPlaces(weight[chosen], keys[chosen], space, _taken(points, chosen)),
+            places=self.places.at(chosen),
             observations=self.observations and self.observations.taken(chosen),
         )
-
-
-def _taken(points: Ints | None, chosen: Ints) -> Ints | None:
-    return None if points is None else points[chosen]
 
 
 def once_per_block(function: Callable[..., T]) -> Callable[..., T]:

@@ -54,10 +54,14 @@ class Measurer:
             None,
         )
         if self.error_map and self.error_map.keeps(pairs.level.lead_day):
-            mapped = self.error_map.on_map(pairs)
-            assert mapped.places.points is not None
-            by_place = Sums(mapped.places.points, [one.by_place(mapped) for one in active])
+            bands = [_by_place(mapped, active) for mapped in self.error_map.on_map(pairs)]
+            by_place = combined(bands, active) if bands[1:] else bands[0]
         return Measurement(pairs.level, by_step, by_place, [one.rows(pairs) for one in active])
+
+
+def _by_place(pairs: Pairs, statistics: Sequence[Statistic]) -> Sums:
+    assert pairs.places.points is not None
+    return Sums(pairs.places.points, [one.by_place(pairs) for one in statistics])
 
 
 class Accumulator:

@@ -280,6 +280,9 @@ class Inspector:
                 return block
         for dim in sorted(further, key=lambda dim: is_level_dim(raw, dim)):
             assign_dim(raw, block, recipe, dim, free[dim], self.options, self.pool)
+        if block.levels and block.levels.dim in variable.dims[:-1]:
+            axis = variable.dims.index(block.levels.dim)
+            block.level_chunk = variable.chunks[axis] if variable.chunks else 1
         if not block.levels and (depths := self._deep_levels(raw, recipe)):
             if depths[1:]:
                 raise Unusable(

@@ -97,6 +97,7 @@ class FieldBuilder:
             tuple(self._part(part, recipes, place_of) for part in stream.parts),
             depths=np.array(levels.depths) if levels else None,
             depth_bounds=np.array(levels.bounds) if levels and levels.bounds else None,
+            chunk_of_level=self._chunks_of_levels(stream),
             members=stream.members,
             valid_range=self._valid_range(stream, recipe),
             details={name: value for name, value in details.items() if value},
@@ -200,6 +201,13 @@ class FieldBuilder:
 
     def _unpack(self, packed: Packed | None) -> Ints | None:
         return None if packed is None else self._pool.unpack(packed)
+
+    def _chunks_of_levels(self, stream: StreamPlan) -> Ints | None:
+        """As the first file has them. Levels that move are found for whole columns."""
+        size = first_block(self.index, stream).level_chunk
+        if not (stream.levels and size) or stream.sea:
+            return None
+        return self._pool.unpack(stream.levels.order) // size
 
     def _chunks(self, runs: list[StepsInFile]) -> Ints:
         sizes = [self.index.records[run.file].blocks[run.block].chunk for run in runs]

@@ -19,7 +19,7 @@ from strandline.evaluator.execution.windows import tile_width
 from strandline.evaluator.matching.fixed_places import FixedPlaces
 from strandline.evaluator.matching.matcher import Matcher
 from strandline.evaluator.matching.time.lead_days import TimeBlock
-from strandline.evaluator.pairs import Level, Pairs, ScoredPlaces, Times
+from strandline.evaluator.pairs import Level, Pairs, Times
 from strandline.evaluator.results import Accumulator, Measurer
 from strandline.evaluator.statistics import moments
 from strandline.evaluator.statistics.statistic import Columns, Tables
@@ -153,17 +153,18 @@ class Collector:
 
 def _series_of_tile(blocks: Sequence[Pairs], width: int, tile: int) -> Iterator[Pairs]:
     """From blocks whose arrays are in scratch, the whole series of some of their places."""
-    weight, keys, space, points = blocks[0].places
-    assert points is not None
-    first, stop = np.searchsorted(points, [tile * width, (tile + 1) * width])
-    if (chosen := first + np.flatnonzero(keys[first:stop])).size:
+    places = blocks[0].places
+    assert places.points is not None
+    within = np.arange(*np.searchsorted(places.points, [tile * width, (tile + 1) * width]))
+    if (chosen := within[places.at(within).keys != 0]).size:
         beside = zip(*(block.arrays for block in blocks), strict=True)
         arrays = [
             np.concatenate([load().take(chosen, axis=-1) for load in loads], axis=-2, dtype=float)
             for loads in beside
         ]
         times = Times(*map(np.concatenate, zip(*(block.times for block in blocks), strict=True)))
-        places = ScoredPlaces(weight[chosen], keys[chosen], space, points[chosen])
         shares = [block.coverage for block in blocks if block.coverage is not None]
         coverage = np.hstack(shares) if shares else None
-        yield blocks[0].with_arrays(arrays, times=times, places=places, coverage=coverage)
+        yield blocks[0].with_arrays(
+            arrays, times=times, places=places.at(chosen), coverage=coverage
+        )

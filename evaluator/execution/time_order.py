@@ -36,7 +36,9 @@ from strandline.evaluator.transforms.chunk_cache import ChunkCache, steps_within
 from strandline.evaluator.variables import inputs_of
 
 _CACHE_SHARES = (0.3, 0.55)  # the least and most of the memory budget, for all threads
-_BESIDE = 500_000_000  # bytes of libraries and weights, beside caches, maps and observations
+_LIBRARIES = 400_000_000  # bytes
+_POINT_BYTES = 40  # of weights, masks and maps between grids, for each point of the finest field
+_PLANES_IN_HAND = 9  # that a thread holds beside its cache, as for a mixed layer or particles
 _FEW_MAPS = 2_000_000_000  # bytes that are never refused
 _PLANES_A_THREAD = 40  # that its cache should hold
 _FEWEST_FOR_TWO = 400_000_000  # bytes of cache that two threads share even so
@@ -157,21 +159,30 @@ class _Job:
             side for work in self.works for side in (work.matcher.model, work.matcher.reference)
         ]
         points = max((side.space.size for side in sides if isinstance(side, Field)), default=1)
-        members = max(_bytes_of_members(work.matcher) for work in self.works)
-        budget = self.resources.memory
-        left = budget * (1 - OBSERVATIONS_SHARE) - self.bytes_of_maps - _BESIDE
-        memory = int(min(max(left, budget * _CACHE_SHARES[0]), budget * _CACHE_SHARES[1]))
-        workers = min(
-            self.resources.workers,
-            max(memory // (4 * points * _PLANES_A_THREAD), 1 + (memory >= _FEWEST_FOR_TWO)),
-            max((budget - memory) // max(members, 1), 1),
-        )
+        workers, cache = self._threads_and_cache(points)
         families = _families(self.works)
         # Each piece fills a new cache, so there are no more than keep the threads busy.
         count = max((2 * workers - 1) // len(families), 1) if points >= _WORTH_SPLITTING else 1
+        if workers > 1 and cache < _PLANES_IN_HAND * _READ_BYTES * points:
+            count = 3 * workers  # so small a cache keeps nothing until the next day anyway
         pieces = [piece for family in families for piece in _split(family, count)]
-        tasks = [partial(_work_through, piece, memory // workers, deliver) for piece in pieces]
+        tasks = [partial(_work_through, piece, cache, deliver) for piece in pieces]
         run_tasks(tasks, replace(self.resources, workers=workers))
+
+    def _threads_and_cache(self, points: int) -> tuple[int, int]:
+        """How many threads the memory allows, and the bytes of each one's cache."""
+        budget, plane = self.resources.memory, _READ_BYTES * points
+        least, most = (int(budget * share) for share in _CACHE_SHARES)
+        left = int(budget * (1 - OBSERVATIONS_SHARE)) - self.bytes_of_maps - _LIBRARIES
+        left, in_hand = max(left, least) - _POINT_BYTES * points, _PLANES_IN_HAND * plane
+        members = max(_bytes_of_members(work.matcher) for work in self.works)
+        fewest = 2 if left >= max(_FEWEST_FOR_TWO, 2 * in_hand) else 1
+        workers = min(
+            self.resources.workers,
+            max(min(left, most) // (_PLANES_A_THREAD * plane), fewest),
+            max((budget - min(left, most)) // max(members, 1), 1),
+        )
+        return workers, max(min(left - workers * in_hand, most), 0) // workers
 
 
 def _families(works: Sequence[BlockWork]) -> list[list[BlockWork]]:
@@ -216,7 +227,10 @@ def _work_through(family: Sequence[BlockWork], memory: int, deliver: Deliver) ->
 
 
 def _take_turns(family: Sequence[BlockWork], memory: int, deliver: Deliver) -> None:
-    turns = sorted(((b, work) for work in family for b in work.blocks), key=lambda t: t[0].start)
+    # A model's layer meets all its references in a row, so that even a small cache still has it.
+    rank = {work.matcher.model: number for number, work in enumerate(family)}
+    turns = [(block, work) for work in family for block in work.blocks]
+    turns.sort(key=lambda turn: (turn[0].start, rank[turn[1].matcher.model]))
     failed = set()
     with ChunkCache(turns[0][0].start, max(b.end for b, _ in turns), memory).in_use() as cache:
         for block, work in turns:

@@ -170,9 +170,9 @@ def _weights(
     places.leave_out(np.flatnonzero(~counted), "the mask leaves it out")
     for mapping in maps:
         counted[mapping.unreached()] = False
-    return Weights(
-        space, "none" if options.weights == "none" else options.rules.cell_weights, counted
-    )
+    rule = "none" if options.weights == "none" else options.rules.cell_weights
+    whole = inputs.once((places, rule), lambda: Weights(space, rule, np.ones(space.size, bool)))
+    return Weights(space, rule, counted, whole)
 
 
 def _no_shared_place(fields: Sequence[Field], places: CommonPlaces, region: str) -> StrandlineError:

@@ -91,9 +91,11 @@ class MaskLevel(NamedTuple):
         """The value of the cell around each point. What the mask does not cover is left out."""
         grid = self.mask.grid
         if isinstance(space, Grid) and isinstance(grid, Grid):
-            cells = containing_cells(grid, space.lat[:, None], space.lon).ravel()
-        else:
-            cells = containing_cells(grid, *positions(space))
+            rows = containing_cells(grid, space.lat, grid.lon[:1]) // grid.lon.size
+            columns = containing_cells(grid, grid.lat[:1], space.lon)
+            wet = self.mask.wet[self.level].reshape(grid.shape).take(rows, 0).take(columns, 1)
+            return (wet & (rows >= 0)[:, None] & (columns >= 0)).ravel()
+        cells = containing_cells(grid, *positions(space))
         return self.mask.wet[self.level, cells] & (cells >= 0)
 
 

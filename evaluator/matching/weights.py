@@ -1,5 +1,7 @@
 """How much each place weighs, and the hash by which a sample knows it."""
 
+from __future__ import annotations
+
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +15,10 @@ from strandline.common.compiled import kernel
 from strandline.common.errors import StrandlineError
 from strandline.evaluator.matching.place_columns import land_areas
 from strandline.evaluator.matching.space.geometry import positions
+from strandline.evaluator.matching.space.maps import counting
 from strandline.evaluator.pairs import Keys, ScoredPlaces, Values
+
+_BAND = 2**16  # places, whose positions stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +28,7 @@ class Weights:
     space: Space
     rule: str
     counted: NDArray[np.bool_]  # within the region, the mask and every side's domain
+    whole: Weights | None = None  # the same with all places counted, which all layers share
 
     def at(self, points: Ints) -> ScoredPlaces:
         space, counted = self.space, self.counted[points]
@@ -50,7 +56,16 @@ class Weights:
 
     @cached_property
     def everywhere(self) -> ScoredPlaces:
-        return self.at(np.arange(self.space.size))
+        if self.whole:
+            shared = self.whole.everywhere
+            return shared if self.counted.all() else shared._replace(counted=self.counted)
+        points = counting(self.space.size)
+        weight, keys = np.empty(points.size), np.empty(points.size, np.uint32)
+        for first in range(0, points.size, _BAND):
+            band = slice(first, first + _BAND)
+            some = self.at(points[band])
+            weight[band], keys[band] = some.weight, some.keys
+        return ScoredPlaces(weight, keys, self.space, points)
 
 
 def keys_of(*columns: Values) -> Keys:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strandline.catalog.calendars import Ints
+from strandline.catalog.io import buffers
 from strandline.catalog.space import EARTH_RADIUS, Floats, Grid
 from strandline.common.compiled import kernel
 
@@ -23,7 +24,7 @@ def geostrophic_current(
     lat = np.radians(grid.lat)
     balanced = (np.abs(grid.lat) >= equator_band) & (grid.lat != 0) & (np.abs(grid.lat) < 90)
     factor = GRAVITY / (2 * ROTATION * np.where(balanced, np.sin(lat), np.nan) * EARTH_RADIUS)
-    rows, current = height.reshape(grid.shape), np.empty(grid.shape)
+    rows, current = height.reshape(grid.shape), buffers.empty(grid.shape, np.float64)
     if northward:
         west, east, span = _neighbours(np.radians(grid.lon), wraps=grid.is_global)
         _along_rows(rows, west[0], east[-1], 1 / span, factor / np.cos(lat), current)

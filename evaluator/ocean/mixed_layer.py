@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from strandline.catalog.io import buffers
 from strandline.catalog.space import Floats, Space
 from strandline.common.compiled import kernel
 from strandline.evaluator.matching.space.geometry import positions
@@ -50,7 +51,7 @@ def mixed_layer_depth(
     top = float(depths[0])
     state = (np.isfinite(top_t) & np.isfinite(top_s)).view(np.int8)
     found = state.astype(np.int16) - 1
-    top_density = np.empty(top_t.size, np.float32)
+    top_density = buffers.empty(top_t.shape, np.float32)
     _sketch_all(top_t, top_s, sketch(formula, top, top).coefficients, top_density)
     for level in range(1, depths.size):
         if not state.any():
@@ -77,15 +78,17 @@ def mixed_layer_depth(
         at_top = potential_density(formula, top_t[columns], top_s[columns], top, *place)
         passed[left] = here - at_top >= threshold
         state[near] = np.where(passed, _DONE, _OPEN)
-    return _look_up(np.append(depths, np.nan), found)
+        del t, s  # before the next level is read
+    del top_t, top_s, top_density
+    result = buffers.empty(found.shape, np.float64)
+    _look_up(np.append(depths, np.nan), found, result)
+    return result
 
 
 @kernel
-def _look_up(table: Floats, index: Plane) -> Floats:
-    out = np.empty(index.size)
+def _look_up(table: Floats, index: Plane, out: Floats) -> None:
     for i in range(out.size):
         out[i] = table[index[i]]
-    return out
 
 
 @kernel

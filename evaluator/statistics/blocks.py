@@ -53,7 +53,8 @@ class Blocks(Statistic):
         if not chosen.size:
             return {}
         pairs = pairs if chosen.size == pairs.places.keys.size else pairs.at(chosen)
-        weight, keys, space, points = pairs.places
+        own = pairs.places
+        weight, keys, space, points = own.weight, own.keys, own.space, own.points
         assert space and points is not None
         block_of_step = self._starts.searchsorted(pairs.times.start, "right") - 1
         blocks, firsts = np.unique(block_of_step, return_index=True)

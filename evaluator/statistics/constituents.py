@@ -29,7 +29,7 @@ class Constituents(MeansOfTerms):
     needs = "series"
 
     def rows(self, pairs: Pairs) -> Tables:
-        _, _, space, points = pairs.places
+        space, points = pairs.places.space, pairs.places.points
         assert isinstance(space, Stations) and points is not None
         both = zip(points, pairs.tides, strict=True)
         found = [_columns(space.ids[point], tide) for point, tide in both if tide]

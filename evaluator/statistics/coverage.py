@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from strandline.catalog.calendars import Ints
 from strandline.catalog.space import Floats
@@ -30,7 +31,8 @@ class Coverage(Statistic):
         sides = (
             np.ascontiguousarray(own, dtype) for own in (pairs.given_model, pairs.given_reference)
         )
-        hashes, n, missing, weight = _count(*sides, pairs.places.weight, pairs.places.keys)
+        own = pairs.places
+        hashes, n, missing, weight = _count(*sides, own.given_weight, own.given_keys, own.counted)
         hashes *= keys_of(pairs.times.start - pairs.times.stored_as)
         unfilled = np.zeros((2, hashes.size))  # in pairs' worth, so that it adds up
         if pairs.coverage is not None:
@@ -53,18 +55,19 @@ class Coverage(Statistic):
 
 @kernel
 def _count(
-    model: Values, reference: Values, weight: Floats, keys: Keys
+    model: Values, reference: Values, weight: Floats, keys: Keys, counted: NDArray[np.bool_]
 ) -> tuple[Keys, Ints, Ints, Floats]:
-    steps = len(model)
+    steps, every = len(model), np.ones(_BLOCK, np.bool_)
     n = np.zeros(steps, np.int64)
     hashes, missing, lost = np.zeros(steps, np.uint32), np.zeros(steps, np.int64), np.zeros(steps)
     for step in range(steps):
         for first in range(0, keys.size, _BLOCK):
             block = slice(first, first + _BLOCK)
             s, o, own = model[step, block], reference[step, block], keys[block]
+            counts = counted[block] if counted.size else every
             absent, present, total = np.uint32(0), np.uint32(0), np.uint32(0)
             for i in range(own.size):
-                expected, given = (own[i] != 0) & (o[i] == o[i]), s[i] == s[i]
+                expected, given = (own[i] != 0) & counts[i] & (o[i] == o[i]), s[i] == s[i]
                 absent = np.uint32(absent + np.uint32(expected & (not given)))
                 present = np.uint32(present + np.uint32(expected & given))
                 total = np.uint32(total + own[i] * np.uint32(expected & given))
@@ -73,5 +76,6 @@ def _count(
             if absent:  # rare, and a sum of floats would keep the loop above from SIMD
                 missing[step] += absent
                 for i in range(own.size):
-                    lost[step] += weight[first + i] if s[i] != s[i] and o[i] == o[i] else 0.0
+                    is_lost = counts[i] and s[i] != s[i] and o[i] == o[i]
+                    lost[step] += weight[first + i] if is_lost else 0.0
     return hashes, n, missing, lost

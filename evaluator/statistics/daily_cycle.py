@@ -51,7 +51,7 @@ class DailyCycle(Statistic):
         self._middle = _rounded(_SECONDS_A_DEGREE * np.median(lon), self._grain) if lon.size else 0
 
     def rows(self, pairs: Pairs) -> Tables:
-        weight, _, space, points = pairs.places
+        weight, space, points = pairs.places.weight, pairs.places.space, pairs.places.points
         assert space and points is not None
         slot = self._slot_of_step[self._starts.searchsorted(pairs.times.start)]
         sums = sums_by_group(pairs.model, pairs.reference, pairs.weight, slot, self._slots.size)

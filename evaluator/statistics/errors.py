@@ -48,7 +48,8 @@ class Errors(Statistic):
         self._by_month, self._has_seasons = by_month, steps and _within_seasons(steps)
 
     def by_step(self, pairs: Pairs) -> State:
-        moments = m.by_row(pairs.given_model, pairs.given_reference, pairs.places.weight)
+        sides, places = (pairs.given_model, pairs.given_reference), pairs.places
+        moments = m.by_row(*sides, places.given_weight, places.counted)
         return {"moments": moments, "weight": pairs.weight}
 
     def by_place(self, pairs: Pairs) -> State:

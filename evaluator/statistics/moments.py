@@ -14,6 +14,7 @@ from strandline.catalog.calendars import Ints
 from strandline.catalog.io import buffers
 from strandline.catalog.space import Floats
 from strandline.common.compiled import compiler, inlined, kernel
+from strandline.evaluator.pairs import ALL_COUNTED
 
 (
     N, WEIGHT, MODEL_MEAN, REFERENCE_MEAN,
@@ -45,12 +46,15 @@ def empty(*shape: int) -> Floats:
     return moments
 
 
-def by_row(model: NDArray[Any], reference: NDArray[Any], weight: Floats) -> Floats:
-    """Reduce [row, item] along items, where both sides are finite and the weight is not 0."""
+def by_row(
+    model: NDArray[Any], reference: NDArray[Any], weight: Floats,
+    counted: NDArray[np.bool_] = ALL_COUNTED,
+) -> Floats:  # fmt: skip
+    """Reduce [row, item] along counted items, where both sides are finite and have a weight."""
     moments = empty(len(model))
     dtype = np.result_type(model, reference, np.float32)
     model, reference = np.ascontiguousarray(model, dtype), np.ascontiguousarray(reference, dtype)
-    _by_row(model, reference, np.ascontiguousarray(weight, np.float64), moments)
+    _by_row(model, reference, np.ascontiguousarray(weight, np.float64), counted, moments)
     return moments
 
 
@@ -166,17 +170,20 @@ def _block_moments(s: Floats, o: Floats, w: Floats, out: Floats) -> None:
 
 
 @kernel
-def _by_row(model: NDArray[Any], reference: NDArray[Any], weight: Floats, out: Floats) -> None:
+def _by_row(
+    model: NDArray[Any], reference: NDArray[Any], weight: Floats, counted: Any, out: Floats
+) -> None:
     s, o, w = np.empty(_ROW_BLOCK), np.empty(_ROW_BLOCK), np.empty(_ROW_BLOCK)
+    every = np.ones(_ROW_BLOCK, np.bool_)
     for row in range(model.shape[0]):
         total, block = out[:, row : row + 1].copy(), out[:, row : row + 1].copy()
         for low in range(0, weight.size, _ROW_BLOCK):
             items = slice(low, low + _ROW_BLOCK)
             raw_s, raw_o, raw_w = model[row, items], reference[row, items], weight[items]
-            size = raw_w.size
+            size, counts = raw_w.size, counted[items] if counted.size else every
             for i in range(size):
                 a, b, c = raw_s[i], raw_o[i], raw_w[i]
-                paired = (abs(a) < np.inf) & (abs(b) < np.inf) & (c > 0)
+                paired = (abs(a) < np.inf) & (abs(b) < np.inf) & (c > 0) & counts[i]
                 s[i] = a if paired else 0.0
                 o[i] = b if paired else 0.0
                 w[i] = c if paired else 0.0

@@ -50,7 +50,7 @@ class StationSeries(Statistic):
         return month_start("standard", months - months % (12 if self._stored_step == "year" else 1))
 
     def rows(self, pairs: Pairs) -> Tables:
-        _, _, space, points = pairs.places
+        space, points = pairs.places.space, pairs.places.points
         assert isinstance(space, Stations) and points is not None
         ids = [space.ids[point] for point in points]
         series = _means(pairs, ids, self._stored_starts(pairs.times.start, pairs.months))

@@ -50,6 +50,8 @@ def combined(parts: Sequence[Sums], statistics: Sequence[Statistic]) -> Sums:
         for statistic, *states in zip(statistics, *(part.states for part in parts), strict=True)
     ]
     whole = Sums(np.concatenate([part.items for part in parts]), joined)
+    if (np.diff(whole.items) > 0).all():
+        return whole
     order = np.argsort(whole.items, kind="stable")
     _, firsts, counts = np.unique(whole.items[order], return_index=True, return_counts=True)
     total = whole.taken(order[firsts])

@@ -13,6 +13,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from dataclasses import field as attribute
 from functools import partial
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,7 +35,10 @@ class _Item(NamedTuple):
 
 
 class _Slabs:
-    """Slabs that go when their time has passed, or, least recently used first, when it is full."""
+    """Slabs that go when their time has passed, or, least recently used first, when it is full.
+
+    The latest stays even so: it is most often one side of the pair whose other is being read.
+    """
 
     def __init__(self, capacity: int) -> None:
         self.capacity = capacity
@@ -55,7 +59,7 @@ class _Slabs:
         sizes = [item.size for item in self._spent]
         if size in sizes:
             self._size -= self._spent.pop(sizes.index(size)).size
-        while self._size + size > self.capacity and (self._spent or self._items):
+        while self._size + size > self.capacity and (self._spent or len(self._items) > 1):
             self._size -= (self._spent.pop() if self._spent else self._items.popitem(False)[1]).size
 
     def forget(self, now: int) -> None:
@@ -184,12 +188,9 @@ class _CachedReader:
 
         Cuts lie between chunks, unless a chunk is too large.
         """
-        levels = [0] if self.field.depths is None else sorted(self.expected)
         planes = max(cache.largest_read // (self._plane_bytes * self.field.members), 1)
-        together = max(min(planes, len(levels)), 1)
-        groups = {
-            level: tuple(levels[k - k % together :][:together]) for k, level in enumerate(levels)
-        }
+        groups = {level: group for group in self._levels_together(planes) for level in group}
+        together = max(map(len, groups.values()), default=1)
         steps = steps_within(self.part.time, cache.start, cache.end)
         fewest = max(_SMALLEST_READ // (self._plane_bytes * together), 1)
         chunks = np.array(steps) if self.is_derived else self.part.chunk_of_step[steps]
@@ -199,6 +200,16 @@ class _CachedReader:
             following = min(int(np.searchsorted(cuts, edges[-1] + fewest)), cuts.size - 1)
             edges.append(min(int(cuts[following]), edges[-1] + planes // together))
         return groups, np.array(edges)
+
+    def _levels_together(self, most: int) -> Iterator[tuple[int, ...]]:
+        """Those of one chunk. Small planes are all read at once, wherever they lie."""
+        if self.field.depths is None:
+            yield (0,)
+            return
+        chunks = self.field.chunk_of_level if self._plane_bytes >= _SMALLEST_READ else None
+        for _, own in groupby(sorted(self.expected), lambda k: chunks is None or chunks[k]):
+            levels = tuple(own)
+            yield from (levels[first : first + most] for first in range(0, len(levels), most))
 
     def _slab(self, cache: ChunkCache, steps: range, levels: tuple[int, ...], member: int) -> Slab:
         chosen = None if self.field.depths is None else np.array(levels)

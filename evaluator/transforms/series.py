@@ -45,7 +45,7 @@ def _centred(values: Floats, pairs: Pairs) -> Floats:
 def with_mass_weights(pairs: Pairs) -> Pairs:
     """Each place's weight times the size of the reference's mean there."""
     weight = pairs.places.weight * np.abs(time_means(pairs.reference, pairs.weight))
-    return replace(pairs, places=pairs.places._replace(weight=weight))
+    return replace(pairs, places=pairs.places._replace(given_weight=weight))
 
 
 def time_means(values: Floats, weight: Floats) -> Floats:

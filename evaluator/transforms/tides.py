@@ -42,7 +42,7 @@ def without_tides(pairs: Pairs, step_length: int) -> Pairs:
     members = np.empty((0, *pairs.model.shape)) if pairs.members is None else pairs.members
     sides = np.concatenate([[pairs.model, pairs.reference], members])
     fitted, tides = np.full(sides.shape, np.nan), []
-    _, _, space, points = pairs.places
+    space, points = pairs.places.space, pairs.places.points
     assert space is not None and points is not None
     for place, lat in enumerate(np.nan_to_num(space.lat[points], nan=_MID_LATITUDE)):
         rows = np.flatnonzero(~np.isnan(pairs.model[:, place]))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ Values = NDArray[Any]
 
 SHARE_SLACK = 1e-9  # shares that should add up to exactly the threshold may miss it by rounding
 _OWN_COLUMNS = np.empty(0, np.int64)
+_countings: WeakValueDictionary[int, Ints] = WeakValueDictionary()
 
 
 class Compact(NamedTuple):
@@ -54,7 +56,7 @@ class SpaceMap:
 
     @classmethod
     def identity(cls, size: int) -> SpaceMap:
-        every = np.arange(size)
+        every = counting(size)
         return cls(size, every, every, keeps_cells=True)
 
     @classmethod
@@ -208,6 +210,12 @@ def _runs(numbers: Ints) -> Ints:
     is_first[1:-1] = numbers[1:] != numbers[:-1] + 1
     edges = np.flatnonzero(is_first)
     return np.column_stack([numbers[edges[:-1]], edges[1:] - edges[:-1]])
+
+
+def counting(size: int) -> Ints:
+    """0, 1, 2 and so on, not to be changed. All the maps and weights of a fine grid share one."""
+    numbers = _countings.get(size)
+    return _countings.setdefault(size, np.arange(size)) if numbers is None else numbers
 
 
 @kernel
