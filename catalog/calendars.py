@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 Ints = NDArray[np.int64]
 
 DAY = 86400
+ENDLESS = 2**62  # seconds: later than any time, and still safe to add one to
 _MONTH_LENGTHS = {
     "noleap": (31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31),
     "all_leap": (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31),

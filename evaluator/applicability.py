@@ -116,8 +116,7 @@ def _unused(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
 
 
 def _unused_here(plan: Plan, options: Options) -> Iterator[tuple[str, str]]:
-    first = plan.on_fixed_places[0]
-    first = getattr(first, "inner", first)  # of regions, the matcher of their own places
+    first = plan.on_fixed_places[0].by_place
     has_grid = any(not isinstance(side.field.space, Stations) for side in first.ground.sides)
     is_gauged = first.kind == "stations" and has_grid and plan.variable.aggregation == "routed"
     if first.kind == "grid":

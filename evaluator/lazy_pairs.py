@@ -14,6 +14,7 @@ import numpy as np
 import xarray as xr
 
 from strandline.catalog.as_xarray import place_coordinates, place_shape
+from strandline.catalog.calendars import ENDLESS
 from strandline.catalog.registry.plausible import check_plausible
 from strandline.catalog.space import Floats
 from strandline.common.machine import Resources
@@ -187,7 +188,7 @@ def _by_time(matcher: FixedPlaces, resources: Resources) -> da.Array:
     """A chunk is a few steps of all places."""
     blocks = [block for own in matcher.starts.values() for block in own]
     steps, space = matcher.steps, matcher.places.space
-    firsts = np.searchsorted(steps.real_start, [*(block.start for block in blocks), 2**62])
+    firsts = np.searchsorted(steps.real_start, [*(block.start for block in blocks), ENDLESS])
 
     def make(_: int, number: int, *__: int) -> Floats:
         starts = steps.real_start[firsts[number] : firsts[number + 1]]

@@ -115,8 +115,9 @@ def make_plan(request: Request, inputs: Inputs) -> Plan:
     details = dict(first.details)
     if first.is_forecast:
         details["valid_times"] = "all" if first.is_sequential else options.rules.valid_times
-        for matcher in matchers if details["valid_times"] == "common" else ():
-            matcher.starts = at_common_times(matcher.starts)
+        if details["valid_times"] == "common":
+            for matcher in matchers:
+                matcher.starts = at_common_times(matcher.starts)
     if "mask" in request.statics:
         details["mask"] = request.statics["mask"].label
     if selects_by_model(request, options):

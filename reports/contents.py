@@ -8,6 +8,7 @@ from itertools import combinations
 from typing import Any
 
 from strandline.common.errors import StrandlineError, unknown
+from strandline.common.names import exactly
 from strandline.config.options import value_in_words
 from strandline.metrics import all_metrics
 from strandline.reports.wording import (
@@ -201,7 +202,7 @@ def _layer_titles(runs: Sequence[Mapping[str, Any]]) -> dict[tuple[str, str, str
 
 def _options(models: Sequence[str], variables: Sequence[str], is_comparison: bool) -> list[str]:
     """The words that make `strandline figure` show the same runs, also after a new version."""
-    exact = [label if "@" in label else f"{label}@" for label in models]
+    exact = [exactly(label) for label in models]
     words = ["--compare", *exact[::-1]] if is_comparison else [f"--model={m}" for m in exact]
     return words + [f"--variable={variable}" for variable in variables]
 

@@ -38,7 +38,7 @@ def computed_relations(
 
     def card(pair: tuple[str, str], detail: Detail) -> Scorecard:
         if pair not in cards:
-            sums = next((earlier.sampler.sums for earlier in cards.values()), None)
+            sums = next((earlier.finder.sums for earlier in cards.values()), None)
             cards[pair] = compare(
                 warehouse,
                 *pair,
@@ -47,7 +47,7 @@ def computed_relations(
                 sums=sums,
                 defaults=DEFAULT_METRICS if detail.with_sources else ERRORS,
             )
-            kept = cards[pair].sampler.sums.reweighted
+            kept = cards[pair].finder.sums.reweighted
             if pair == contents.pairs[-1] or sum(map(_values_in, kept.values())) > KEPT_VALUES:
                 kept.clear()
         return cards[pair]

@@ -154,8 +154,9 @@ class Objective:
         lead_day: int | None = None,
         **options: Any,
     ) -> None:
-        from strandline.api.calibration import Headline, Template
+        from strandline.api.calibration import Headline
         from strandline.api.in_memory import prepare_in_memory
+        from strandline.api.model_copy import ModelCopy
         from strandline.api.pairs import only_job, plan_of
         from strandline.metrics import all_metrics, metric_id
 
@@ -163,19 +164,17 @@ class Objective:
         self._arguments = model, reference, metric, lead_day, options
         if self.metric not in all_metrics():
             raise unknown("metric", metric, all_metrics())
-        self._template = Template(model, options.get("model_options") or {})
+        self._model = ModelCopy(model, options.get("model_options") or {})
         metrics = [self.metric, *one_or_many(options.get("metrics") or ())]
-        self._ready = prepare_in_memory(
-            self._template.data, reference, options | {"metrics": metrics}
-        )
+        self._ready = prepare_in_memory(self._model.data, reference, options | {"metrics": metrics})
         job, declared = only_job(self._ready), all_metrics()[self.metric]
         plan = plan_of(self._ready, job)
         self._headline = Headline(job, plan, declared, lead_day, self._ready.resources)
         self._has_warned = False
 
     def __call__(self, values: Any) -> float:
-        self._template.fill(values)
-        if self._template.has_infinite_values():
+        self._model.fill(values)
+        if self._model.has_infinite_values():
             return math.nan
         value, count = self._headline.now()
         if count < self._headline.first["n"] and not self._has_warned:

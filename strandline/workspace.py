@@ -13,11 +13,12 @@ from strandline.api import (
     comparison,
     datasets,
     evaluation,
+    exports,
     importing,
     outputs,
-    queries,
     regions,
     reporting,
+    stored_runs,
     upkeep,
 )
 from strandline.api.stores import Stores
@@ -748,7 +749,7 @@ class Workspace:
         --------
         >>> ws.export_query("from scores where metric = 'rmse'", "rmse.parquet")
         """
-        queries.export_query(self._stores, query, path, format)
+        exports.export_query(self._stores, query, path, format)
 
     def export_table(
         self,
@@ -765,7 +766,7 @@ class Workspace:
         --------
         >>> ws.export_table("glonet", layout="oceanbench").to_pandas()
         """
-        return queries.export_table(
+        return exports.export_table(
             self._stores, *models, view=view, layout=layout,
             variables=variables, against=against, protocols=protocols,
         )  # fmt: skip
@@ -798,7 +799,7 @@ class Workspace:
         --------
         >>> ws.export("stations.csv", "clm", view="station_metrics")
         """
-        return queries.export(
+        return exports.export(
             self._stores, path, *models, format=format, view=view, layout=layout,
             variables=variables, against=against, protocols=protocols,
         )  # fmt: skip
@@ -923,7 +924,7 @@ class Workspace:
         --------
         >>> ws.describe_run(ws.runs().run_id[0])["command"]
         """
-        return queries.describe_run(self._stores, run_id)
+        return stored_runs.describe_run(self._stores, run_id)
 
     def remove_runs(
         self,

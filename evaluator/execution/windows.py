@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from strandline.catalog.calendars import ENDLESS
 from strandline.common.machine import Resources
 from strandline.evaluator.execution.scheduling import Cluster
 from strandline.evaluator.matching.alignment import Alignment
@@ -17,7 +18,7 @@ TILE_POINTS = 16_384
 _THREAD_MEMORY = 250_000_000  # a thread with less of the budget takes smaller tiles
 _SCRATCH_BUDGETS = 4  # a window's aligned values fill at most this many budgets of scratch
 _CLUSTER_THREADS = 16  # on a cluster, a window fills the scratch of at most this many
-FAR_PAST, _FAR_FUTURE = -(2**62), 2**62
+FAR_PAST, _FAR_FUTURE = -ENDLESS, ENDLESS
 
 # Short windows are whole parts of a year, so that each meets the same calendar months again.
 _MONTHS = (1, 2, 3, 4, 6, 12)

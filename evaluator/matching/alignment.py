@@ -51,7 +51,7 @@ class Alignment:
     whole_steps: bool  # whether a step that reaches beyond a part's record is left out
 
     def time_map(self, mapping: PartMapping, steps: Steps | None = None) -> TimeMap:
-        """Onto all the steps, or some of them."""
+        """The map from one part's own times onto the common steps, or onto some of them."""
         times = time_map(
             mapping.axis, steps or self.steps, self.min_coverage, mapping.period or self.period,
             observed=self.is_observed, whole_steps=self.whole_steps,
@@ -60,7 +60,7 @@ class Alignment:
         return times
 
     def mappings_at(self, init_time: int) -> Sequence[PartMapping]:
-        """Of a forecast, those of one start. Of anything else, all."""
+        """The mappings of one start of a forecast. Any other field gives all its mappings."""
         return self._by_start.get(init_time, ()) if self.field.is_forecast else self.mappings
 
     @cached_property
@@ -73,7 +73,7 @@ class Alignment:
         return found
 
     def of(self, other: Field) -> Alignment:
-        """For another field with the same parts, such as a member or the term of a ratio."""
+        """The same alignment for a field with like parts, such as a member or a ratio's term."""
         parts = dict(zip(self.field.parts, other.parts, strict=True))
         mappings = tuple(replace(mapping, part=parts[mapping.part]) for mapping in self.mappings)
         return replace(self, field=other, mappings=mappings)

@@ -61,7 +61,9 @@ def streams_of(
 def aligned_beside(
     field: Field, ground: CommonGround, inputs: Inputs, sensor_depths: Floats | None = None
 ) -> Side:
-    """The field must have no levels, unless it is read at `sensor_depths`.
+    """Align a further field on a run's places and steps.
+
+    The field must have no levels, unless it is read at `sensor_depths`.
 
     A value that stands for more time than a step, as a monthly index or a map does, holds for
     each step within that time.

@@ -172,7 +172,7 @@ def _on_fixed_places(request: Request, inputs: Inputs, terms: Terms | None = Non
         is_averaged = options.average_over and all(are_regions(side, inputs) for side in sides)
         if (options.average_over or options.total_over) and not is_averaged:
             matchers.append(by_region(shared, sides, own, auxiliary, levels, inputs, terms))
-            matchers[-1].inner.has_levels = has_levels
+            matchers[-1].by_place.has_levels = has_levels
             continue
         ground = shared(sides, terms)
         if ACC in requested(options.metrics) and not ground.steps.is_climatology:

@@ -49,14 +49,14 @@ class CommonGround:
     condition: Condition | None = None  # that of --where
 
     def beside_reference(self, field: Field) -> Side:
-        """For a field with the reference's places and times."""
+        """Align a field that has the reference's places and times, such as its uncertainty."""
         return Side.of(self.of_reference.of(field))
 
     def alone(self, read: Read, points: Ints) -> Read:
-        """From a reader of aligned values, one of each side's own means on `steps`."""
+        """A reader of each side's own means on `steps`, whatever gaps the other sides have."""
         if not (paired := self.paired_means):
             return read
-        return lambda one, rows: paired.means(read, [one], [], [], rows, points, 2**62)[0][one]
+        return lambda one, rows: paired.means(read, [one], [], [], rows, points)[0][one]
 
     def aligned_rows(self, rows: range) -> range:
         """The steps that must be aligned, for these of `steps` to be scored."""
@@ -72,7 +72,10 @@ def common_ground(
     sensor_depths: Floats | None = None,
     pair_first: bool = True,
 ) -> CommonGround:
-    """The fields have no levels, unless they are to be read at `sensor_depths`."""
+    """Choose the places, weights and steps for these fields, of which the reference is the first.
+
+    The fields have no levels, unless they are to be read at `sensor_depths`.
+    """
     options, places = inputs.options, inputs.regridders.places(fields)
     maps = [inputs.regridders.map_onto(field, places, drainage_area) for field in fields]
     if mask:

@@ -29,7 +29,7 @@ from strandline.evaluator.matching.matcher import Matcher
 from strandline.evaluator.matching.moving_conditions import RowCondition
 from strandline.evaluator.matching.observations import MovingObservations
 from strandline.evaluator.matching.time.lead_days import TimeBlock
-from strandline.evaluator.matching.time.paired_means import Read
+from strandline.evaluator.matching.time.paired_means import ALL_STEPS, Read
 from strandline.evaluator.pairs import Pairs, ScoredPlaces, Values
 from strandline.evaluator.transforms import all_transforms
 from strandline.evaluator.transforms.chunk_cache import ChunkCache
@@ -95,7 +95,7 @@ class FixedCurrents(FixedPlaces):
         shares: Sequence[Floats],
         rows: range,
         places: ScoredPlaces,
-        batch: int = 2**62,
+        batch: int = ALL_STEPS,
     ) -> Pairs:
         read = lru_cache(len(self.alignments))(read)
 
@@ -111,8 +111,8 @@ class FixedCurrents(FixedPlaces):
 
         speed = paired(np.hypot, shares)
         # Each component is blank where the other is, so that their means are of the same times.
-        east = paired(lambda u, v: u + 0 * v, [*shares])
-        north = paired(lambda u, v: v + 0 * u, [*shares])
+        east = paired(lambda u, v: np.where(np.isfinite(v), u, np.nan), [*shares])
+        north = paired(lambda u, v: np.where(np.isfinite(u), v, np.nan), [*shares])
         return _with_components(speed, east, north)
 
 

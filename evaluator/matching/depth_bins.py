@@ -34,7 +34,7 @@ class Bin(NamedTuple):
 
 
 def bins_of(declared: Mapping[str, Any], depths: tuple[str, ...]) -> list[Bin]:
-    """Those asked for, else a suite's, else one that pools all depths."""
+    """The bins of `--depth`, or else those that a suite `declared`, or else one for all depths."""
     bins = []
     for label in depths or declared:
         given = declared[label] if label in declared else parse_depth(label)

@@ -55,5 +55,5 @@ def by_range(
 def _as_layer(matcher: Any, label: str | None, top: float, bottom: float | None) -> Any:
     if bottom is not None:
         matcher.layers = {Level(label, (top + bottom) / 2): None}
-        getattr(matcher, "inner", matcher).has_levels = True
+        matcher.by_place.has_levels = True
     return matcher

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def add_drivers(matcher: FixedPlaces, request: Request, inputs: Inputs) -> None:
-    """They become auxiliary values, whose gaps take no pair away from the variable's own scores."""
+    """Add both sides' drivers as auxiliary values, so that their gaps take no pair away."""
     for relation in map(Relation.parse, dict.fromkeys(inputs.options.relates)):
         if relation.variable != request.variable or matcher.is_forecast or request.sample:
             continue

@@ -22,7 +22,7 @@ from strandline.evaluator.matching.matcher import Matcher, stamps_of
 from strandline.evaluator.matching.place_columns import describe_space
 from strandline.evaluator.matching.planes import read_planes
 from strandline.evaluator.matching.time.lead_days import TimeBlock, lead_days
-from strandline.evaluator.matching.time.paired_means import Read, read_rows
+from strandline.evaluator.matching.time.paired_means import ALL_STEPS, Read, read_rows
 from strandline.evaluator.matching.time.steps import real_times
 from strandline.evaluator.pairs import Level, Pairs, ScoredPlaces, Times, Values
 from strandline.evaluator.transforms.chunk_cache import ChunkCache
@@ -95,6 +95,11 @@ class FixedPlaces(Matcher):
             self.starts.setdefault(number // _BLOCKS_A_JOB, []).append(block)
 
     @property
+    def by_place(self) -> FixedPlaces:
+        """The matcher of the cells or stations: this one, unless its places are whole regions."""
+        return self
+
+    @property
     def _batch(self) -> int:
         """How many steps of whole planes to hold at a time."""
         sizes = [side.field.space.size * side.field.members for side in self.ground.sides]
@@ -152,7 +157,7 @@ class FixedPlaces(Matcher):
         shares: Sequence[Floats],
         rows: range,
         places: ScoredPlaces,
-        batch: int = 2**62,
+        batch: int = ALL_STEPS,
     ) -> Pairs:
         """The pairs of some steps and places. `read` is asked for `batch` steps at a time.
 

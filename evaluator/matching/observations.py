@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from strandline.catalog.calendars import DAY, month_of
+from strandline.catalog.calendars import DAY, ENDLESS, month_of
 from strandline.catalog.field import Field, ObservationRows, Observations, Part
 from strandline.catalog.space import Grid, Stations
 from strandline.common.errors import StrandlineError
@@ -54,7 +54,7 @@ class MovingObservations(Matcher):
             self.starts = by_start(set.intersection(*map(self._lead_days, self._starts)))
         else:
             spans = [span([model.parts[0].time], "standard") for model in models]
-            start, end = zip(*spans, (-(2**62), 2**62), strict=True)
+            start, end = zip(*spans, (-ENDLESS, ENDLESS), strict=True)
             for day, low, high in self._days(0, max(start), min(end)):
                 block = TimeBlock(day * DAY, None, low, high)
                 self.starts.setdefault(low // _JOB * _JOB, []).append(block)
@@ -66,7 +66,9 @@ class MovingObservations(Matcher):
         """The days since `origin` that have a part in [start, end), each with that part."""
         start = max(start, self._period[0], self.reference.start // DAY * DAY)
         end = min(end, self._period[1], -(-self.reference.end // DAY) * DAY)
-        for day in range((start - origin) // DAY, -((origin - end) // DAY)) if start < end else ():
+        if start >= end:
+            return
+        for day in range((start - origin) // DAY, -((origin - end) // DAY)):
             begins = origin + day * DAY
             yield day, max(begins, start), min(begins + DAY, end)
 
@@ -97,7 +99,8 @@ class MovingObservations(Matcher):
                 values = [sampler.at(part, rows) for sampler, part in both]
                 members = values.pop(self._own)
                 for other in values:
-                    rows = rows._replace(value=rows.value + 0 * other.sum(axis=0))
+                    is_blank = ~np.isfinite(other).all(axis=0)
+                    rows = rows._replace(value=np.where(is_blank, np.nan, rows.value))
                 yield from self._by_bin(members, rows, bins, block)
             elif rows.equivalent is None:
                 raise StrandlineError(

@@ -26,7 +26,9 @@ def in_local_days(sides: Mappings, fields: Sequence[Field]) -> Mappings:
         own = (
             field.space.attributes.get("utc_offset") if isinstance(field.space, Stations) else None
         )
-        for mapping in mappings if own is not None else ():
+        if own is None:
+            continue
+        for mapping in mappings:
             axis, points = mapping.part.time, mapping.part.points
             if axis.kind == "mean" and axis.step >= DAY and not axis.start[0] % DAY:
                 sources = mapping.space_map.sources

@@ -140,7 +140,7 @@ def _as_trajectory(field: Field) -> Field:
 
 
 def release(surface: Field, inputs: Inputs) -> motion.Positions:
-    """Drawn from the points of the region where a field has a value at its first step."""
+    """Where the particles begin: cells of the region in which `surface` has a first value."""
     rules, first = inputs.options.rules, np.zeros(1, np.int64)
     plane = surface.parts[0].read(first, None if surface.depths is None else first).values[0, 0]
     everywhere = np.flatnonzero(np.isfinite(plane))

@@ -294,7 +294,13 @@ def _unplaced(regions: Stations, like: Space) -> Stations:
 
 
 class _OfRegions(FixedPlaces):
+    """The matcher of the regions' series, each of which is one station."""
+
     inner: FixedPlaces  # that pairs the regions' own places
+
+    @property
+    def by_place(self) -> FixedPlaces:
+        return self.inner
 
     def valid_period(self, first: int, last: int, lead_day: int | None) -> tuple[int, int]:
         if self.inner.steps.is_climatology:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from strandline.catalog.calendars import Ints, relabel
+from strandline.catalog.calendars import ENDLESS, Ints, relabel
 from strandline.catalog.field import Field, ObservationRows, Part
 from strandline.catalog.space import Floats, Grid, Mesh
 from strandline.catalog.time_axis import TimeAxis
@@ -112,7 +112,7 @@ def _steps(axis: TimeAxis, real: Ints) -> Between:
     index = np.searchsorted(axis.start, times, side="right") - 1
     if axis.kind == "snapshot":
         since = times - axis.start[index]
-        spacing = np.diff(axis.start, append=2**62)[index]
+        spacing = np.diff(axis.start, append=ENDLESS)[index]
         covered, share = (since == 0) | np.append(joined(axis), False)[index], since / spacing
     else:
         covered, share = times < axis.end[index], np.zeros(times.size)

@@ -15,7 +15,7 @@ _ONE_CELL_AWAY = 1.5  # from a cell's centre, in distances between centres
 
 
 def ever_has_value(field: Field, points: Ints) -> NDArray[np.bool_]:
-    """At the top level of each point, in the record's first, middle or last step.
+    """Whether each point's top level has a value in the record's first, middle or last step.
 
     Land is blank throughout, whereas a tidal flat or a step that failed is so only at times.
     """

@@ -18,13 +18,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from strandline.catalog.calendars import Ints, relabel
+from strandline.catalog.calendars import ENDLESS, Ints, relabel
 from strandline.catalog.field import Field, Part, Slab
 from strandline.catalog.time_axis import TimeAxis
 
 _SMALLEST_READ = 2**21  # bytes; less would not hide the cost of a call
 _BYTES = 4  # of a typical stored value
-_NEVER = 2**62
 _current: ContextVar[ChunkCache | None] = ContextVar("chunk_cache", default=None)
 
 
@@ -72,7 +71,7 @@ class ChunkCache:
     """What has been read and derived for the real dates [start, end), in about `memory` bytes."""
 
     def __init__(self, start: int, end: int, memory: int) -> None:
-        self.start, self.end, self._now = start, end, -_NEVER
+        self.start, self.end, self._now = start, end, -ENDLESS
         self.stored, self.derived = _Slabs(memory * 3 // 4), _Slabs(memory // 4)
         self.largest_read = memory // 4
         self.notes: dict[Hashable, Any] = {}  # small things that last for the whole span
@@ -236,6 +235,6 @@ def steps_within(axis: TimeAxis, start: int, end: int) -> range:
 def expiry_of(axis: TimeAxis, step: int) -> int:
     """The real date after which a step is of no use. A snapshot serves until the next one."""
     if axis.kind == "snapshot" and step + 1 == len(axis):
-        return _NEVER
+        return ENDLESS
     time = axis.start[step + 1] if axis.kind == "snapshot" else axis.end[step]
     return int(relabel(time, axis.calendar, "standard"))

@@ -14,7 +14,7 @@ import numpy as np
 from utide import constit_index_dict, ut_constants
 from utide.harmonics import ut_E
 
-from strandline.catalog.calendars import DAY, Ints
+from strandline.catalog.calendars import DAY, ENDLESS, Ints
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
 from strandline.evaluator.matching.time.steps import HOUR, Steps
@@ -29,7 +29,7 @@ _MID_LATITUDE = 45.0  # for a gauge with no position; only the smallest correcti
 
 
 def require_tidal_steps(steps: Steps) -> None:
-    spacing = steps.step.length or np.median(np.diff(steps.start, append=2**62))
+    spacing = steps.step.length or np.median(np.diff(steps.start, append=ENDLESS))
     if steps.is_climatology or steps.calendar != "standard" or spacing > LONGEST_STEP:
         raise StrandlineError(
             "--detide needs real dates, 3 hours apart or less. To take out only each gauge's "

@@ -14,6 +14,7 @@ from strandline.api.rollup import ABSENT, LACKS, evaluate_tree, references_for, 
 from strandline.api.stores import Stores
 from strandline.common.errors import StrandlineError
 from strandline.common.machine import resources_for
+from strandline.common.names import exactly
 from strandline.common.notes import note
 from strandline.compat.importers.plan import valid_name
 from strandline.config.options import parsed_options
@@ -41,7 +42,7 @@ def benchmark(
 
     name = name or _name_of(source)
     datasets.ingest(stores, name, source, role="model", **ingest_options)
-    model = stores.catalog.resolve(name if "@" in name else f"{name}@")
+    model = stores.catalog.resolve(exactly(name))
     chosen = max(suites, key=lambda one: sum(can_give(model, leaf.variable) for leaf in one.rollup))
     missing = ingest_references(stores, references_for(chosen.rollup, [model]), root)
     outcome = evaluate_tree(stores, chosen, [f"{model.name}@{model.version}"], given, machine)

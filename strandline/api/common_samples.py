@@ -12,6 +12,7 @@ from strandline.api.regions import chosen_region
 from strandline.api.stores import Stores
 from strandline.common.digest import digest
 from strandline.common.errors import EvaluationError, StrandlineError, unknown
+from strandline.common.names import exactly
 
 if TYPE_CHECKING:
     from strandline.api.planning import Job
@@ -101,7 +102,7 @@ def scored_in(stores: Stores, runs: Sequence[Mapping[str, Any]], reference: Entr
         if not alike:
             raise StrandlineError(f"{run['model']} was scored for another kind of model.")
         if label := run["details"].get("made_from"):
-            source = stores.catalog.resolve(label if "@" in label else f"{label}@")
+            source = stores.catalog.resolve(exactly(label))
             asked = run["details"]["baseline"]
             return StandIn.of(asked, source, in_common_order(alike), is_apart=True)
         return StandIn.of(run["model"], reference, in_common_order(alike))

@@ -150,7 +150,7 @@ def check(
     if false_alarms != FALSE_ALARMS:
         raise StrandlineError("--false-alarms needs --newest. Leave it out.")
     card = _paired_tests(stores, model, baseline, GATED_METRICS, _selection(**which))
-    _refuse_stale(card.sampler.stale)
+    _refuse_stale(card.finder.stale)
     return gate(card, tolerance=tolerance, max_lost=max_lost, max_unclear=max_unclear)
 
 

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from strandline.api.stores import Stores
 from strandline.common.names import Names, one_or_many
+from strandline.common.notes import note
 
 if TYPE_CHECKING:
+    from strandline.api.planning import Planner
     from strandline.api.running import Result
 
 
@@ -60,7 +62,7 @@ def evaluate(
     asked = baseline_names(one_or_many(baselines))
     runner = Runner(planner, stores.warehouse, ready.resources, ready.region, ready.words, force)
     results = runner.run(jobs, ready.typed)
-    planner.failures += runs_without_pairs(results, strict=not loaded)
+    fail_without_pairs(planner, results, strict=not loaded)
     if asked:
         results += Yardsticks(runner, results).baselines(asked)
     if reference_floor:
@@ -76,31 +78,28 @@ def evaluate(
     )
 
 
-def runs_without_pairs(results: Sequence[Result], *, strict: bool) -> list[str]:
-    """Such a run is stored, so that it supersedes the model's last one, but it is a failure.
+def fail_without_pairs(planner: Planner, results: Sequence[Result], *, strict: bool) -> None:
+    """A run with no pairs is stored, so that it supersedes the model's last one, but it fails.
 
     A suite names all its variables for any region, so there a lack of observations is only noted.
     """
-    from strandline.common.notes import note
-
-    empty = {result.run_id for result in results if result.lacks_pairs}
     for result in results:
-        if not strict and result.run_id in empty and result.job.reference.kind == "observations":
-            empty.remove(result.run_id)
+        if not result.lacks_pairs:
+            continue
+        if not strict and result.job.reference.kind == "observations":
             note(f"{result.job}: no observation lies in this region and period.")
-    return [
-        f"{result.job}: there are no pairs, as no step has values of both sides that cover enough "
-        "of it. Check the view `exclusions`, --period, --min-coverage and --min-area."
-        for result in results
-        if result.run_id in empty
-    ]
+        else:
+            planner.fail(
+                result.job,
+                "there are no pairs, as no step has values of both sides that cover enough of it. "
+                "Check the view `exclusions`, --period, --min-coverage and --min-area.",
+            )
 
 
 def headlines(
     stores: Stores, results: Sequence[Result], asked: Sequence[str]
 ) -> list[dict[str, Any]]:
     """Each run's main scores and those that were named, at its top layer and first lead day."""
-    from strandline.common.notes import note
     from strandline.warehouse.sql_text import identifier, literal
 
     if not results:

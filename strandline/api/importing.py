@@ -11,6 +11,7 @@ from strandline.api.datasets import ingest
 from strandline.api.stores import Stores
 from strandline.common.atomic import staged
 from strandline.common.errors import StrandlineError
+from strandline.common.names import exactly
 
 if TYPE_CHECKING:
     from strandline.compat.importers.plan import ImportPlan, PlannedDataset
@@ -90,8 +91,7 @@ def _ingest_planned(
                 plan.failed.append((dataset.name, str(error)))
                 continue
             done.append(dataset)
-            label = dataset.name if "@" in dataset.name else f"{dataset.name}@"
-            held = stores.catalog.resolve(label).variables
+            held = stores.catalog.resolve(exactly(dataset.name)).variables
             imported.add(dataset.name, dataset.role, ", ".join(held))
             for absent in (item for item in dataset.expected if item not in held):
                 plan.left.append((f"{dataset.name}, {absent}", "Its files do not give it."))

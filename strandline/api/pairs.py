@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from strandline.api.input_files import InputFiles
 from strandline.api.planning import Job
 from strandline.api.preparing import Prepared, prepare
-from strandline.api.queries import latest_runs
 from strandline.api.scoring import Scorer
+from strandline.api.stored_runs import latest_runs
 from strandline.api.stores import Stores
 from strandline.common.errors import StrandlineError
 from strandline.evaluator.applicability import account_for
@@ -68,7 +68,7 @@ def maps(
 
     runs = latest_runs(stores, [model], [variable], [reference], [protocol] if protocol else [])
     headers = stores.warehouse.headers(run_id=[run.run_id for run in runs])
-    as_default = {run.run_id for run in runs if run.setting == "{}"}
+    as_default = {run.run_id for run in runs if run.options_key == "{}"}
     plain = [run for run in headers if run["run_id"] in as_default]
     headers = plain if len(plain) == 1 else headers
     if len(headers) != 1:

@@ -50,8 +50,13 @@ class Planner:
     options: Options
     region_digest: str = ""
     failures: list[str] = field(default_factory=list)
+    why_failed: dict[Job, str] = field(default_factory=dict)  # for those that are of one job
     _snapshots: dict[str, Snapshot] = field(default_factory=dict)
     _indexes: dict[str, Index | None] = field(default_factory=dict)
+
+    def fail(self, job: Job, reason: object) -> None:
+        self.failures.append(f"{job}: {reason}")
+        self.why_failed.setdefault(job, str(reason))
 
     def snapshot(self, entry: Entry) -> Snapshot:
         entry = behind(entry)[0]
@@ -181,13 +186,16 @@ def _nothing_shared(
         )
     held = {variable for entry in (model, *references) for variable in entry.variables}
     formulas = [one for name in wanted if (one := derivation_of(name, options, name in held))]
-    for name in () if formulas else wanted:
-        if name not in held and get_close_matches(name.lower(), held):
-            return str(unknown("variable", name, held))
+    misspelt = [
+        name for name in wanted if name not in held and get_close_matches(name.lower(), held)
+    ]
+    if misspelt and not formulas:
+        return str(unknown("variable", misspelt[0], held))
     holdings = "; ".join(
         f"{entry.label} has {', '.join(entry.variables)}" for entry in (model, *references)
     )
-    for one in formulas:
+    if formulas:
+        one = formulas[0]
         return (
             f"{one.id} is {one.formula.text()}, and each side needs those at fixed places "
             f"({holdings}). To take the reference's from another dataset, write ID@NAME in "

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from strandline.config.suites import Suite
     from strandline.evaluator.matching.places import RegionTest
 
-BY_VARIABLE = ("units", "events", "uncertainty")  # options
+BY_VARIABLE = ("units", "events", "uncertainty")  # the options that are written ID=VALUE
 
 
 @dataclass
@@ -54,12 +54,15 @@ def prepare(
     may_write: bool = True,
     **machine: Any,
 ) -> Prepared:
-    """Unless it `may_write`, no region set is added, and nothing is cached in the workspace."""
+    """Lay the `given` options over the suite's, find the datasets, and list the jobs.
+
+    Unless it `may_write`, no region set is added, and nothing is cached in the workspace.
+    """
     given = parsed_options(given)
-    own = set(given) - {"conventions", "metrics"} | set(given.get("conventions", ()))
-    own |= set(given.get("metrics", ()))
+    typed = set(given) - {"conventions", "metrics"}
+    typed.update(given.get("conventions", ()), given.get("metrics", ()))
     words, loaded = option_words(given), None
-    typed = [(name, v) for name in BY_VARIABLE for v in given.get(name, ())]
+    named_variables = [(name, v) for name in BY_VARIABLE for v in given.get(name, ())]
     models, against, variables = map(one_or_many, (models, against, variables))
     derived = [*derivations_of(Options(derives=given.get("derives", ())))]
     if suite is not None:
@@ -90,7 +93,7 @@ def prepare(
             note(f"{name} is {entry.label}")
     held = {variable for entry in stores.catalog.entries() for variable in entry.variables}
     held |= {*SHIPPED, *derivations_of(options)}
-    for name, variable in typed:
+    for name, variable in named_variables:
         if variable not in held and not can_derive(held, variable):
             raise unknown(f"variable (in {flag_of(name)})", variable, held)
     region = chosen_region(stores, options.region)
@@ -102,7 +105,7 @@ def prepare(
         for job in planner.jobs(model, references, list(variables), strict=suite is None)
     ]
     return Prepared(
-        planner, jobs, resources, region.contains, own, words, loaded, given,
+        planner, jobs, resources, region.contains, typed, words, loaded, given,
         (*against, *models), tuple(variables),
     )  # fmt: skip
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from strandline.api.evaluation import Summary, headlines, runs_without_pairs
+from strandline.api.evaluation import Summary, fail_without_pairs, headlines
 from strandline.api.planning import Job, Planner
 from strandline.api.preparing import matching, overridden
 from strandline.api.provenance import option_words
@@ -137,11 +137,11 @@ def evaluate_tree(
         runner = Runner(planner, stores.warehouse, resources, region.contains, words, force)
         found = runner.run(list(jobs.values()), latest=latest if scored.isdisjoint(jobs) else None)
         scored.update(jobs)
-        planner.failures += runs_without_pairs(found, strict=True)
+        fail_without_pairs(planner, found, strict=True)
         for leaf, model in members:
-            start = f"{jobs.get((model.label, leaf.reference, leaf.variable))}: "
-            reasons = [text[len(start) :] for text in planner.failures if text.startswith(start)]
-            outcome.unscored += [(leaf, reason) for reason in reasons[:1]]
+            planned = jobs.get((model.label, leaf.reference, leaf.variable))
+            if planned and planned in planner.why_failed:
+                outcome.unscored.append((leaf, planner.why_failed[planned]))
         results += found
         if named_baselines:
             results += Yardsticks(runner, found).baselines(named_baselines)

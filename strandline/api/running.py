@@ -88,7 +88,7 @@ class Runner:
                 results[job] = at_hand[job]
                 note(f"{job}: its run is kept. {refusal}")
             else:
-                self.planner.failures.append(f"{job}: {refusal}")
+                self.planner.fail(job, refusal)
         earlier = {} if self.force else earlier
         # A run that only lacks a metric keeps those that it had.
         stale: dict[tuple[str, ...], list[Job]] = {}
@@ -148,7 +148,7 @@ class Runner:
             }  # fmt: skip
         known = {tuple(run[name] for name in names): run for run in runs}
         found = {job: known[key] for job, key in keys.items() if key in known}
-        return {job: run for job, run in found.items() if self.warehouse.is_whole(run["run_id"])}
+        return {job: run for job, run in found.items() if self.warehouse.is_intact(run["run_id"])}
 
     def _tables_of(self, earlier: dict[Job, Header], job: Job) -> Callable[[str], pa.Table] | None:
         return partial(self.warehouse.table, earlier[job]["run_id"]) if job in earlier else None
@@ -168,7 +168,7 @@ class Runner:
         with ThreadPoolExecutor(self.resources.workers) as writer:
             for job, outcome in self.scorers[metrics].score(jobs, previous, typed, self.force):
                 if isinstance(outcome, StrandlineError):
-                    planner.failures.append(f"{job}: {outcome}")
+                    planner.fail(job, outcome)
                     continue
                 is_large = sum(map(len, outcome.tables.values())) > LARGE_RUN
                 while len(writing) >= (1 if is_large else room):

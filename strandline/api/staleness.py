@@ -20,6 +20,7 @@ from typing import TYPE_CHECKING, Any
 
 from strandline.api.input_files import Difference, Header, InputFiles
 from strandline.api.provenance import ingest_options_of, stored_ingest_options
+from strandline.api.stand_ins import role_of
 from strandline.common.errors import StrandlineError
 from strandline.common.names import label_of
 from strandline.common.notes import note
@@ -83,7 +84,7 @@ class Staleness:
     def has_lost_files(self, run: Header) -> bool:
         """Whether a file that the run read has changed, gone, or left the catalog."""
         datasets = self._datasets(run)
-        own = {"reference"} if "role" in (run["details"] or {}) else {"model", "reference"}
+        own = {"reference"} if role_of(run) else {"model", "reference"}
         return not own <= dict(datasets).keys() or any(
             self._difference(run, role, entry).lacks_some for role, entry in datasets
         )
@@ -91,7 +92,7 @@ class Staleness:
     def _datasets(self, run: Header) -> list[tuple[str, Entry]]:
         """Those that are still in the catalog, by role. A baseline's source is its model."""
         labels = [("reference", label_of(run["reference"], run["reference_version"]))]
-        if "role" not in (run["details"] or {}):
+        if not role_of(run):
             labels.insert(0, ("model", label_of(run["model"], run["version"])))
         elif source := run["details"].get("made_from"):
             labels.insert(0, ("model", source))
@@ -107,7 +108,7 @@ class Staleness:
     def _changes(self, run: Header) -> Iterator[str]:
         model = label_of(run["model"], run["version"])
         again = f"Evaluate {model} again"
-        if "role" in (run["details"] or {}):
+        if role_of(run):
             again = f"Evaluate with --baseline {run['details'].get('baseline', run['model'])} again"
         for role, entry in self._datasets(run):
             since = f"since {'it' if role == 'model' else model} was scored"

@@ -16,7 +16,7 @@ BY_LEAD = "by-lead"  # the version of a baseline for forecasts, where simulation
 
 @dataclass(frozen=True, kw_only=True)
 class StandIn(Entry):
-    """Its role is "baseline" or "reference"."""
+    """A catalog entry that exists only while it is scored, with the role baseline or reference."""
 
     source: Entry  # whose files it is made from
     forecasts: tuple[Entry, ...]  # whose starts and leads it has
@@ -68,7 +68,7 @@ def in_common_order(entries: Iterable[Entry]) -> tuple[Entry, ...]:
 
 
 def role_of(run: Mapping[str, Any]) -> str | None:
-    """Of a stored run; None for a model's."""
+    """What a stored run scored in a model's place: "baseline", "reference", or else None."""
     return (run["details"] or {}).get("role")
 
 

@@ -11,7 +11,7 @@ from strandline.common.atomic import staged
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError
 from strandline.config.analyses import ALIGNING_OPTIONS
-from strandline.config.suites.companions import ListedAnalysis, ListedSet
+from strandline.config.suites.extras import ListedAnalysis, ListedSet
 
 
 def add_region_sets(stores: Stores, sets: Sequence[ListedSet]) -> None:

@@ -40,7 +40,11 @@ def evaluated_alike(
 
 @dataclass
 class Yardsticks:
-    """A pair that has none is noted. Only a request that gives nothing at all is a fault."""
+    """Scores the baselines and the reference floors of an evaluation's `results`.
+
+    A result for which one cannot be made gets a note. It is a failure only if a request, such as
+    --baseline persistence, gives nothing for any result.
+    """
 
     runner: Runner
     results: Sequence[Result]  # the models'

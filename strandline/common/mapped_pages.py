@@ -1,4 +1,4 @@
-"""Tables too large for memory are mapped from a file. Who reads them through lets pages go."""
+"""Tables too large for memory are mapped from a file. `release` frees the pages already read."""
 
 import mmap
 import threading
@@ -18,6 +18,8 @@ def map_whole(file: IO[bytes]) -> mmap.mmap:
 
 def release() -> None:
     """Safe at any time: a page that is needed again comes back from the file."""
+    if not hasattr(mmap, "MADV_DONTNEED"):  # Windows
+        return
     with _lock:
-        for mapping in _mappings if hasattr(mmap, "MADV_DONTNEED") else ():
+        for mapping in _mappings:
             mapping.madvise(mmap.MADV_DONTNEED)

@@ -10,6 +10,11 @@ def label_of(name: str, version: str) -> str:
     return f"{name}@{version}" if version else name
 
 
+def exactly(label: str) -> str:
+    """The name that means just this label. A bare name would mean the newest version."""
+    return label if "@" in label else f"{label}@"
+
+
 def one_or_many(names: Names) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
 

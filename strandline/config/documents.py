@@ -27,7 +27,7 @@ _DECIMAL = re.compile(r"[-+]?(?!0[0-9])([0-9]{1,18}(\.[0-9]*)?|\.[0-9]+)([eE][-+
 _JSON_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 
 
-class Decimal(float):
+class WrittenNumber(float):
     """A number that reads as it was written, so that version 1.10 is not 1.1."""
 
     written: str
@@ -43,7 +43,7 @@ def scalar(word: str) -> Any:
     if _INTEGER.fullmatch(word):
         return int(word)
     if _DECIMAL.fullmatch(word):
-        number = Decimal(word)
+        number = WrittenNumber(word)
         number.written = word
         return number
     return word

@@ -25,14 +25,18 @@ class Event(NamedTuple):
     def parse(cls, text: str) -> "Event":
         rule = str(text).strip().lower()
         match = _RULE.fullmatch(_NAMED.get(rule, rule))
-        if not match or (not 0 < float(match[3]) < 1 if match[2] else match[4]):
-            raise StrandlineError(
-                f"--event cannot be {text!r}. Write ID=above:25 for a value in the variable's "
-                "unit, or ID=below:q0.1 for a quantile of the reference, between 0 and 1. Add "
-                ":month or :day to a quantile for one of each season, or write ID=heatwave."
-            )
-        return cls(match[1] == "above", float(match[3]), bool(match[2]), match[4] or "")
+        if match:
+            side, quantile, level, season = match.groups("")
+            # A quantile lies between 0 and 1, and only a quantile can follow the seasons.
+            if (quantile and 0 < float(level) < 1) or not (quantile or season):
+                return cls(side == "above", float(level), bool(quantile), season)
+        raise StrandlineError(
+            f"--event cannot be {text!r}. Write ID=above:25 for a value in the variable's "
+            "unit, or ID=below:q0.1 for a quantile of the reference, between 0 and 1. Add "
+            ":month or :day to a quantile for one of each season, or write ID=heatwave."
+        )
 
     def __str__(self) -> str:
         side = "above" if self.is_above else "below"
-        return f"{side}:{'q' * self.is_quantile}{self.level!r}:{self.season}".rstrip(":")
+        level = f"q{self.level!r}" if self.is_quantile else repr(self.level)
+        return ":".join(filter(None, (side, level, self.season)))

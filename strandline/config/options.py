@@ -214,7 +214,8 @@ def flags_in_words(given: Mapping[str, Any]) -> str:
     """Each flag with its value, unless that is too long to read."""
     values = {name: "" if value is True else value_in_words(value) for name, value in given.items()}
     return ", ".join(
-        f"{flag_of(name)} {value * (len(value) <= 40)}".strip() for name, value in values.items()
+        f"{flag_of(name)} {value}" if 0 < len(value) <= 40 else flag_of(name)
+        for name, value in values.items()
     )
 
 

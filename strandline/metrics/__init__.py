@@ -61,8 +61,8 @@ def requested(ids: Iterable[str]) -> list[Metric]:
     metrics, wanted = all_metrics(), set(map(metric_id, ids))
     for name in wanted - metrics.keys() - {"all"}:
         raise unknown("metric", name, metrics)
+    if "all" in wanted:
+        wanted.update(metric.id for metric in metrics.values() if not metric.by_name)
     return [
-        m
-        for m in metrics.values()
-        if (m.id in wanted if m.by_name else {m.id, "all"} & wanted and (m.compute or m.per_pair))
+        m for m in metrics.values() if m.id in wanted and (m.by_name or m.compute or m.per_pair)
     ]

@@ -106,7 +106,7 @@ def test_a_run_that_is_pruned_meanwhile_is_not_hidden(workspace, warehouse, monk
 def test_a_run_that_lost_only_its_checksums_stands(workspace, warehouse):
     run_id = commit(workspace, "m", [[3]], [[0]])
     (warehouse.layout.runs / run_id / "SHA256SUMS").write_bytes(b"")
-    assert warehouse.is_whole(run_id)
+    assert warehouse.is_intact(run_id)
     assert biases(workspace) == [3]
 
 

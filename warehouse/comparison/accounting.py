@@ -20,13 +20,17 @@ _ROUNDING = 1e-6  # places may be stored in single precision
 
 
 def accounts(card: Scorecard) -> list[Row]:
-    """The places of runs that differ by whole steps are not on one sample, so have no split."""
+    """The rows of the view `comparison_accounts`.
+
+    Runs that differ by whole steps are not split by kind of error: each place's stored sums are
+    then of other steps on the two sides.
+    """
     by_kind = [row for one in card.samples if one.is_whole for row in _by_kind(card, one)]
     return by_kind + budget_accounts(card)
 
 
 def _by_kind(card: Scorecard, sample: Sample) -> Iterator[Row]:
-    warehouse, connection = card.sampler.stored.warehouse, card.sampler.sums.connection
+    warehouse, connection = card.finder.stored.warehouse, card.finder.sums.connection
     means = ", ".join(weighted_mean(part, WEIGHT) for part in (*KINDS.values(), "bias"))
     first, second = (
         {

@@ -66,7 +66,7 @@ class BudgetTerm(NamedTuple):
 
     @property
     def growth(self) -> float:
-        """Of its error."""
+        """How much larger the first model's bias is than the second's, whatever their signs."""
         return abs(self.a) - abs(self.b)
 
 
@@ -85,27 +85,27 @@ def _groups(card: Scorecard) -> Iterator[dict[str, BudgetTerm]]:
         runs = list(sample.runs)
         if term := _term(card, runs, sample):
             run = runs[0]
-            groups[run.setting, f"{run.reference}@{run.reference_version}"][run.variable] = term
+            groups[run.options_key, f"{run.reference}@{run.reference_version}"][run.variable] = term
     on_grids: dict[str, dict[str, BudgetTerm]] = defaultdict(dict)
-    for (setting, _), terms in sorted(groups.items(), key=lambda item: len(item[1])):
-        on_grids[setting] |= {n: t for n, t in terms.items() if t.run and t.run.kind == "grid"}
+    for (options_key, _), terms in sorted(groups.items(), key=lambda item: len(item[1])):
+        on_grids[options_key] |= {n: t for n, t in terms.items() if t.run and t.run.kind == "grid"}
     yield from on_grids.values()
-    for (setting, _), terms in groups.items():
-        if not all(on_grids[setting].get(name) is term for name, term in terms.items()):
+    for (options_key, _), terms in groups.items():
+        if not all(on_grids[options_key].get(name) is term for name, term in terms.items()):
             yield terms
 
 
 def _term(card: Scorecard, runs: Sequence[StoredRun], sample: Sample) -> BudgetTerm | None:
-    """Over all lead days. None for a variable in layers, or one whose mean was taken away."""
-    sampler, options = card.sampler, json.loads(runs[0].setting)
+    """Both biases over all lead days. None for a variable in layers, or for an anomaly."""
+    finder, options = card.finder, json.loads(runs[0].options_key)
     levels = [
         level
-        for level in sampler.sums.levels(runs)
-        if level.layer is None and all(sampler.has(sample, run, level) for run in runs)
+        for level in finder.sums.levels(runs)
+        if level.layer is None and all(finder.has(sample, run, level) for run in runs)
     ]
     if not levels or options.keys() & {"anomaly", "rescale"}:
         return None
-    tables = [sampler.steps(sample, runs, level) for level in levels]
+    tables = [finder.steps(sample, runs, level) for level in levels]
     weight, *columns = (
         np.concatenate([both[side][name] for both in tables])
         for side, name in ((0, "weight"), (0, "bias"), (1, "bias"), (1, "mse"))
@@ -150,7 +150,8 @@ def _account(budget: str, signs: Signs, known: Mapping[str, BudgetTerm]) -> list
         return []
     unit, left = runs[0].unit, -sum(term.inflow for term in terms)
     moved = sum(max(own, 0) for own in (left, *(term.inflow for term in terms)))
-    words = [_in_words(terms, left, moved, unit), *_cancelling(terms, known, moved, unit)]
+    cancelling = list(_cancelling(terms, known, moved, unit))
+    words = [_in_words(terms, left, moved, unit), *cancelling]
     if len({run.reference for run in runs}) > 1:
         words.append("Each term is on the sample of its own reference.")
     base = {column.name: None for column in ACCOUNTS} | {"account": f"{budget} budget"}
@@ -165,7 +166,7 @@ def _account(budget: str, signs: Signs, known: Mapping[str, BudgetTerm]) -> list
     if abs(left) > NEGLIGIBLE * moved:
         rows.append(base | {"term": REMAINDER, "change": left, "share": left / moved})
     rows[0]["note"] = " ".join(words)
-    return [row | {"errors_cancel": any("cancel" in text for text in words)} for row in rows]
+    return [row | {"errors_cancel": bool(cancelling)} for row in rows]
 
 
 def _in_words(terms: Sequence[BudgetTerm], left: float, moved: float, unit: str) -> str:

@@ -19,7 +19,7 @@ DEFINED_LIKE = {"overall_score": "r"}
 
 
 def usual(amounts: np.ndarray, runs: Sequence[StoredRun]) -> np.ndarray:
-    """The most that two models have of `amounts` [run, ...]; of only two, what the fuller has.
+    """The second largest of `amounts` [run, ...] over the runs, or of two runs the larger.
 
     So one long record leaves the others whole, and many short ones do not set the standard.
     A baseline does not count, as it has all the reference's years.
@@ -56,7 +56,7 @@ def shares_of_extent(
 
     What coasts could explain is not counted against it.
     """
-    by_area = not json.loads(runs[0].setting).keys() & {"weights", "time_weights"}
+    by_area = not json.loads(runs[0].options_key).keys() & {"weights", "time_weights"}
     alike = len({(run.kind, run.over_steps) for run in runs}) == 1
     if not (by_area and alike) or all(same_resolution(runs[0], run) for run in runs):
         return dict.fromkeys(runs, 1.0)

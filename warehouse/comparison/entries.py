@@ -15,15 +15,19 @@ MIN_SHARE = 0.5
 
 
 class Entries(NamedTuple):
-    """The runs of one level. A `partial` one lacks a share of the usual sample, said in words."""
+    """The runs of one layer and lead day, sorted by how much of the usual sample they have.
 
-    whole: list[StoredRun]
+    For a `partial` run, it holds the share that is lacking and words for what it is a share of.
+    For an `unranked` one, it holds the reason.
+    """
+
+    complete: list[StoredRun]
     partial: dict[StoredRun, tuple[float, str]]
     unranked: dict[StoredRun, str]
 
 
 def admit(
-    sampler: SampleFinder,
+    finder: SampleFinder,
     runs: Sequence[StoredRun],
     level: LevelKey,
     metric: Metric,
@@ -31,8 +35,8 @@ def admit(
     min_share: float,
     max_lost: float,
 ) -> Entries:
-    sums = sampler.sums
-    unranked = {run: f"Unranked. {sampler.stale[run]}" for run in runs if run in sampler.stale}
+    sums = finder.sums
+    unranked = {run: f"Unranked. {finder.stale[run]}" for run in runs if run in finder.stale}
     for run in runs:
         if not sums.pairs(run, level):
             unranked.setdefault(run, "Unranked: it has no pairs here.")
@@ -55,7 +59,7 @@ def admit(
         f"the usual places with {metric.id}": _shares_defined(sums, runs, level, metric),
     }
     least = {run: min((own[run], what) for what, own in kept.items()) for run in runs}
-    # Where every model lacks something, the fullest are as whole as any.
+    # Where every model lacks something, the fullest are as complete as any.
     models = [run for run in runs if not run.is_baseline] or runs
     enough = (1 - max_lost) * max(least[run][0] for run in models) - 1e-9
     partial = {run: (1 - share, what) for run, (share, what) in least.items() if share < enough}
@@ -94,22 +98,22 @@ def _shares_defined(
 
 
 def common_sample(
-    sampler: SampleFinder, runs: Sequence[StoredRun], *, whole: bool, period: Period | None
+    finder: SampleFinder, runs: Sequence[StoredRun], *, whole: bool, period: Period | None
 ) -> tuple[Sample, dict[StoredRun, str]]:
-    """Of all the runs, or else of most of them, with the reason for each that is left out."""
+    """The sample common to all the runs, or else to most, and why any run is left out."""
     try:
-        return sampler.common(runs, whole=whole, period=period) if runs else Sample({}, True), {}
+        return finder.common(runs, whole=whole, period=period) if runs else Sample({}, True), {}
     except NotComparableError as reason:
-        majority = _majority(sampler, runs, whole=whole)
+        majority = _majority(finder, runs, whole=whole)
         unranked = {run: f"Unranked. {reason}" for run in runs if run not in majority}
-    return sampler.common(majority, period=period) if majority else Sample({}, True), unranked
+    return finder.common(majority, period=period) if majority else Sample({}, True), unranked
 
 
-def _majority(sampler: SampleFinder, runs: Sequence[StoredRun], *, whole: bool) -> list[StoredRun]:
+def _majority(finder: SampleFinder, runs: Sequence[StoredRun], *, whole: bool) -> list[StoredRun]:
     """More than half of the runs, if their stored sums alone can be compared."""
     for first in runs[: (len(runs) + 1) // 2]:
-        alike = [run for run in runs if sampler.agree(first, run)]
-        alike = [run for run in alike if not whole or sampler.same_steps(first, run)]
-        if len(alike) > len(runs) / 2 and sampler.all_agree(alike):
+        alike = [run for run in runs if finder.agree(first, run)]
+        alike = [run for run in alike if not whole or finder.same_steps(first, run)]
+        if len(alike) > len(runs) / 2 and finder.all_agree(alike):
             return alike
     return []

@@ -48,6 +48,7 @@ PEAK_NOISE = {"phase_score": 0.25, "linear_phase_score": 0.25, "overall_score": 
 
 
 def is_two_sided(metric: Metric) -> bool:
+    """Whether a value can be too high as well as too low, as a bias can and an rmse cannot."""
     return metric.best not in (metric.lowest, metric.highest)
 
 
@@ -83,7 +84,10 @@ def aggregation(run: StoredRun, metric: Metric) -> str:
 
 
 def follows_from_steps(run: StoredRun, metric: Metric) -> bool:
-    """If not, it takes runs that hold exactly the same steps."""
+    """Whether the sums of each step give the metric, so that steps can simply be dropped.
+
+    Any other metric can be compared only between runs that hold exactly the same steps.
+    """
     if run.over_steps or metric in OF_ICE_EDGE:
         return aggregation(run, metric) == "mean" or is_of_sums(metric)
     return aggregation(run, metric) == "pooled" and is_of_sums(metric)
@@ -97,8 +101,8 @@ def is_by_place(run: StoredRun, metric: Metric) -> bool:
 class Estimator:
     """Finds estimates, and keeps the reweighted metrics of each run for the next question."""
 
-    def __init__(self, sampler: SampleFinder) -> None:
-        self.sampler, self.sums = sampler, sampler.sums
+    def __init__(self, finder: SampleFinder) -> None:
+        self.finder, self.sums = finder, finder.sums
         self._kept: dict[tuple[object, ...], Reweighted] = self.sums.reweighted
         self._blocks: dict[str, dict[LevelKey, Columns]] = {}
 
@@ -110,7 +114,7 @@ class Estimator:
         found: list[Estimate] = []
         if defined:
             used = [sample.runs[run] for run in defined]
-            steps = self.sampler.steps(sample, defined, level)
+            steps = self.finder.steps(sample, defined, level)
             with np.errstate(all="ignore"):
                 if follows_from_steps(used[0], metric):
                     found = self._from_steps(used, steps, level, metric)
@@ -165,7 +169,7 @@ class Estimator:
         return self._blocks[run.run_id]
 
     def _headlines(self, runs: Sequence[StoredRun], level: LevelKey, metric: Metric) -> list[float]:
-        """Over the places where all have the metric: a constant series has no r, for one."""
+        """Each run's value over the places where all have the metric. A constant has no r."""
         scores = [self.sums.scores[run.run_id][level][metric.id] for run in runs]
         stored = [score.value for score in scores if score.value is not None]
         counts = {score.n_points for score in scores}
@@ -191,7 +195,9 @@ class Estimator:
         steps: Columns,
         metric: Metric,
     ) -> list[Reweighted]:
-        """Of each run's steps or blocks, for this metric and all that are found like it.
+        """Each run's metric under every weighting of time, from its sums by step or by block.
+
+        All metrics that are found in the same way are computed with it, and kept.
 
         `blocks` counts those of the run that has the fewest.
         """
@@ -214,9 +220,10 @@ class Estimator:
                 )
                 for table in new.values()
             ]
-            for sample in samples if first.kind == "stations" else ():
-                for name in {"spatial_r", "spatial_sd_ratio"} & sample.columns.keys():
-                    sample.columns[name] = np.full(sample.weight.shape, np.nan)
+            if first.kind == "stations":  # which have no spatial pattern
+                for sample in samples:
+                    for name in {"spatial_r", "spatial_sd_ratio"} & sample.columns.keys():
+                        sample.columns[name] = np.full(sample.weight.shape, np.nan)
             self._kept.update(
                 zip(new, with_metrics(self.sums.connection, samples, alike), strict=True)
             )
@@ -277,6 +284,7 @@ def tested(
 
 
 def as_compared(found: Estimate | None, metric: Metric) -> Estimate | None:
+    """The estimate of what `compared_name` names. None where the metric is undefined."""
     if found is None or not np.isfinite(found.value):
         return None
     if found.noise is not None and not np.isfinite(found.noise).all():

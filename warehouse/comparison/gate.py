@@ -9,7 +9,7 @@ from strandline.common.errors import StrandlineError
 from strandline.warehouse.comparison.coverage import lost_inside
 from strandline.warehouse.comparison.findings import Check, GateFinding, Status
 from strandline.warehouse.comparison.inference import ROUNDING
-from strandline.warehouse.comparison.runs import Row, StoredRun
+from strandline.warehouse.comparison.runs import Row, StoredRun, subject_in_words
 from strandline.warehouse.comparison.sample import same_resolution
 from strandline.warehouse.comparison.scorecard import NOT_COMPARABLE, WORSE, Scorecard
 from strandline.warehouse.comparison.sums import ERRORS, LevelKey, on_common_keys
@@ -22,14 +22,14 @@ DOUBTFUL = 0.5  # the same for one layer and lead day, which is noisier
 
 def gate(card: Scorecard, *, tolerance: float, max_lost: float, max_unclear: float) -> Check:
     """`tolerance` and `max_unclear` are shares of the baseline's error, `max_lost` of its pairs."""
-    runs = {run.run_id: run for run in card.sampler.stored.runs([card.a, card.b])}
+    runs = {run.run_id: run for run in card.finder.stored.runs([card.a, card.b])}
     kept = {run.case.subject for run in runs.values() if run.label == card.a}
     by_baseline: dict[str, list[Row]] = {}
     findings: list[GateFinding] = []
     for row in card.rows:
         if row["run_b"]:
             by_baseline.setdefault(row["run_b"], []).append(row)
-        elif damaged := card.sampler.stored.warehouse.damaged:
+        elif damaged := card.finder.stored.warehouse.damaged:
             doubt = f"The baseline has no such run, unless it is the damaged {min(damaged)}."
             findings.append(GateFinding(_subject(row), "variable", "undecided", doubt))
     for run_id, rows in by_baseline.items():
@@ -42,7 +42,7 @@ def gate(card: Scorecard, *, tolerance: float, max_lost: float, max_unclear: flo
                 findings += _growth(rows, max(max_unclear, tolerance))
         elif baseline.case.subject in kept:
             findings.append(GateFinding(_subject(first), "protocol", "undecided", first["note"]))
-        elif card.sampler.sums.levels([baseline]):
+        elif card.finder.sums.levels([baseline]):
             gone = f"The variable has gone: {first['note']}"
             findings.append(GateFinding(_subject(first), "variable", "failed", gone))
     findings += _other_protocols(card)
@@ -55,13 +55,13 @@ def _other_protocols(card: Scorecard) -> Iterator[GateFinding]:
     """The baseline's runs that went uncompared, although their variable did not."""
 
     def asked(run: StoredRun) -> tuple[str, ...]:
-        return run.variable, run.reference, run.reference_version, run.setting
+        return run.variable, run.reference, run.reference_version, run.options_key
 
     # After an upgrade the same options have a new protocol, whose run replaces the old one.
     compared = {asked(b): b.created_at for _, b in (sample.runs for sample in card.samples)}
     for run in card.other_protocols:
         is_replaced = compared.get(asked(run), run.created_at) > run.created_at
-        if run.label == card.b and not is_replaced and card.sampler.sums.levels([run]):
+        if run.label == card.b and not is_replaced and card.finder.sums.levels([run]):
             yield GateFinding(
                 f"{run.variable} against {run.reference}",
                 "protocol",
@@ -73,22 +73,20 @@ def _other_protocols(card: Scorecard) -> Iterator[GateFinding]:
 
 
 def _subject(row: Row) -> str:
-    lead = row["lead_day"] and f"lead day {row['lead_day']}"
-    parts = (f"{row['variable']} against {row['reference']}", row["layer"], lead)
-    return ", ".join(part for part in parts if part)
+    return subject_in_words(row["variable"], row["reference"], row["layer"], row["lead_day"])
 
 
 def _coverage(
     card: Scorecard, model: StoredRun, baseline: StoredRun, rows: list[Row], max_lost: float
 ) -> Iterator[GateFinding]:
-    sums = card.sampler.sums
+    sums = card.finder.sums
     known = {LevelKey(row["layer"], row["lead_day"]): row["lost_b"] for row in rows}
     for level in sums.levels([baseline]):
         total, lost = sums.pairs(baseline, level), known.get(level)
         # Particles that drift out of a region are no loss of coverage.
-        drifts = sums.is_drift(baseline, level)
-        if lost is None or drifts:
-            by_place = same_resolution(model, baseline) and not drifts
+        is_trajectory = sums.is_trajectory(baseline, level)
+        if lost is None or is_trajectory:
+            by_place = same_resolution(model, baseline) and not is_trajectory
             lost = _lost_at_least(card, model, baseline, level, by_place=by_place)
         detail = f"It lacks {lost:,} of the baseline's {total:,} pairs ({lost / total:.2%})."
         inside = lost_inside(sums, model, baseline, level) if sums.pairs(model, level) else 0
@@ -108,7 +106,7 @@ def _lost_at_least(
     card: Scorecard, model: StoredRun, baseline: StoredRun, level: LevelKey, *, by_place: bool
 ) -> int:
     """What the counts of each step prove. Without `by_place`, only whole steps count."""
-    steps = card.sampler.sums.steps
+    steps = card.finder.sums.steps
     before, now = steps[baseline.run_id][level], steps[model.run_id].get(level)
     if now is None:
         return int(before["n"].sum())

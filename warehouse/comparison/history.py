@@ -45,11 +45,11 @@ def history(
     pairs = [(new, old) for own in cases.values() for old, new in pairwise(own) if new in newest]
     if len(pairs) < len(runs) - len(cases):
         note(f"Only the newest {TESTED_RUNS} runs are tested for a change; --test-all tests all.")
-    sampler = SampleFinder(stored, StoredSums(warehouse, with_errors(list(chosen.values()))))
+    finder = SampleFinder(stored, StoredSums(warehouse, with_errors(list(chosen.values()))))
     named = np.unique([(new.label, old.label) for new, old in pairs], axis=0)
     labels, indexes = np.unique(named, return_inverse=True)
     newer, older = indexes.reshape(-1, 2).T
-    verdicts = Verdicts(sampler, labels.tolist(), (newer, older))
+    verdicts = Verdicts(finder, labels.tolist(), (newer, older))
     cards = [row for pair in pairs for row in pair_rows(verdicts, *pair, list(chosen.values()))[0]]
     changes = {(row["run_a"], row["layer"], row["lead_day"], row["metric"]): row for row in cards}
 

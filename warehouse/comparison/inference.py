@@ -59,7 +59,7 @@ class Cosines:
         return np.cos(np.pi * np.arange(1, self.scale.size + 1)[:, None] * middles)
 
     def noise(self, parts: Floats) -> Floats:
-        """Of a sum, from each step's part [..., step] of its deviation. The parts add up to 0."""
+        """The noise of a sum over steps. `parts` [..., step] are its terms, centred on 0."""
         return parts @ self._waves.T * self.scale
 
     @cached_property
@@ -120,7 +120,10 @@ def _errors_to_detect(freedom: int, level: float) -> float:
 
 
 def cosines_for(weights: Floats, most: int = MOST_COSINES) -> Cosines:
-    """For steps of these weights. Uneven ones, as when towers come and go, count as fewer steps."""
+    """The cosines of a record whose steps have these weights.
+
+    Uneven weights, as when towers come and go, count as fewer steps.
+    """
     return _cosines_for(np.asarray(weights, float).tobytes(), most)
 
 

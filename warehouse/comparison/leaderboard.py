@@ -61,7 +61,10 @@ def rank_models(
     find_stale: FindStale = lambda _: {},
     weighted: Sequence[str] = (),
 ) -> list[Row]:
-    """With the defaults, from stored sums alone. `weighted` are variables that must be there."""
+    """The rows of a leaderboard. Without `rescore`, no input file is read.
+
+    `weighted` are the variables that the user gave a weight, each of which must have a run.
+    """
     chosen, *others = metrics_named([metric])
     if others:
         raise StrandlineError("A leaderboard ranks by one metric. Name it with --metric.")
@@ -75,18 +78,19 @@ def rank_models(
     variables = {run.variable for run in runs}
     for name in set(weighted) - variables:
         raise unknown("variable to give a --weight", name, variables)
-    sampler = SampleFinder(
+    finder = SampleFinder(
         stored, StoredSums(warehouse, with_errors([chosen])), rescore, find_stale(runs)
     )
-    sampler.sums.load(stored.runs(labels))
-    verdicts = Verdicts(sampler, labels, np.triu_indices(len(labels), 1), period)
+    finder.sums.load(stored.runs(labels))
+    verdicts = Verdicts(finder, labels, np.triu_indices(len(labels), 1), period)
     judge = Judge(verdicts, period, min_share, max_lost)
     contests = []
     for rivals in map(without_stray_baselines, by_case(runs).values()):
-        for level in sampler.sums.levels(rivals) or [LevelKey(None, None)]:
+        for level in finder.sums.levels(rivals) or [LevelKey(None, None)]:
             # Trajectories have no rmse; their error is the separation.
-            drifts = chosen.id == "rmse" and any(sampler.sums.is_drift(r, level) for r in rivals)
-            deciding = all_metrics()["separation_km"] if drifts else chosen
+            deciding = chosen
+            if chosen.id == "rmse" and any(finder.sums.is_trajectory(r, level) for r in rivals):
+                deciding = all_metrics()["separation_km"]
             contests.append(judge.contest(rivals, level, deciding))
     mark_reversals(contests)
     boards = [contest.rows for contest in contests]
@@ -103,8 +107,8 @@ def _place(row: Row) -> tuple[float, float]:
 class Judge:
     """Ranks the runs of one row of the board.
 
-    Whole runs are shown on their common sample. A partial run might lack just its worst pairs, so
-    it has a rank only where that cannot have helped: behind whole runs that all beat it.
+    Complete runs are shown on their common sample. A partial run might lack just its worst pairs,
+    so it has a rank only where that cannot have helped: behind complete runs that all beat it.
     """
 
     verdicts: Verdicts
@@ -115,14 +119,14 @@ class Judge:
     _tried: set[tuple[StoredRun, StoredRun]] = field(default_factory=set)
 
     def contest(self, runs: Sequence[StoredRun], level: LevelKey, metric: Metric) -> Contest:
-        sampler = self.verdicts.sampler
+        finder = self.verdicts.finder
         entries = admit(
-            sampler, runs, level, metric, min_share=self.min_share, max_lost=self.max_lost
+            finder, runs, level, metric, min_share=self.min_share, max_lost=self.max_lost
         )
         whole = not follows_from_steps(runs[0], metric)
-        if (key := (*entries.whole, whole)) not in self._samples:
+        if (key := (*entries.complete, whole)) not in self._samples:
             self._samples[key] = common_sample(
-                sampler, entries.whole, whole=whole, period=self.period
+                finder, entries.complete, whole=whole, period=self.period
             )
         sample, left_out = self._samples[key]
         notes = entries.unranked | left_out
@@ -164,28 +168,28 @@ class Judge:
         self, contest: Contest, sample: Sample, level: LevelKey, metric: Metric
     ) -> list[StoredRun]:
         """Fill in the rows of the sample's runs, and give those that have a value."""
-        sampler = self.verdicts.sampler
-        runs = [run for run in sample.runs if sampler.has(sample, run, level)]
+        finder = self.verdicts.finder
+        runs = [run for run in sample.runs if finder.has(sample, run, level)]
         for run in sample.runs.keys() - set(runs):
             contest.rows[run.label]["note"] = "Unranked: no pairs are shared."
         if not runs:
             return []
-        steps = sampler.steps(sample, runs, level)[0]
+        steps = finder.steps(sample, runs, level)[0]
         estimates = self.verdicts.estimator.estimate(sample, runs, level, metric)
         notes = {
-            test: explanation(sampler.sums, sample, level, metric, test)
+            test: explanation(finder.sums, sample, level, metric, test)
             for test in {estimate.test for estimate in estimates if estimate}
         }
         for run, estimate in zip(runs, estimates, strict=True):
             row = contest.rows[run.label]
-            row |= {"n": int(steps["n"].sum()), "lost": sampler.lost(sample, run, level, steps)}
+            row |= {"n": int(steps["n"].sum()), "lost": finder.lost(sample, run, level, steps)}
             if estimate:
                 row["value"] = estimate.value
                 row["low"], row["high"] = (_within(end, metric) for end in estimate.interval())
                 row["note"] = notes[estimate.test] or sample.moved(run)
             elif not row["n"]:
                 row["note"] = "Unranked: no pairs are shared."
-            elif metric.id in sampler.sums.scores[sample.runs[run].run_id][level]:
+            elif metric.id in finder.sums.scores[sample.runs[run].run_id][level]:
                 row["note"] = f"Unranked: too few places have its {metric.id}."
             else:
                 row["note"] = (
@@ -202,17 +206,17 @@ class Judge:
         metric: Metric,
     ) -> None:
         """Find the verdicts on pairs whose samples differ."""
-        verdicts, sampler = self.verdicts, self.verdicts.sampler
+        verdicts, finder = self.verdicts, self.verdicts.finder
         waiting = verdicts.unanswered([*leaders, *partial], level, metric)
         waiting = [pair for pair in waiting if pair[0] not in partial]
-        apart = [pair for pair in waiting if not sampler.is_sample_of(joint, *pair)]
+        apart = [pair for pair in waiting if not finder.is_sample_of(joint, *pair)]
         if len(apart) > PAIRS_SCORED_AGAIN:
-            sampler = replace(sampler, rescore=None)
+            finder = replace(finder, rescore=None)
         for pair in apart:
             if pair not in self._tried:
                 self._tried.add(pair)
                 with suppress(NotComparableError):
-                    verdicts.settle(sampler.common(pair, whole=True, period=self.period), [pair])
+                    verdicts.settle(finder.common(pair, whole=True, period=self.period), [pair])
         if rest := verdicts.unanswered(leaders, level, metric):
             verdicts.settle(joint, rest)
 

@@ -21,7 +21,7 @@ from scipy.special import stdtrit
 
 from strandline.common.schema import AWAITED_FILE
 from strandline.warehouse.comparison.findings import Check, GateFinding, Status
-from strandline.warehouse.comparison.runs import Row, StoredRun
+from strandline.warehouse.comparison.runs import Row, StoredRun, subject_in_words
 from strandline.warehouse.storage.store import Warehouse
 
 Floats = NDArray[np.float64]
@@ -61,7 +61,7 @@ def check_newest(
     warehouse: Warehouse, runs: Sequence[StoredRun], newest: int, false_alarms: float,
     tolerance: float,
 ) -> Check:  # fmt: skip
-    """Each run's newest starts are the last that its reference reaches. A simulation has steps."""
+    """Judge the `newest` starts that each run's reference reaches, or a simulation's last steps."""
     by_id, cases = {run.run_id: run for run in runs}, []
     for (run_id, *_), level in groupby(
         _steps(warehouse, runs, newest), itemgetter("run_id", "layer", "lead_day")
@@ -99,7 +99,7 @@ def _unread(warehouse: Warehouse, runs: Sequence[StoredRun]) -> Iterator[GateFin
 def _levels_a_profile(
     warehouse: Warehouse, runs: Sequence[StoredRun]
 ) -> dict[tuple[str, str | None], float]:
-    """By run and layer. A profile's levels share its place, so they go missing together."""
+    """How many levels a profile has on average, by run and layer. They go missing together."""
     rows = warehouse.rows(
         f"""SELECT run_id, layer,
                 count(*) / count(DISTINCT (lead_day, time, lat, lon)) AS levels
@@ -124,9 +124,8 @@ def _judged(
     run: StoredRun, row: Row, record: Sequence[Row], chance: float, tolerance: float
 ) -> Iterator[GateFinding]:
     when = f"{row['time']:%Y-%m-%d %H:%M}".removesuffix(" 00:00")
-    lead = row["lead_day"] and f"lead day {row['lead_day']}"
-    parts = (when, f"{run.variable} against {run.reference}", row["layer"], lead)
-    subject = ", ".join(filter(None, parts))
+    what = subject_in_words(run.variable, run.reference, row["layer"], row["lead_day"])
+    subject = f"{when}, {what}"
     if len(record) < FEWEST_STARTS:
         yield GateFinding(subject, "rmse", "skipped", f"It has only {len(record)} earlier starts.")
         return

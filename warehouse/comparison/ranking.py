@@ -49,17 +49,17 @@ def overall_boards(
     contests: Sequence[Contest], weights: Mapping[str, float], metric: str
 ) -> list[dict[str, Row]]:
     """One for each set of options, since protocols are never mixed."""
-    by_setting = defaultdict(list)
+    by_options = defaultdict(list)
     for contest in contests:
-        by_setting[contest.run.setting].append(contest)
+        by_options[contest.run.options_key].append(contest)
     boards = []
-    for setting, alike in by_setting.items():
-        flags = flags_in_words(json.loads(setting)) or "the default options"
+    for options_key, alike in by_options.items():
+        flags = flags_in_words(json.loads(options_key)) or "the default options"
         shared = {
             "variable": OVERALL,
             "metric": metric,
             "protocol": ",".join(sorted({contest.run.protocol for contest in alike})),
-            "note": f"Of the runs with {flags}." if len(by_setting) > 1 else None,
+            "note": f"Of the runs with {flags}." if len(by_options) > 1 else None,
             "is_baseline": False,
         }
         boards.append(_overall(alike, weights, BLANK | shared))

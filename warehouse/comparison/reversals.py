@@ -14,7 +14,8 @@ def mark_reversals(contests: Sequence[Contest]) -> None:
     alike = defaultdict(list)
     for contest in contests:
         row = next(iter(contest.rows.values()))
-        alike[row["variable"], row["layer"], row["lead_day"], contest.run.setting].append(contest)
+        key = row["variable"], row["layer"], row["lead_day"], contest.run.options_key
+        alike[key].append(contest)
     for here, there in (pair for own in alike.values() for pair in combinations(own, 2)):
         both = sorted((set(here.ranked) & set(there.ranked)) - here.baselines)
         for winner, loser in np.argwhere(here.beats(both) & there.beats(both).T):

@@ -90,11 +90,16 @@ class StoredRun:
 
     @property
     def over_steps(self) -> bool:
+        """Whether its means and medians are over starts or days, and not over places."""
         return self.is_forecast or self.kind == "observations"
 
     @cached_property
-    def setting(self) -> str:
-        """The options that change a number. Unlike the protocol, it is one for all variables."""
+    def options_key(self) -> str:
+        """The options that change a number, as JSON.
+
+        Runs with the same key are ranked and adjusted together. The protocol would not do for
+        that, as it differs from variable to variable.
+        """
         counted = {option.name for option in fields(Options) if option.metadata["protocol"]}
         given = json.loads(self.options or "{}")
         given.pop("derives", None)  # which tells what a variable is, not how it is scored
@@ -106,13 +111,13 @@ class Selection:
     """Which runs to look at. An empty list stands for all."""
 
     variables: Sequence[str] = ()
-    references: Sequence[str] = ()
+    against: Sequence[str] = ()  # references
     protocols: Sequence[str] = ()
 
     def of(self, runs: Sequence[StoredRun]) -> list[StoredRun]:
         for kind, wanted in (
             ("variable", one_or_many(self.variables)),
-            ("reference", one_or_many(self.references)),
+            ("reference", one_or_many(self.against)),
             ("protocol", one_or_many(self.protocols)),
         ):
             known = {name for run in runs for name in _names(run, kind)}
@@ -175,11 +180,17 @@ class RunIndex:
             self._noted.add(label)
             note(f"Left out: the runs of {label} whose --where reads that model's own values.")
         runs = [run for run in runs if run not in chosen]
-        return [run for run in runs if self.warehouse.is_whole(run.run_id, quickly=True)]
+        return [run for run in runs if self.warehouse.is_intact(run.run_id, quickly=True)]
 
     def _unknown(self, name: str) -> StrandlineError:
         error = unknown("evaluated model", name.removesuffix("@"), self.by_label)
         return StrandlineError(f"{error} `strandline evaluate` scores one that is ingested.")
+
+
+def subject_in_words(variable: str, reference: str, layer: str | None, lead_day: int | None) -> str:
+    """Such as "temperature against argo, 0-100m, lead day 3"."""
+    parts = [f"{variable} against {reference}", layer, f"lead day {lead_day}" if lead_day else None]
+    return ", ".join(filter(None, parts))
 
 
 def by_case(runs: Iterable[StoredRun]) -> dict[Case, list[StoredRun]]:
@@ -190,7 +201,11 @@ def by_case(runs: Iterable[StoredRun]) -> dict[Case, list[StoredRun]]:
 
 
 def without_stray_baselines(runs: Sequence[StoredRun]) -> list[StoredRun]:
-    """Of one case. A baseline must be made of the files that a model of its kind was scored on."""
+    """The runs of one case, less the baselines that no model here could be held against.
+
+    A baseline must be made of the reference's files that a model was scored on, and be a forecast
+    just if that model is one.
+    """
 
     def basis(run: StoredRun) -> tuple[str | None, bool]:
         return run.reference_digest, run.is_forecast

@@ -29,10 +29,11 @@ class NotComparableError(Exception):
 
 @dataclass(frozen=True)
 class Sample:
-    """For each run that was asked about, the run that stands in for it.
+    """Some runs on the pairs that they all have.
 
-    With `is_whole`, all their pairs count, so their stored scores and points hold. Otherwise
-    only the steps that they share do.
+    `runs` maps each run that was asked about to the one that holds its sums on that sample: itself,
+    or one that was scored again. With `is_whole`, all the pairs of those count, so their stored
+    scores and points hold. Otherwise only the steps that they share do.
     """
 
     runs: dict[StoredRun, StoredRun]
@@ -151,7 +152,7 @@ class SampleFinder:
         if found.keys() != labels or (needed and self.rescore):
             return None
         used = [found[run.label] for run in runs]
-        if not all(self.stored.warehouse.is_whole(run.run_id, quickly=True) for run in used):
+        if not all(self.stored.warehouse.is_intact(run.run_id, quickly=True) for run in used):
             return None
         self.sums.load(used)
         return used if self.all_agree(used) else None  # else they are of different rounds

@@ -54,7 +54,7 @@ class Scorecard:
 
     a: str
     b: str
-    sampler: SampleFinder
+    finder: SampleFinder
     rows: list[Row] = field(default_factory=list)
     sources: list[Row] = field(default_factory=list)
     accounts: list[Row] = field(default_factory=list)
@@ -86,7 +86,7 @@ def compare(
     sums: StoredSums | None = None,
     defaults: Sequence[str] = DEFAULT_METRICS,
 ) -> Scorecard:
-    """With the defaults, from stored sums alone.
+    """Test model `a` against `b` on all that they share. Without `rescore`, no input file is read.
 
     `sums` are those of an earlier card of the same metrics, which spares reading a model twice.
     """
@@ -97,10 +97,10 @@ def compare(
     chosen = metrics_named(metrics or defaults)
     runs = (selection or Selection()).of(stored.runs([a, b]))
     sums = sums or StoredSums(warehouse, with_errors(chosen))
-    sampler = SampleFinder(stored, sums, rescore, find_stale(runs))
-    sampler.sums.load(stored.runs([a, b]))
-    verdicts = Verdicts(sampler, [a, b], np.triu_indices(2, 1))
-    card = Scorecard(a, b, sampler)
+    finder = SampleFinder(stored, sums, rescore, find_stale(runs))
+    finder.sums.load(stored.runs([a, b]))
+    verdicts = Verdicts(finder, [a, b], np.triu_indices(2, 1))
+    card = Scorecard(a, b, finder)
     cases = by_case(runs)
     shared = {case.subject for case, pair in cases.items() if len(pair) == 2}
     for case, pair in cases.items():
@@ -130,15 +130,15 @@ def pair_rows(
     whole: bool = False,
 ) -> tuple[list[Row], Sample | None]:
     """The rows of two runs of one case, and the sample that they are on."""
-    base, sampler = blank_row(a) | {"run_a": a.run_id, "run_b": b.run_id}, verdicts.sampler
+    base, finder = blank_row(a) | {"run_a": a.run_id, "run_b": b.run_id}, verdicts.finder
     try:
-        sample = sampler.common([a, b], whole=whole)
+        sample = finder.common([a, b], whole=whole)
     except NotComparableError as reason:
         return [base | {"note": str(reason)}], None
     if sample.is_scored_again:
         verdicts.settle(sample, [(a, b)])
     rows: list[Row] = []
-    for level in sampler.sums.levels([a, b]):
+    for level in finder.sums.levels([a, b]):
         rows += _level_rows(verdicts, sample, level, metrics, base | level._asdict())
     return rows or [base | {"note": "Neither has any pairs."}], sample
 
@@ -160,32 +160,32 @@ def _level_rows(
     verdicts: Verdicts, sample: Sample, level: LevelKey, metrics: Sequence[Metric], base: Row
 ) -> Iterator[Row]:
     a, b = runs = list(sample.runs)
-    sampler, steps = verdicts.sampler, None
-    if all(sampler.has(sample, run, level) for run in runs):
-        steps = sampler.steps(sample, runs, level)[0]
+    finder, steps = verdicts.finder, None
+    if all(finder.has(sample, run, level) for run in runs):
+        steps = finder.steps(sample, runs, level)[0]
     if steps is None or not steps["n"].size:
-        lost = {"lost_a": sampler.sums.pairs(a, level), "lost_b": sampler.sums.pairs(b, level)}
+        lost = {"lost_a": finder.sums.pairs(a, level), "lost_b": finder.sums.pairs(b, level)}
         yield base | lost | {"n": 0, "note": "They have no pairs in common."}
         return
     base = base | {
         "n": int(steps["n"].sum()),
-        "lost_a": sampler.lost(sample, a, level, steps),
-        "lost_b": sampler.lost(sample, b, level, steps),
+        "lost_a": finder.lost(sample, a, level, steps),
+        "lost_b": finder.lost(sample, b, level, steps),
         "note": sample.moved(a) or sample.moved(b),
     }
     unscored = "They do not both have such a metric here. `evaluate --metric` adds others."
-    drifts = sampler.sums.is_drift(a, level)
+    is_trajectory = finder.sums.is_trajectory(a, level)
     cells = [
         _compared(verdicts, sample, level, metric)
         for metric in metrics
-        if drifts == (metric.id == "separation_km")
+        if is_trajectory == (metric.id == "separation_km")
     ]
     yield from [base | own for own in cells if own] or [base | {"note": unscored}]
 
 
 def _compared(verdicts: Verdicts, sample: Sample, level: LevelKey, metric: Metric) -> Row | None:
     """The cells of a row that depend on its metric; None unless both models have it."""
-    (a, b), sums = sample.runs, verdicts.sampler.sums
+    (a, b), sums = sample.runs, verdicts.finder.sums
     first, second = verdicts.estimator.estimate(sample, [a, b], level, metric)
     if first is None or second is None:
         return None
@@ -213,7 +213,7 @@ def _compared(verdicts: Verdicts, sample: Sample, level: LevelKey, metric: Metri
 
 def add_shares_improved(card: Scorecard) -> None:
     """Fill in `improved`. It reads every place, so it is not part of every comparison."""
-    sums = card.sampler.sums
+    sums = card.finder.sums
     metrics = {
         compared_name(metric): metric for metric in metrics_of("points") if metric.best is not None
     }

@@ -17,7 +17,7 @@ COLUMNS = {"points": "station, lat, lon, height, width", "steps": "time"}
 
 
 def change_sources(card: Scorecard, region_set: str) -> list[Row]:
-    known = card.sampler.sums.connection.execute(f"SELECT region_set FROM {stored('regions')}")
+    known = card.finder.sums.connection.execute(f"SELECT region_set FROM {stored('regions')}")
     if region_set not in (names := {name for (name,) in known.fetchall()}):
         raise unknown("region set", region_set, names)
     return [row for sample in card.samples for row in _of_sample(card, sample, region_set)]
@@ -38,7 +38,7 @@ def _of_sample(card: Scorecard, sample: Sample, region_set: str) -> Iterator[Row
             splits.append(("station", "points", "SELECT *, station AS part FROM paired"))
     if not a.step.startswith("year"):
         splits.append(("season", "steps", f"SELECT *, {SEASON} AS part FROM paired"))
-    warehouse, connection = card.sampler.stored.warehouse, card.sampler.sums.connection
+    warehouse, connection = card.finder.stored.warehouse, card.finder.sums.connection
     for split, table, parts in splits:
         place = ["station"] if a.kind == "stations" else ["lat", "lon"]
         keys = ["layer", "lead_day", *(place if table == "points" else ["time"])]

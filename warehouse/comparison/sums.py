@@ -105,7 +105,7 @@ class StoredSums:
         score = self.score(run, level, metric_id)
         return score.n_points if score else 0
 
-    def is_drift(self, run: StoredRun, level: LevelKey) -> bool:
+    def is_trajectory(self, run: StoredRun, level: LevelKey) -> bool:
         """Whether its pairs are particles, whose one error is their separation."""
         return "separation_km" in self.scores[run.run_id].get(level, ())
 

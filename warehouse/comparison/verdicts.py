@@ -50,14 +50,14 @@ class Verdict(NamedTuple):
 
 @dataclass
 class Answers:
-    """To one question, for each pair of models.
+    """The test of one `Question`, with an element of each array for each pair of models.
 
     `lead` is the first model's advantage. A pair `is_open` if its own sums cannot answer. It then
     stands in the family with p = 1, whether or not its common sample has since been scored, so
     that no verdict depends on which comparisons were made before.
     """
 
-    setting: str
+    options_key: str
     lead: Floats
     p: Floats
     q: Floats
@@ -95,12 +95,12 @@ class Verdicts:
 
     def __init__(
         self,
-        sampler: SampleFinder,
+        finder: SampleFinder,
         labels: Sequence[str],
         pairs: tuple[Indexes, Indexes],
         period: Period | None = None,
     ) -> None:
-        self.sampler, self.estimator = sampler, Estimator(sampler)
+        self.finder, self.estimator = finder, Estimator(finder)
         self._position = {label: index for index, label in enumerate(labels)}
         self._first, self._second = pairs
         self._pair = np.full((len(labels), len(labels)), -1)
@@ -108,8 +108,8 @@ class Verdicts:
         self._answers: dict[Question, Answers] = {}
         self._families: dict[tuple[str, str], list[Question]] = defaultdict(list)
         self._thresholds: dict[object, float] = {}
-        cases = [runs for runs in by_case(sampler.stored.runs(labels)).values() if len(runs) > 1]
-        sampler.sums.load(run for runs in cases for run in runs)
+        cases = [runs for runs in by_case(finder.stored.runs(labels)).values() if len(runs) > 1]
+        finder.sums.load(run for runs in cases for run in runs)
         for runs in cases:
             self._test_own_sums(runs, period)
         for family in list(self._families):
@@ -121,7 +121,7 @@ class Verdicts:
     def of(self, a: StoredRun, b: StoredRun, level: LevelKey, metric: Metric) -> Verdict:
         pair, answers = self._index(a, b), self._answers[Question(a.case, level, metric.id)]
         family = (
-            answers.setting,
+            answers.options_key,
             _family(metric.id),
             pair,
             a.case if answers.is_open[pair] else None,
@@ -162,7 +162,7 @@ class Verdicts:
             answers.is_open[waiting] = True
             self._test(sample, runs, waiting, level, metric)
             settled[Question(runs[0].case, level, metric.id)] = waiting
-        for family in {(runs[0].setting, _family(question.metric)) for question in settled}:
+        for family in {(runs[0].options_key, _family(question.metric)) for question in settled}:
             q = self._adjust(*family, indexes, runs[0].case)
             for question, column in zip(self._families[family], q.T, strict=True):
                 if question in settled:
@@ -173,15 +173,15 @@ class Verdicts:
     def _test_own_sums(self, runs: Sequence[StoredRun], period: Period | None) -> None:
         """Pairs are tested in groups: all those that join the same two samples at once."""
         samples = np.full(len(self._position), -1)
-        samples[[self._position[run.label] for run in runs]] = self.sampler.sample_numbers(runs)
+        samples[[self._position[run.label] for run in runs]] = self.finder.sample_numbers(runs)
         low, high = np.sort([samples[self._first], samples[self._second]], axis=0)
         by_position = {self._position[run.label]: run for run in runs}
         for pairs in _grouped(np.flatnonzero(low >= 0), (low * samples.size + high)[low >= 0]):
             positions = np.union1d(self._first[pairs], self._second[pairs])
             group = [by_position[position] for position in positions]
             a, b = by_position[self._first[pairs[0]]], by_position[self._second[pairs[0]]]
-            is_whole = self.sampler.same_steps(a, b) and not period
-            agree = self.sampler.agree(a, b)
+            is_whole = self.finder.same_steps(a, b) and not period
+            agree = self.finder.agree(a, b)
             sample = Sample({run: run for run in group}, is_whole, period)
             for level, metric in self._asked(group):
                 answers = self._answers_to(a, level, metric)
@@ -191,11 +191,11 @@ class Verdicts:
                     answers.is_open[self._having(group, pairs, level, metric)] = True
 
     def _asked(self, runs: Sequence[StoredRun]) -> Iterator[tuple[LevelKey, Metric]]:
-        sums = self.sampler.sums
+        sums = self.finder.sums
         for level in sums.levels(runs):
-            drifts = any(sums.is_drift(run, level) for run in runs)
+            is_trajectory = any(sums.is_trajectory(run, level) for run in runs)
             for metric in sums.metrics:
-                if drifts == (metric.id == "separation_km") and any(
+                if is_trajectory == (metric.id == "separation_km") and any(
                     sums.score(run, level, metric.id) for run in runs
                 ):
                     yield level, metric
@@ -206,7 +206,7 @@ class Verdicts:
         """The pairs in which both models have the metric."""
         has = np.zeros(len(self._position), bool)
         for run in runs:
-            has[self._position[run.label]] = bool(self.sampler.sums.score(run, level, metric.id))
+            has[self._position[run.label]] = bool(self.finder.sums.score(run, level, metric.id))
         return pairs[has[self._first[pairs]] & has[self._second[pairs]]]
 
     def _test(
@@ -224,8 +224,10 @@ class Verdicts:
         answers = self._answers_to(runs[0], level, metric)
         by_position = {self._position[run.label]: run for run in runs}
         gaps, seen = np.zeros(len(self._position), int), dict[object, int]()
-        for position, run in by_position.items() if len(runs) > 2 else ():
-            gaps[position] = seen.setdefault(self._gaps(sample.runs[run], level, metric), len(seen))
+        if len(runs) > 2:  # pairs whose runs have the same gaps are tested at once
+            for position, run in by_position.items():
+                kind = self._gaps(sample.runs[run], level, metric)
+                gaps[position] = seen.setdefault(kind, len(seen))
         low, high = np.sort([gaps[self._first[pairs]], gaps[self._second[pairs]]], axis=0)
         for alike in _grouped(pairs, low * gaps.size + high):
             positions = np.union1d(self._first[alike], self._second[alike])
@@ -251,7 +253,7 @@ class Verdicts:
 
     def _gaps(self, run: StoredRun, level: LevelKey, metric: Metric) -> object:
         """Equal for runs that have the metric at the same places, and the same means to test it."""
-        sums = self.sampler.sums
+        sums = self.finder.sums
         count = sums.count_with(run, level, metric.id)
         has_blocks = follows_from_steps(run, metric) or sums.has_blocks(run)
         if not count or count == sums.count_with(run, level, "n"):
@@ -265,34 +267,36 @@ class Verdicts:
         question, size = Question(run.case, level, metric.id), self._first.size
         if question not in self._answers:
             lead, p, q = np.full((3, size), np.nan)
-            self._answers[question] = Answers(run.setting, lead, p, q, np.zeros(size, bool))
-            self._families[run.setting, _family(metric.id)].append(question)
+            self._answers[question] = Answers(run.options_key, lead, p, q, np.zeros(size, bool))
+            self._families[run.options_key, _family(metric.id)].append(question)
         return self._answers[question]
 
     def _p_values(
-        self, setting: str, family: str, pairs: Indexes | slice, settled: Case | None = None
+        self, options_key: str, family: str, pairs: Indexes | slice, settled: Case | None = None
     ) -> Floats:
         """[pair, question]. Open questions have 1, except those of the case `settled`."""
         columns = [np.zeros((self._first[pairs].size, 0))]
-        for question in self._families.get((setting, family), ()):
+        for question in self._families.get((options_key, family), ()):
             answers = self._answers[question]
             is_open = answers.is_open[pairs] & (question.case != settled)
             columns.append(np.where(is_open, 1, answers.p[pairs])[:, None])
         return np.hstack(columns)
 
     def _adjust(
-        self, setting: str, family: str, pairs: Indexes | slice, settled: Case | None = None
+        self, options_key: str, family: str, pairs: Indexes | slice, settled: Case | None = None
     ) -> Floats:
-        errors = self._p_values(setting, ERRORS[0], pairs, settled)
+        errors = self._p_values(options_key, ERRORS[0], pairs, settled)
         if family == ERRORS[0]:
             return q_values(errors)
-        return adjusted(errors, self._p_values(setting, family, pairs, settled))
+        return adjusted(errors, self._p_values(options_key, family, pairs, settled))
 
-    def _threshold(self, setting: str, family: str, pair: int, settled: Case | None) -> float:
+    def _threshold(self, options_key: str, family: str, pair: int, settled: Case | None) -> float:
         """The p-value under which one more row would be called, if the others stay as they are."""
         factors = {family: OTHER_METRICS, ERRORS[0]: 1}
         own = slice(pair, pair + 1)
-        p = np.hstack([k * self._p_values(setting, f, own, settled) for f, k in factors.items()])
+        p = np.hstack(
+            [k * self._p_values(options_key, f, own, settled) for f, k in factors.items()]
+        )
         p = np.sort(p[~np.isnan(p)])
         (called,) = np.nonzero(p[:-1] <= ALPHA * np.arange(2, p.size + 1) / max(p.size, 1))
         return ALPHA * (called[-1] + 2 if called.size else 1) / max(p.size, 1) / factors[family]

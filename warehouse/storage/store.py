@@ -104,7 +104,7 @@ class Warehouse:
                 connection.execute(f"SET threads = {threads}")
             return write_run(connection, self.layout, run)
 
-    def is_whole(self, run_id: str, *, quickly: bool = False) -> bool:
+    def is_intact(self, run_id: str, *, quickly: bool = False) -> bool:
         """A power cut can leave a run with empty files. Queries then leave that run out."""
         folder = self.layout.runs / run_id
         quickly = quickly and run_id not in self.damaged
@@ -202,7 +202,7 @@ class Warehouse:
                 except UNREADABLE:
                     run_ids = self.layout.run_ids()
                     for run_id in run_ids:
-                        self.is_whole(run_id, quickly=len(run_ids) > MANY_RUNS)
+                        self.is_intact(run_id, quickly=len(run_ids) > MANY_RUNS)
                     return read()
         except duckdb.Error as error:
             mend = "\nIf a stored file is at fault, `strandline runs verify` finds it."
@@ -225,7 +225,7 @@ class Warehouse:
         self.layout.require_current()
         index, stored = newest_index(self.layout), self.layout.run_ids()
         unchecked = stored - (index.run_ids - self.damaged)
-        hidden = {run_id for run_id in unchecked if not self.is_whole(run_id, quickly=True)}
+        hidden = {run_id for run_id in unchecked if not self.is_intact(run_id, quickly=True)}
         connection = self._open(hidden)
         indexed = cache(lambda: indexed_sources(self.layout, index, stored - hidden))
         views = database.with_stored(

@@ -101,9 +101,9 @@ def _superseded(warehouse: Warehouse) -> set[str]:
             return own
         return on_common[pair(run), made_from(run), str(run["common_with"])]
 
-    is_whole = cache(warehouse.is_whole)
+    is_intact = cache(warehouse.is_intact)
     newer = {run["run_id"]: successor(run)["run_id"] for run in runs}
-    return {old for old, new in newer.items() if old != new and is_whole(new)}
+    return {old for old, new in newer.items() if old != new and is_intact(new)}
 
 
 def remove_run(layout: Layout, run_id: str, *, dry_run: bool) -> int:
@@ -124,7 +124,7 @@ def prune_run(warehouse: Warehouse, run_id: str, *, dry_run: bool) -> int:
     with _changing(folder):
         files = [folder / name for name in PER_CELL if (folder / name).exists()]
         header = warehouse.source("run", [run_id])
-        if not files or not warehouse.is_whole(run_id):
+        if not files or not warehouse.is_intact(run_id):
             return 0
         if warehouse.rows(f"SELECT kind FROM ({header})")[0]["kind"] == "stations":
             return 0

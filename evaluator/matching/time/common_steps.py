@@ -166,9 +166,10 @@ def _overlap(records: Sequence[Record], calendar: str, options: Options) -> Peri
 def _within(steps: Steps, records: Sequence[Record], options: Options) -> Steps:
     """Without the steps that reach outside the period that was asked for, or beyond a record."""
     start, end = period_in(steps.calendar, options.period)
-    for record in records if options.rules.averaging == "paired" else ():
-        starts, ends = zip(*(reach(axis, steps.calendar) for axis in record.axes), strict=True)
-        start, end = max(start, min(starts)), min(end, max(ends))
+    if options.rules.averaging == "paired":
+        for record in records:
+            starts, ends = zip(*(reach(axis, steps.calendar) for axis in record.axes), strict=True)
+            start, end = max(start, min(starts)), min(end, max(ends))
     return steps[np.flatnonzero((steps.start >= start) & (steps.end <= end))]
 
 

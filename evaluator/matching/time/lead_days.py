@@ -78,7 +78,7 @@ def _blocks(forecast: Field, steps: Steps, coverage: float, whole_steps: bool) -
 
 
 def _lead_days(steps: Steps, issued: int, calendar: str) -> Ints:
-    """The one that holds most of each step, or of its first day; 0 if most of it is no forecast."""
+    """Each step's lead day, as the module says. 0 where most of it lies before the start."""
     since = relabel(steps.start, steps.calendar, calendar) - issued
     half = (steps.end - steps.start - 1).clip(min=0) // 2  # a tie goes to the earlier day
     if steps.step.length >= MONTH:  # months differ in length, but their leads must line up

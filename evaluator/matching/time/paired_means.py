@@ -6,6 +6,7 @@ the model's mean of days and nights, and a perfect model would have a bias.
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
@@ -22,6 +23,7 @@ from strandline.evaluator.matching.time.steps import Steps
 from strandline.evaluator.matching.time.time_map import TimeMap, time_map
 from strandline.evaluator.pairs import Values
 
+ALL_STEPS = sys.maxsize  # as the size of a batch
 Read = Callable[[Alignment, range], Values]  # values [step, place] of some steps
 # From the values of some fine steps and points, which of them `--where` selects.
 Select = Callable[[Callable[[Alignment], Values], range, Ints], Values]
@@ -53,7 +55,7 @@ class PairedMeans:
 
     def means(
         self, read: Read, reference: Sequence[Alignment], models: Sequence[Alignment],
-        others: Collection[Alignment], rows: range, points: Ints, batch: int,
+        others: Collection[Alignment], rows: range, points: Ints, batch: int = ALL_STEPS,
         select: Select | None = None,
     ) -> tuple[dict[Alignment, Values], Floats]:  # fmt: skip
         """Each alignment's means, over the fine steps that the reference and all models have.
@@ -125,7 +127,7 @@ class _Sums:
             times.add(values[:, at], scale, samples, self._rows, sums)
 
     def seconds(self) -> Floats:
-        """That have samples, in each [step, place]."""
+        """How long the samples last that each [step, place] has."""
         seconds = np.zeros((self._rows.size, self._size))
         for (_, at), sums in zip(self._groups, self._sums, strict=True):
             seconds[:, at] = sums[1]

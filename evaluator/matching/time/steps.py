@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from strandline.catalog.calendars import DAY, Ints, month_of, month_start, relabel
+from strandline.catalog.calendars import DAY, ENDLESS, Ints, month_of, month_start, relabel
 from strandline.catalog.space import Floats
 from strandline.catalog.time_axis import TimeAxis
 from strandline.config.spellings import parse_period
@@ -209,8 +209,8 @@ def reach(axis: TimeAxis, calendar: str) -> tuple[int, int]:
 def period_in(calendar: str, text: str) -> tuple[int, int]:
     """The seconds [start, end) of a `--period`. Each end includes all that it names."""
     first, last = parse_period(text)
-    start = _interval(first, calendar)[0] if first else -(2**62)
-    return start, _interval(last, calendar)[1] if last else 2**62
+    start = _interval(first, calendar)[0] if first else -ENDLESS
+    return start, _interval(last, calendar)[1] if last else ENDLESS
 
 
 def _interval(date: tuple[int, ...], calendar: str) -> tuple[int, int]:

@@ -8,7 +8,7 @@ from strandline.evaluator.matching.time.steps import LENGTHS, span, step_length
 
 
 def choose_streams(streams: Sequence[Sequence[Field]], options: Options) -> list[Field]:
-    """One of each dataset's streams.
+    """Choose one stream of each dataset, such as its daily or its monthly files.
 
     Pairs are made at the finest step that all can give, unless its streams are of shorter records
     than those which resolve `--step`.

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from strandline.catalog.calendars import ENDLESS
 from strandline.catalog.space import Floats
 from strandline.evaluator.pairs import Pairs, once_per_block
 from strandline.evaluator.statistics import moments
@@ -21,7 +22,7 @@ def rows(pairs: Pairs) -> tuple[Floats, Floats]:
 def step_length(pairs: Pairs) -> int:
     """The usual time from one step to the next, in seconds. Endless if there is one step."""
     start = pairs.times.start
-    return int(np.median(np.diff(start))) if start.size > 1 else 2**62
+    return int(np.median(np.diff(start))) if start.size > 1 else ENDLESS
 
 
 def summarise(model: Floats, reference: Floats, weight: Floats) -> Summary:

@@ -68,11 +68,14 @@ def command(
     strandline leaderboard 'net@*' --select 2001/2005 --test 2006/2010
     """
     rows = workspace.leaderboard(*models, **options)
-    hidden = ["reversal"] + ["is_baseline"] * (not any(row["is_baseline"] for row in rows))
+    has_baselines = any(row["is_baseline"] for row in rows)
+    hidden = ["reversal"] if has_baselines else ["reversal", "is_baseline"]
     if print_rows(rows, format, output, hidden):
         for variable, text in dict.fromkeys((row["variable"], row["reversal"]) for row in rows):
             if text:
                 click.echo(f"The ranking for {variable} depends on the reference: {text}")
     first = [label_of(row["model"], row["version"]) for row in rows[:2]]
-    is_pair = len(set(first)) == 2 and rows[0]["variable"] == rows[1]["variable"]
-    suggest(*[f"compare {' '.join(first)}"] * is_pair, "report")
+    if len(set(first)) == 2 and rows[0]["variable"] == rows[1]["variable"]:
+        suggest(f"compare {' '.join(first)}", "report")
+    else:
+        suggest("report")

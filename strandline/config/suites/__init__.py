@@ -9,7 +9,7 @@ from strandline.common.errors import StrandlineError, unknown
 from strandline.config.documents import read_document
 from strandline.config.options import SPELLINGS, Options, default_of, parse_option
 from strandline.config.sections import Section, is_number
-from strandline.config.suites.companions import (
+from strandline.config.suites.extras import (
     ListedAnalysis,
     ListedSet,
     listed_analyses,

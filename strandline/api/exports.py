@@ -1,14 +1,14 @@
-"""Ask the warehouse, and export from it."""
+"""Write a query, a view or a run's maps to a file."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from strandline.api.datasets import newest_version
 from strandline.api.outputs import output_path
+from strandline.api.stored_runs import latest_runs
 from strandline.api.stores import Stores
 from strandline.common.errors import StrandlineError, unknown
 
@@ -26,25 +26,6 @@ def export_query(
 
     path = output_path(stores, path)
     save_table(stores.warehouse.query(query, guarded=True), format, path)
-
-
-def describe_run(stores: Stores, run_id: str) -> dict[str, Any]:
-    """A run's facts, the command that repeats it, and its "inputs". The id may be cut short."""
-    from strandline.warehouse.storage.upkeep import find_run
-    from strandline.warehouse.tabular import cell_text
-
-    warehouse = stores.warehouse
-    run_id = find_run(warehouse.layout, run_id)
-    if not warehouse.is_whole(run_id):
-        raise StrandlineError(f"The run {run_id} is damaged. See `strandline runs verify`.")
-    (header,) = warehouse.headers(run_id=run_id)
-    facts = {
-        name: cell_text(value) if isinstance(value, list) else value
-        for name, value in header.items()
-        if value not in (None, [], {})
-    }
-    inputs = warehouse.source("inputs", [run_id])
-    return facts | {"inputs": warehouse.rows(f"SELECT * EXCLUDE (run_id) FROM ({inputs})")}
 
 
 def export_table(
@@ -160,17 +141,3 @@ def _export_netcdf(stores: Stores, path: Path, runs: Sequence[StoredRun]) -> lis
     for header in stores.warehouse.headers(run_id=list(files)):
         write_netcdf(stores.warehouse, header, files[header["run_id"]])
     return list(files.values())
-
-
-def latest_runs(
-    stores: Stores,
-    models: Sequence[str],
-    variables: Sequence[str] = (),
-    against: Sequence[str] = (),
-    protocols: Sequence[str] = (),
-) -> list[StoredRun]:
-    from strandline.warehouse.comparison.runs import RunIndex, Selection
-
-    index = RunIndex(stores.warehouse)
-    labels = index.matching(newest_version(stores, m) for m in models) if models else index.by_label
-    return Selection(variables, against, protocols).of(index.runs(labels))
