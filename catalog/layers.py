@@ -1,4 +1,8 @@
-"""One layer, such as 0-10 cm of soil, from a field's levels."""
+"""One layer, such as 0-10 cm of soil, from a field's levels.
+
+Without bounds, each depth is first tried as the middle of its layer. That is accepted if the edges
+fall on whole millimetres, and each layer is one to four times as thick as the one above.
+"""
 
 import re
 from collections.abc import Callable

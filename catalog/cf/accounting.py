@@ -2,6 +2,16 @@
 
 A daily maximum of the wind has the standard name of the wind, and so has the wind at 850 hPa.
 Only `cell_methods` and the scalar coordinates tell them apart.
+
+So a variable is left out where the file says that it is:
+
+- a maximum, median or other statistic that is no mean, or the sum of a state;
+- for one type of surface, such as `area: mean where trees`, or for one plant type or quantile;
+- weather on a pressure level, on a grid more than 10 m above the ground, or on a track that climbs
+  over 500 m;
+- by its long name, an anomaly, an uncertainty, a spread, a "depth-averaged" current, or the weather
+  of a part of the day. E-OBS's `tx`, an `air_temperature` called "maximum temperature", is read as
+  the daily maximum.
 """
 
 import re

@@ -1,4 +1,8 @@
-"""What the codes of a quality flag mean, on one scale for every network."""
+"""What the codes of a quality flag mean, on one scale for every network.
+
+The meaning comes from `flag_meanings`, from the convention that the flag names, or from ARM's
+assessments.
+"""
 
 import re
 from collections.abc import Collection, Mapping

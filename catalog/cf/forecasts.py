@@ -1,4 +1,7 @@
-"""Starts, leads and members, in the layouts that forecasts come in."""
+"""Starts, leads and members, in the layouts that forecasts come in.
+
+With `--first-lead-day`, all files must begin at the same index.
+"""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,8 @@
-"""Depths of soil and ocean levels, in metres below the surface."""
+"""Depths of soil and ocean levels, in metres below the surface.
+
+A level that was picked out, and left as a scalar `depth`, keeps its depth: sea water below 10 m is
+not the surface, nor soil below 10 cm the top layer.
+"""
 
 import re
 

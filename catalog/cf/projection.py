@@ -1,4 +1,7 @@
-"""Positions of grids that give x and y in a projection, or about a rotated pole."""
+"""Positions of grids that give x and y in a projection, or about a rotated pole.
+
+A false easting is in the unit of x, as CF has it; beside kilometres, one over 20,000 is in metres.
+"""
 
 from collections.abc import Callable, Mapping
 from typing import Any

@@ -1,4 +1,11 @@
-"""Leave out the values that a file's own quality flags reject, whatever kind of data it holds."""
+"""Leave out the values that a file's own quality flags reject, whatever kind of data it holds.
+
+A variable's flags are those in its `ancillary_variables`, those named after it (`TEMP_QC`, or
+`WAVE_quality_control` for a wave height), and any that names no variable (`quality_level`). Along a
+satellite's track, the attribute `quality_flag` also counts, and so does a file's only flag. A bad
+time or position drops the values too. At towers, a corrected flux has the flag of the raw one, and
+GPP and respiration have that of NEE.
+"""
 
 import math
 import re

@@ -2,6 +2,11 @@
 
 A sensor is a series of a block: a column of the file, such as one bin of a current profiler, at
 those times at which it lay at one depth.
+
+It lies at the depth at which it was moored, such as `NOMINAL_DEPTH` or `DEPH`, and a pressure is
+turned into depth by TEOS-10. With only measured depths it lies at their median, and samples further
+than 5 m and 10% from that are left out. If that would drop over a tenth of them, the sensor is not
+fixed, and `ingest` says so.
 """
 
 from collections import defaultdict

@@ -1,4 +1,8 @@
-"""Cell areas and land fractions that lie in files of their own, such as CMIP's `fx`."""
+"""Cell areas and land fractions that lie in files of their own, such as CMIP's `fx`.
+
+Areas that differ from those within the cells' bounds by over a quarter, as after coarsening, give
+way to the bounds. Areas that count only the land of each cell are kept, if some cells are full.
+"""
 
 from dataclasses import replace
 

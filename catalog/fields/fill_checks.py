@@ -1,4 +1,13 @@
-"""Faults that show in the stored values, and that an average would hide."""
+"""Faults that show in the stored values, and that an average would hide.
+
+A running total counts as restarted:
+
+- for rain, snowfall and surface runoff, when it falls by 0.05 mm and by 1% of the largest total;
+- for other runoff, which can be negative, when it loses half of its value, and at fewer than ten
+  places also 0.5 mm;
+- for one of either sign, such as heat, when it falls to 0 everywhere or its rate leaves the
+  physical range.
+"""
 
 import re
 from collections.abc import Mapping, Sequence

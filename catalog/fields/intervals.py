@@ -1,4 +1,9 @@
-"""From stamps or bounds to the intervals that values stand for."""
+"""From stamps or bounds to the intervals that values stand for.
+
+Bounds of daily, monthly and yearly means are moved to whole calendar days, months and years; a step
+that was cut short stays short, and a year that begins in another month, such as December, keeps its
+bounds.
+"""
 
 from typing import NamedTuple
 

@@ -1,4 +1,7 @@
-"""Name the files and stations of a dataset that gave no values."""
+"""Name the files and stations of a dataset that gave no values.
+
+Stations are named only in a dataset of up to 50 files, 5 million values and 10 MB of tables.
+"""
 
 import math
 from collections import defaultdict

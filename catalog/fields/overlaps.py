@@ -1,4 +1,7 @@
-"""Where two files hold the same step, they must hold the same values."""
+"""Where two files hold the same step, they must hold the same values.
+
+Of remote Zarr stores, only the first shared step's top level is compared.
+"""
 
 import math
 from itertools import product

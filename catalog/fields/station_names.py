@@ -1,4 +1,8 @@
-"""Give every station of a dataset its id, position and attributes."""
+"""Give every station of a dataset its id, position and attributes.
+
+A lone series with no id and no position is called `series`, so that two such series, such as two
+climate indices, can be compared.
+"""
 
 import math
 import re

@@ -1,4 +1,8 @@
-"""Sort the series of one place into streams, and give every step its interval in UTC."""
+"""Sort the series of one place into streams, and give every step its interval in UTC.
+
+Where one file of a stream says what its stamps mark and another does not, the second follows the
+first one's profile, or `ingest` asks for `--time-label`.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence

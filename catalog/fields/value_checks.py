@@ -1,6 +1,12 @@
 """Hold a sample of a variable's values against its labels, since labels lie.
 
 A check reads on only while its doubt lasts, so an ordinary variable costs one small read.
+
+It leaves a variable out for a fill code that is impossible or stands apart from the data, a flow or
+rain that is negative at one value only, values with no unit that a fraction cannot have, a
+percentage that comes near 1 and never passes it, a flux that is negative throughout, or a mask of 0
+and 1 with values on both sides. Moving observations are read whole, and checked for fill codes,
+percentages and signs.
 """
 
 import re

@@ -1,4 +1,14 @@
-"""From stored numbers to values: the CF rules for missing data and packing, for every format."""
+"""From stored numbers to values: the CF rules for missing data and packing, for every format.
+
+`_FillValue` and `missing_value` mark gaps, and so does netCDF's default fill where a variable has
+no `_FillValue`, but for bytes. A global `missing_value` holds for variables that declare none. Zarr
+2's `fill_value` marks a gap, as it does in xarray, but 0 is real data in floats and in coordinates.
+Packed values are unpacked in double precision, by each file's own scale, offset and `_Unsigned`.
+
+On packed data, a valid range in integers applies before unpacking, and one in floats after. Tools
+that join, shift or unpack files leave old ranges behind. So a range is ignored on times and
+positions, where it is in integers but the data are floats, and on an xarray object.
+"""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,8 @@
-"""Local copies of remote files, kept for later commands where the server can tell a change."""
+"""Local copies of remote files, kept for later commands where the server can tell a change.
+
+Each command asks the server whether a file's ETag or date has changed, and fetches it again if so,
+or if it has neither. A failed request is tried three more times.
+"""
 
 import os
 import shutil

@@ -1,4 +1,8 @@
-"""NetCDF 4. The library reads the header; the data are read beside it wherever they can be."""
+"""NetCDF 4. The library reads the header; the data are read beside it wherever they can be.
+
+The library reads the data too, on one thread, where they use Zstandard, szip or checksums, have
+chunks under 1 KB, or have an unlimited dimension that is not the first.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,8 @@
-"""Pair two sets of moving observations row by row, at equal time, position and depth."""
+"""Pair two sets of moving observations row by row, at equal time, position and depth.
+
+Positions must agree to 0.0001°, and depths to 1 cm. Repeats of one time and place pair in their
+order.
+"""
 
 from dataclasses import dataclass, replace
 

@@ -1,4 +1,8 @@
-"""Which float, drifter, ship or satellite took each sample."""
+"""Which float, drifter, ship or satellite took each sample.
+
+The platform comes from a column, variable or attribute such as `platform_id`, `PLATFORM_NUMBER` or
+`platform_code`.
+"""
 
 import re
 from pathlib import PurePath

@@ -1,4 +1,8 @@
-"""Rows that pass every flag and still must not count: repeats, and drifters aground."""
+"""Rows that pass every flag and still must not count: repeats, and drifters aground.
+
+A drifter is judged aground by the positions in one file. If a file does not say that it holds
+drifters, the rule applies to the currents of named platforms that travel at other times.
+"""
 
 import numpy as np
 from numpy.typing import NDArray

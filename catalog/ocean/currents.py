@@ -1,4 +1,10 @@
-"""Read a current at the centres of cells, turned east or north."""
+"""Read a current at the centres of cells, turned east or north.
+
+Each component is averaged over the cell's two faces. No water flows through a face towards land,
+and at the edge of the domain one face stands for both. The pair is turned by the file's angle
+(`angle`, `ANGLE`, or `sin_rot` and `cos_rot`), or else by the direction of the grid's rows and
+columns.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,16 @@
-"""Find the vertical coordinate of levels whose depth depends on the place."""
+"""Find the vertical coordinate of levels whose depth depends on the place.
+
+It is one of these:
+
+- CF's `ocean_sigma_coordinate` or `ocean_s_coordinate`, with its forms `g1` and `g2`.
+- The thickness of each layer, whose value then lies at its middle. Layers under 1.5 mm hold no
+  water.
+- A variable with the height or depth of each level, such as `zCoordinates` or NEMO's `gdept_0`.
+
+A nominal depth for each level is quicker to use. It serves if, at the first step, 99% of the levels
+lie within 2% of it, plus a tenth of their spacing. A column's last level is not judged, so a
+partial cell on the floor keeps its nominal depth.
+"""
 
 import re
 from collections.abc import Callable, Sequence

@@ -1,4 +1,10 @@
-"""Find the land of a model that has no mask, and stores zeros there."""
+"""Find the land of a model that has no mask, and stores zeros there.
+
+Cells that are exactly zero at both the first and the last step are land if every other salinity or
+temperature is more than 5 from zero, or if zero is 20 times as common as other values. A fresh cell
+whose temperature is not zero is water. The land that salinity shows then holds for every variable
+on that grid, even for ice, which is often truly zero.
+"""
 
 from dataclasses import replace
 from itertools import islice

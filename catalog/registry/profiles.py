@@ -1,4 +1,9 @@
-"""Profiles: what one model or reference calls its variables, and how to tell its files."""
+"""Profiles: what one model or reference calls its variables, and how to tell its files.
+
+Some names are left out on purpose, because they are not what they seem. River storage is not total
+water storage, and CLM's `QFLOOD` is not streamflow. LM4's `resp` is the respiration of plants
+alone, and its `theta` is a wetness.
+"""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,9 @@
-"""Argo core profile files, of one cycle or many."""
+"""Argo core profile files, of one cycle or many.
+
+If several files hold one cycle, the one in delayed mode wins, then the one with more profiles, then
+the newer. A profile's time and position must be flagged 1, 2, 5 or 8. Depth comes from pressure by
+TEOS-10.
+"""
 
 import re
 from collections.abc import Collection

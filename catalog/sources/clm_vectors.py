@@ -2,6 +2,10 @@
 
 A cell's value is the mean of its tiles that have one, weighted by their shares of the cell, as in
 the model's own subgridAveMod.
+
+The model scales a town's walls by their height, which the file lacks. That does not matter for
+evaporation, runoff, snow or the air's temperature, in a file with `pfts1d_itype_col`. Other
+variables have no value in a cell that is over 1% town.
 """
 
 import math

@@ -1,4 +1,8 @@
-"""Where a drifter still has its drogue. Without one it slips with the wind."""
+"""Where a drifter still has its drogue. Without one it slips with the wind.
+
+That is told by the Global Drifter Program's `drogue_status` or `drogue_lost_date`, or by
+Copernicus's `CURRENT_TEST`.
+"""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -1,4 +1,9 @@
-"""Files of OceanSITES and its kin, Copernicus In Situ and IMOS, in CF's plain layout."""
+"""Files of OceanSITES and its kin, Copernicus In Situ and IMOS, in CF's plain layout.
+
+Speed and direction (`HCSP`, `HCDT`) are resolved into east and north. A profiler's bins above the
+surface are left out. Where IMOS gives `seconds_to_middle_of_measurement`, the stamp moves to the
+middle of the averaging time, unless the user gives `--time-label`.
+"""
 
 import re
 from collections.abc import Callable
