@@ -61,11 +61,12 @@ def pooled_terms(metrics: Iterable[Metric]) -> dict[str, str]:
 
 def metrics_of(table: str) -> list[Metric]:
     """The metrics that the rows of a stored table can give."""
+    stored, of_steps = set(columns_of(table)), {m.id for m in (*OF_FORECASTS, *OF_PLANES)}
     return [
         metric
         for metric in all_metrics().values()
-        if needs(metric) <= {*columns_of(table)}
-        and (table == "steps" or metric not in (*OF_FORECASTS, *OF_PLANES))
+        if needs(metric) <= stored
+        and (table == "steps" or metric.id not in of_steps)
         and (table != "steps" or not metric.compute)
     ]
 

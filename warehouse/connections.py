@@ -5,6 +5,7 @@ A query that outgrows memory, which for `sliced_scores` means 1 GB plus 1 GB a t
 away once it is a day old.
 """
 
+import os
 import shutil
 import signal
 import tempfile
@@ -47,10 +48,12 @@ def _spills() -> Path:
     return folder
 
 
-def open_database(path: Path | None = None) -> duckdb.DuckDBPyConnection:
+def open_database(
+    path: Path | None = None, threads: int | None = None
+) -> duckdb.DuckDBPyConnection:
     config: dict[str, str | bool | int | float | list[str]] = {
         "autoinstall_known_extensions": False,
-        "threads": default_workers(),
+        "threads": threads or default_workers(),
         "python_enable_replacements": False,
     }
     if path:
@@ -60,6 +63,22 @@ def open_database(path: Path | None = None) -> duckdb.DuckDBPyConnection:
             config["temp_directory"] = str(_spills() / f"{SPILL}{uuid.uuid4().hex}")
     connection = duckdb.connect(path or ":memory:", config=config)
     connection.execute("SET enable_progress_bar = false")
+    return connection
+
+
+def shared_cursor(threads: int | None = None) -> duckdb.DuckDBPyConnection:
+    """A new connection to a database that lasts, since opening one costs more than a small query.
+
+    Create only what is TEMP in it, and change no global setting.
+    """
+    return _shared_database(threads or default_workers(), os.getpid()).cursor()
+
+
+@cache
+def _shared_database(threads: int, process: int) -> duckdb.DuckDBPyConnection:
+    """A forked process needs its own."""
+    connection = open_database(threads=threads)
+    connection.execute("SET enable_external_file_cache = false")
     return connection
 
 

@@ -2,61 +2,41 @@
 
 import json
 import math
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from duckdb import DuckDBPyConnection
-from numpy.typing import NDArray
+import pyarrow.json
 
-from strandline.common import mapped_pages
-from strandline.common.columns import type_name
 from strandline.common.schema import TABLES
 from strandline.metrics import Metric
 from strandline.metrics.of_ocean import OF_PLANES
 from strandline.warehouse.aggregate import (
-    HEADLINE,
+    POOLED_COLUMNS,
     can_pool,
+    columns_of,
     headline,
-    in_stages,
     is_extra,
     metrics_of,
     pool,
-    same,
+    pooled_terms,
 )
-from strandline.warehouse.spread import BLOCK, FETCHED, SPREAD, as_numbers, fetch_columns, spread_of
-from strandline.warehouse.sql_text import literal, literals
+from strandline.warehouse.levels import Levels, numbers_of
+from strandline.warehouse.row_queries import (
+    RowQuery,
+    as_column,
+    as_numbers,
+    as_table,
+    metrics_query,
+    term_column,
+)
+from strandline.warehouse.spread import SPREAD, Floats, spread_of
+from strandline.warehouse.storage.arrow_types import arrow_schema
 
-BY = ("layer", "lead_day")
-MISSING = ("missing", "missing_fraction")
-_ROW = {
-    "layer": "VARCHAR", "lead_day": "INTEGER", "n": "BIGINT", "metric": "VARCHAR",
-    "aggregation": "VARCHAR", "pooled": "DOUBLE", **dict.fromkeys(SPREAD, "DOUBLE"),
-    "n_points": "BIGINT",
-}  # fmt: skip
-
-
-class _Level(NamedTuple):
-    """The rows of one layer and lead day."""
-
-    layer: str | None
-    lead_day: int | None
-    size: int  # rows
-    n: int  # pairs
-    pooled: dict[str, float | None]  # by metric
-
-
-def _spread_over_steps(name: str) -> str:
-    return f"""avg({name}) AS mean, median({name}) AS median, quantile_cont({name}, 0.25) AS q25,
-        quantile_cont({name}, 0.75) AS q75, sum(n)::BIGINT AS n, count({name}) AS n_points"""
-
-
-# Ocean benchmarks quote this as one number for a layer. Its row has no lead day.
-MISSING_OVER_ALL_LEADS = f"""
-    SELECT layer, 'missing_fraction' AS metric, 'mean' AS aggregation,
-        {_spread_over_steps("missing_fraction")}, mean AS value
-    FROM typed WHERE lead_day IS NOT NULL GROUP BY layer HAVING n_points > 0"""
+HELD = 5_000_000  # metrics' values that may be in memory at once
+Row = dict[str, Any]
 
 
 def scored_table(header: Mapping[str, Any]) -> str:
@@ -65,7 +45,7 @@ def scored_table(header: Mapping[str, Any]) -> str:
 
 
 def derive_scores(
-    connection: DuckDBPyConnection, header: Mapping[str, Any], tables: Mapping[str, pa.Table]
+    header: Mapping[str, Any], tables: Mapping[str, pa.Table], threads: int
 ) -> pa.Table:
     """The table "scores", less `run_id`. `tables` have all their columns, and hold `scored_table`.
 
@@ -77,80 +57,110 @@ def derive_scores(
     asked = [m for m in metrics_of(other) if m.id in (header.get("extra_metrics") or ())]
     apart = [m for m in asked if (m.compute if other == "points" else m in OF_PLANES)]
     apart = apart if other in tables else []
-    found = [_derived(connection, header, table, tables, lambda metric: metric not in apart)]
+    own = [metric for metric in metrics_of(table) if metric not in apart]
+    found = _scores(header, table, tables[table], own, _missing(header, tables), threads)
     if apart:
-        found.append(_derived(connection, header, other, tables, apart.__contains__))
-    return pa.concat_tables(found, promote_options="permissive")
+        found += _scores(header, other, tables[other], apart, [], threads)
+    return _as_arrow(found)
 
 
-def _derived(
-    connection: DuckDBPyConnection,
+def _scores(
     header: Mapping[str, Any],
     table: str,
-    tables: Mapping[str, pa.Table],
-    is_wanted: Callable[[Metric], bool],
-) -> pa.Table:
-    rows, steps, is_main = tables[table], tables.get("steps"), table == scored_table(header)
-    connection.register("given", rows)
-    typed = ", ".join(f"{c.name}::{type_name(c)} AS {c.name}" for c in TABLES[table].c)
-    blank = "" if len(rows) else "UNION ALL BY NAME SELECT 0 AS n"
-    connection.execute(f"CREATE OR REPLACE TEMP VIEW typed AS SELECT {typed} FROM given {blank}")
-    extras = _map_columns(rows["extra"])
-    named = {*extras, *(header.get("extra_metrics") or ())}
-    metrics = [m for m in metrics_of(table) if (not is_extra(m) or m.id in named) and is_wanted(m)]
-    levels = _levels(connection, table, metrics)
-    spreads = _spreads(connection, table, metrics, extras, levels)
+    rows: pa.Table,
+    offered: Sequence[Metric],
+    of_layers: Sequence[Row],
+    threads: int,
+) -> list[Row]:
+    """The scores of those `offered` metrics that the rows can give, with `of_layers` among them.
+
+    They are in order of depth, layer and lead day.
+    """
+    levels, terms = Levels(rows), _map_columns(rows["extra"])
+    named = {*terms, *(header.get("extra_metrics") or ())}
+    metrics = tuple(metric for metric in offered if not is_extra(metric) or metric.id in named)
+    given = rows if len(rows) else as_table({"n": np.zeros(1)})
+    given = given.append_column("level", as_column(levels.of_row))
+    for key in list(terms):
+        given = given.append_column(term_column(key), as_column(terms.pop(key)))
     over_steps, gridded = table == "steps", header["kind"] == "grid"
+    if over_steps or not len(rows):
+        weight = np.ones(len(given))
+    else:
+        weight = np.nan_to_num(numbers_of(rows["place_weight"]), copy=False)
+    pairs, pooled = _pooled(table, metrics, given, len(levels.keys), threads)
+    spreads = _spreads(metrics, given, levels, weight, threads)
     aggregations = [headline(m, over_steps=over_steps, gridded=gridded) for m in metrics]
     found = [
-        {"layer": level.layer, "lead_day": level.lead_day, "n": level.n}
-        | {"metric": metric.id, "aggregation": how, "pooled": level.pooled.get(metric.id)}
-        | {name: None if math.isnan(x) else x for name, x in zip(SPREAD, own, strict=True)}
-        for level, spread in zip(levels, spreads, strict=True)
-        for metric, how, own in zip(metrics, aggregations, spread.T.tolist(), strict=True)
+        _row(layer, lead_day, metric.id, how, n, whole, spread)
+        for (layer, lead_day), n, wholes, of_level in zip(
+            levels.keys, pairs, pooled.T.tolist(), spreads, strict=True
+        )
+        for metric, how, whole, spread in zip(
+            metrics, aggregations, wholes, of_level.T.tolist(), strict=True
+        )
     ]
-    scores = f"""SELECT *, {HEADLINE} AS value
-        FROM (SELECT unnest(from_json($found, {literal(json.dumps([_ROW]))}), recursive := true))"""
-    if is_main and header.get("is_forecast"):
-        scores += f" UNION ALL BY NAME {MISSING_OVER_ALL_LEADS}"
-    elif is_main and table == "points" and steps and steps["missing"].null_count < len(steps):
-        connection.register("given_steps", steps.select(["layer", "n", *MISSING]))
-        scores += "".join(f" UNION ALL BY NAME {_missing_from_steps(name)}" for name in MISSING)
-    # By way of a table, as `sql` would plan the query twice.
-    connection.execute(
-        f"""CREATE OR REPLACE TEMP TABLE derived AS SELECT s.*, d.depth FROM ({scores}) s
-        JOIN (SELECT layer, median(depth) AS depth FROM typed GROUP BY ALL) d
-            ON {same(["layer"], "s", "d")}
-        ORDER BY d.depth, s.layer, s.lead_day,
-            list_position({literals(metric.id for metric in metrics)}, s.metric)""",
-        {"found": json.dumps(found)},
+    depths = levels.depths()
+    found += [row for row in of_layers if row["layer"] in depths]
+    found = [row | {"depth": depths[row["layer"]]} for row in found]
+    keys = ("depth", "layer", "lead_day")
+    return sorted(found, key=lambda row: [(row[key] is None, row[key]) for key in keys])
+
+
+def _row(
+    layer: str | None,
+    lead_day: int | None,
+    metric: str,
+    aggregation: str,
+    n: float,
+    pooled: float,
+    spread: Sequence[float],
+) -> Row:
+    """One row of the table "scores", less its depth."""
+    numbers = {"pooled": pooled, **dict(zip(SPREAD, spread, strict=True))}
+    row: Row = {name: None if math.isnan(value) else value for name, value in numbers.items()}
+    row |= {"value": row[aggregation], "n": int(n), "n_points": int(row["n_points"])}
+    return dict(row, layer=layer, lead_day=lead_day, metric=metric, aggregation=aggregation)
+
+
+def _as_arrow(rows: Sequence[Row]) -> pa.Table:
+    """By way of JSON, because Arrow's own converter imports pandas."""
+    schema = arrow_schema(list(TABLES["scores"].columns)[1:])
+    return pyarrow.json.read_json(
+        pa.BufferReader("\n".join(map(json.dumps, rows)).encode()),
+        pyarrow.json.ReadOptions(use_threads=False),
+        pyarrow.json.ParseOptions(explicit_schema=schema),
     )
-    return connection.sql("FROM derived").to_arrow_table()
 
 
-def _missing_from_steps(metric: str) -> str:
-    """A place that the model lacks altogether has no row in "points", so the steps tell."""
-    total, value = ("sum(missing)", "pooled") if metric == "missing" else ("NULL", "mean")
-    return f"""
-        SELECT layer::VARCHAR AS layer, '{metric}' AS metric, '{value}' AS aggregation,
-            {total}::DOUBLE AS pooled, {_spread_over_steps(metric)}, {value} AS value
-        FROM given_steps GROUP BY layer"""
+def _missing(header: Mapping[str, Any], tables: Mapping[str, pa.Table]) -> list[Row]:
+    """What the model lacks of each layer, from the steps.
+
+    Ocean benchmarks quote a forecast's missing fraction as one number over all its lead days.
+    And a place that a simulation lacks altogether has no row in "points".
+    """
+    steps, is_forecast = tables.get("steps"), header.get("is_forecast")
+    if not steps or (not is_forecast and scored_table(header) == "steps"):
+        return []
+    if not is_forecast and steps["missing"].null_count == len(steps):
+        return []
+    levels, found = Levels(steps), []
+    n, missing, fraction = (numbers_of(steps[c]) for c in ("n", "missing", "missing_fraction"))
+    has_lead = np.isfinite(numbers_of(steps["lead_day"]))
+    for layer, inside in levels.layers():
+        own = inside & has_lead if is_forecast else inside
+        if is_forecast and np.isnan(fraction[own]).all():
+            continue
+        pairs, values = np.nansum(n[own]), np.stack([missing[own], fraction[own]])
+        of_counts, of_fractions = spread_of(values, np.ones(own.sum())).T.tolist()
+        if not is_forecast:
+            total = float(np.nansum(missing[own])) if of_counts[-1] else math.nan
+            found.append(_row(layer, None, "missing", "pooled", pairs, total, of_counts))
+        found.append(_row(layer, None, "missing_fraction", "mean", pairs, math.nan, of_fractions))
+    return found
 
 
-def _levels(connection: DuckDBPyConnection, table: str, metrics: Sequence[Metric]) -> list[_Level]:
-    poolable = [metric for metric in metrics if can_pool(metric)]
-    whole = pool("typed", BY, table, metrics, also={"size": "count(*)"})
-    staged, values = in_stages(f"({whole})", poolable)
-    columns = ["layer", "lead_day", "size", "n", *(f"({value})::DOUBLE" for value in values)]
-    rows = connection.execute(f"SELECT {', '.join(columns)} FROM {staged}").fetchall()
-    ids = [metric.id for metric in poolable]
-    return [
-        _Level(layer, lead_day, size, n, dict(zip(ids, pooled, strict=True)))
-        for layer, lead_day, size, n, *pooled in rows
-    ]
-
-
-def _map_columns(maps: pa.ChunkedArray) -> dict[str, NDArray[np.float64]]:
+def _map_columns(maps: pa.ChunkedArray) -> dict[str, Floats]:
     """Each key's values, NaN for NULL. DuckDB takes six times as long to import Arrow's maps."""
     if maps.null_count == len(maps):
         return {}
@@ -163,51 +173,38 @@ def _map_columns(maps: pa.ChunkedArray) -> dict[str, NDArray[np.float64]]:
     return dict(zip(keys.dictionary.to_pylist(), columns, strict=True))
 
 
+def _pooled(
+    table: str, metrics: tuple[Metric, ...], given: pa.Table, levels: int, threads: int
+) -> tuple[Floats, Floats]:
+    """Each level's number of pairs, and [metric, level] of its pairs as one sample."""
+    names, query = _pooling(table, metrics, by_level=levels > 1)
+    statistics = dict(zip(names, query(given, threads), strict=True))
+    values = metrics_query(metrics)(as_table(statistics), threads)
+    values[[not can_pool(metric) for metric in metrics]] = np.nan
+    return statistics["n"], values
+
+
+@lru_cache(64)
+def _pooling(table: str, metrics: tuple[Metric, ...], by_level: bool) -> tuple[list[str], RowQuery]:
+    """The query that pools each level's rows, and the names of the statistics that it gives."""
+    terms, by = pooled_terms(metrics), ["level"] if by_level else []
+    totals = {f"term_{index}": total for index, total in enumerate(terms.values())}
+    stored = sorted(POOLED_COLUMNS.intersection(columns_of(table)))
+    rows = f"({pool('given', by, table, also=totals)}) {'ORDER BY level' * by_level}"
+    return [*stored, *map(term_column, terms)], RowQuery([*stored, *totals], rows, by)
+
+
 def _spreads(
-    connection: DuckDBPyConnection,
-    table: str,
-    metrics: Sequence[Metric],
-    extras: dict[str, NDArray[np.float64]],
-    levels: Sequence[_Level],
-) -> list[NDArray[np.float64]]:
-    """Each level's [`SPREAD`, metric].
-
-    The metrics of each row come from SQL, but NumPy finds their quartiles four times faster.
-    """
-    cases = " ".join(
-        f"WHEN layer IS NOT DISTINCT FROM {literal(layer)} "
-        f"AND lead_day IS NOT DISTINCT FROM {'NULL' if lead is None else lead} THEN {index}"
-        for index, (layer, lead, *_) in enumerate(levels)
-    )
-    size = sum(level.size for level in levels)
-    weighing = "1" if table == "steps" else "coalesce(place_weight, 0)"
-    level, weight = _fetch(
-        connection, "typed", [f"CASE {cases} END", weighing], np.empty((2, size))
-    )
-    rows_of = [np.flatnonzero(level == index) for index in range(len(levels))]
-    spreads: list[list[NDArray[np.float64]]] = [[] for _ in levels]
-    buffer = np.empty((min(max(FETCHED // size, 1), len(metrics)), size))
-    for first in range(0, len(metrics), len(buffer)):
-        some = metrics[first : first + len(buffer)]
-        staged, columns = in_stages("typed", some)
-        columns = [
-            "NULL" if m.id in extras else "nullif(n, 0)" if m.id == "n" else column
-            for m, column in zip(some, columns, strict=True)
-        ]
-        fetched = _fetch(connection, staged, columns, buffer[: len(some)])
-        for row, metric in zip(fetched, some, strict=True):
-            if metric.id in extras:
-                row[:] = extras.pop(metric.id)
-        for rows, parts in zip(rows_of, spreads, strict=True):
-            values, own = (fetched[:, rows], weight[rows]) if levels[1:] else (fetched, weight)
-            many = max(1, BLOCK // rows.size)
-            parts += [spread_of(values[i : i + many], own) for i in range(0, len(values), many)]
-    return [np.hstack(parts) for parts in spreads]
-
-
-def _fetch(
-    connection: DuckDBPyConnection, rows: str, columns: Sequence[str], result: NDArray[np.float64]
-) -> NDArray[np.float64]:
-    fetch_columns(connection, rows, columns, result)
-    mapped_pages.release()
-    return result
+    metrics: tuple[Metric, ...], given: pa.Table, levels: Levels, weight: Floats, threads: int
+) -> list[Floats]:
+    """Each level's [`SPREAD`, metric]. A large table gives a few of its metrics at a time."""
+    rows_of, most = levels.rows(), min(max(HELD // len(given), 1), len(metrics))
+    room, found = np.empty((most, len(given))), []
+    for first in range(0, len(metrics), most):
+        some = metrics[first : first + most]
+        values = metrics_query(some)(given, threads, out=room[: len(some)])
+        for metric, own in zip(some, values, strict=True):
+            if metric.id == "n":
+                own[own == 0] = np.nan  # a row with no pairs counts for no metric
+        found.append([spread_of(values[:, rows], weight[rows]) for rows in rows_of])
+    return [np.hstack(parts) for parts in zip(*found, strict=True)]

@@ -3,53 +3,52 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pyarrow as pa
-from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
 
+Floats = NDArray[np.float64]
 SPREAD = ("mean", "q25", "median", "q75", "n_points")
-FETCHED = 5_000_000  # values that are fetched at once
-BLOCK = 100_000  # values that are summarised at once, so that they stay in the cache
-_BATCH = 16_384  # rows
+_SHORT = 2000  # values, which are quicker to sort than to select from
 
 
-def fetch_columns(
-    connection: DuckDBPyConnection, rows: str, columns: Sequence[str], result: NDArray[np.float64]
-) -> NDArray[np.float64]:
-    """Fill `result` [column, row], with NaN for NULL. Batches keep them from being held twice."""
-    named = ", ".join(f"({column})::DOUBLE AS c{index}" for index, column in enumerate(columns))
-    done = 0
-    for batch in connection.sql(f"SELECT {named} FROM {rows}").to_arrow_reader(_BATCH):
-        for row, column in zip(result, batch.columns, strict=True):
-            row[done : done + len(batch)] = as_numbers(column)
-        done += len(batch)
-    return result
-
-
-def as_numbers(column: pa.DoubleArray) -> NDArray[np.float64]:
-    """An array that is no slice, with NaN for NULL. Arrow's own `to_numpy` imports pandas."""
-    valid, data = column.buffers()
-    values = np.frombuffer(data, np.float64, len(column))
-    if not column.null_count:
-        return values
-    known = np.unpackbits(np.frombuffer(valid, np.uint8), count=len(column), bitorder="little")
-    return np.where(known.view(bool), values, np.nan)
-
-
-def spread_of(values: NDArray[np.float64], weight: NDArray[np.float64]) -> NDArray[np.float64]:
-    """`SPREAD` of the defined values of [metric, row], which it sorts in place. NaN sorts last."""
-    defined = np.isfinite(values)
-    count = defined.sum(axis=1)
-    filled, totals = values, weight.sum()
-    if not defined.all():
-        filled, totals = np.where(defined, values, 0), np.einsum("mr,r->m", defined, weight)
-        values[~defined] = np.nan
-    with np.errstate(invalid="ignore"):
-        mean = np.einsum("mr,r->m", filled, weight) / totals
-    for row in np.flatnonzero(count):
-        values[row].sort()
+def spread_of(values: Floats, weight: Floats) -> Floats:
+    """[`SPREAD`, metric] of the defined values of [metric, row], which it reorders in place."""
+    weighted, total_weight, count = _totals(values, weight)
     rank = np.maximum(count - 1, 0)[:, None] * [0.25, 0.5, 0.75]
-    below, above = (
-        np.take_along_axis(values, to(rank).astype(int), 1) for to in (np.floor, np.ceil)
-    )
+    around = np.floor(rank).astype(int), np.ceil(rank).astype(int)
+    if values.shape[1] <= _SHORT:
+        values.sort(axis=1)
+    else:
+        for metric in np.flatnonzero(count):
+            _put_in_place(values[metric], sorted({*around[0][metric], *around[1][metric]}))
+    below, above = (np.take_along_axis(values, ranks, 1) for ranks in around)
+    with np.errstate(invalid="ignore"):
+        mean = weighted / total_weight
     return np.vstack([mean, (below + rank % 1 * (above - below)).T, count])
+
+
+def _totals(values: Floats, weight: Floats) -> Floats:
+    """The weighted sum, the weight and the count of each metric's defined values.
+
+    An infinite value is undefined, and is replaced by NaN, which sorts last.
+    """
+    with np.errstate(invalid="ignore"):
+        sums = np.einsum("mr,r->m", values, weight)
+    totals = np.stack([sums, np.full(len(sums), weight.sum()), np.full(len(sums), len(weight))])
+    for metric in np.flatnonzero(~np.isfinite(sums)):
+        own = values[metric]
+        defined = np.isfinite(own)
+        if np.isinf(own).any():
+            own[~defined] = np.nan
+        weights = weight[defined]
+        totals[:, metric] = np.einsum("r,r", own[defined], weights), weights.sum(), len(weights)
+    return totals
+
+
+def _put_in_place(values: Floats, ranks: Sequence[int]) -> None:
+    """As `values.partition(ranks)`, which is several times slower than for one rank at a time."""
+    if ranks:
+        middle = len(ranks) // 2
+        rank = ranks[middle]
+        values.partition(rank)
+        _put_in_place(values[:rank], ranks[:middle])
+        _put_in_place(values[rank + 1 :], [later - rank - 1 for later in ranks[middle + 1 :]])

@@ -15,7 +15,7 @@ from strandline.evaluator.execution.executor import execute
 from strandline.evaluator.plan import Plan
 from strandline.evaluator.repeating import Repeater
 from strandline.metrics import Metric
-from strandline.warehouse.one_metric import PreparedMetric
+from strandline.warehouse.row_queries import as_table, metrics_query, term_column
 from strandline.warehouse.spread import SPREAD, spread_of
 
 
@@ -35,10 +35,11 @@ class Headline:
         self.first = first = rows[0]
         self._quick = None
         if Repeater.suits(plan):
-            repeater, prepared = Repeater(plan, metric, first["layer"]), PreparedMetric(metric)
+            repeater, query = Repeater(plan, metric, first["layer"]), metrics_query((metric,))
             found = repeater.columns(pooled=first["aggregation"] == "pooled")
-            if set(prepared.inputs) <= found.keys():
-                self._quick = repeater, prepared
+            names = {name: name for name in found} | {term_column(name): name for name in found}
+            if set(query.inputs) <= names.keys():
+                self._quick = repeater, query, {column: names[column] for column in query.inputs}
 
     def _rows(self, *, is_first: bool = False) -> list[dict[str, Any]]:
         """Through the whole engine; top layer and first lead day first."""
@@ -47,7 +48,7 @@ class Headline:
             raise run
         if is_first and lacks_pairs(run.header):
             raise StrandlineError(f"{self._job}: there are no pairs. Give the model some values.")
-        rows = scored(self._job, run).tables["scores"].to_pylist()
+        rows = scored(self._job, run, self._resources.workers).tables["scores"].to_pylist()
         return [row for row in rows if row["metric"] == self._metric.id]
 
     def now(self) -> tuple[float, int]:
@@ -57,11 +58,11 @@ class Headline:
             level = self.first["layer"], self.first["lead_day"]
             own = [row for row in self._rows() if (row["layer"], row["lead_day"]) == level]
             return (float(np.array(own[0]["value"], float)), own[0]["n"]) if own else (np.nan, 0)
-        repeater, metric = self._quick
+        repeater, query, names = self._quick
         columns = repeater.columns(pooled=how == "pooled")
         if not (count := int(columns["n"].sum())):
             return np.nan, 0
-        values = metric(columns)
+        (values,) = query(as_table({column: columns[name] for column, name in names.items()}), 1)
         if how == "pooled":
             return float(values[0]), count
         return float(spread_of(values[None], columns["place_weight"])[SPREAD.index(how), 0]), count

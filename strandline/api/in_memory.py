@@ -6,13 +6,12 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
 import pyarrow as pa
-from duckdb import DuckDBPyConnection
 
 from strandline.api.planning import Job
 from strandline.api.preparing import Prepared, prepare
@@ -29,7 +28,7 @@ from strandline.catalog.registry.formula import quoted
 from strandline.common.errors import StrandlineError
 from strandline.common.names import one_or_many
 from strandline.common.schema import Run
-from strandline.warehouse.connections import open_database
+from strandline.warehouse.connections import shared_cursor
 from strandline.warehouse.storage.writing import unstored
 from strandline.warehouse.tabular import as_frame
 from strandline.warehouse.views.of_runs import SCORE_COLUMNS
@@ -147,26 +146,19 @@ def run_all(ready: Prepared) -> list[Scored]:
                 "of it. Check period, min_coverage and min_area."
             )
         else:
-            found[job] = scored(job, outcome, ready.planner.options.label)
+            found[job] = scored(job, outcome, ready.resources.workers, ready.planner.options.label)
     if failures:
         raise StrandlineError("\n".join(dict.fromkeys(failures)))
     return [found[job] for job in ready.jobs]
 
 
-@cache
-def _database(process: int) -> DuckDBPyConnection:
-    """Opening one costs more than a small run. A forked process needs its own."""
-    return open_database()
-
-
-def scored(job: Job, run: Run, label: str = "") -> Scored:
+def scored(job: Job, run: Run, threads: int, label: str = "") -> Scored:
     names = {
         "model": job.model.name, "version": job.model.version, "reference": job.reference.name,
         "reference_version": job.reference.version, "variable": job.variable,
         "protocol": job.protocol, "label": label or None,
     }  # fmt: skip
-    with _database(os.getpid()).cursor() as connection:
-        return Scored(job, names | run.header, unstored(connection, run))
+    return Scored(job, names | run.header, unstored(run, threads))
 
 
 def places_of(run: Scored) -> pd.DataFrame:
@@ -174,6 +166,6 @@ def places_of(run: Scored) -> pd.DataFrame:
 
     if not len(run.tables.get("points", ())):
         raise StrandlineError(f"{run.job} has no cells or stations. Its `pairs` have each value.")
-    with _database(os.getpid()).cursor() as connection:
+    with shared_cursor() as connection:
         connection.register("points", run.tables["points"])
         return as_frame(connection.sql(places_query("points")).to_arrow_table())

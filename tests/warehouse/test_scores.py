@@ -5,7 +5,7 @@ import pyarrow as pa
 import pytest
 
 from strandline.common.schema import Run
-from strandline.warehouse import scoring
+from strandline.warehouse import row_queries, scoring, spread
 from support.stored_runs import commit, make_run, noisy, statistics, table, truth
 
 
@@ -13,12 +13,16 @@ def scores(warehouse, where="true"):
     return {row["metric"]: row for row in warehouse.rows(f"FROM scores WHERE {where}")}
 
 
-@pytest.fixture(params=[0, 1000], ids=["as a large run", "as a small run"])
-def either_size(request, monkeypatch):
-    monkeypatch.setattr(scoring, "BLOCK", request.param)
+@pytest.fixture(params=["small", "large"])
+def any_size(request, monkeypatch):
+    """Treat a run's few rows as those of a run of this size are."""
+    if request.param == "large":
+        monkeypatch.setattr(row_queries, "FEW", 0)
+        monkeypatch.setattr(spread, "_SHORT", 0)
+        monkeypatch.setattr(scoring, "HELD", 150)
 
 
-def test_pooled_mean_and_quartiles_match_the_pairs(workspace, warehouse, either_size):
+def test_pooled_mean_and_quartiles_match_the_pairs(workspace, warehouse, any_size):
     reference = truth(24, 10) + 1e6 + np.arange(10)
     model = noisy(reference, np.linspace(1, 3, 10), 1) + 0.5
     model[:5, 2] = np.nan
@@ -42,7 +46,7 @@ def test_pooled_mean_and_quartiles_match_the_pairs(workspace, warehouse, either_
     assert "index_agreement" not in found
 
 
-def test_a_constant_reference_has_no_pooled_correlation(workspace, warehouse, either_size):
+def test_a_constant_reference_has_no_pooled_correlation(workspace, warehouse, any_size):
     model = np.array([[0, 0.1, 0.2]] * 7).T
     commit(workspace, "m", model, np.full((3, 7), 0.1), area=np.linspace(0.1, 0.9, 7))
     found = scores(warehouse)
@@ -66,7 +70,7 @@ def test_no_pairs_give_n_zero_and_null_metrics(warehouse):
 
 @pytest.mark.parametrize(("kind", "rmse"), [("grid", 2), ("observations", 7**0.5)])
 def test_forecasts_take_the_mean_over_starts_on_a_grid_and_pool_otherwise(
-    warehouse, either_size, kind, rmse
+    warehouse, any_size, kind, rmse
 ):
     run = make_run(
         "m", [[1, np.nan, np.nan], [3, 3, 3]], np.zeros((2, 3)), is_forecast=True, kind=kind

@@ -18,7 +18,7 @@ from strandline.common.machine import default_workers
 from strandline.common.schema import TABLES, Run
 from strandline.migrations import FORMAT
 from strandline.warehouse import database
-from strandline.warehouse.connections import interruptible, open_database
+from strandline.warehouse.connections import interruptible, open_database, shared_cursor
 from strandline.warehouse.guard import refuse_writing
 from strandline.warehouse.regions.region_sets import finish_adding
 from strandline.warehouse.sql_text import (
@@ -72,11 +72,6 @@ class Warehouse:
                 database.write_empty_tables(layout)
         return layout
 
-    @cached_property
-    def _scratch(self) -> duckdb.DuckDBPyConnection:
-        """A database with no views. Each use takes its own cursor, so threads can share it."""
-        return open_database()
-
     def create(self) -> None:
         """Lay out what is absent. Any number of processes may do so at once."""
         layout = self.layout
@@ -99,10 +94,7 @@ class Warehouse:
         if not self.layout.format_file.exists():
             self.create()
         self.layout.require_writable()
-        with self._scratch.cursor() as connection:
-            if threads:
-                connection.execute(f"SET threads = {threads}")
-            return write_run(connection, self.layout, run)
+        return write_run(self.layout, run, threads or default_workers())
 
     def is_intact(self, run_id: str, *, quickly: bool = False) -> bool:
         """A power cut can leave a run with empty files. Queries then leave that run out."""
@@ -142,7 +134,7 @@ class Warehouse:
 
     def table(self, run_id: str, name: str) -> pa.Table:
         """One stored table of one run, in the schema's types. It is empty if the run has none."""
-        with self._scratch.cursor() as connection:
+        with shared_cursor() as connection:
             return connection.sql(self.source(name, [run_id])).to_arrow_table()
 
     def source(self, table: str, run_ids: Iterable[str]) -> str:

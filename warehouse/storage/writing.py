@@ -11,25 +11,26 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from duckdb import DuckDBPyConnection
 
 from strandline.common import mapped_pages
 from strandline.common.atomic import staged
 from strandline.common.columns import type_name
 from strandline.common.schema import TABLES, Run
+from strandline.warehouse.connections import shared_cursor
 from strandline.warehouse.scoring import derive_scores, scored_table
 from strandline.warehouse.storage.arrow_types import arrow_schema
 from strandline.warehouse.storage.checksums import checksum, write_checksums
 from strandline.warehouse.storage.layout import CHECKSUMS, Layout
 
 ROW_GROUP = 1 << 19
+_PAGE = 1 << 16  # rows
 _WRITERS = 2  # the largest tables, "points" and "seasons", are written side by side
 
 
-def write_run(connection: DuckDBPyConnection, layout: Layout, run: Run) -> str:
+def write_run(layout: Layout, run: Run, threads: int) -> str:
     created_at = datetime.now(UTC)
     run_id = f"{created_at:%Y%m%d-%H%M%S}-{secrets.token_hex(4)}"
-    header = _header_table(connection, {**run.header, "run_id": run_id, "created_at": created_at})
+    header = _header_table({**run.header, "run_id": run_id, "created_at": created_at}, threads)
     identity = header["run_id"].combine_chunks()
     tables = {name: _complete(name, table, identity) for name, table in run.tables.items()}
     scored = scored_table(run.header)
@@ -40,7 +41,7 @@ def write_run(connection: DuckDBPyConnection, layout: Layout, run: Run) -> str:
         draft.mkdir()
         with ThreadPoolExecutor(_WRITERS) as writers:
             written = _start_writing(writers, {"run": header, **tables}, draft)
-            derived = derive_scores(connection, run.header, tables | {scored: rows})
+            derived = derive_scores(run.header, tables | {scored: rows}, threads)
             scores = _complete("scores", derived, identity)
             written |= _start_writing(writers, {"scores": scores}, draft)
             checksums = {name: done.result() for name, done in written.items()}
@@ -48,7 +49,7 @@ def write_run(connection: DuckDBPyConnection, layout: Layout, run: Run) -> str:
     return run_id
 
 
-def unstored(connection: DuckDBPyConnection, run: Run) -> dict[str, pa.Table]:
+def unstored(run: Run, threads: int) -> dict[str, pa.Table]:
     """The run's "points", "steps" and "scores" as they would be stored, with an empty id."""
     identity, nothing = pa.array([""]), pa.table({})
     tables = {
@@ -56,7 +57,7 @@ def unstored(connection: DuckDBPyConnection, run: Run) -> dict[str, pa.Table]:
         for name in {"points", "steps"} & run.tables.keys()
     }
     tables.setdefault(scored := scored_table(run.header), _complete(scored, nothing, identity))
-    scores = _complete("scores", derive_scores(connection, run.header, tables), identity)
+    scores = _complete("scores", derive_scores(run.header, tables, threads), identity)
     return tables | {"scores": scores}
 
 
@@ -68,7 +69,7 @@ def _start_writing(
     return {path.name: writers.submit(_write_parquet, table, path) for path, table in paths.items()}
 
 
-def _header_table(connection: DuckDBPyConnection, header: Mapping[str, Any]) -> pa.Table:
+def _header_table(header: Mapping[str, Any], threads: int) -> pa.Table:
     """DuckDB builds the row, because Arrow's own converter imports pandas."""
     _refuse_unknown("run", list(header))
     header = {"version": "", "reference_version": "", "is_forecast": False, **header}
@@ -86,7 +87,8 @@ def _header_table(connection: DuckDBPyConnection, header: Mapping[str, Any]) -> 
             value = value.astype("datetime64[us]").item()
         items.append(f"?::{kind} AS {name}")
         parameters.append(value)
-    return connection.sql(f"SELECT {', '.join(items)}", params=parameters).to_arrow_table()
+    with shared_cursor(threads) as connection:
+        return connection.sql(f"SELECT {', '.join(items)}", params=parameters).to_arrow_table()
 
 
 def _refuse_unknown(name: str, given: list[str]) -> None:
@@ -123,12 +125,17 @@ def _repeated(block: pa.Array, rows: int) -> pa.ChunkedArray:
 def _write_parquet(table: pa.Table, path: Path) -> str:
     """Returns the file's checksum."""
     floats = [field.name for field in table.schema if pa.types.is_floating(field.type)]
+    if len(table) > _PAGE // 8:  # a column that cannot hold NULL is written twice as fast
+        fields = [field.with_nullable(table[field.name].null_count > 0) for field in table.schema]
+        table = pa.Table.from_arrays(table.columns, schema=pa.schema(fields))
     settings = {
         "compression": "lz4",
-        "use_dictionary": [name for name in table.column_names if name not in floats],
+        "use_dictionary": [name for name in table.column_names if name not in (*floats, "n")],
         "use_byte_stream_split": floats,
         "write_statistics": ["run_id"],
         "store_schema": False,
+        "write_batch_size": _PAGE,
+        "max_rows_per_page": _PAGE,
     }
     with path.open("wb") as file:
         with pq.ParquetWriter(file, table.schema, **settings) as writer:
