@@ -31,17 +31,22 @@ def _totals(values: Floats, weight: Floats) -> Floats:
 
     An infinite value is undefined, and is replaced by NaN, which sorts last.
     """
-    with np.errstate(invalid="ignore"):
-        sums = np.einsum("mr,r->m", values, weight)
-    totals = np.stack([sums, np.full(len(sums), weight.sum()), np.full(len(sums), len(weight))])
-    for metric in np.flatnonzero(~np.isfinite(sums)):
+    totals = np.empty((3, len(values)))
+    totals[0] = [np.einsum("r,r", own, weight) for own in values]
+    totals[1:] = [[_summed(weight)], [len(weight)]]
+    for metric in np.flatnonzero(~np.isfinite(totals[0])):
         own = values[metric]
         defined = np.isfinite(own)
         if np.isinf(own).any():
             own[~defined] = np.nan
         weights = weight[defined]
-        totals[:, metric] = np.einsum("r,r", own[defined], weights), weights.sum(), len(weights)
+        totals[:, metric] = np.einsum("r,r", own[defined], weights), _summed(weights), len(weights)
     return totals
+
+
+def _summed(weight: Floats) -> float:
+    """In the same order as the weighted values, so that a perfect score's mean is exactly 1."""
+    return float(np.einsum("r,r", np.ones(len(weight)), weight))
 
 
 def _put_in_place(values: Floats, ranks: Sequence[int]) -> None:

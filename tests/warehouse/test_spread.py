@@ -36,3 +36,10 @@ def test_short_and_long_rows_agree_with_numpy(size):
 def test_a_metric_that_is_nowhere_defined_has_only_its_count(size):
     found = spread_of(np.full((1, size), np.inf), np.ones(size))
     np.testing.assert_array_equal(found[:, 0], [np.nan] * 4 + [0])
+
+
+@pytest.mark.parametrize("size", [7, 30_000])
+def test_the_mean_of_a_perfect_score_is_exactly_one(size):
+    values, weight = np.ones((2, size)), awkward_values(size)[1]
+    values[1, ::3] = np.nan
+    assert spread_of(values, weight)[0].tolist() == [1, 1]
