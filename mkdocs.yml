@@ -72,6 +72,7 @@ nav:
       - reference/python.md
       - reference/metrics.md
       - reference/figures.md
+      - reference/settings.md
       - reference/views.md
       - reference/variables.md
       - reference/profiles.md

@@ -20,6 +20,7 @@ from strandline import (
     score,
 )
 from strandline.catalog.registry.listing import profile_rows, variable_rows
+from strandline.catalog.settings import SETTINGS
 from strandline.cli import main as root
 from strandline.metrics import Metric, all_metrics
 from strandline.reports.library import all_figures
@@ -41,6 +42,8 @@ deviation with ddof 0. α = σs/σo, β = μs/μo and γ = α/β. A metric is NU
 stated condition fails. [Methods](../methods.md#from-places-to-one-number) explains the headline."""
 FIGURES = """Give a name to [`strandline figure`](../figures.md#one-figure-for-a-paper), and choose
 among its selectors with `--select`. The [gallery](../gallery.md) has pictures."""
+OF_SETTINGS = """`ingest --set KEY=VALUE` settles what a file leaves open. You need not learn these,
+because `ingest` names the one that it needs."""
 SUPPORTED = """# Supported models and formats
 
 Strandline reads any model that follows the CF conventions or uses CMIP's names. For the models
@@ -176,12 +179,18 @@ def figures() -> str:
     return f"# Figures\n\n{FIGURES}\n\n{table(rows)}"
 
 
+def settings() -> str:
+    rows = ({"key": f"`{key}`", "says": text} for key, text in SETTINGS.items())
+    return f"# Settings\n\n{OF_SETTINGS}\n\n{table(rows)}"
+
+
 def pages() -> dict[str, str]:
     written = {
         "commands": commands(),
         "figures": figures(),
         "metrics": metrics(),
         "python": python(),
+        "settings": settings(),
         "supported": supported(),
         "views": views_markdown(),
         "variables": f"# Variables\n\n{table(variable_rows())}",

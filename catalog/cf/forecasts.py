@@ -1,6 +1,9 @@
 """Starts, leads and members, in the layouts that forecasts come in.
 
 With `--first-lead-day`, all files must begin at the same index.
+
+The IRI Data Library's `L` with a `pointwidth` gives means of that length, with `L` at their middle.
+Monthly means along `forecastMonth` belong to their month.
 """
 
 import re

@@ -2,6 +2,8 @@
 
 Where one file of a stream says what its stamps mark and another does not, the second follows the
 first one's profile, or `ingest` asks for `--time-label`.
+
+With `--year-offset`, a 29 February that the new year lacks is left out.
 """
 
 from collections import defaultdict

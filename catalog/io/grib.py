@@ -2,6 +2,10 @@
 
 A weather centre's file mixes levels, grids and spans of time. So each variable gets the axes that
 its own messages fill, and variables share an axis only where they fill it alike.
+
+Where two fields share a name, one gains its level, as in `t_isobaricInhPa`. Where NCEP gives hours
+0-3 and 0-6, the longer counts. Seasonal monthly means belong to their month, and lagged members
+count for the start that they were issued for.
 """
 
 from collections import defaultdict

@@ -1,4 +1,7 @@
-"""Tell which stations of two datasets are the same."""
+"""Tell which stations of two datasets are the same.
+
+An id that would join sites over 1° apart is ignored, with a note.
+"""
 
 from collections.abc import Sequence
 

@@ -159,7 +159,10 @@ def damage(layout: Layout) -> Iterator[dict[str, str]]:
 
 
 def rebuild(layout: Layout) -> None:
-    """Write again all that follows from the runs, and clear what killed processes left."""
+    """Write again all that follows from the runs, and clear what killed processes left.
+
+    A warehouse.duckdb that is damaged or in use is set aside for a new one.
+    """
     layout.require_writable()
     with _changing(layout.root):
         discard_index(layout)

@@ -1,7 +1,4 @@
-"""Numbers as people and spreadsheets write them.
-
-The codes that mark a gap are −999, −999.9, −999.99, −6999, −9999, −9999.9, −9999.99 and −99999.
-"""
+"""Numbers as people and spreadsheets write them."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,8 @@
-"""Move a part's samples onto the common steps: one segmented, duration-weighted sum."""
+"""Move a part's samples onto the common steps: one segmented, duration-weighted sum.
+
+A composite of several days meets the model's days of the same dates. If the model has no 29
+February, that day is a gap. If only the model has one, it is left out.
+"""
 
 from __future__ import annotations
 

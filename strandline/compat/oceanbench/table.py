@@ -1,4 +1,7 @@
-"""A model's scores in the layout of OceanBench's tables: a row per field, a column per lead day."""
+"""A model's scores in the layout of OceanBench's tables: a row per field, a column per lead day.
+
+Where a bin has no observation on a lead day, OceanBench gives NaN and `scores` has no row.
+"""
 
 from collections.abc import Callable
 from typing import Any
