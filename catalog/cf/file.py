@@ -28,7 +28,7 @@ from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io import open_raw
 from strandline.catalog.io.decoding import Decoding, has_range, numbers_of
 from strandline.catalog.io.headers import KnownHeaders, Narrowed
-from strandline.catalog.io.raw import OWN_TIMES, STATED_RESET, RawFile, RawVariable
+from strandline.catalog.io.raw import NOTES, OWN_TIMES, STATED_RESET, RawFile, RawVariable
 from strandline.catalog.ocean.layout import OceanFiles, describes_a_grid, terms_of, without_grid
 from strandline.catalog.ocean.times import with_stated_times
 from strandline.catalog.records import Block, FileRecord, Levels
@@ -126,7 +126,7 @@ class Inspector:
         skipped = dict(matches.skipped)
         # A file that a model has only begun has no step yet.
         recipes = {id_: r for id_, r in matches.recipes.items() if all(_model_input(raw, r).shape)}
-        notes = []
+        notes = [*raw.attrs.get(NOTES, ())]
         for id_, recipe in [*recipes.items()]:
             if not (other := self._other_quantity(raw, recipe, matches.profile)):
                 continue

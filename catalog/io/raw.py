@@ -19,6 +19,13 @@ OWN_TIMES = "each_has_own_times"
 # An attribute of a total whose file says when it is zero, in the words of --accumulated.
 STATED_RESET = "GRIB_accumulated"
 
+# Attributes of a table's column: the id of its variable, by the table's format ('' for none), and
+# by the wording of its heading.
+STATED_AS, HEADED_AS = "stated_as", "headed_as"
+
+# An attribute of a file: what its reader would have `ingest` tell the user.
+NOTES = "reader_notes"
+
 
 @dataclass(frozen=True)
 class RawVariable:

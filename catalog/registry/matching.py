@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from typing import Any
 
-from strandline.catalog.io.raw import STATED_RESET, RawVariable
+from strandline.catalog.io.raw import HEADED_AS, STATED_AS, STATED_RESET, RawVariable
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.arithmetic import dims_of
 from strandline.catalog.registry.conversion import definition_of, in_unit
@@ -24,7 +24,7 @@ from strandline.common.errors import StrandlineError, unknown
 
 _DESCRIPTIVE = (
     "units", "unit", "Units", "standard_name", "long_name", "description", "positive",
-    "longname", "cell_methods", "GRIB_stepType", STATED_RESET,
+    "longname", "cell_methods", "GRIB_stepType", STATED_RESET, STATED_AS, HEADED_AS,
 )  # fmt: skip
 
 

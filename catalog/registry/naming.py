@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from strandline.catalog.cf.cell_methods import SPREADS, time_methods
-from strandline.catalog.io.raw import RawVariable
+from strandline.catalog.io.raw import HEADED_AS, STATED_AS, RawVariable
 from strandline.catalog.registry.contents import Contents, words
 from strandline.catalog.registry.definitions import Definition
 
@@ -66,6 +66,10 @@ def long_name_of(variable: RawVariable) -> str:
 
 def claim_of(contents: Contents, variable: RawVariable, asked: Collection[str]) -> Claim | None:
     """What the variable is, if that is plain. `asked` are the ids that the user has named."""
+    for key, found_by, order in ((STATED_AS, "its format", -1), (HEADED_AS, "heading", 2)):
+        if key in variable.attrs:
+            told = contents.definitions.get(variable.attrs[key])
+            return Claim(told, found_by, (order, -1)) if told else None
     name = re.sub(r"[ -]", "_", variable.name)
     standard, long_name = attribute(variable, "standard_name"), long_name_of(variable)
     named = contents.by_name.get(name, [])

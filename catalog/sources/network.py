@@ -20,6 +20,8 @@ class Network:
     attrs: dict[str, Any] = field(default_factory=dict)
     station: dict[str, Any] = field(default_factory=dict)  # id, lat, lon and attributes
     is_tower: bool = False  # with FLUXNET's names and clock
+    label: str = ""  # the end of its step that a stamp marks
+    about_values: dict[str, str] = field(default_factory=dict)  # of a column called "value"
 
     @property
     def is_known(self) -> bool:

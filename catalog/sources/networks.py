@@ -9,8 +9,17 @@ import numpy as np
 
 from strandline.catalog.calendars import DAY
 from strandline.catalog.io.tables.numbers import SENTINELS, readings
+from strandline.catalog.io.tables.preamble import (
+    about_values,
+    stated_clock,
+    stated_gaps,
+    stated_position,
+    statements,
+    with_legend,
+)
 from strandline.catalog.io.tables.roles import squeezed
 from strandline.catalog.io.tables.table import Column, Table
+from strandline.catalog.sources.formats import apply_format
 from strandline.catalog.sources.ismn import ismn
 from strandline.catalog.sources.ndbc import is_ndbc, ndbc
 from strandline.catalog.sources.network import BAD, ESTIMATED, GOOD, UNCHECKED, Network, as_flag
@@ -36,11 +45,26 @@ _TOWER_UNITS = {
 }
 _REDDYPROC = {"RG", "RG_F", "NEE_FQC", "NEE_USTAR_FQC", "LE_FQC", "H_FQC"}
 _FLUXES = {"NEE", "LE", "H", "NEE_F", "NEE_USTAR_F", "LE_F", "H_F"}
+_LEAST_COVERAGE = 0.8  # of the days of a mean, as `evaluate` asks by default
 _CARBON_FLUXES = ("GPP", "RECO", "NEE", "FC")
 
 
 def recognise(table: Table) -> Network:
     """Tell the table's origin, and give its columns the names that hold there."""
+    if not table.format and (network := _by_columns(table)).is_known:
+        return network
+    lines, is_known = statements(table.preamble), table.format is not None
+    table.clock = stated_clock(lines, counts_east=is_known)
+    table.add_gap_marks(",".join(stated_gaps(lines)))
+    table.columns = with_legend(table.columns, lines)
+    network = apply_format(table, table.format) if table.format else Network()
+    network.station = stated_position(lines, counts_east=is_known) | network.station
+    network.about_values = about_values(lines)
+    return network
+
+
+def _by_columns(table: Table) -> Network:
+    """The networks that need more than formats.yaml can say."""
     names = {column.name.upper().replace(" ", "_") for column in table.columns}
     if names & {"TIMESTAMP", "TIMESTAMP_START"} and _is_tower(table, names):
         return _tower(table, names)
@@ -207,6 +231,15 @@ def _gsim(table: Table) -> Network:
     for key, name in (("latitude", "lat"), ("longitude", "lon"), ("area", "drainage_area")):
         if (number := readings(notes.get(key, "")).get("point")) is not None:
             station[name] = number
-    mean = next(column for column in table.columns if column.name.upper() == "MEAN")
-    table.columns = [table.columns[0], _as_discharge(mean, "m3 s-1")]
+    by_name = {squeezed(column.name): column for column in table.columns}
+    mean, have, lack = by_name["mean"], by_name.get("navailable"), by_name.get("nmissing")
+
+    def discharge() -> Floats:
+        values = table.numbers(mean)
+        if have and lack:
+            days = table.numbers(have)
+            values[days < _LEAST_COVERAGE * (days + table.numbers(lack))] = np.nan
+        return values
+
+    table.columns = [table.columns[0], replace(_as_discharge(mean, "m3 s-1"), derive=discharge)]
     return Network({"source": "GSIM"}, station)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from strandline.catalog.cf.flags import scale_of
 from strandline.catalog.cf.quality import ancillary_names, no_measured_level
-from strandline.catalog.ingest_options import IngestOptions
+from strandline.catalog.ingest_options import IngestOptions, parse_step
 from strandline.catalog.io.base import Header, LazyHeader
 from strandline.catalog.io.raw import Index, RawFile, RawVariable
 from strandline.catalog.settings import Settings, choice
@@ -39,6 +39,10 @@ def file_settings(options: IngestOptions, role: str = "") -> Settings:
         implied["has_utc_offset"] = "yes"
     if options.time_label == "instant":
         implied["are_instants"] = "yes"
+    if options.time_origin:
+        implied["has_time_origin"] = "yes"
+    if options.time_step:
+        implied["step_seconds"] = str(parse_step(options.time_step)[1])
     if role == "model":  # whose valid range must not hide a run that blows up
         implied["keeps_outliers"] = "yes"
     return {**implied, **options.settings}

@@ -1,12 +1,17 @@
 """Tables of stations or of moving observations, shaped as the CF conventions would have them."""
 
 import gzip
+import io
+from functools import partial
 from pathlib import Path
+from typing import TextIO
 
 from strandline.catalog.io.memory import MemoryFile
 from strandline.catalog.io.tables.table import Table
 from strandline.catalog.io.tables.text import TextTable
 from strandline.catalog.settings import Settings
+from strandline.catalog.sources.ghcn import as_daily_rows, is_ghcn
+from strandline.catalog.sources.pcraster import open_tss
 from strandline.common.text import as_text
 
 _GZIP = b"\x1f\x8b"
@@ -25,12 +30,26 @@ def read_table(path: str, local: Path, settings: Settings) -> Table:
 
         return read_workbook(path, local, settings)
     encoding, size = settings.get("encoding"), local.stat().st_size
-    if signature.startswith(_GZIP):  # which packs a table about tenfold
-        return TextTable(path, lambda: as_text(gzip.open(local), encoding), 10 * size, settings)
-    return TextTable(path, lambda: as_text(local.open("rb"), encoding), size, settings)
+    is_packed = signature.startswith(_GZIP)  # about tenfold
+
+    def opened() -> TextIO:
+        return as_text(gzip.open(local) if is_packed else local.open("rb"), encoding)
+
+    if is_ghcn(_start_of(local, is_packed=is_packed)):
+        with opened() as file:
+            text = as_daily_rows(path, file)
+        return TextTable(path, partial(io.StringIO, text), len(text), settings)
+    return TextTable(path, opened, 10 * size if is_packed else size, settings)
+
+
+def _start_of(local: Path, *, is_packed: bool) -> str:
+    with gzip.open(local) if is_packed else local.open("rb") as file:
+        return file.readline(300).decode("latin-1")
 
 
 def open_table(path: str, local: Path, settings: Settings) -> MemoryFile:
     from strandline.catalog.io.tables.layouts import arrange
 
+    if path.lower().endswith(".tss"):
+        return open_tss(path, local, settings)
     return arrange(read_table(path, local, settings))

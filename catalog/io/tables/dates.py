@@ -40,6 +40,8 @@ _TIDIED = {
 }
 _HAS_YEAR = re.compile(r"\d{4}|\D.*\d\D+\d|[A-Za-z]")
 _MAY_BE_DATE = re.compile(rf"\d[-/.T_ ]+\d|\dZ|{_MONTH}", re.IGNORECASE)
+_SHORT_DATE = re.compile(r"(\d\d?)[-/.](\d\d?|[A-Za-z]{3})[-/.](\d\d?)((?: .*)?)")
+_FEWEST_FOR_CENTURY = 60  # dates, so that the end of a month is among them
 _END_OF_DAY = re.compile(r"(?<=[T_, ])24(?=:\d\d|00|$)")
 _PRECISIONS = {"%[HIXc]": "second", "%[djx]": "day", "%[mbB]": "month", "": "year"}
 _EXCEL_EPOCH = -25_569 * DAY
@@ -77,6 +79,8 @@ def parse_dates(table: Table, cells: Texts) -> Stamps:
         return stamps
     spellings, codes = distinct(cells)
     texts = np.array(spellings, TEXT)
+    if not given and (stamps := _with_century(texts, order)):
+        return stamps._replace(seconds=stamps.seconds[codes])
     orders = [order] if order or given else _possible_orders(texts)
     results = [_read(texts, given, one) for one in orders]
     read = [result for result in results if isinstance(result, Stamps)]
@@ -90,6 +94,25 @@ def parse_dates(table: Table, cells: Texts) -> Stamps:
     if isinstance(found, _Unread):
         raise table.fault(np.argmax(codes == found.row), found.cause)
     return found._replace(seconds=found.seconds[codes])
+
+
+def _with_century(texts: Texts, order: str) -> Stamps | None:
+    """For years of two digits, if just one order of the parts runs forward within 1969 to 2035."""
+    if len(texts) < _FEWEST_FOR_CENTURY or not _SHORT_DATE.fullmatch(texts[0]):
+        return None
+    dates = [date for text in texts.tolist() if (date := _SHORT_DATE.fullmatch(text))]
+    read = []
+    for one in [order] if order else ["dmy", "mdy", "ymd"]:
+        year, (first, second) = (1, (2, 3)) if one == "ymd" else (3, (1, 2))
+        month, day = (second, first) if one == "dmy" else (first, second)
+        if len(dates) < len(texts) or any("35" < d[year] < "69" or not d[year][1:] for d in dates):
+            continue
+        whole = [f"{19 + (d[year] < '69')}{d[year]}-{d[month]}-{d[day]}{d[4]}" for d in dates]
+        stamps = _read(np.array(whole, TEXT), "", "dmy")
+        if isinstance(stamps, Stamps):
+            steps = np.diff(stamps.seconds)
+            read += [stamps] if (steps > 0).all() else []
+    return read[0] if len(read) == 1 else None
 
 
 def _possible_orders(texts: Texts) -> list[str]:

@@ -9,6 +9,7 @@ from strandline.catalog.io.tables.dates import looks_like_date
 from strandline.catalog.io.tables.numbers import readings
 from strandline.catalog.io.tables.roles import NAMES, split_heading, squeezed
 from strandline.catalog.settings import Settings
+from strandline.catalog.sources.formats import Format, format_of
 from strandline.catalog.sources.headerless import unwritten_header
 from strandline.common.errors import StrandlineError
 
@@ -34,6 +35,7 @@ class Heading(NamedTuple):
     line: int  # the last one before the rows, from 1
     cells: list[str]
     is_written: bool = True  # else a network's manual gives it
+    format: Format | None = None
 
 
 def cells_of(line: str, separator: str) -> list[str]:
@@ -55,11 +57,8 @@ def find_heading(path: str, lines: Sequence[str], settings: Settings) -> Heading
         )
     if re.match(r'\s*\[?\s*\{\s*"', "".join(lines[:3])):
         raise StrandlineError(f"{path} is JSON, which is not read. Download it as CSV or RDB.")
-    if path.lower().endswith(".tss"):
-        raise StrandlineError(
-            f"{path} is a PCRaster time series, whose steps have no dates. Ingest the model's "
-            "NetCDF output, or write a CSV with a date and a column for each gauge."
-        )
+    if (format_ := format_of(path, lines)) and format_.lines_above < len(lines):
+        return _heading_of(format_, lines[format_.lines_above])
     if known := unwritten_header(lines):
         return Heading(WHITESPACE, *known, is_written=False)
     keys = {name for role in _KEY_ROLES for name in NAMES[role]}
@@ -78,6 +77,15 @@ def find_heading(path: str, lines: Sequence[str], settings: Settings) -> Heading
         f"{path} has no header with a time column in its first {HEAD_LINES} lines. "
         "Add one, which holds the year too, or name the column with --set time_column=NAME."
     )
+
+
+def _heading_of(known: Format, line: str) -> Heading:
+    """`line` is the header, or the first row where there is none."""
+    separator = next((mark for mark in ";\t," if mark in line), WHITESPACE)
+    if cells := known.unwritten_header:
+        return Heading(separator, known.lines_above, cells, is_written=False, format=known)
+    cells = cells_of(line.lstrip("# "), separator)
+    return Heading(separator, known.lines_above + 1, cells, format=known)
 
 
 def _above_units(lines: Sequence[str], heading: Heading) -> Heading:
@@ -112,7 +120,10 @@ def _candidates(
     # Of a wide row, the first cells tell as much as all.
     dated = [any(map(looks_like_date, cells[:20])) for _, cells in rows] + [False]
     for at, (number, cells) in enumerate(rows):
-        if dated[at] or not any(c.isalpha() for cell in cells[:20] for c in cell[:40]):
+        runs_across = squeezed(cells[0]) in NAMES["station"]  # its other headings may be dates
+        if (dated[at] and not runs_across) or not any(
+            c.isalpha() for cell in cells[:20] for c in cell[:40]
+        ):
             continue
         cells = [cells[0].lstrip("#% "), *cells[1:]]
         if separator == WHITESPACE and not cells[0]:

@@ -22,6 +22,7 @@ from strandline.catalog.io.tables.series import (
 )
 from strandline.catalog.io.tables.table import Column, Table, distinct
 from strandline.catalog.io.tables.times import EPOCH, row_times, time_columns
+from strandline.catalog.io.tables.unpivot import with_times_down
 from strandline.catalog.io.tables.zones import names_zone
 from strandline.catalog.settings import choice
 from strandline.catalog.sources.networks import recognise
@@ -29,10 +30,12 @@ from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
 
 _STATION_ID = re.compile(r"\d+|[A-Za-z]{2}-[A-Za-z0-9]{3,4}")
+_FEWEST_NUMBERED_ROWS = 10
 _ROWS_TO_JUDGE = 200_000
 
 
 def arrange(table: Table) -> MemoryFile:
+    table = with_times_down(table)
     network = recognise(table)
     if table.is_empty and network.attrs.get("source") == "GRDC":
         return MemoryFile(table.path, network.attrs, {})  # its exports hold many such gauges
@@ -46,6 +49,8 @@ def arrange(table: Table) -> MemoryFile:
         )
     taken = [*timing.values(), *roles.values()]
     table.prefetch(taken)
+    if _numbers_the_rows(table, roles):
+        del roles["station"]
     taken += filter(partial(_is_ignored_position, table), table.columns)
     others = [column for column in table.columns if column not in taken]
     if not network.is_known:
@@ -60,6 +65,19 @@ def arrange(table: Table) -> MemoryFile:
     if network.attrs.get("source") in ("mHM", "Raven"):
         return separate_series(series, others)
     return wide_series(series, others) if layout == "wide" else long_series(series, roles, others)
+
+
+def _numbers_the_rows(table: Table, roles: dict[str, Column]) -> bool:
+    """Whether a column "id" counts the rows of one place's record, and so names no station."""
+    column = roles.get("station")
+    if not column or column.name.lower() != "id" or "station_column" in table.settings:
+        return False
+    if column.kind != "number" or len(table) < _FEWEST_NUMBERED_ROWS:
+        return False
+    if "lat" in roles and len(distinct(table.texts(roles["lat"]))[0]) > 1:
+        return False
+    times = row_times(table, time_columns(table)).start
+    return len(distinct(table.texts(column))[0]) == len(table) < 2 * len(np.unique(times))
 
 
 def _is_ignored_position(table: Table, column: Column) -> bool:

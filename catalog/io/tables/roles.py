@@ -10,7 +10,8 @@ from strandline.common.errors import StrandlineError, unknown
 _NAMES = {
     "station": "stationid siteid gaugeid siteno grdcno sitecode stationcode stationno station site "
     "gauge sitename stationname id platformid platform basinid basin platformcode "
-    "platformnumber floatid float drifterid drifter buoyid buoy wmo wmoid mooring stn",
+    "platformnumber floatid float drifterid drifter buoyid buoy wmo wmoid mooring stn "
+    "featureid stationnumber stnid",
     "lat": "lat latitude gaugelat locationlat stationlat sitelat sitelatitude declatva latdd",
     "lon": "lon longitude long lng gaugelon locationlong stationlon sitelon sitelongitude "
     "declongva londd",
@@ -22,9 +23,10 @@ _NAMES = {
     "year": "year yr yyyy yy",
     "month": "month mon mnth mo mm",
     "day": "day dd",
-    "doy": "doy dayofyear",
+    "doy": "doy dayofyear yday jday julianday",
     "hour": "hour hh",
     "minute": "minute",
+    "elapsed": "elapsed",
     "zone": "tzcd tz timezone tzname utcoffset gmtoffset",
     "variable": "variable var parameter",
     "value": "value",

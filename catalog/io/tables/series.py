@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from strandline.catalog.calendars import Ints
+from strandline.catalog.calendars import DAY, Ints
+from strandline.catalog.fields.intervals import NEARLY_A_DAY
 from strandline.catalog.io.base import select
 from strandline.catalog.io.memory import Array, Deferred, MemoryFile
+from strandline.catalog.io.raw import HEADED_AS
 from strandline.catalog.io.tables.companions import flags_of, is_flag, with_depth_doubts
 from strandline.catalog.io.tables.places import (
     POSITIONS,
@@ -22,14 +24,18 @@ from strandline.catalog.io.tables.places import (
     ids_in,
 )
 from strandline.catalog.io.tables.roles import find, split_heading
+from strandline.catalog.io.tables.soil import soil_profiles
 from strandline.catalog.io.tables.table import Column, Table, distinct
 from strandline.catalog.io.tables.times import RowTimes
+from strandline.catalog.sources.headings import with_meanings
 from strandline.catalog.sources.network import Network
 from strandline.catalog.sources.networks import tower_attributes
 from strandline.catalog.space import Floats, wrap_longitude
 from strandline.common.errors import StrandlineError
 
 MAX_CELLS = 100_000_000  # times by stations, in one table
+_FAR_FROM_GREENWICH = 45  # degrees, or three hours
+_SAME_SPOT = 0.002  # degrees by which a logger's GPS may wander
 
 
 @dataclass
@@ -45,6 +51,7 @@ class SeriesBuilder:
         start, end = self.times.start, self.times.end
         starts, first, self.step_of_row = np.unique(start, return_index=True, return_inverse=True)
         self.steps = len(starts)
+        self._loaders: dict[str, Callable[[], Floats]] = {}
         about = {
             "standard_name": "time",
             "units": self.times.units,
@@ -56,6 +63,8 @@ class SeriesBuilder:
                 raise self.table.fault(np.argmax(differs), cause)
             self.arrays["time_bnds"] = (("time", "bnds"), np.column_stack([starts, end[first]]), {})
             about["bounds"] = "time_bnds"
+        if self.network.label:
+            about["comment"] = f"A stamp marks the {self.network.label} of its step."
         self.arrays["time"] = (("time",), starts, about)
         lengths = np.diff(starts) if end is None else end - start
         self._step = int(np.median(lengths)) if lengths.size else 0
@@ -80,21 +89,58 @@ class SeriesBuilder:
                 f"over {MAX_CELLS:,} cells. Split it by station, or give --set layout=moving."
             )
         loaded = cache(load)
+        self._loaders.setdefault(name, loaded)
         values = Deferred(shape, lambda index: select(loaded().reshape(shape), index).copy())
         known = tower_attributes(name, self._step) if self.network.is_tower else {}
         has_depth = "depth" in self.arrays or "depth" in self.network.station
+        known = self.network.about_values if name.lower() == "value" else known
         about = {**known, **attrs} | ({"coordinates": "depth"} if has_depth else {})
         self.arrays.setdefault(name, (("time", *sizes), values, about))
 
     def file(self) -> MemoryFile:
-        if "station_id" not in self.arrays:
+        ids = self.arrays.get("station_id")
+        if ids is None or (np.size(ids[1]) == 1 and "lat" not in self.arrays):
             for name, value in self.network.station.items():
-                self.describe_stations(name, np.array([value]))
+                if not (ids and name == "id"):
+                    self.describe_stations(name, np.array([value]))
+        if self.table.format or not self.network.is_known:
+            self._tell_meanings()
+            self.arrays |= soil_profiles(self.arrays)
         attrs = {**self.table.attrs, **self.network.attrs, "featureType": "timeSeries"}
         is_local = self.network.is_tower or self.times.is_local
+        is_local = is_local or (self.times.is_subdaily and self._has_noon_at_twelve())
         if is_local and self.times.is_subdaily and not self.times.has_zone:
             attrs["local_time"] = 1
         return MemoryFile(self.table.path, attrs, self.arrays)
+
+    def _has_noon_at_twelve(self) -> bool:
+        """Whether the sun is highest near 12 o'clock, at a longitude where in UTC it is not."""
+        lon = np.ravel(self.arrays["lon"][1]) if "lon" in self.arrays else np.zeros(1)
+        if self.times.has_zone or not abs(wrap_longitude(lon)[0]) > _FAR_FROM_GREENWICH:
+            return False
+        for name, load in self._loaders.items():
+            if self.arrays[name][2].get(HEADED_AS) == "downward_shortwave":
+                sun = np.nan_to_num(load().reshape(self.steps, -1)[:, 0])
+                clock = np.exp(2j * np.pi * (np.unique(self.times.start) / DAY - 0.5))
+                return bool(abs(np.angle(sun @ clock, deg=True)) < 0.6 * _FAR_FROM_GREENWICH)
+        return False
+
+    def _tell_meanings(self) -> None:
+        columns = [
+            Column(name, -1, "number", dict(about))
+            for name, (_, _, about) in self.arrays.items()
+            if name in self._loaders
+        ]
+        is_subdaily = self._step < NEARLY_A_DAY and self.times.is_subdaily
+        has_spans = self.times.end is not None or bool(self.network.label) or self._step == DAY
+        for column in with_meanings(
+            columns,
+            lambda one: self._loaders[one.name]().reshape(self.steps, -1).T.ravel(),
+            is_model="keeps_outliers" in self.table.settings,
+            has_spans=has_spans,
+            is_subdaily=is_subdaily,
+        ):
+            self.arrays[column.name] = (*self.arrays[column.name][:2], column.attrs)
 
 
 def wide_series(series: SeriesBuilder, columns: list[Column]) -> MemoryFile:
@@ -211,7 +257,7 @@ def _identify_stations(series: SeriesBuilder, roles: dict[str, Column]) -> Ints:
             station_of_row = codes
             series.describe_stations("id", np.array([f"{p.real:.8g},{p.imag:.8g}" for p in places]))
     for role, column in degrees.items():
-        values = _per_station(column, station_of_row)
+        values = _per_station(column, station_of_row, _SAME_SPOT)
         if not isinstance(values, np.ndarray):
             raise table.fault(
                 values,
@@ -222,13 +268,16 @@ def _identify_stations(series: SeriesBuilder, roles: dict[str, Column]) -> Ints:
     return station_of_row
 
 
-def _per_station(values: NDArray[Any], station_of_row: Ints) -> NDArray[Any] | int:
+def _per_station(
+    values: NDArray[Any], station_of_row: Ints, slack: float = 0
+) -> NDArray[Any] | int:
     """Each station's one value, or else the first row that contradicts another."""
     is_text = values.dtype.kind == "U"
     rows = np.flatnonzero(values != "" if is_text else ~np.isnan(values))
     result = np.full(station_of_row.max() + 1, "" if is_text else np.nan, values.dtype)
     result[station_of_row[rows[::-1]]] = values[rows[::-1]]
-    differs = result[station_of_row[rows]] != values[rows]
+    first = result[station_of_row[rows]]
+    differs = np.abs(first - values[rows]) > slack if slack else first != values[rows]
     return int(rows[np.argmax(differs)]) if differs.any() else result
 
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,9 @@ from numpy.typing import NDArray
 from strandline.catalog.settings import Settings
 from strandline.catalog.space import Floats
 from strandline.common.errors import EmptyFile, StrandlineError, UnreadableFile
+
+if TYPE_CHECKING:
+    from strandline.catalog.sources.formats import Format
 
 TEXT = np.dtypes.StringDType()
 Texts = NDArray[Any]  # of TEXT
@@ -32,6 +35,8 @@ class Table(ABC):
     attrs: dict[str, Any]
     is_empty: bool
     preamble: Sequence[str] = ()  # the lines above the header
+    format: "Format | None" = None  # the provider's, if it is known
+    clock = ""  # words from outside its columns that name the zone of its times
     has_typed_times = False  # whether `numbers` reads the columns of kind "time"
     block_starts: NDArray[np.int64] | None = None  # of rows that are decompressed together
 

@@ -6,12 +6,16 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, TextIO
 
 import numpy as np
 
 from strandline.catalog.calendars import Ints
+from strandline.catalog.cf.quality import FLAG_NAME
+from strandline.catalog.io.raw import NOTES
 from strandline.catalog.io.tables.dates import looks_like_date
+from strandline.catalog.io.tables.ending import ROWS_TO_COMPARE, may_be_cut, why_cut
 from strandline.catalog.io.tables.heading import (
     HEAD_LINES,
     WHITESPACE,
@@ -25,11 +29,15 @@ from strandline.catalog.io.tables.table import TEXT, Column, Table, Texts
 from strandline.catalog.io.tables.zones import zone_named
 from strandline.catalog.settings import Settings, choice
 from strandline.catalog.space import Floats
-from strandline.common.errors import StrandlineError
+from strandline.common.errors import DamagedFile, StrandlineError
 
 _SAMPLE_ROWS = 100  # that tell a column's kind
 _NOTE = re.compile(r"[^\W\d].*(: |\(c\)|©)")  # a legend or a copyright
 _FOOT_LINES = 50
+_TAIL = 100_000  # characters
+# A logger's second row under the header says how each value was made.
+_METHODS = {"Avg": "mean", "WVc": "mean", "Tot": "sum", "Smp": "point", "Max": "maximum",
+            "Min": "minimum", "Std": "standard_deviation"}  # fmt: skip
 _KEPT_WHOLE_BYTES = 2 << 20
 _LONGEST_LINE = 4 << 20
 _SPARE_COLUMNS = 3  # beyond the header's, in which a row with too many cells shows
@@ -44,6 +52,7 @@ class TextTable(Table):
         self.path, self.settings, self.attrs = path, settings, {}
         self._opener, self._is_small = opener, size < _KEPT_WHOLE_BYTES
         self._cells: dict[int, Texts] = {}
+        self._tail = ""  # the last lines, once they have been read
         self._rows: Ints | None = None  # those that hold data, counted from under the header
         with self._opened() as file:
             lines = iter(lambda: file.readline(_LONGEST_LINE), "")
@@ -56,6 +65,7 @@ class TextTable(Table):
             sample = list(
                 itertools.islice(itertools.filterfalse(self._is_remark, rows), _SAMPLE_ROWS)
             )
+        self.format = heading.format
         self.preamble = [line.strip() for line in head[: heading.line - heading.is_written]]
         # pandas is three times as fast if it need not look for a space before a quote.
         self._is_spaced = self._is_small or any(' "' in line for line in head)
@@ -96,6 +106,7 @@ class TextTable(Table):
         positions = {*(range(width) if self._is_small else (c.position for c in columns))}
         if self._rows is None:
             cells = self._parse({0, 1, *positions, *range(width - 1, width + _SPARE_COLUMNS)})
+            self._check_last_line()
             self._rows = self._rows_of_data(cells)
         else:
             cells = self._parse({0, *positions})
@@ -115,9 +126,10 @@ class TextTable(Table):
         with self._opened() as file:
             for _ in range(self._heading.line):
                 file.readline(_LONGEST_LINE)
+            rest = _Preceded(header + "\n", file)
             try:
                 frame = pd.read_csv(
-                    _Preceded(header + "\n", file), usecols=sorted(positions), index_col=False,
+                    rest, usecols=sorted(positions), index_col=False,
                     sep=r"\s+" if separator == WHITESPACE else separator, dtype=object,
                     skipinitialspace=self._is_spaced, na_filter=False, skip_blank_lines=False,
                     **options,
@@ -126,11 +138,28 @@ class TextTable(Table):
                 row = re.search(r"row (\d+)", str(error))
                 where = f", line {self._heading.line + int(row[1])}" if row else ""
                 raise StrandlineError(f"{self.path}{where}: is a quote left open?") from error
+        self._tail = rest.tail
         columns = zip(sorted(positions), frame.to_numpy().T, strict=True)
         return {
             at: np.strings.strip(cells.astype(TEXT)) if cells.any() else np.zeros(len(cells), TEXT)
             for at, cells in columns
         }
+
+    def _check_last_line(self) -> None:
+        if self._tail.rstrip(" \t") != self._tail or self._tail.endswith(("\n", "\r")):
+            return
+        lines = self._tail.splitlines()[len(self._tail) >= _TAIL :][-ROWS_TO_COMPARE:]
+        rows = [cells_of(line, self._heading.separator) for line in lines]
+        if not rows or self._is_remark(rows[-1]):
+            return
+        rows = [row for row in rows if not self._is_remark(row)]
+        if cause := why_cut(rows):
+            raise DamagedFile(
+                f"{self.path} is cut short: its last line {cause}. Copy it again, or if that line "
+                "is whole, end it with a line break."
+            )
+        if may_be_cut(rows):
+            self.attrs[NOTES] = ["A table has no line break after its last number. It is kept."]
 
     def _rows_of_data(self, cells: dict[int, Texts]) -> Ints:
         headings, first = self._heading.cells, cells[0]
@@ -178,6 +207,7 @@ class TextTable(Table):
     def _describe(self, sample: list[list[str]]) -> list[Column]:
         units = next((row for row in self._unit_rows if not _FIELD_WIDTH.fullmatch(row[0])), [])
         units, columns = units or self._commented_units, []
+        methods = self._unit_rows[-1] if self._unit_rows else []
         counts = Counter(split_heading(heading)[0] for heading in self._heading.cells)
         for position, heading in enumerate(self._heading.cells):
             name, unit = split_heading(heading)
@@ -193,12 +223,26 @@ class TextTable(Table):
                 kind = "number" if not filled or any(map(readings, filled)) else "text"
             if name or kind == "time":
                 attrs = {"units": unit} if unit else {}
+                if method := _METHODS.get("".join(methods[position : position + 1])):
+                    attrs["cell_methods"] = f"time: {method}"
                 columns.append(Column(name or "time", position, kind, attrs))
-        for name, count in Counter(column.name for column in columns).items():
-            if count > 1:
+        return self._told_apart(columns)
+
+    def _told_apart(self, columns: list[Column]) -> list[Column]:
+        """Of columns with one heading, flags are named after the column before, others numbered."""
+        counts, seen = Counter(column.name for column in columns), Counter[str]()
+        for at, column in enumerate(columns):
+            if (count := counts[name := column.name]) == 1:
+                continue
+            is_key = name.isdigit() or any(squeezed(name) in names for names in NAMES.values())
+            if column.kind == "time" or (is_key and not self.format):
                 raise StrandlineError(
                     f"{self.path} has {count} columns called {name}. Rename them."
                 )
+            seen[name] += 1
+            is_flag = at and FLAG_NAME.fullmatch(name)
+            name = f"{columns[at - 1].name}_flag" if is_flag else f"{name}_{seen[name]}"
+            columns[at] = replace(column, name=name)
         return columns
 
     @contextmanager
@@ -242,7 +286,12 @@ class _Preceded(io.TextIOBase):
 
     def __init__(self, line: str, file: TextIO) -> None:
         self._line, self._file = line, file
+        self.tail = ""
 
     def read(self, size: int | None = -1) -> str:
         line, self._line = self._line, ""
-        return line or self._file.read(size or -1)
+        if line:
+            return line
+        text = self._file.read(size or -1)
+        self.tail = (self.tail + text[-_TAIL:])[-_TAIL:]
+        return text

@@ -25,6 +25,7 @@ _SHORT_HEADINGS = (
 )
 _CLOCK = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?")
 _ZONE = re.compile(r"(?<=:\d\d)(?:\.\d+)? ?(?:utc|gmt)? ?[-+]\d\d?(?::?\d\d)?$", re.IGNORECASE)
+_INTERVAL = re.compile(r"\d{4}-\d\d-[^/]+/\d{4}-")
 _LONGEST_DAILY_GAP = 4 * DAY  # typical; dates further apart may label weeks or months
 
 
@@ -90,6 +91,9 @@ def _is_clock_of(table: Table, date: Column, column: Column) -> bool:
 
 def row_times(table: Table, columns: dict[str, Column], *, keeps_dates: bool = False) -> RowTimes:
     """With `keeps_dates`, daily and coarser rows stay on the table's own clock."""
+    if halves := _intervals_in(table, columns.get("time")):
+        (first, is_local), (last, _) = (in_utc(table, columns, half) for half in halves)
+        return _spans(table, first, last)._replace(is_local=is_local)
     if "start" in columns and ("end" in columns or "time" not in columns):
         stamps = _stamps_in(table, columns["start"])
         if "end" in columns:
@@ -100,11 +104,31 @@ def row_times(table: Table, columns: dict[str, Column], *, keeps_dates: bool = F
         stamps = _stamps_of_parts(table, columns)
     else:
         stamps = _date_and_clock(table, columns)
+    if table.format and (elapsed := find(table, "elapsed")):
+        stamps = Stamps(stamps.seconds + _durations(table, elapsed), "second")
     if keeps_dates and (written := _daily_as_written(table, columns, stamps)) is not None:
         return RowTimes(written, None, is_subdaily=False, has_zone=False)
     stamps, is_local = in_utc(table, columns, stamps)
     is_subdaily = stamps.precision == "second"
     return RowTimes(stamps.seconds, _ends(stamps), is_subdaily, stamps.has_zone, is_local)
+
+
+def _durations(table: Table, column: Column) -> Ints:
+    """Such as "1 day, 2:00:00", in seconds."""
+    import pandas as pd
+
+    lengths = pd.to_timedelta(table.texts(column).astype(object), errors="coerce")
+    if lengths.hasnans:
+        raise table.fault(np.argmax(lengths.isna()), "its time is no length of time.")
+    return lengths.to_numpy().astype("timedelta64[s]").astype(np.int64)
+
+
+def _intervals_in(table: Table, column: Column | None) -> list[Stamps]:
+    """The starts and the ends, where a time is written as ISO 8601's START/END."""
+    if not column or column.kind != "text" or not _INTERVAL.match(table.texts(column)[0]):
+        return []
+    start, _, end = np.strings.partition(table.texts(column), np.array("/", TEXT))
+    return [parse_dates(table, start), parse_dates(table, end)]
 
 
 def _daily_as_written(table: Table, columns: dict[str, Column], stamps: Stamps) -> Ints | None:
@@ -189,15 +213,19 @@ def _stamps_of_parts(table: Table, columns: dict[str, Column]) -> Stamps:
             raise table.fault(row, f"{numbers[row]:g} is not a whole {role}. Write dates instead.")
         return numbers.astype(np.int64)
 
+    if columns.keys() == {"year"}:
+        months = (_complete(table, columns["year"]) - 1970) * 12
+        if (np.abs(months % 1 - 0.5) < 0.07).all():  # 1990.0417 is the middle of January
+            return Stamps(month_start("standard", np.floor(months).astype(np.int64)), "month")
     year, clock = whole("year"), _clock(table, columns) if "hour" in columns else 0
     if columns["year"].name.lower() == "yy" and year.max() < 100:
         raise table.fault(0, f"the year {year[0]} has two digits. Write all four.")
     is_in_year = not columns.keys() >= {"month", "day"} and columns.keys() & {"doy", "day"}
     month = np.ones_like(year) if is_in_year else whole("month")
     day = whole("doy" if is_in_year and "doy" in columns else "day")
-    months = (year - 1970) * 12 + month - 1
-    seconds = month_start("standard", months) + (day - 1) * DAY + clock
-    end = month_start("standard", months + (12 if is_in_year else 1))
+    count = (year - 1970) * 12 + month - 1
+    seconds = month_start("standard", count) + (day - 1) * DAY + clock
+    end = month_start("standard", count + (12 if is_in_year else 1))
     # A table that stamps the ends of its steps closes a common year on day 366, at hour 0.
     is_over = (seconds - clock >= end) & ~(
         (seconds == end) & bool(is_in_year and "hour" in columns)

@@ -72,12 +72,16 @@ def zone_column(table: Table) -> Column | None:
 def in_utc(table: Table, columns: dict[str, Column], stamps: Stamps) -> tuple[Stamps, bool]:
     """The stamps, moved where their zone is known, and whether they stay in local time.
 
-    The user's word comes first, then a column of zones, then the headings of the time.
+    The user's word comes first, then a column of zones, then the headings of the time, then
+    the lines above the header.
     """
     if stamps.precision != "second" or stamps.has_zone:
         return stamps, False
     said = " ".join(_heading(column) for role, column in columns.items() if role != "zone")
     zones, is_local = _zones_in(said)
+    if table.clock and not zones:
+        zones = _zones_in(said := f"{said} {table.clock}")[0]
+        is_local = True  # unless it names a zone
     if len(zones) > 1 or re.search(r"(?i)(?<![a-z])(ldt|dst|daylight)(?![a-z])", said):
         _require_one_clock(table, stamps, said)
     if given := table.settings.get("time_zone"):

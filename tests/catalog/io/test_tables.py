@@ -157,7 +157,7 @@ REFUSED = {
     "line 3: .* no time zone": CLEAN.replace("-12,", "-12T00:00Z,").replace("-13,", "-13 00:00,"),
     "line 3: the dates mix": CLEAN.replace("2001-01-13", "2001-01"),
     "line 3: the dates mix years": dated("200101{}").replace("20010113", "200111"),
-    "2 columns called gpp": CLEAN.replace("lon,", "gpp,"),
+    "2 columns called lat": CLEAN.replace("lon,", "lat,"),
     "half of a position": CLEAN.replace("lon,", "east,"),
     "a header but no rows": HEADER,
     "no header with a time column": "1,2\n3,4\n",

@@ -1,0 +1,147 @@
+"""Providers' text formats, as formats.yaml describes them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
+
+import numpy as np
+
+from strandline.catalog.io.raw import STATED_AS
+from strandline.catalog.io.tables.numbers import parse_numbers
+from strandline.catalog.io.tables.table import TEXT, Column, Table, distinct
+from strandline.catalog.sources.headings import OF_SOIL, SENSOR_DEPTH
+from strandline.catalog.sources.network import BAD, GOOD, UNCHECKED, Network, as_flag
+from strandline.catalog.space import Floats
+from strandline.config.documents import read_document
+from strandline.config.sections import Section
+
+_LONGEST_LINE = 3000  # as much of each as a format is told by
+
+
+class Format(NamedTuple):
+    """A format's description, and what one file's first lines filled in."""
+
+    name: str
+    described: Section
+    lines_above: int  # the header, or the first row where there is none
+    found: dict[str, str]  # the named groups of its patterns
+
+    @property
+    def unwritten_header(self) -> list[str]:
+        header = self.described.text("header", "").format_map(defaultdict(str, self.found))
+        return header.replace(",", " ").split()
+
+
+@cache
+def descriptions() -> list[tuple[str, Section, re.Pattern[str]]]:
+    document = read_document(Path(__file__).with_name("formats.yaml"))
+    return [(name, one, re.compile(one.text("begins"))) for name, one in document.sections()]
+
+
+def format_of(path: str, lines: Sequence[str]) -> Format | None:
+    head = "".join(line[:_LONGEST_LINE].rstrip("\r\n") + "\n" for line in lines)
+    file = PureWindowsPath(path).name
+    for name, described, begins in descriptions():
+        if match := begins.match(head):
+            named = re.search(described.text("named", described.text("file", "")), file)
+            if named or "named" not in described:
+                groups = (named.groupdict() if named else {}) | match.groupdict()
+                found = {key: value for key, value in groups.items() if value}
+                return Format(name, described, head.count("\n", 0, match.end()), found)
+    return None
+
+
+def apply_format(table: Table, known: Format) -> Network:
+    """Give the table's columns what the format says of them."""
+    described, found = known.described, known.found
+    settings = described.section("settings")
+    table.settings = {**{key: settings.text(key) for key in settings}, **table.settings}
+    table.add_gap_marks(",".join([*described.texts("gaps"), found.get("gap", "")]))
+    table.clock = described.text("clock", table.clock)
+    if ahead := found.get("hours") or found.get("seconds"):
+        table.clock = f"UTC{float(ahead) / (3600 if 'seconds' in found else 1):+g}"
+    columns = [_described(table, column, known) for column in table.columns]
+    table.columns = _with_flags(table, columns, described.section("flags"))
+    if "year" in found:
+        years = partial(np.full, len(table), float(found["year"]))
+        table.columns.append(Column("year", -1, "number", derive=years))
+    station: dict[str, str | float] = {"id": found["id"].strip()} if "id" in found else {}
+    if "lat" in found:
+        lon = -abs(float(found["west"])) if "west" in found else float(found["lon"])
+        station |= {"lat": float(found["lat"]), "lon": lon}
+    attrs = {"source": known.name} if "flags" in described else {}
+    return Network(attrs, station, label=described.text("stamps", ""))
+
+
+def _described(table: Table, column: Column, known: Format) -> Column:
+    columns = known.described.section("columns")
+    about: dict[str, object] = {STATED_AS: ""} if columns else {}
+    if "stamps" in known.described and "cell_methods" not in column.attrs:
+        about["cell_methods"] = "time: mean"
+    name = known.found.get("variable", column.name) if column.name == "value" else column.name
+    matches = ((re.fullmatch(key, name), key) for key in columns)
+    match, key = next((pair for pair in matches if pair[0]), (None, ""))
+    if not match:
+        return replace(column, attrs=column.attrs | about)
+    id_, unit, *remarks = *columns.texts(key), ""
+    about |= {STATED_AS: id_} | ({"units": unit} if unit else {})
+    if id_ in OF_SOIL:
+        about[SENSOR_DEPTH] = float(match[1]) / 100
+    if cells := known.described.text("cells", ""):
+        column = replace(column, derive=partial(_numbers_within, table, column, cells))
+    if known.found.keys() & {"factors", "offsets"}:
+        column = replace(column, derive=partial(_scaled, table, column, known.found))
+    for word, _, code in (remark.partition(" ") for remark in remarks):
+        if word in ("point", "sum"):
+            about["cell_methods"] = f"time: {word}"
+        elif word in ("gap", "trace"):
+            meant = np.nan if word == "gap" else 0
+            column = replace(column, derive=partial(_decoded, table, column, float(code), meant))
+    return replace(column, kind="number", attrs=column.attrs | about)
+
+
+def _numbers_within(table: Table, column: Column, pattern: str) -> Floats:
+    spellings, codes = distinct(table.texts(column))
+    matches = (re.fullmatch(pattern, spelling) for spelling in spellings)
+    numbers = np.array([match[1].replace(",", ".") if match else "" for match in matches], TEXT)
+    return parse_numbers(table, column, numbers[codes], "point")
+
+
+def _scaled(table: Table, column: Column, found: dict[str, str]) -> Floats:
+    factor, offset = (
+        float(found[key].split()[column.position]) if key in found else usual
+        for key, usual in (("factors", 1), ("offsets", 0))
+    )
+    return table.values(column) * factor + offset
+
+
+def _decoded(table: Table, column: Column, code: float, meant: float) -> Floats:
+    values = table.values(column)
+    return np.where(values == code, meant, values)
+
+
+def _with_flags(table: Table, columns: list[Column], flags: Section) -> list[Column]:
+    """Each flag judges the last column of numbers before it."""
+    if not flags:
+        return columns
+
+    def grade(code: str) -> int:
+        is_bad, is_good = (re.fullmatch(flags.text(key), code) for key in ("bad", "good"))
+        return BAD if is_bad else GOOD if is_good else UNCHECKED
+
+    kept: list[Column] = []
+    judged = None
+    for column in columns:
+        if not re.fullmatch(flags.text("names"), column.name):
+            kept.append(column)
+            judged = len(kept) - 1 if column.kind == "number" else judged
+        elif judged is not None:
+            own = kept[judged]
+            kept.append(flag := as_flag(table, column, own.name, grade))
+            kept[judged] = replace(own, attrs=own.attrs | {"ancillary_variables": [flag.name]})
+            judged = None
+    return kept

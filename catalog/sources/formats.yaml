@@ -1,0 +1,486 @@
+# Text formats whose files leave out what their manuals say. The first that fits counts.
+#
+#   begins    A pattern of the file's first lines. It ends on the header, or, with `header`, just
+#             before the first row. Its groups may hold the station's id, lat and lon (or west), the
+#             hours or seconds ahead of UTC, the year, the mark of a gap, the variable of a
+#             column called "value", and each column's factors and offsets.
+#   file      A pattern of the file's name, with such groups. `named` is one that must fit.
+#   header    The headings of a file that has none. {GROUP} stands for a group.
+#   settings  As for `ingest --set`.
+#   clock     The zone of the times, or "local".
+#   stamps    Which end of its step a time marks. Values are then means.
+#   gaps      Further marks of a gap.
+#   flags     Patterns of the flags' names, and of their good and bad codes. A flag follows its column.
+#   cells     A pattern of a usable cell, whose group is its number. Any other cell is a gap.
+#   columns   By a pattern of the name: the variable, its unit, and any of "point", "sum", "gap CODE"
+#             and "trace CODE" (too little to measure). For the soil, the pattern's group is the depth in cm.
+#             Without `columns`, the headings tell the variables.
+
+# Radiation
+
+SURFRAD:  # NOAA's README. Its longitudes are west, with or without a sign.
+  begins: ' *(?P<id>[A-Za-z].*)\n +(?P<lat>[\d.]+) +(?P<west>-?[\d.]+) +\d+ m.*\n(?= *\d{4}( +\S+){47} *\n)'
+  header: year doy month day hour minute dt zen dw_solar qc1 uw_solar qc2 direct_n qc3 diffuse qc4
+    dw_ir qc5 dw_casetemp qc6 dw_dometemp qc7 uw_ir qc8 uw_casetemp qc9 uw_dometemp qc10 uvb qc11
+    par qc12 netsolar qc13 netir qc14 totalnet qc15 temp qc16 rh qc17 windspd qc18 winddir qc19
+    pressure qc20
+  clock: UTC
+  stamps: end
+  flags: &bsrn {names: 'qc\d+', good: "0", bad: '[1-9]\d*'}
+  columns:
+    dw_solar: [downward_shortwave, W m-2]
+    uw_solar: [upward_shortwave, W m-2]
+    dw_ir: [downward_longwave, W m-2]
+    uw_ir: [upward_longwave, W m-2]
+    totalnet: [net_radiation, W m-2]
+    temp: [air_temperature, degC]
+    rh: [relative_humidity, "%"]
+    windspd: [wind_speed, m s-1]
+    pressure: [surface_pressure, hPa]
+
+SOLRAD:  # NOAA's README
+  begins: ' *(?P<id>[A-Za-z].*)\n +(?P<lat>[\d.]+) +(?P<west>-?[\d.]+) +\d+ +-\d+ .*\n(?= *\d{4}( +\S+){17})'
+  header: year doy month day hour minute dt zen dw_psp qc1 direct qc2 diffuse qc3
+  clock: UTC
+  stamps: end
+  flags: *bsrn
+  columns:
+    dw_psp: [downward_shortwave, W m-2]
+
+SRML:  # as pvlib reads it. A column's heading is the number of its element.
+  begins: '(?P<id>9\d{4})\t(?P<year>\d{4})(?P<elements>(\t\d{4}\t0)+)\s*\n'
+  header: doy hour {elements}
+  settings: {layout: long}
+  clock: UTC-8
+  stamps: end
+  flags: {names: '0(_\d+)?', good: "1[12]", bad: "99"}
+  columns:
+    100\d: [downward_shortwave, W m-2]
+    930\d: [air_temperature, degC]
+    921\d: [wind_speed, m s-1]
+    933\d: [relative_humidity, "%"]
+
+CAMS radiation:  # the file's own legend
+  begins: '(#.*\n)*?# Observation period;'
+  settings: {time_column: Observation period}
+  columns:
+    GHI: [downward_shortwave, W h m-2, sum]
+
+NSRDB:  # the file's first two rows
+  begins: 'Source,Location ID,.*\n.*\nYear,'
+  flags: {}
+  columns:
+    GHI: [downward_shortwave, W m-2]
+    Temperature: [air_temperature, degC]
+    Pressure: [surface_pressure, hPa]
+    Relative Humidity: [relative_humidity, "%"]
+    Wind Speed: [wind_speed, m s-1]
+
+TMY3:  # its user's manual, as pvlib quotes it
+  begins: '(?P<id>\d+),.*,(?P<hours>[-\d.]+),(?P<lat>[-\d.]+),(?P<lon>[-\d.]+),[-\d.]+(,.*)?\nDate \(MM/DD/YYYY\),Time'
+  stamps: end
+  gaps: [-9900]
+  flags: {}
+  columns:
+    GHI: [downward_shortwave, W m-2]
+    Dry-bulb: [air_temperature, degC, point]
+    RHum: [relative_humidity, "%", point]
+    Pressure: [surface_pressure, hPa, point]
+    Wspd: [wind_speed, m s-1, point]
+
+PVGIS:  # the legend under the file's rows
+  begins: 'Latitude \(decimal degrees\):(.*\n)+?time(\(UTC\))?,'
+  settings: {date_format: "%Y%m%d:%H%M"}
+  clock: UTC
+  columns:
+    T2m: [air_temperature, degC]
+    WS10m: [wind_speed, m s-1]
+    RH: [relative_humidity, "%"]
+    SP: [surface_pressure, Pa]
+
+# Weather
+
+USCRN, every five minutes:  # NOAA's README
+  begins: '(?=\d{5} \d{8} \d{4} \d{8} \d{4}( +\S+){18} *\n)'
+  header: station date hour lst_date lst_time CRX_VN longitude latitude AIR_TEMPERATURE PRECIPITATION
+    SOLAR_RADIATION SR_FLAG SURFACE_TEMPERATURE ST_TYPE ST_FLAG RELATIVE_HUMIDITY RH_FLAG
+    SOIL_MOISTURE_5 SOIL_TEMPERATURE_5 WETNESS WET_FLAG WIND_1_5 WIND_FLAG
+  clock: UTC
+  stamps: end
+  gaps: [-99]
+  flags: &uscrn_flags {names: .*_FLAG, good: "0", bad: "[1-9]"}
+  columns: &uscrn
+    AIR_TEMPERATURE|T_(HR|DAILY)_AVG: [air_temperature, degC]
+    T_DAILY_MAX: [max_air_temperature, degC]
+    T_DAILY_MIN: [min_air_temperature, degC]
+    PRECIPITATION|P_(DAILY_)?CALC: [precipitation, mm, sum]
+    SOLAR_RADIATION|SOLARAD: [downward_shortwave, W m-2]
+    SOLARAD_DAILY: [downward_shortwave, MJ m-2 day-1]
+    SURFACE_TEMPERATURE|SUR_TEMP(_DAILY_AVG)?: [surface_temperature, degC]
+    RELATIVE_HUMIDITY|RH_(HR|DAILY)_AVG: [relative_humidity, "%"]
+    WIND_1_5: [wind_speed, m s-1]
+    SOIL_MOISTURE_(\d+)(_DAILY)?: [soil_moisture, m3 m-3]
+    SOIL_TEMP(?:ERATURE)?_(\d+)(_DAILY)?: [soil_temperature, degC]
+
+USCRN, hourly:
+  begins: '(?=\d{5} \d{8} \d{4} \d{8} \d{4}( +\S+){33} *\n)'
+  header: station date hour lst_date lst_time CRX_VN longitude latitude T_CALC T_HR_AVG T_5MIN_HIGH
+    T_5MIN_LOW P_CALC SOLARAD SOLARAD_FLAG SOLARAD_MAX SOLARAD_MAX_FLAG SOLARAD_MIN SOLARAD_MIN_FLAG
+    SUR_TEMP_TYPE SUR_TEMP SUR_TEMP_FLAG SUR_TEMP_MAX SUR_TEMP_MAX_FLAG SUR_TEMP_MIN
+    SUR_TEMP_MIN_FLAG RH_HR_AVG RH_HR_AVG_FLAG SOIL_MOISTURE_5 SOIL_MOISTURE_10 SOIL_MOISTURE_20
+    SOIL_MOISTURE_50 SOIL_MOISTURE_100 SOIL_TEMP_5 SOIL_TEMP_10 SOIL_TEMP_20 SOIL_TEMP_50 SOIL_TEMP_100
+  clock: UTC
+  stamps: end
+  gaps: [-99]
+  flags: *uscrn_flags
+  columns: *uscrn
+
+USCRN, daily:
+  begins: '(WBANNO.LST_DATE.*SOIL_TEMP_100_DAILY *\n)?(?=\d{4,5}[ ,]\d{8}([ ,]+[^ ,\n]+){9}[ ,]+[RCU]([ ,]+[^ ,\n]+){16} *\n)'
+  header: station date CRX_VN longitude latitude T_DAILY_MAX T_DAILY_MIN T_DAILY_MEAN T_DAILY_AVG
+    P_DAILY_CALC SOLARAD_DAILY SUR_TEMP_DAILY_TYPE SUR_TEMP_DAILY_MAX SUR_TEMP_DAILY_MIN
+    SUR_TEMP_DAILY_AVG RH_DAILY_MAX RH_DAILY_MIN RH_DAILY_AVG SOIL_MOISTURE_5_DAILY
+    SOIL_MOISTURE_10_DAILY SOIL_MOISTURE_20_DAILY SOIL_MOISTURE_50_DAILY SOIL_MOISTURE_100_DAILY
+    SOIL_TEMP_5_DAILY SOIL_TEMP_10_DAILY SOIL_TEMP_20_DAILY SOIL_TEMP_50_DAILY SOIL_TEMP_100_DAILY
+  gaps: [-99]
+  columns: *uscrn
+
+GHCN-Daily:  # NOAA's readme. Only the archive pads its numbers: an order may be in other units.
+  begins: '"STATION","DATE",.*_ATTRIBUTES"(?=.*\n(.*\n){0,40}?.*," +-?\d+",)'
+  flags: {names: .*_ATTRIBUTES, good: "[^,]*,,.*", bad: "[^,]*,[A-Z],.*"}
+  columns:
+    PRCP: [precipitation, 0.1 mm day-1]
+    TMAX: [max_air_temperature, 0.1 degC]
+    TMIN: [min_air_temperature, 0.1 degC]
+    TAVG: [air_temperature, 0.1 degC]
+    SNWD: [snow_depth, mm]
+
+GHCN-Daily's stations:
+  begins: '(?=[A-Z]{2}\w{9} [ \d-]{3}\.\d{4} [ \d-]{4}\.\d{4} [ \d-]{4}\.\d )'
+  header: id lat lon elevation
+
+GSOD:  # NOAA's readme. A day flagged H or I reports no rain, though some may have fallen.
+  begins: '"?STATION"?,.*"?TEMP_ATTRIBUTES"?,(?=.*FRSHTT)|"?STATION"?,.*FRSHTT.*TEMP_ATTRIBUTES'
+  gaps: [9999.9, 999.9]
+  flags: {names: PRCP_ATTRIBUTES, good: "[DFG]", bad: "[HI]"}
+  columns:
+    TEMP: [air_temperature, degF]
+    MAX: [max_air_temperature, degF]
+    MIN: [min_air_temperature, degF]
+    PRCP: [precipitation, inch day-1, gap 99.99]
+    WDSP: [wind_speed, knot]
+    SNDP: [snow_depth, inch]
+
+ISD-Lite:  # NOAA's description of the format
+  begins: '(?=\d{4} \d\d \d\d \d\d[ \d-]{48}\n)'
+  file: '^(?P<id>\w{6}-\d{5})-'
+  header: year month day hour air_temperature dew_point sea_level_pressure wind_direction wind_speed
+  clock: UTC
+  columns:
+    air_temperature: [air_temperature, 0.1 degC]
+    wind_speed: [wind_speed, 0.1 m s-1]
+
+DWD:  # the Climate Data Center's daily and hourly products, as wetterdienst lists them
+  begins: 'STATIONS_ID; *MESS_DATUM;'
+  settings: {station_column: STATIONS_ID, time_column: MESS_DATUM}
+  columns:
+    TMK|TT_TU: [air_temperature, degC]
+    TXK: [max_air_temperature, degC]
+    TNK: [min_air_temperature, degC]
+    RSK?: [precipitation, mm day-1]
+    UPM|RF_TU: [relative_humidity, "%"]
+    FM: [wind_speed, m s-1]
+    PM: [surface_pressure, hPa]
+    VPM: [vapor_pressure, hPa]
+    SHK?_TAG: [snow_depth, cm]
+
+KNMI, hourly:  # the file's own legend
+  begins: '(.*\n)*?(# ?)?STN,YYYYMMDD, *HH,'
+  settings: {hour_column: HH}
+  clock: UTC
+  stamps: end
+  columns:
+    T: [air_temperature, 0.1 degC, point]
+    U: [relative_humidity, "%", point]
+    FH: [wind_speed, 0.1 m s-1]
+    Q: [downward_shortwave, J cm-2, sum]
+    RH: [precipitation, 0.1 mm, sum, trace -1]
+
+KNMI, daily:
+  begins: '(.*\n)*?(# ?)?STN,YYYYMMDD,'
+  columns:
+    TG: [air_temperature, 0.1 degC]
+    TX: [max_air_temperature, 0.1 degC]
+    TN: [min_air_temperature, 0.1 degC]
+    UG: [relative_humidity, "%"]
+    FG: [wind_speed, 0.1 m s-1]
+    Q: [downward_shortwave, J cm-2 day-1]
+    RH|RD: [precipitation, 0.1 mm day-1, trace -1]
+
+ECA&D:  # the file's own legend
+  begins: '(.*\n)*? *STAID, *(SOUID, *)?DATE,'
+  settings: {station_column: STAID}
+  flags: {names: Q_.., good: "0", bad: "[19]"}
+  columns:
+    TG: [air_temperature, 0.1 degC]
+    TX: [max_air_temperature, 0.1 degC]
+    TN: [min_air_temperature, 0.1 degC]
+    RR: [precipitation, 0.1 mm day-1]
+
+Environment Canada:  # the file's own legend. A and F gather several days, and C and L have no amount.
+  begins: '(.*\n)*?.*"?Date/Time[^,\n]*,"?Year"?,"?Month"?,(?=.* Flag)'
+  clock: local
+  flags: {names: .* Flag, good: "T?", bad: "[ACFLM]"}
+  columns:
+    (Mean )?Temp: [air_temperature, degC]
+    Total Precip: [precipitation, mm, sum]
+
+NASA POWER:  # Units differ from one download to another, and stand in its legend.
+  begins: '-BEGIN HEADER-.*\n(.*\n)*?-END HEADER-.*\n'
+  columns:
+    T2M: [air_temperature]
+    T2M_MAX: [max_air_temperature]
+    T2M_MIN: [min_air_temperature]
+    PRECTOT(CORR)?: [precipitation]
+    RH2M: [relative_humidity]
+    QV2M: [specific_humidity]
+    WS10M: [wind_speed]
+    PS: [surface_pressure]
+    ALLSKY_SFC_SW_DWN: [downward_shortwave]
+    ALLSKY_SFC_LW_DWN: [downward_longwave]
+
+Open-Meteo:  # Its times keep one offset, whatever zone it names.
+  begins: 'latitude,longitude,elevation,utc_offset_seconds,.*\n(?P<lat>[-\d.]+),(?P<lon>[-\d.]+),[^,]*,(?P<seconds>-?\d+),.*\n,*\n(?=time,)'
+  columns:
+    temperature_2m(_mean)?: [air_temperature]
+    temperature_2m_max: [max_air_temperature]
+    temperature_2m_min: [min_air_temperature]
+    precipitation_sum: [precipitation, "", sum]
+    shortwave_radiation_sum: [downward_shortwave, "", sum]
+
+APSIM weather:  # the file's own row of units
+  begins: '(?i)(.*\n)*? *year +day +(?=.*maxt)'
+  columns:
+    (?i)radn: [downward_shortwave, MJ m-2 day-1]
+    (?i)maxt: [max_air_temperature, degC]
+    (?i)mint: [min_air_temperature, degC]
+    (?i)rain: [precipitation, mm day-1]
+
+DSSAT weather:  # Its years have two digits, and those from 36 to 68 could be in either century.
+  begins: '(.*\n)*?@ ?DATE +SRAD (?=.*\n(69|[0-27-9]\d|3[0-5])\d{3} )'
+  settings: {date_format: "%y%j"}
+  gaps: [-99]
+  columns:
+    SRAD: [downward_shortwave, MJ m-2 day-1]
+    TMAX: [max_air_temperature, degC]
+    TMIN: [min_air_temperature, degC]
+    RAIN: [precipitation, mm day-1]
+
+Met Office station history:  # the file's own legend. A star marks an estimate.
+  begins: '(.*\n){2,9}? +yyyy +mm +tmax +tmin +af +rain +sun *\n +degC.*\n'
+  header: year month tmax tmin af rain
+  cells: '(-?[\d.]+)\*?'
+  columns:
+    tmax: [max_air_temperature, degC]
+    tmin: [min_air_temperature, degC]
+    rain: [precipitation, mm, sum]
+
+Bureau of Meteorology:  # the file's own headings. A value that gathers several days is no day's.
+  begins: 'Product code,Bureau of Meteorology station number,Year,Month,Day,'
+  settings: {station_column: Bureau of Meteorology station number}
+  flags: {names: (Period over|Days of accum).*, good: "1?", bad: '[2-9]|\d\d+'}
+  columns:
+    Rainfall amount: [precipitation, mm day-1]
+    Maximum temperature: [max_air_temperature, degC]
+    Minimum temperature: [min_air_temperature, degC]
+    Daily global solar exposure: [downward_shortwave, MJ m-2 day-1]
+
+Iowa Mesonet's ASOS:  # Its default clock is UTC.
+  begins: '(#.*\n)*station,valid,(?=.*tmp[fc])'
+  gaps: [M]
+  columns:
+    tmpf: [air_temperature, degF]
+    relh: [relative_humidity, "%"]
+    sknt: [wind_speed, knot]
+
+SMET:  # MeteoIO's format, in SI units
+  begins: 'SMET 1\.[12] ASCII *\n(?=(.*\n)*?station_id *= *(?P<id>.*))(?=(.*\n)*?fields *= *(?P<fields>timestamp.*))(?=((.*\n)*?units_multiplier *= *(?P<factors>.*))?)(?=((.*\n)*?units_offset *= *(?P<offsets>.*))?)(.*\n)*?\[DATA\] *\n'
+  header: "{fields}"
+  stamps: end
+  columns:
+    TA: [air_temperature, K, point]
+    RH: [relative_humidity, "1", point]
+    VW: [wind_speed, m s-1, point]
+    ISWR: [downward_shortwave, W m-2, point]
+    ILWR: [downward_longwave, W m-2, point]
+    HS: [snow_depth, m, point]
+    TSS: [surface_temperature, K, point]
+    PSUM: [precipitation, mm, sum]
+
+Campbell TOA5:  # A logger writes each row as its step ends, by a clock that it does not name.
+  begins: '"?TOA5"?,.*\n'
+  clock: local
+  stamps: end
+
+EddyPro:  # its full output, with flags from 0 (best) to 2 (discard)
+  begins: 'file_info,.*\n(?=filename,date,time,)'
+  clock: local
+  stamps: end
+  flags: {names: qc_.*, good: "[01]", bad: "2"}
+  columns:
+    LE: [latent_heat, W m-2]
+    H: [sensible_heat, W m-2]
+
+# The sea
+
+GESLA:  # the file's own legend
+  begins: '# FORMAT VERSION \d.*\n(#.*\n)*?# NULL VALUE.*\n(#.*\n)*(?=\d{4}/)'
+  header: date time sea_level contributor_qc use_flag
+  flags: {names: use_flag, good: "1", bad: "0"}
+  columns:
+    sea_level: [sea_surface_height, m]
+
+Canadian tide gauges:  # Their longitudes are west, with no sign.
+  begins: 'Station_Name,.*\nStation_Number,(?P<id>\d+).*\nLatitude_Decimal_Degrees,(?P<lat>[\d.]+).*\nLongitude_Decimal_Degrees,(?P<west>-?[\d.]+)(.*\n)+?Obs_date,'
+
+BODC:  # the UK's tide gauges. M marks an improbable value, N none, and T one interpolated.
+  begins: 'Port: +(?P<id>\S+)(.*\n)+? +Cycle +Date +Time +ASLV.*\n +Number.*\n'
+  header: cycle date time elevation_of_sea
+  clock: UTC
+  cells: '(-?[\d.]+)T?'
+  columns:
+    elevation_of_sea: [sea_surface_height, m]
+
+UHSLC, hourly:
+  begins: '(?=\d{4},\d\d?,\d\d?,\d\d?,-?\d+ *\n)'
+  named: '^h(?P<id>\d{3})[a-z]?\.csv'
+  header: year month day hour sea_level
+  clock: UTC
+  gaps: [-32767]
+  columns: &sea_level
+    sea_level: [sea_surface_height, mm]
+
+UHSLC, daily:
+  begins: '(?=\d{4},\d\d?,\d\d?,-?\d+ *\n)'
+  named: '^d(?P<id>\d{3})[a-z]?\.csv'
+  header: year month day sea_level
+  gaps: [-32767]
+  columns: *sea_level
+
+PSMSL:  # monthly and annual means
+  begins: '(?= *\d{4}(\.\d{4})?; *-?\d+; *(\d+|[NY]);[01]{3} *\n)'
+  file: '^(?P<id>\d+)\.(rlr|met)data'
+  header: year sea_level
+  columns: *sea_level
+
+# Rivers and models
+
+CAMELS forcing:  # Its radiation is a mean over the daylight hours, and its snow is not filled in.
+  begins: &camels '( *[-\d.]+ *\n){3}Year Mnth Day Hr\s'
+  named: '^(?P<id>\d{8})_lump_cida'
+  settings: {ignore: Hr}
+  columns:
+    prcp: [precipitation, mm day-1]
+    vp: [vapor_pressure, Pa]
+    tmax: [max_air_temperature, degC]
+    tmin: [min_air_temperature, degC]
+
+CAMELS forcing, other than Daymet's:  # whose tmax and tmin may both be the day's mean
+  begins: *camels
+  file: '^(?P<id>\d{8})_'
+  settings: {ignore: Hr}
+  columns:
+    (?i)prcp: [precipitation, mm day-1]
+    (?i)vp: [vapor_pressure, Pa]
+
+CAMELS-GB:
+  begins: 'date,precipitation,pet,temperature,discharge_spec,discharge_vol'
+  file: 'timeseries_(?P<id>\d+)_'
+  columns:
+    discharge_vol: [streamflow, m3 s-1]
+    precipitation: [precipitation, mm day-1]
+    pet: [potential_evaporation, mm day-1]
+    temperature: [air_temperature, degC]
+    shortwave_rad: [downward_shortwave, W m-2]
+    longwave_rad: [downward_longwave, W m-2]
+    windspeed: [wind_speed, m s-1]
+
+LamaH, daily:
+  begins: 'YYYY;MM;DD;qobs'
+  file: '^ID_(?P<id>\d+)\.'
+  flags: {}
+  columns:
+    qobs: [streamflow, m3 s-1]
+
+CDEC:  # California's Data Exchange Center, with a row for each value
+  begins: 'STATION_ID,DURATION,SENSOR_NUMBER,SENSOR_TYPE,DATE TIME,'
+  settings: {time_column: DATE TIME, variable_column: SENSOR_TYPE}
+  clock: local
+
+eHYD:  # Austria's hydrographic service. Its own lines give the unit.
+  begins: 'Messstelle:.*\nHZB-Nummer: *;?(?P<id>\d+)(.*\n)+?Exportzeitreihe: *;?(?P<variable>\w+),\w+,Mit,(.*\n)+?Werte:.*\n(?=.*;)'
+  header: time value
+  cells: '(-?[\d,]+)'
+  columns:
+    Abfluss: [streamflow, m3 s-1]
+
+HYPE's observed flow:
+  begins: '(?i)(!!.*\n)*date\t(?=\d)'
+  named: ^Qobs\.txt
+  columns:
+    \d+: [streamflow, m3 s-1]
+
+t-route:  # its stream output
+  begins: '\w*,(?P<type>Type,)?t0,time,flow,velocity,depth,nudge *\n'
+  header: station {type} time elapsed flow
+  columns:
+    flow: [streamflow, m3 s-1]
+
+SWAT+:  # the file's own row of units
+  begins: '.*SWAT\+.*\n *(?P<names>jday +mon +day +yr +unit +gis_id +name .*)\n.*[a-z].*\n'
+  named: '^channel_sd_day|_wb_(day|mon|yr)\.'
+  header: "{names}"
+  settings: {station_column: unit}
+  columns:
+    flo_out: [streamflow, m3 s-1]
+    et: [evapotranspiration, mm, sum]
+    pet: [potential_evaporation, mm, sum]
+    surq_gen: [surface_runoff, mm, sum]
+
+VIC's classic driver:  # daily or longer, in its own units and not ALMA's
+  begins: '(#(?! ALMA_OUTPUT: 1).*\n)*(# )?YEAR\s+MONTH\s+DAY\s+OUT_'
+  file: '_(?P<lat>-?\d+\.\d+)_(?P<lon>-?\d+\.\d+)'
+  columns:
+    OUT_PREC: [precipitation, mm, sum]
+    OUT_EVAP: [evapotranspiration, mm, sum]
+    OUT_RUNOFF: [surface_runoff, mm, sum]
+    OUT_BASEFLOW: [subsurface_runoff, mm, sum]
+    OUT_SWE: [snow_water_equivalent, mm]
+
+NRFA:  # The file's own lines name the variable and its unit.
+  begins: 'file,timestamp,.*\n(.*\n)*?station,id,(?P<id>\d+).*\n(.*\n)*?data,last,.*\n'
+  header: date value
+
+HYPE's basin output:  # the file's own row of units
+  begins: '(!!.*\n)*DATE\t(?=.*\nUNITS\t)'
+  file: '^0*(?P<id>\d+)\.'
+  columns:
+    cout: [streamflow]
+
+NextGen's nexus output:  # as t-route reads it
+  begins: '(?=0, \d{4}-\d\d-\d\d \d\d:\d\d:\d\d, \S+\n)'
+  file: '(?P<id>nex-\d+)_output'
+  header: step time flow
+  columns:
+    flow: ["", m3 s-1]  # what enters the river there, and not its flow
+
+LPJ-GUESS:  # The file's name is the variable, and DGVMTools lists the units.
+  begins: ' *Lon +Lat +Year +Jan +Feb '
+  file: '^(?P<variable>\w+)\.out'
+  columns:
+    mlai: [lai, "1"]
+    mgpp: [gpp, kg C m-2 month-1]
+    mnpp: [npp, kg C m-2 month-1]
+    maet: [evapotranspiration, mm month-1]
+    mpet: [potential_evaporation, mm month-1]
+    mrunoff: [runoff, mm month-1]

@@ -1,0 +1,181 @@
+"""Tell what a column measures, and in which unit, from a heading such as "Rain_mm_Tot"."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from strandline.catalog.io.raw import HEADED_AS, STATED_AS
+from strandline.catalog.io.tables.table import Column
+from strandline.catalog.space import Floats
+from strandline.config.documents import read_document
+
+SENSOR_DEPTH = "sensor_depth"  # an attribute of a column, in metres
+OF_SOIL = ("soil_moisture", "soil_temperature")
+_MEANS = {"avg", "ave", "average", "mean"}
+_FILLERS = _MEANS | {
+    "daily", "hourly", "monthly", "tot", "total", "sum", "amount", "increment", "smp", "at", "of",
+    "obs", "observed", "measured", "sim", "simulated", "modelled", "modeled",
+}  # fmt: skip
+_AMOUNTS = {"mm", "cm", "inch", "MJ m-2", "kJ m-2", "J cm-2"}
+_METRES = {"m": 1, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
+_NUMBER = r"(\d+(?:\.\d+)?)"
+_LEVEL = re.compile(
+    rf"(?<![\d.])(?:{_NUMBER}(?:-|[ _]to[ _]))?{_NUMBER}[ _]?(cm|mm|m|in|ft)(?![a-z0-9])", re.I
+)
+_HIGHEST_SCREEN = 10.5  # metres
+
+
+class _Wording(NamedTuple):
+    id: str
+    names: re.Pattern[str]
+    units: dict[str, re.Pattern[str]]
+    beside: str
+    unless: str
+
+
+@cache
+def _wordings() -> list[_Wording]:
+    document = read_document(Path(__file__).with_name("headings.yaml"))
+    kinds = {
+        kind: {unit: re.compile(units.text(unit)) for unit in units}
+        for kind, units in document.section("units").sections()
+    }
+    return [
+        _Wording(
+            entry.text("id"),
+            re.compile(entry.text("names"), re.VERBOSE),
+            kinds[entry.text("units")],
+            entry.text("beside", ""),
+            entry.text("unless", "$^"),
+        )
+        for entry in document["variables"]
+    ]
+
+
+def with_meanings(
+    columns: Sequence[Column],
+    values: Callable[[Column], Floats],
+    *,
+    is_model: bool,
+    has_spans: bool,
+    is_subdaily: bool,
+) -> list[Column]:
+    """The columns, each with the variable and unit that its heading names, if it does.
+
+    `values` gives a column's values, station by station in the order of time. `has_spans` says
+    that the start and end of each step are known, as an amount needs.
+    """
+    names = [_plain(column.name) for column in columns]
+    found = {}
+    for at, column in enumerate(columns):
+        if column.kind == "number" and not column.attrs.keys() & {STATED_AS, "standard_name"}:
+            texts = filter(None, (column.name, column.attrs.get("description")))
+            meanings = (m for text in texts for m in _meanings(column, text, names, at))
+            if meant := next(meanings, None):
+                found[at] = _with_evident_unit(meant, values, has_spans=has_spans)
+                if is_subdaily and meant.attrs[HEADED_AS].startswith(("max_", "min_")):
+                    found[at] = replace(column, attrs=column.attrs | {HEADED_AS: ""})  # no day's
+    for at, column in [*found.items()]:
+        if any(_is_better(rival, column, is_model=is_model) for rival in [*found.values()]):
+            found[at] = replace(column, attrs=column.attrs | {HEADED_AS: ""})
+    return [found.get(at, column) for at, column in enumerate(columns)]
+
+
+def _is_better(rival: Column, column: Column, *, is_model: bool) -> bool:
+    """Of two for one variable: that with a unit, and a model's "Qsim" before its "Qobs"."""
+
+    def rank(one: Column) -> tuple[bool, bool]:
+        return "units" in one.attrs, bool(
+            re.search("sim|model" if is_model else "obs|meas", one.name.lower())
+        )
+
+    return rival.attrs[HEADED_AS] == column.attrs[HEADED_AS] and rank(rival) > rank(column)
+
+
+def _plain(text: str) -> str:
+    text = text.replace("%", "pct").replace("m\ufffd/s", "m3/s")  # a ³ in another encoding
+    text = re.sub("[µμ]", "u", text).replace("Â", "")
+    return re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKD", text).lower())
+
+
+def _meanings(column: Column, heading: str, names: list[str], at: int) -> Iterator[Column]:
+    unit = column.attrs.get("units", "")
+    # SNOTEL's headings begin with the site, and go on after the unit.
+    heading = re.sub(r"^.*\(\d+\) | Start of Day Values$", "", heading[:200])
+    level = _LEVEL.search(heading)
+    if level:
+        heading = heading.replace(level[0], " ")
+        ends = [float(end) for end in level.groups()[:2] if end]
+        metres = round(sum(ends) / len(ends) * _METRES[level[3].lower()], 4)
+    words = [_plain(w) for w in re.split(r"[\s_.,()\[\]]+|(?<=[a-z])(?=[A-Z][a-z])", heading)]
+    words = [word for word in words if word and word not in _FILLERS]
+    others = names[:at] + names[at + 1 :]
+    for wording in _wordings():
+        is_of_soil = wording.id in OF_SOIL
+        if (is_of_soil and not level) or (level and not is_of_soil and metres > _HIGHEST_SCREEN):
+            continue
+        if level and not is_of_soil and (metres < 1 or level[1]):
+            continue  # in the ground, or in the grass
+        spelled = _unit_named(wording, words, _plain(unit))
+        if spelled is None or any(re.search(wording.unless, other) for other in others):
+            continue
+        if not wording.beside or any(re.search(wording.beside, other) for other in others):
+            about = {HEADED_AS: wording.id} | ({"units": spelled} if spelled else {})
+            about |= {SENSOR_DEPTH: metres} if is_of_soil else {}
+            yield replace(column, attrs=column.attrs | about)
+
+
+def _unit_named(wording: _Wording, words: list[str], stated: str) -> str | None:
+    """If the words name the variable: its unit, or '' if none is given."""
+    text = "".join(words)
+
+    def unit_of(spelling: str) -> str | None:
+        return next(
+            (unit for unit, known in wording.units.items() if known.fullmatch(spelling)), None
+        )
+
+    for cut in range(min(len(text), 40), 0, -1):
+        name, rest = text[:cut], text[cut:]
+        if not wording.names.fullmatch(name):
+            continue
+        if not rest:  # a letter or two could be anything, unless the unit bears them out
+            return unit_of(stated) if stated else "" if cut > 2 or name == "rh" else None
+        # In Tair_f the f says "filled", and TC is a thermocouple.
+        is_doubtful = (len(rest) == 1 and cut < 3) or (
+            rest == "f" and name.startswith(("ta", "ts"))
+        )
+        if is_doubtful or (cut == 1 and name != words[0]) or not (unit := unit_of(rest)):
+            continue
+        return unit if not stated or unit_of(stated) == unit else None
+    return None
+
+
+def _with_evident_unit(
+    column: Column, values: Callable[[Column], Floats], *, has_spans: bool
+) -> Column:
+    """What the heading leaves open, where the values allow only one answer."""
+    id_, unit, about = column.attrs[HEADED_AS], column.attrs.get("units"), {}
+    is_mean = _MEANS & set(re.split(r"[\W_]+", column.name.lower()))
+    is_flux = not id_.startswith(("snow", "river", "sea", "significant"))
+    if unit in _AMOUNTS and is_flux and has_spans and not is_mean:
+        about = {"cell_methods": "time: sum"} if _is_no_running_total(values(column)) else {}
+    elif not unit and id_ == "relative_humidity":
+        about = {"units": "%"} if 20 < np.fmax.reduce(values(column), initial=0) < 120 else {}
+    elif not unit and id_ == "soil_moisture" and re.search("(?i)vwc|volumetric", column.name):
+        highest = np.fmax.reduce(values(column), initial=0)
+        about = {"units": "m3 m-3"} if 0 < highest < 1 else {"units": "%"} if highest > 5 else {}
+    return replace(column, attrs=about | column.attrs)
+
+
+def _is_no_running_total(values: Floats) -> bool:
+    """A running total rises or stays, and only now and then starts again, or dips a little."""
+    values = values[np.isfinite(values)]
+    before, after = values[:-1][values[:-1] > 0], values[1:][values[:-1] > 0]
+    falls = int((after < 0.95 * before).sum())
+    return falls >= 3 and falls > 0.25 * len(before)

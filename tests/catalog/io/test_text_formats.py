@@ -1,0 +1,183 @@
+"""Providers' text formats, and what the headings and first lines of any table say."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from strandline import StrandlineError
+from support.files import field_of, values
+from support.raw_files import open_text, seconds
+
+NAN = np.nan
+
+
+class Case(NamedTuple):
+    text: str
+    variable: str
+    expected: list[float]
+    start: str  # of the first step, in UTC
+    place: tuple[float, float] | None = None
+    file: str = "table.txt"
+
+
+def surfrad(minute, value, flag):
+    return f"2016 1 1 1 18 {minute} 18.0 60.1 {value} {flag}" + " -9999.9 1" * 19 + "\n"
+
+
+def crn(clock, rain):
+    return f"53131 20190101 {clock} 20190101 0910 3 -111.17 32.24 3 {rain} 9 0 4 C 0 90 0" + (
+        " -99.000 -9999.0 24 0 0.78 0\n"
+    )
+
+
+CASES = {
+    "SURFRAD": Case(
+        " Mesa\n 37.70 105.92 2317 m version 1\n" + surfrad(1, 400, 0) + surfrad(2, 900, 2),
+        "downward_shortwave", [400, NAN], "2016-01-01T18:00", (37.7, -105.92),
+    ),
+    "SRML": Case(
+        "94255\t2018\t1000\t0\t2010\t0\n32\t1200\t300\t12\t1\t12\n32\t1300\t5\t99\t1\t12\n",
+        "downward_shortwave", [300, NAN], "2018-02-01T19:00",
+    ),
+    "CAMS": Case(
+        "# Latitude (positive North, ISO 19115): 55.5\n# Longitude (positive East): 112.5\n"
+        "# Time reference: Universal time (UT)\n# Observation period;TOA;GHI\n"
+        "2020-06-01T12:00:00.0/2020-06-01T12:15:00.0;200.5;100.0\n",
+        "downward_shortwave", [400], "2020-06-01T12:00", (55.5, 112.5),
+    ),
+    "USCRN": Case(
+        crn("1610", 0.5) + crn("1615", -9999.0),
+        "precipitation", [144, NAN], "2019-01-01T16:05", (32.24, -111.17),
+    ),
+    "GHCN": Case(
+        "USC00000001191202TMAX  222  6  999 G6  -15  6" + "-9999   " * 28 + "\n",
+        "max_air_temperature", [295.35, NAN, 271.65], "1912-02-01",
+    ),
+    "KNMI": Case(
+        "# STN,YYYYMMDD,   RH\n  260,20010101,   25\n  260,20010102,   -1\n",
+        "precipitation", [2.5, 0], "2001-01-01",
+    ),
+    "SMET": Case(
+        "SMET 1.1 ASCII\n[HEADER]\nstation_id = A\nlatitude = 46.5\nlongitude = 9.5\ntz = 1\n"
+        "nodata = -888\nunits_offset = 0 273.15\nfields = timestamp TA\n[DATA]\n"
+        "2001-01-01T01:00 2\n2001-01-01T02:00 -888\n",
+        "air_temperature", [275.15, NAN], "2001-01-01", (46.5, 9.5),
+    ),
+    "BODC": Case(
+        "Port:  P1\nLatitude:  53.5\nLongitude:  -3.5\n  Cycle  Date  Time  ASLVBG02\n Number f\n"
+        " 1) 2020/08/01 00:00:00  5.354M\n 2) 2020/08/01 00:15:00  5.016\n",
+        "sea_surface_height", [NAN, 5.016], "2020-08-01", (53.5, -3.5),
+    ),
+    "PSMSL": Case(
+        "  1990.0417;  7010; 0;000\n  1990.1250;-99999; 0;000\n  1990.2083;  7050; 0;000\n",
+        "sea_surface_height", [7.01, NAN, 7.05], "1990-01-01",
+    ),
+    "UHSLC": Case(
+        "2001,1,1,0,1500\n2001,1,1,1,-32767\n",
+        "sea_surface_height", [1.5, NAN], "2001-01-01", file="h057.csv",
+    ),
+    "t-route": Case(
+        ",t0,time,flow,velocity,depth,nudge\n7,2023-04-01 00:00:00,23:00:00,5,1,1,0\n"
+        '7,2023-04-01 00:00:00,"1 day, 0:00:00",6,1,1,0\n',
+        "streamflow", [5, 6], "2023-04-01T23:00",
+    ),
+    "months across": Case(
+        " Lon Lat Year Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec\n"
+        " 3.25 58.75 2000 1 2 3 4 5 6 6 5 4 3 2 1\n",
+        "lai", [1, 2, 3, 4, 5, 6, 6, 5, 4, 3, 2, 1], "2000-01-01", (58.75, 3.25), "mlai.out",
+    ),
+    "GSIM": Case(
+        '# gsim.no : XX_1 : [-]\n"date",\t"MEAN",\t"n.missing",\t"n.available"\n'
+        "1977-03-31,\t5,\t7,\t24\n1977-04-30,\t7,\t6,\t24\n1977-05-31,\t9,\t0,\t31\n",
+        "streamflow", [NAN, 7, 9], "1977-03-01",
+    ),
+    "a unit in the name": Case(
+        "date,Flow_cfs\n2001-01-01,1000\n", "streamflow", [28.316847], "2001-01-01"
+    ),
+    "a place and a zone above the header": Case(
+        "Latitude: 12.5 S\nLongitude: 131.25 E\nTime zone: UTC+9:30\n"
+        "time,Air Temp (°F)\n2001-01-01 10:00,50\n2001-01-01 11:00,32\n",
+        "air_temperature", [283.15, 273.15], "2001-01-01T00:30", (-12.5, 131.25),
+    ),
+    "amounts": Case(
+        "date,Rain (mm)\n" + "".join(f"2001-01-0{i},{i % 2 * 4}\n" for i in range(1, 7)),
+        "precipitation", [4, 0] * 3, "2001-01-01",
+    ),
+    "the observed flow of a reference": Case(
+        "date,Qsim_m3s,Qobs_m3s\n2001-01-01,1,2\n", "streamflow", [2], "2001-01-01"
+    ),
+    "an id that counts the rows": Case(
+        "id,date,Q_m3s\n" + "".join(f"{i},2001-01-{i:02},{i}\n" for i in range(1, 13)),
+        "streamflow", [*range(1, 13)], "2001-01-01",
+    ),
+}  # fmt: skip
+
+
+def written(folder, text, name="table.csv"):
+    (folder / name).write_text(text, encoding="utf-8")
+    return folder / name
+
+
+@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
+def test_a_table_that_says_enough_needs_no_option(workspace, tmp_path, case):
+    path = written(tmp_path, case.text, case.file)
+    field = field_of(workspace, path, case.variable, role="reference")
+    assert_allclose(values(field).ravel(), case.expected, rtol=1e-6)
+    assert [field.parts[0].time.start[0]] == seconds(case.start)
+    assert_allclose([*field.space.lat, *field.space.lon], case.place or (NAN, NAN))
+
+
+def test_soil_columns_are_levels(workspace, tmp_path):
+    path = written(tmp_path, "date,VWC_50cm (%),VWC_5cm (%)\n2001-01-01,30,10\n2001-01-02,32,12\n")
+    column = field_of(workspace, path, "soil_moisture")
+    assert_allclose(values(column)[:, :, 0], [[0.1, 0.3], [0.12, 0.32]])
+    assert_allclose(values(field_of(workspace, path, "surface_soil_moisture")).ravel(), [0.1, 0.12])
+
+
+SUN = "".join(f"2001-06-01 {hour:02}:00,{max(0, 6 - abs(hour - 12)) * 99}\n" for hour in range(24))
+RISING = "".join(f"2001-01-0{day},{day}\n" for day in range(1, 8))
+STOPPED = {
+    "offset from UTC": "Lat: 40.5\nLon: -100.5\ntime,Solar radiation (W/m2)\n" + SUN,
+    "keeps local": '"TOA5","a"\n"TIMESTAMP","AirTC"\n"TS","Deg C"\n"","Avg"\n' + SUN,
+    "running total": "date,Rain (mm)\n" + RISING,
+    "No variable": "time,AirTemp_Max (C)\n" + SUN,  # an hour's, and not a day's
+}
+
+
+@pytest.mark.parametrize(("message", "text"), STOPPED.items(), ids=STOPPED)
+def test_what_a_table_leaves_open_is_asked_for(workspace, tmp_path, message, text):
+    with pytest.raises(StrandlineError, match=message):
+        field_of(workspace, written(tmp_path, text))
+
+
+def test_a_longitude_that_may_have_lost_its_sign_is_no_position(tmp_path):
+    raw = open_text(tmp_path, "Latitude: 40.5\nLongitude: 100.5\ndate,q\n2001-01-01,1\n")
+    assert "lon" not in raw.variables
+
+
+@pytest.mark.parametrize("spelling", ["%m/%d/%y", "%d.%m.%y", "%y-%m-%d", "%d-%b-%y"])
+def test_the_order_of_a_record_settles_years_of_two_digits(tmp_path, spelling):
+    days = pd.date_range("1999-12-01", periods=70)
+    raw = open_text(tmp_path, "date,q\n" + "".join(f"{day:{spelling}},1\n" for day in days))
+    assert raw.read("time")[[0, -1]].tolist() == seconds("1999-12-01", "2000-02-08")
+
+
+@pytest.mark.parametrize("last", ["2001-01-09,1,12", "2001-01-09,1,120.", "2001-01-09,1", "2001-0"])
+def test_a_table_that_is_cut_short_in_its_last_line_is_refused(tmp_path, last):
+    rows = "date,a,b\n" + "".join(f"2001-01-0{day},1,12{day}.25\n" for day in range(1, 9))
+    with pytest.raises(StrandlineError, match="is cut short"):
+        open_text(tmp_path, rows + last)
+    assert open_text(tmp_path, rows + "2001-01-09,1,120.75").read("b")[-1] == 120.75
+
+
+def test_the_steps_of_a_pcraster_series_are_dated_by_the_user(workspace, tmp_path):
+    text = "timeseries scalar settingsfile: a\n3\ntimestep\n7\n9\n 3 1.5 4\n 4 1e+31 5\n"
+    path = written(tmp_path, text, "dis.tss")
+    with pytest.raises(StrandlineError, match="--time-origin 1990-01-01 --time-step day"):
+        field_of(workspace, path)
+    field = field_of(workspace, path, time_origin="1990-01-01", time_step="day")
+    assert_allclose(values(field)[:, 0], [[1.5, 4], [NAN, 5]])
+    assert field.parts[0].time.start.tolist() == seconds("1990-01-03", "1990-01-04")
