@@ -110,7 +110,8 @@ def _blank(*shape: int) -> Floats:
 def _quantities(matcher: Matcher) -> list[str]:
     auxiliary = matcher.auxiliary if isinstance(matcher, FixedPlaces) else ()
     is_ensemble = matcher.members > 1 and not isinstance(matcher, Particles)
-    return [*_SIDES, *auxiliary, *matcher.components, *["members"] * matcher.members * is_ensemble]
+    members = ["members"] * matcher.members if is_ensemble else []
+    return [*_SIDES, *auxiliary, *matcher.components, *members]
 
 
 def _unstacked(values: da.Array, names: list[str], dims: Sequence[str], coords: Any) -> xr.Dataset:

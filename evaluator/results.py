@@ -213,9 +213,9 @@ class Accumulator:
                 f"{first.model.dataset} has no value at any place and depth of "
                 f"{first.reference.dataset}. Check their positions with `strandline show`."
             )
-        for name, side in (
-            (("reference", first.reference), ("model", first.model)) if paired else ()
-        ):
+        if not paired:
+            return
+        for name, side in (("reference", first.reference), ("model", first.model)):
             low, high, means = (
                 np.concatenate([own[f"{name}_{what}"] for own in paired.values()])
                 for what in ("min", "max", "mean")
@@ -229,8 +229,9 @@ class Accumulator:
         patterns = {level: _spatial_pattern(tiles) for level, tiles in self._patterns.items()}
         for _, name, level, load in sorted(self._tables, key=lambda entry: entry[0]):
             rows = load()
-            for column, value in patterns.get(level, {}).items() if name == "points" else ():
-                rows = rows.append_column(column, table({column: np.full(len(rows), value)})[0])
+            if name == "points":
+                for column, value in patterns.get(level, {}).items():
+                    rows = rows.append_column(column, table({column: np.full(len(rows), value)})[0])
             yield name, rows
             mapped_pages.release()
 
@@ -313,7 +314,9 @@ def _why_no_pairs(matcher: FixedPlaces) -> str:
         reason = f"its cell is empty, or {reason}"
     if years := matcher.options.min_years:
         reason += f", or its pairs span fewer than {years:g} years"
-    return reason + ", or its pairs are too few to tell the tide" * matcher.is_detided
+    if matcher.is_detided:
+        reason += ", or its pairs are too few to tell the tide"
+    return reason
 
 
 def _reference_stamp(steps: Columns) -> list[str]:

@@ -93,8 +93,9 @@ def interruptible() -> Iterator[None]:
         received.append(number)
         handlers[signal.Signals(number)](number, frame)
 
-    for number in handlers if is_main else ():
-        signal.signal(number, noting)
+    if is_main:
+        for number in handlers:
+            signal.signal(number, noting)
     try:
         yield
     except (RuntimeError, duckdb.Error) as error:
@@ -102,8 +103,9 @@ def interruptible() -> Iterator[None]:
             raise KeyboardInterrupt from error
         raise
     finally:
-        for number in handlers if is_main else ():
-            signal.signal(number, handlers[number])
+        if is_main:
+            for number in handlers:
+                signal.signal(number, handlers[number])
 
 
 @contextmanager

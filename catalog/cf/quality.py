@@ -75,8 +75,9 @@ class Screened(LazyHeader):
 
     def chunk_keys(self, name: str, index: Index | None = None) -> list[str]:
         keys = self._file.chunk_keys(name, index)
-        for flag in self._flags.get(name, ()) if keys else ():
-            keys = keys + self._file.chunk_keys(flag.name, self._index(name, flag, index))
+        if keys:
+            for flag in self._flags.get(name, ()):
+                keys = keys + self._file.chunk_keys(flag.name, self._index(name, flag, index))
         return keys
 
     @cached_property

@@ -111,12 +111,13 @@ def list_files(sources: Sequence[str]) -> list[FileStat]:
 
 def would_list(source: str, file: Path) -> bool:
     """Whether a file that is not yet written would be among those of a local folder or glob."""
-    for path in (file, *file.parents) if is_data_file(file) else ():
-        if path.name.startswith(".") or _is_workspace(path):
-            return False
-        matches = fnmatch(str(path), source.replace("**/", "*")) if "**" in source else False
-        if matches or path == Path(source) or path.match(source):
-            return True
+    if is_data_file(file):
+        for path in (file, *file.parents):
+            if path.name.startswith(".") or _is_workspace(path):
+                return False
+            matches = fnmatch(str(path), source.replace("**/", "*")) if "**" in source else False
+            if matches or path == Path(source) or path.match(source):
+                return True
     return False
 
 

@@ -53,12 +53,13 @@ def _layout(store: str) -> dict[str, object]:
     """The files of its arrays. A shorter forecast has fewer too, but also another shape."""
     layout: dict[str, object] = {}
     for folder, _, names in os.walk(store):
-        for name in names if folder != store else ():
-            path = Path(folder, name)
-            if name in _ARRAY_METADATA:
-                layout[str(path.relative_to(store))] = _shape(path)
-            elif not name.startswith("."):
-                layout[str(path.relative_to(store))] = None
+        if folder != store:
+            for name in names:
+                path = Path(folder, name)
+                if name in _ARRAY_METADATA:
+                    layout[str(path.relative_to(store))] = _shape(path)
+                elif not name.startswith("."):
+                    layout[str(path.relative_to(store))] = None
     return layout
 
 

@@ -160,8 +160,9 @@ class Catalog:
         text = entry_text(entry, self.workspace, default_form(dataset, self.workspace))
         with staged(self._entry_path(entry), durable=True) as draft:
             draft.write_text(text, encoding="utf-8")
-        for copy in replaced - self._sources_in_use() if replaced else ():
-            copy.unlink(missing_ok=True)
+        if replaced:
+            for copy in replaced - self._sources_in_use():
+                copy.unlink(missing_ok=True)
 
     def _sources_in_use(self) -> set[Path]:
         return {Path(source) for entry in self.entries() for source in entry.sources}

@@ -122,8 +122,9 @@ class Decoding:
         if self.value_range:
             slack = abs(self.packing[0]) / 2 if self.packing else 0
             outside += [values < self.value_range[0] - slack, values > self.value_range[1] + slack]
-        for mask in outside if self.keeps_outliers else ():
-            mask[mask] = _are_fills(raw[mask])
+        if self.keeps_outliers:
+            for mask in outside:
+                mask[mask] = _are_fills(raw[mask])
         for mask in masks + outside:
             if mask.any():
                 np.copyto(values, np.nan, where=mask)

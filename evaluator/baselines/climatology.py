@@ -175,6 +175,6 @@ def _means_of_others(
 
 
 def _batches(steps: Ints, size: int) -> Iterator[Ints]:
-    """None for no points."""
+    """The steps in batches that fit in memory, for planes of `size` points. None if that is 0."""
     most = max(VALUES_AT_ONCE // max(size, 1), 1)
     return (steps[first : first + most] for first in range(0, steps.size if size else 0, most))

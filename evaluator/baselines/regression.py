@@ -34,7 +34,7 @@ class Fit(NamedTuple):
 
 
 def cross_products(rows: Floats) -> Floats:
-    """Of a one, the predictors and the target, which is the last column of the rows."""
+    """XᵀX, where X is a column of ones beside `rows` [row, predictors and then the target]."""
     padded = np.column_stack([np.ones(len(rows)), rows])
     return padded.T @ padded
 

@@ -67,9 +67,10 @@ class Collector:
     @property
     def bytes_of_maps(self) -> int:
         total = 0
-        for matcher, own in self.plan.maps.items() if self._is_all else ():
-            days = {block.lead_day for blocks in matcher.starts.values() for block in blocks}
-            total += 8 * moments.SIZE * own.size * sum(map(own.keeps, days))
+        if self._is_all:
+            for matcher, own in self.plan.maps.items():
+                days = {block.lead_day for blocks in matcher.starts.values() for block in blocks}
+                total += 8 * moments.SIZE * own.size * sum(map(own.keeps, days))
         return total
 
     def blocks(self, matcher: Matcher, start: int) -> list[TimeBlock]:

@@ -105,7 +105,8 @@ class Particles(Matcher):
             km = self._rules.km_per_degree * motion.flat_degrees(model, reference)
         else:
             km = motion.great_circle_km(model, reference)
-        afloat = np.sum([0 * other.lat for other in carried], axis=0)
+        # The reference's value is 0 km, or a gap once its particle or another model's has ended.
+        afloat = np.where(np.isnan([other.lat for other in carried]).any(axis=0), np.nan, 0.0)
         start = np.array([block.start])
         times = Times(start, np.array([block.time]), np.ones(1), month_of("standard", start))
         level = Level("surface", 0.0, block.lead_day)

@@ -62,7 +62,7 @@ class Matchups(Statistic):
         return {"matchups": columns}
 
     def may_reuse(self, pairs: int, earlier: dict[str, pa.Table]) -> bool:
-        """Not if they were pruned, nor if they are a sample and all may now fit."""
+        """Earlier match-ups serve unless they were pruned, or are a sample and all may now fit."""
         rows = earlier["matchups"]
         return len(rows) == pairs or (pairs > MAX_ROWS and len(rows) > 0)
 
@@ -78,8 +78,9 @@ class Matchups(Statistic):
             rows = rows.take(table({"row": drawn})["row"]).drop_columns("stands_for")
             shares = table({"stands_for": np.full(len(rows), one_in, np.int32)})
             rows = rows.append_column("stands_for", shares["stands_for"])
-        for name in _MEASURED if len(rows) > MAX_ROWS_IN_DOUBLE else ():
-            rows = rows.drop_columns(name).append_column(name, rows[name].cast(pa.float32()))
+        if len(rows) > MAX_ROWS_IN_DOUBLE:
+            for name in _MEASURED:
+                rows = rows.drop_columns(name).append_column(name, rows[name].cast(pa.float32()))
         return {"matchups": rows.unify_dictionaries()}
 
 

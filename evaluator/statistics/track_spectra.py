@@ -1,10 +1,8 @@
 """Power spectra along the tracks of an altimeter, after Ballarotta et al. (2019).
 
-A track is a run of evenly spaced observations. It ends at any gap, so nothing is filled.
-
-A track is 16 or more observations of one platform, at most a minute apart. It also ends at a blank
-of the model and at the end of a day. Segments are shorter than `segment_km` if most of the first
-day's tracks are.
+A track is a run of 16 or more evenly spaced observations of one platform, at most a minute apart.
+It ends at any gap, at a blank of the model and at the end of a day, so nothing is filled. Segments
+are shorter than `segment_km` if most of the first day's tracks are.
 """
 
 from collections.abc import Iterator, Sequence

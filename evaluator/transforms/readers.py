@@ -43,9 +43,10 @@ class DerivedReader:
         return self.compute(self.sources, steps, levels, points, member)
 
     def expect(self, levels: list[int]) -> None:
-        for source in self.sources if self.keeps_levels else ():
-            if expect := getattr(source.read, "expect", None):
-                expect(levels)
+        if self.keeps_levels:
+            for source in self.sources:
+                if expect := getattr(source.read, "expect", None):
+                    expect(levels)
 
     def stamp(self, steps: Ints) -> str:
         return digest([source.stamp and source.stamp(steps) for source in self.sources])

@@ -67,11 +67,12 @@ def peak_timing(pairs: Pairs) -> Floats:
 def _mean_lags(pairs: Pairs) -> Floats:
     """[with or without sign, place], in days."""
     found, step = np.full((2, pairs.model.shape[1]), np.nan), step_length(pairs)
-    for place in np.flatnonzero(summary(pairs)["reference_sd"] > 0) if step <= DAY else ():
-        model, reference = (side[place] for side in rows(pairs))
-        lags = _lags(model, reference, reach=max(DAY // 2 // step, 3)) * step / DAY
-        if lags.size:
-            found[:, place] = lags.mean(), np.abs(lags).mean()
+    if step <= DAY:
+        for place in np.flatnonzero(summary(pairs)["reference_sd"] > 0):
+            model, reference = (side[place] for side in rows(pairs))
+            lags = _lags(model, reference, reach=max(DAY // 2 // step, 3)) * step / DAY
+            if lags.size:
+                found[:, place] = lags.mean(), np.abs(lags).mean()
     return found
 
 
