@@ -32,19 +32,20 @@ FIRST_METRICS = (
 )  # fmt: skip
 LATEST_RUNS = """
     SELECT runs.*, concat_ws('@', model, nullif(version, '')) AS model_label,
-        coalesce(pairs, 0) AS pairs, coalesce(places, 0) AS places, layers, metrics
+        coalesce(pairs, 0) AS pairs, coalesce(places, 0) AS places, layers, metrics, skipped,
+        coalesce(findings, []) AS findings
     FROM runs LEFT JOIN (
         SELECT run_id, sum(n) FILTER (metric = 'n')::BIGINT AS pairs,
             max(n_points) FILTER (metric = 'n') AS places,
             list(DISTINCT (coalesce(depth, 0), layer)) FILTER (layer IS NOT NULL) AS layers,
             list(DISTINCT metric) FILTER (value IS NOT NULL) AS metrics
         FROM scores GROUP BY run_id
+    ) USING (run_id) LEFT JOIN (
+        SELECT run_id, list(coalesce(station, layer, reason)) AS skipped FROM exclusions GROUP BY 1
+    ) USING (run_id) LEFT JOIN (
+        SELECT run_id, list(concat_ws(' ', message, remedy)) AS findings FROM findings GROUP BY 1
     ) USING (run_id)
     WHERE is_latest ORDER BY ingested_at, model_label, created_at"""
-SKIPPED = (
-    "SELECT run_id, list(coalesce(station, layer, reason)) AS names FROM exclusions GROUP BY 1"
-)
-FINDINGS = "SELECT run_id, list(concat_ws(' ', message, remedy)) AS texts FROM findings GROUP BY 1"
 
 
 class ReportContents:
@@ -81,12 +82,9 @@ class ReportContents:
         else:
             self.models = self._newest(proper)
         self.runs = [run for run in runs if run["model_label"] in self.models]
-        skipped = {row["run_id"]: row["names"] for row in warehouse.rows(SKIPPED)}
-        findings = {row["run_id"]: row["texts"] for row in warehouse.rows(FINDINGS)}
         for run in self.runs:
-            run["findings"] = findings.get(run["run_id"], [])
             run["written_unit"] = written_unit(run["unit"], run["variable"])
-            run["skipped"], run["title"] = skipped.get(run["run_id"]), _title(run)
+            run["title"] = _title(run)
         _label_references(self.runs)
         # A total's title is longer. A variable that was also scored plainly goes by its plain one.
         longest_first = sorted(self.runs, key=lambda run: -len(run["title"]))

@@ -7,6 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 import vl_convert
+from altair.utils.schemapi import debug_mode
 
 from strandline.common.atomic import staged
 from strandline.common.errors import StrandlineError
@@ -45,7 +46,7 @@ def fit(drawing: Drawing, width: float | None, height: float | None) -> Any:
     # Begin too large, so that what is measured is the room of the axes and not a long legend's.
     plot = [size and size / panels for size, panels in zip(wanted, across, strict=True)]
     for _ in range(2 if height else 1 if width else 0):
-        drawn = _size(_svg(drawing.chart(width, *plot)))
+        drawn = _size(_svg(drawing.chart(width, *plot), validate=False))
         for side, size in enumerate(wanted):
             if size:
                 plot[side] = max(
@@ -100,11 +101,12 @@ def _raised(found: re.Match[str]) -> str:
     )
 
 
-def _svg(chart: Any) -> str:
+def _svg(chart: Any, *, validate: bool = True) -> str:
     require_address_space()
     bare = chart.copy(deep=False)
     bare.datasets = {}  # Altair would walk through every row, several times
-    spec = bare.to_dict()
+    with debug_mode(False):  # else Altair validates each part, and then the whole again
+        spec = bare.to_dict(validate=validate)
     spec["datasets"] |= chart.datasets
     try:  # no URL is allowed: a chart's data is its query's
         return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])

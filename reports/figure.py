@@ -62,6 +62,7 @@ class Figure:
     wide: bool = False  # takes the page's whole width
     prefer: tuple[str, ...] = ()  # selector values that come first
     every_version: bool = False  # its query also reads the versions that are not in view
+    needs: str | None = None  # a stored table: where no run has it, the query is not even planned
 
     @property
     def selectors(self) -> tuple[str, ...]:

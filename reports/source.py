@@ -70,12 +70,12 @@ class QueryRunner:
 
     def reads_places(self, figure: Figure, scope: Scope) -> bool:
         """Whether it reads a table of these runs that grows with their cells or stations."""
-        tables, layout = _tables(_names(whole_query(figure, {}))), self._warehouse.layout
-        return any(
-            layout.file(run["run_id"], table).exists()
-            for table in tables.intersection(LARGE_TABLES)
-            for run in scope.runs
-        )
+        tables = _tables(_names(whole_query(figure, {}))).intersection(LARGE_TABLES)
+        return any(self._has(scope, table) for table in tables)
+
+    def _has(self, scope: Scope, table: str) -> bool:
+        layout = self._warehouse.layout
+        return any(layout.file(run["run_id"], table).exists() for run in scope.runs)
 
     def start_tests(self, figures: Iterable[Figure], scope: Scope) -> None:
         """Compute the relations that these figures will need, while other queries run."""
@@ -95,6 +95,8 @@ class QueryRunner:
         """In parts, of which none is empty. Read them all before the next query."""
         if _names(whole_query(figure, {})) & scope.left_out():
             return  # DuckDB would compute it all, and then keep none
+        if figure.needs and not self._has(scope, figure.needs):
+            return
         self.start_tests([figure], scope)
         for name, table in self.computed_for(figure).items():
             self._connection.register(name, table)

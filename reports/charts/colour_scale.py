@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import altair as alt
@@ -52,9 +53,7 @@ class ColourScale:
 
     def rgb(self, count: int) -> NDArray[np.uint8]:
         """[count, 3], evenly spaced from the low end to the high one."""
-        stops = np.array([ImageColor.getrgb(colour) for colour in self.ramp])
-        at, known = np.linspace(0, 1, count), np.linspace(0, 1, len(stops))
-        return np.rint([np.interp(at, known, band) for band in stops.T]).T.astype(np.uint8)
+        return _spread(tuple(self.ramp), count)
 
     def levels(self, values: NDArray[np.float64]) -> NDArray[np.uint8]:
         """Indexes into `rgb(LEVELS)`; `LEVELS` itself where there is no value."""
@@ -64,10 +63,23 @@ class ColourScale:
     def facts(self) -> dict[str, Any]:
         return {
             "ends": [self.low, self.high],
-            "stops": ["#" + bytes(colour).hex() for colour in self.rgb(STOPS)],
+            "stops": _stops(tuple(self.ramp)),
             "clipped": list(self.clipped),
             "legend_ticks": _round_ticks(self.low, self.high),
         }
+
+
+@lru_cache
+def _spread(ramp: tuple[str, ...], count: int) -> NDArray[np.uint8]:
+    """Cached, since a report has thousands of scales and only a few ramps."""
+    stops = np.array([ImageColor.getrgb(colour) for colour in ramp])
+    at, known = np.linspace(0, 1, count), np.linspace(0, 1, len(stops))
+    return np.rint([np.interp(at, known, band) for band in stops.T]).T.astype(np.uint8)
+
+
+@lru_cache
+def _stops(ramp: tuple[str, ...]) -> list[str]:
+    return ["#" + bytes(colour).hex() for colour in _spread(ramp, STOPS)]
 
 
 def colour(view: View, column: str, title: str | list[str] | None) -> alt.Color:

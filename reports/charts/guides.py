@@ -1,12 +1,11 @@
 """The arcs, spokes and labels of the round figures."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import altair as alt
 import numpy as np
 import pyarrow as pa
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from strandline.reports.style import FAINT
 from strandline.reports.view import View
@@ -14,15 +13,11 @@ from strandline.reports.view import View
 
 class Guides:
     def __init__(self) -> None:
-        self._points: list[dict[str, Any]] = []
+        self._lines: list[tuple[NDArray[np.float64], str, int]] = []
         self._labels: list[dict[str, Any]] = []
 
     def line(self, x: ArrayLike, y: ArrayLike, ink: str = FAINT, dash: int = 0) -> None:
-        line = len(self._points)
-        points: Iterable[Any] = np.column_stack([x, y]).round(12).tolist()
-        for x_at, y_at in points:
-            point = {"x": x_at, "y": y_at, "line": line, "order": len(self._points)}
-            self._points.append(point | {"ink": ink, "dash": dash})
+        self._lines.append((np.column_stack([x, y]).round(12), ink, dash))
 
     def label(self, x: float, y: float, text: str, ink: str, angle: float | None = None) -> None:
         """With an `angle` (radians from east), the label stands off in that direction."""
@@ -32,10 +27,19 @@ class Guides:
         self._labels.append(label | {"dx": 5.0 * right, "dy": -9.0 * up})
 
     def data(self) -> dict[str, pa.Table]:
-        return {
-            "guides": pa.Table.from_pylist(self._points),
-            "labels": pa.Table.from_pylist(self._labels),
+        points, inks, dashes = zip(*self._lines, strict=True)
+        lengths = np.array([len(own) for own in points])
+        x, y = np.concatenate(points).T
+        which = np.arange(lengths.size).repeat(lengths)
+        guides = {
+            "x": x,
+            "y": y,
+            "line": (lengths.cumsum() - lengths)[which],  # its first point names a line
+            "order": np.arange(x.size),
+            "ink": pa.array(inks).take(which),
+            "dash": np.array(dashes)[which],
         }
+        return {"guides": pa.table(guides), "labels": pa.Table.from_pylist(self._labels)}
 
 
 def guide_layers(view: View, x: alt.X, y: alt.Y) -> list[alt.Chart]:

@@ -9,6 +9,7 @@ chart = beside(
     page=VARIABLE,
     section=SHARP,
     order=620,
+    needs="spectra",
     by=("variable", "reference", "layer"),
     wide=True,
 )

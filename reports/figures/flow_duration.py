@@ -7,7 +7,12 @@ from strandline.reports.view import View
 
 
 @figure(
-    "Flow duration", page=STATION, section=WHEN, order=830, by=("variable", "reference", "station")
+    "Flow duration",
+    page=STATION,
+    section=WHEN,
+    order=830,
+    needs="series",
+    by=("variable", "reference", "station"),
 )
 def chart(view: View) -> alt.LayerChart:
     """The flow that is exceeded for a share of the time, on a logarithmic scale. Steps

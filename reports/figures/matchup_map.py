@@ -12,6 +12,7 @@ from strandline.reports.view import View
     page=VARIABLE,
     section=WHERE,
     order=403,
+    needs="matchups",
     by=("variable", "reference", "metric"),
     repeat="model",
     prepare=prepare_maps,

@@ -9,6 +9,7 @@ chart = beside(
     page=VARIABLE,
     section=WHERE,
     order=405.5,
+    needs="matchups",
     by=("variable", "reference", "lead_day", "metric"),
     prefer=("rmse",),
     caption="The match-ups in bins of depth. Each stands at the mean depth of its observations.",

@@ -6,7 +6,15 @@ from strandline.reports.style import INK
 from strandline.reports.view import View, layers, with_tooltip
 
 
-@figure("Rank histogram", page=VARIABLE, section=ENSEMBLE, order=602, by=OF_RUN, repeat="model")
+@figure(
+    "Rank histogram",
+    page=VARIABLE,
+    section=ENSEMBLE,
+    order=602,
+    needs="histograms",
+    by=OF_RUN,
+    repeat="model",
+)
 def chart(view: View) -> alt.LayerChart:
     """Where the reference falls among the members. A calibrated ensemble follows the line. A U
     means too little spread, a dome too much, and a slope a bias."""

@@ -11,6 +11,7 @@ from strandline.reports.view import View
     page=VARIABLE,
     section=WHEN,
     order=505,
+    needs="series",
     by=("variable", "reference", "layer", "region_set", "region"),
     prepare=break_at_gaps("time"),
 )

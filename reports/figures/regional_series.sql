@@ -2,7 +2,7 @@
 WITH stations AS MATERIALIZED (
     SELECT row_number() OVER () AS place, run_id, station, lat, lon, NULL::DOUBLE AS height,
         NULL::DOUBLE AS width, any_value(attributes) AS attributes
-    FROM station_metrics WHERE run_id IN ($runs) AND lead_day IS NULL GROUP BY run_id, station, lat, lon
+    FROM shown_stations WHERE lead_day IS NULL GROUP BY run_id, station, lat, lon
 ), members AS (
     $regions_of_stations
 ), steps AS (

@@ -18,6 +18,7 @@ def prepare(panels: list[Panel], style: Style) -> None:
     page=VARIABLE,
     section=RELATED,
     order=590,
+    needs="drivers",
     by=("variable", "reference", "layer", "driver", "region_set", "region"),
     prefer=("global",),
     prepare=prepare,

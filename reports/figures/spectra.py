@@ -6,7 +6,9 @@ from strandline.reports.style import INK, number
 from strandline.reports.view import View, layers, with_tooltip
 
 
-@figure("Power spectra", page=VARIABLE, section=SHARP, order=621, by=OF_RUN, wide=True)
+@figure(
+    "Power spectra", page=VARIABLE, section=SHARP, order=621, needs="spectra", by=OF_RUN, wide=True
+)
 def chart(view: View) -> alt.LayerChart:
     """A forecast that falls below the reference is blurred at those scales. Where its error
     (dashed) reaches the reference, it has no skill."""

@@ -11,6 +11,7 @@ from strandline.reports.view import View
     page=STATION,
     section=WHEN,
     order=820,
+    needs="curves",
     by=("variable", "reference", "station", "layer"),
     prepare=break_at_gaps("position"),
 )

@@ -3,5 +3,5 @@ SELECT paged.variable, paged.reference, station, layer, lead_day, paged.model, n
     lat AS latitude, lon AS longitude,
     nullif(array_to_string([e.key || ': ' || e.value FOR e IN map_entries(attributes)], ', '), '')
         AS attributes
-FROM station_metrics JOIN paged_stations paged USING (run_id, station) WHERE run_id IN ($runs)
+FROM shown_stations JOIN paged_stations paged USING (run_id, station)
 ORDER BY position

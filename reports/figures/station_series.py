@@ -11,6 +11,7 @@ from strandline.reports.view import View
     page=STATION,
     section=WHEN,
     order=800,
+    needs="series",
     by=("variable", "reference", "station", "layer", "lead_day"),
     wide=True,
     prepare=break_at_gaps("time"),

@@ -4,7 +4,7 @@ WITH places AS (
     FROM cell_metrics WHERE run_id IN ($runs)
     UNION ALL
     SELECT run_id, layer, lead_day, n, place_weight, r, model_sd, reference_sd
-    FROM station_metrics WHERE run_id IN ($runs)
+    FROM shown_stations
 ), means AS (
     SELECT run_id, layer, lead_day, sum(n)::BIGINT AS n,
         sum(place_weight * r) / nullif(sum(place_weight), 0) AS correlation,

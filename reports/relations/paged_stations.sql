@@ -1,7 +1,7 @@
 -- The runs of the stations that have a page: those with the most pairs.
 WITH chosen AS (
     SELECT shown.variable, shown.reference, station
-    FROM station_metrics JOIN shown USING (run_id) WHERE run_id IN ($runs) AND n > 0
+    FROM shown_stations JOIN shown USING (run_id) WHERE n > 0
     GROUP BY shown.variable, shown.reference, station
     QUALIFY row_number() OVER (
         PARTITION BY shown.variable, shown.reference ORDER BY max(n) DESC, station

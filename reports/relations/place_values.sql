@@ -5,4 +5,4 @@ FROM cell_metrics JOIN shown USING (run_id) WHERE run_id IN ($runs)
 UNION ALL
 SELECT position, layer, lead_day, station, lat, lon, NULL, NULL, n,
     $station_values
-FROM station_metrics JOIN shown USING (run_id) WHERE run_id IN ($runs)
+FROM shown_stations JOIN shown USING (run_id)
