@@ -13,7 +13,10 @@ from numpy.typing import NDArray
 
 def numbers(rows: pa.Table, name: str) -> NDArray[np.float64]:
     """A column, with NaN for NULL."""
-    return rows[name].cast(pa.float64(), safe=False).to_numpy()
+    column = rows[name]
+    if column.type != pa.float64():  # a cast that changes nothing is still slow on small tables
+        column = column.cast(pa.float64(), safe=False)
+    return column.to_numpy()
 
 
 def plain(column: pa.ChunkedArray) -> list[Any]:

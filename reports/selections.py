@@ -6,7 +6,6 @@ from functools import cache, partial
 from typing import NamedTuple
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from strandline.reports.contents import ReportContents
 from strandline.reports.figure import REFERENCE, Figure, Panel
@@ -39,9 +38,9 @@ def titles_of(key: Mapping[str, str], rows: pa.Table, contents: ReportContents) 
 
 def models_in(rows: pa.Table) -> list[str] | None:
     """None if the rows are not by model."""
-    return (
-        pc.unique(rows["model"]).drop_null().to_pylist() if "model" in rows.column_names else None
-    )
+    if "model" not in rows.schema.names:
+        return None
+    return [model for model in rows["model"].unique().to_pylist() if model is not None]
 
 
 def selections(

@@ -1,6 +1,6 @@
 """What lies under and over a map's data: its backdrop, coasts, waters, borders and grid lines."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -62,13 +62,15 @@ def _in_box(frame: LonLat, points: Floats) -> Floats:
 def _drawn(frame: LonLat, lines: list[Floats]) -> list[Any]:
     """The parts that are in view, without the islets and bends that no one could see."""
     west, east, south, north = frame.extent
-    visible = [
-        line
-        for line in lines
-        if np.ptp(line, axis=0).max() > (east - west) / 350 or (line[0] != line[-1]).any()
-    ]
-    turned = [line + np.array([turn, 0]) for turn in (-360, 0, 360) for line in visible]
-    inside = shapely.clip_by_rect(shapely.MultiLineString(turned), west, south, east, north)
+    if not lines:
+        return []
+    line_of_point = np.arange(len(lines)).repeat([len(line) for line in lines])
+    shapes = shapely.linestrings(np.concatenate(lines), indices=line_of_point)
+    size = np.ptp(shapely.bounds(shapes).reshape(-1, 2, 2), axis=1).max(axis=1)
+    visible = shapes[(size > (east - west) / 350) | ~shapely.is_closed(shapes)]
+    turned = [shapely.transform(visible, partial(np.add, [turn, 0])) for turn in (-360, 0, 360)]
+    whole = shapely.multilinestrings(np.concatenate(turned))
+    inside = shapely.clip_by_rect(whole, west, south, east, north)
     placed = shapely.transform(shapely.get_parts(inside), lambda points: _in_box(frame, points))
     simple = shapely.simplify(placed, 2.5, preserve_topology=False)
     return [shapely.get_coordinates(part).round().astype(int).tolist() for part in simple]
