@@ -198,6 +198,16 @@ def pool(
         ) c"""
 
 
+@cache
+def is_of_places(metric: Metric, kind: str) -> bool:
+    """Whether a forecast finds it at each place, along its starts, as a simulation does along time.
+
+    Stations are few and unlike. Across them, KGE would only reward knowing the larger river.
+    """
+    is_of_moments = not is_extra(metric) and needs(metric) <= POOLED_COLUMNS - {"missing"}
+    return bool(metric.compute) or (kind == "stations" and is_of_moments)
+
+
 def headline(metric: Metric, *, over_steps: bool = False, gridded: bool = False) -> str:
     """Which aggregation a metric's `value` is. Forecasts and moving observations go by steps."""
     if metric.id in COUNTS or (is_of_terms(metric) and can_pool(metric)):

@@ -19,6 +19,7 @@ from strandline.warehouse.aggregate import (
     columns_of,
     headline,
     is_extra,
+    is_of_places,
     metrics_of,
     pool,
     pooled_terms,
@@ -49,13 +50,17 @@ def derive_scores(
 ) -> pa.Table:
     """The table "scores", less `run_id`. `tables` have all their columns, and hold `scored_table`.
 
-    A few metrics lie in the other table: a forecast's whole series are those of its places, and a
-    simulation's spectra are those of its steps.
+    A few metrics lie in the other table: a forecast's whole series are those of its places, as is
+    most of a forecast at stations. A simulation's spectra are those of its steps.
     """
     table = scored_table(header)
     other = "points" if table == "steps" else "steps"
     asked = [m for m in metrics_of(other) if m.id in (header.get("extra_metrics") or ())]
-    apart = [m for m in asked if (m.compute if other == "points" else m in OF_PLANES)]
+    if other == "points":
+        offered = [m for m in metrics_of(other) if m in asked or not m.compute]
+        apart = [m for m in offered if is_of_places(m, header["kind"])]
+    else:
+        apart = [m for m in asked if m in OF_PLANES]
     apart = apart if other in tables else []
     own = [metric for metric in metrics_of(table) if metric not in apart]
     found = _scores(header, table, tables[table], own, _missing(header, tables), threads)

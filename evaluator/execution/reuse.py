@@ -16,7 +16,7 @@ from strandline.evaluator.statistics.sums import Sums
 from strandline.evaluator.tables import columns_of
 
 # The tables beside "steps" that have rows for each start, and the column that holds it.
-_BY_START = {"spectra": "time", "histograms": "time", "matchups": "start"}
+_BY_START = {"spectra": "time", "histograms": "time", "blocks": "time", "matchups": "start"}
 
 
 def reuse_starts(accumulator: Accumulator) -> tuple[set[int], dict[Level, Sums]]:

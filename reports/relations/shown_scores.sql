@@ -32,7 +32,7 @@ SELECT shown.*, layer, layer_title, depth, lead_day, metric, metrics.title AS me
         WHEN metric = 'spatial_score' THEN format('From the two maps of time means; {}.', weighting)
         WHEN scores.aggregation = 'pooled' THEN format('From all pairs as one sample; {}{}.', weighting,
             CASE WHEN steps_weigh_by_length THEN ', and steps weigh by their length' ELSE '' END)
-        WHEN (is_forecast OR kind = 'observations' OR metric = 'missing_fraction')
+        WHEN ((is_forecast AND kind = 'grid') OR kind = 'observations' OR metric = 'missing_fraction')
             AND metric NOT IN ($whole_series_metrics)
             THEN format('Found across the {}s for each {}, where {}. Then the plain {} over the {}s.',
                 noun, moment, weighting, scores.aggregation, moment)

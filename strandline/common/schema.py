@@ -138,7 +138,7 @@ TABLES = declare(
         column("aggregation", VARCHAR, "pooled, mean or median"),
         *doubles(
             pooled="All pairs as one weighted sample; NULL for a metric of the whole series",
-            mean="Weighted mean over cells or stations; plain mean over forecast starts",
+            mean="Weighted mean over cells or stations; for a gridded forecast, over starts",
             median="Unweighted median over the same",
             q25="Unweighted lower quartile",
             q75="Unweighted upper quartile",

@@ -1,6 +1,6 @@
 """A metric of several runs on their common sample, with its sampling noise where it has a test.
 
-The errors, and the metrics of forecasts, follow from the sums of each step. A simulation's other
+The errors, and the metrics of gridded forecasts, follow from the sums of each step. Other
 metrics are found at each place first, and take their noise from the sums by place and block.
 """
 
@@ -12,7 +12,14 @@ import numpy as np
 from strandline.common.schema import EXTREMES
 from strandline.metrics import Metric
 from strandline.metrics.of_ocean import OF_ICE_EDGE
-from strandline.warehouse.aggregate import can_pool, headline, is_extra, metrics_of, needs
+from strandline.warehouse.aggregate import (
+    can_pool,
+    headline,
+    is_extra,
+    is_of_places,
+    metrics_of,
+    needs,
+)
 from strandline.warehouse.comparison import inference
 from strandline.warehouse.comparison.inference import COSINE_TEST, TOO_SHORT, Estimate, Losses
 from strandline.warehouse.comparison.reweighting import (
@@ -79,8 +86,13 @@ def is_of_sums(metric: Metric) -> bool:
     return not (metric.compute or is_extreme or (is_extra(metric) and not can_pool(metric)))
 
 
+def is_over_steps(run: StoredRun, metric: Metric) -> bool:
+    """Whether the run finds it across the places of each step or start."""
+    return run.over_steps and not is_of_places(metric, run.kind)
+
+
 def aggregation(run: StoredRun, metric: Metric) -> str:
-    return headline(metric, over_steps=run.over_steps, gridded=run.kind == "grid")
+    return headline(metric, over_steps=is_over_steps(run, metric), gridded=run.kind == "grid")
 
 
 def follows_from_steps(run: StoredRun, metric: Metric) -> bool:
@@ -88,13 +100,13 @@ def follows_from_steps(run: StoredRun, metric: Metric) -> bool:
 
     Any other metric can be compared only between runs that hold exactly the same steps.
     """
-    if run.over_steps or metric in OF_ICE_EDGE:
+    if is_over_steps(run, metric) or metric in OF_ICE_EDGE:
         return aggregation(run, metric) == "mean" or is_of_sums(metric)
     return aggregation(run, metric) == "pooled" and is_of_sums(metric)
 
 
 def is_by_place(run: StoredRun, metric: Metric) -> bool:
-    is_by_step = run.over_steps or metric in OF_ICE_EDGE
+    is_by_step = is_over_steps(run, metric) or metric in OF_ICE_EDGE
     return not is_by_step and aggregation(run, metric) != "pooled"
 
 

@@ -21,6 +21,7 @@ from strandline.warehouse.comparison.estimates import (
     direction,
     follows_from_steps,
     is_by_place,
+    is_over_steps,
 )
 from strandline.warehouse.comparison.inference import ALPHA, Indexes
 from strandline.warehouse.comparison.runs import Case, StoredRun, by_case
@@ -258,7 +259,7 @@ class Verdicts:
         has_blocks = follows_from_steps(run, metric) or sums.has_blocks(run)
         if not count or count == sums.count_with(run, level, "n"):
             return has_blocks
-        if run.over_steps:
+        if is_over_steps(run, metric):
             return run
         places = sums.places(run, level, metric) if is_by_place(run, metric) else None
         return has_blocks, hash(places["key"].tobytes()) if places else count

@@ -19,6 +19,8 @@ from support.ocean import (
     scores,
     stepped,
 )
+from support.samples import edges as time_edges
+from support.samples import stations
 
 
 def test_each_lead_day_uses_all_its_pairs_or_the_common_dates(score):
@@ -113,6 +115,48 @@ def test_forecast_at_towers_with_records_of_their_own(workspace, tmp_path):
     rows = workspace.sql("select station, lead_day, bias from station_metrics order by all")
     assert rows.values.tolist() == [["A", 1, 1], ["A", 2, 1], ["B", 1, 3]]
     assert workspace.sql("from exclusions").station.tolist() == ["far"]
+
+
+def test_a_forecast_at_stations_gains_nothing_by_knowing_which_is_the_larger(workspace, tmp_path):
+    """It is judged at each station, along its starts. The last start comes late."""
+    weather, noise = np.random.default_rng(0).normal(size=(2, 30, 4))
+    truth, lat, lon = weather + np.array([10, 100, 200, 300]), [10, 10, 11, 11], [30, 31, 30, 31]
+    time = time_edges("2024-01-03", 30, "D")
+    towers = stations(dict(zip("ABCD", truth.T, strict=True)), lat, lon, time=time)
+    workspace.ingest("towers", towers, role="reference")
+    models = {"good": truth + noise / 4, "blind": truth - weather + noise}
+
+    def write(name, starts):
+        values = models[name][starts].reshape(-1, 1, 2, 2)
+        forecast(starts, 1, hfls=values).to_netcdf(tmp_path / f"{name}-{starts[0]}.nc")
+
+    for name in models:
+        write(name, range(29))
+        workspace.ingest(name, tmp_path / f"{name}-*.nc", role="model")
+    workspace.evaluate("good")
+    for name in models:
+        write(name, [29])
+    workspace.evaluate(*models)
+    for name, values in models.items():
+        r = np.corrcoef(values.T, truth.T).diagonal(4)
+        nse = 1 - ((values - truth) ** 2).mean(axis=0) / truth.var(axis=0)
+        expected = {"r": r.mean(), "nse": np.median(nse), "bias": (values - truth).mean()}
+        for metric, value in expected.items():
+            assert scores(workspace, metric, "model")[name] == pytest.approx(value)
+    card = workspace.compare("good", "blind", metrics=["r", "nse", "rmse"])
+    assert card.verdict.tolist() == ["better"] * 3
+    counts = workspace.sql("SELECT count(*) AS n FROM stored_blocks GROUP BY run_id ORDER BY n")
+    assert counts.n.tolist() == [29 * 4, 30 * 4, 30 * 4]
+
+
+def test_forecasts_are_compared_by_a_metric_of_whole_series(workspace):
+    truth = per_step([1, 2, 3, 4])
+    workspace.ingest("truth", daily(range(4), hfls=truth), role="reference")
+    for name, values in (("right", truth), ("reversed", truth[::-1])):
+        workspace.ingest(name, forecast(range(4), 1, hfls=values[:, None]), role="model")
+    workspace.evaluate("right", "reversed", metrics="spearman")
+    card = workspace.compare("right", "reversed", metrics="spearman")
+    assert [*card.a, *card.b] == pytest.approx([1, -1])
 
 
 def test_ensemble_is_scored_by_its_mean(score):
