@@ -12,7 +12,7 @@ from strandline.common.compiled import kernel
 from strandline.evaluator.analyses.sample import AnalysisInput, AnalysisResult
 from strandline.evaluator.analyses.seasonal_trend import Kendall, has_seasons, seasonal_kendall
 from strandline.evaluator.analyses.significance import is_significant
-from strandline.evaluator.analyses.slopes import count_falls, median_slope
+from strandline.evaluator.analyses.slopes import Series, count_falls, median_slope
 from strandline.evaluator.statistics.distributions import complete_series, level_ties
 from strandline.evaluator.statistics.series_metrics.tile import ratio
 
@@ -42,31 +42,42 @@ def mann_kendall(sample: AnalysisInput) -> list[AnalysisResult]:
 
 def _over_all_pairs(values: Floats) -> Kendall:
     """The original test of [place, step], which takes the steps to be independent."""
-    s, variance, tau, slope = np.full((4, len(values)), np.nan)
+    found = np.full((len(Kendall._fields), len(values)), np.nan)
+    series, (tied, tie_term) = _without_gaps(values)
+    if (rows := np.flatnonzero(series.n)).size:
+        series, tied, tie_term = series.at(rows), tied[rows], tie_term[rows]
+        n, pairs, falling = series.n.astype(float), series.pairs.astype(float), count_falls(series)
+        s = pairs - tied - 2 * falling
+        variance = (n * (n - 1) * (2 * n + 5) - tie_term) / 18
+        tau = ratio(s, np.sqrt(pairs * (pairs - tied)))
+        found[:, rows] = s, variance, tau, median_slope(series, falling, tied)
+    return Kendall(*found)
+
+
+def _without_gaps(values: Floats) -> tuple[Series, Floats]:
+    """The series, of which one that is too short is empty, and their `_ties`."""
     steps = np.broadcast_to(np.arange(values.shape[1], dtype=np.float64), values.shape)
+    counts, ties = np.zeros(len(values), np.int64), np.zeros((2, len(values)))
+    series = Series(np.full(values.shape, np.inf), np.zeros(values.shape), counts)
     for points, (x, t) in complete_series((values, steps), FEWEST_STEPS):
-        n = x.shape[1]
-        pairs = n * (n - 1) / 2
-        ascending = np.sort(x)
+        ascending, n = np.sort(x), x.shape[1]
         level_ties(x, ascending)
-        falling, tied, tie_term = _falls_and_ties(x, ascending)
-        s[points] = pairs - tied - 2 * falling
-        variance[points] = (n * (n - 1) * (2 * n + 5) - tie_term) / 18
-        tau[points] = ratio(s[points], np.sqrt(pairs * (pairs - tied)))
-        slope[points] = median_slope(x, t, falling, tied)
-    return Kendall(s, variance, tau, slope)
+        series.x[points, :n], series.t[points, :n], counts[points] = x, t, n
+        ties[:, points] = _ties(ascending)
+    return series, ties
 
 
 @kernel
-def _falls_and_ties(x: Floats, ascending: Floats) -> Floats:
-    """For each row: pairs that fall, pairs that tie, and Σt(t−1)(2t+5) over the sizes of ties."""
-    found = np.zeros((3, len(x)))
-    for i in range(len(x)):
-        found[0, i], rising, size = count_falls(x[i].copy()), ascending[i], 0.0
-        for k in range(rising.size):
-            size += 1
-            if k + 1 == rising.size or rising[k + 1] != rising[k]:
-                found[1, i] += size * (size - 1) / 2
-                found[2, i] += size * (size - 1) * (2 * size + 5)
-                size = 0.0
+def _ties(ascending: Floats) -> Floats:
+    """For each row: the pairs that tie, and Σt(t−1)(2t+5) over the sizes of ties."""
+    found = np.zeros((2, len(ascending)))
+    for i in range(len(ascending)):
+        rising, size = ascending[i], 1.0
+        for k in range(1, rising.size + 1):
+            if k < rising.size and rising[k] == rising[k - 1]:
+                size += 1
+            elif size > 1:
+                found[0, i] += size * (size - 1) / 2
+                found[1, i] += size * (size - 1) * (2 * size + 5)
+                size = 1.0
     return found

@@ -334,3 +334,16 @@ def test_sens_slope_is_found_among_many_equal_slopes(extra):
     series = [0.1 * t, t // 7, np.round(noise + t / 50), noise**9, np.where(noise < 0.5, t, noise)]
     expected = [stats.theilslopes(one).slope for one in series]
     close(run("mann_kendall", np.transpose(series))["sen_slope"], expected)
+
+
+def test_long_series_with_gaps_of_their_own_are_searched_together():
+    random, t = np.random.default_rng(3), np.arange(LONGEST_LISTED + 250)
+    series = np.round(random.normal(size=(t.size, 8)) + t[:, None] / 300, 1) - 1
+    series[:, 1] += 1e9  # so that the last bits decide the order
+    series[random.random(series.shape) < [0, 0, 0.1, 0.2, 0.3, 0.4, 0.8, 1]] = NAN
+    found = run("mann_kendall", series)
+    for place, one in enumerate(series.T[:-1]):
+        known = ~np.isnan(one)
+        close(found["sen_slope"][place], stats.theilslopes(one[known], t[known]).slope)
+        close(found["tau"][place], stats.kendalltau(t[known], one[known]).statistic)
+    assert np.isnan([found["sen_slope"][-1], found["tau"][-1]]).all()
