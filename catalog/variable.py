@@ -31,6 +31,15 @@ class Variable:
     per_area_of: str = ""  # the part of a cell that its values refer to, such as "the crop"
 
     @property
+    def is_never_all_zero(self) -> bool:
+        """Whether a stretch of nothing but zeros is no data. Rain, snow and ice may be absent."""
+        if self.is_marine:
+            return "ice" not in self.id
+        is_positive = bool(self.plausible and self.plausible[0] > 0)
+        is_restless = self.unit in ("W m-2", "m s-1", "m3 m-3") and "shortwave" not in self.id
+        return is_positive or is_restless or self.id.endswith("humidity")
+
+    @property
     def surface_reach(self) -> float:
         """In metres: a level or a sensor that lies deeper does not stand for the surface."""
         return TOPSOIL if self.id in OF_SOIL_COLUMN else SURFACE_REACH

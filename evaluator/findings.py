@@ -123,7 +123,8 @@ def _of_absent_chunks(plan: Plan) -> Iterator[Finding]:
         stores: dict[tuple[str, str], list[str]] = {}
         for record in (record for record in index.files if record.absent_chunks):
             for array in sorted(index.arrays_of(record, ids) & record.absent_chunks.keys()):
-                key = array, record.absent_chunks[array]
+                value = record.absent_chunks[array]
+                key = array, "blank" if value == "0" and array in index.never_zero() else value
                 stores.setdefault(key, []).append(PurePath(record.stat.path).name)
         for (array, value), names in stores.items():
             yield Finding(

@@ -13,6 +13,7 @@ from strandline.catalog.cf.accounting import OtherQuantity, other_quantity
 from strandline.catalog.cf.coordinates import WithCoordinates
 from strandline.catalog.cf.doubts import without_doubtful
 from strandline.catalog.cf.families import Family, family_of
+from strandline.catalog.cf.flags_apart import screened_by_relatives
 from strandline.catalog.cf.forecasts import find_forecast, find_members
 from strandline.catalog.cf.further_dims import assign_dim
 from strandline.catalog.cf.levels import is_level_dim, lone_depths
@@ -28,7 +29,14 @@ from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io import open_raw
 from strandline.catalog.io.decoding import Decoding, has_range, numbers_of
 from strandline.catalog.io.headers import KnownHeaders, Narrowed
-from strandline.catalog.io.raw import NOTES, OWN_TIMES, STATED_RESET, RawFile, RawVariable
+from strandline.catalog.io.raw import (
+    NOTES,
+    OWN_TIMES,
+    STATED_RESET,
+    STATED_STEP,
+    RawFile,
+    RawVariable,
+)
 from strandline.catalog.ocean.layout import OceanFiles, describes_a_grid, terms_of, without_grid
 from strandline.catalog.ocean.times import with_stated_times
 from strandline.catalog.records import Block, FileRecord, Levels
@@ -38,6 +46,7 @@ from strandline.catalog.registry.matching import Matches, match_variables
 from strandline.catalog.registry.recipe import Recipe
 from strandline.catalog.seawater.kinds import with_kinds
 from strandline.catalog.settings import choice, listed
+from strandline.catalog.sources.ecmwf import with_era5_times
 from strandline.catalog.sources.hydrographs import flow_for
 from strandline.catalog.sources.oceansites import Platform, as_plain_cf
 from strandline.catalog.sources.towers import file_settings
@@ -84,11 +93,12 @@ class Inspector:
         return record
 
     def inspect_family(self, stats: Sequence[FileStat], alone: Collection[str]) -> FileRecord:
-        """The variables of a family other than those that one of its files gives `alone`."""
+        """The variables of a family, less those that need only one of its files, `alone`."""
         files = [*map(self._open, stats)]
         family = Family(files)
         matches = self._match(family)
         recipes = {id_: recipe for id_, recipe in matches.recipes.items() if id_ not in alone}
+        recipes |= screened_by_relatives(family, matches.recipes, self.options.settings)
         record = self._record(family, stats[0], replace(matches, recipes=recipes, skipped={}), [])
         record.relatives = list(stats[1:])
         inputs = {name for recipe in recipes.values() for name in recipe.inputs}
@@ -100,7 +110,7 @@ class Inspector:
         settings = file_settings(self.options, self.role)
         raw = open_raw(stat.path, settings, self._headers, self.downloads)
         raw = as_plain_cf(raw, keep_stamps=bool(self.options.time_label))
-        raw = with_stated_times(raw, self.options.time_origin)
+        raw = with_era5_times(with_stated_times(raw, self.options.time_origin))
         if self.options.coordinates and not describes_a_grid(self._coordinates):
             return WithCoordinates(raw, self._coordinates)
         return raw
@@ -203,7 +213,7 @@ class Inspector:
     ) -> list[list[str]]:
         groups: dict[tuple[object, ...], list[str]] = {}
         for id_, recipe in recipes.items():
-            attributes = "cell_methods", "coordinates", "grid_mapping", "GRIB_stepType"
+            attributes = "cell_methods", "coordinates", "grid_mapping", "GRIB_stepType", STATED_STEP
             said = (text(_model_input(raw, recipe), name) for name in attributes)
             # Each of an instrument's variables has its own columns and times.
             kind: tuple[object, ...] = self.registry.is_marine(id_), self._deep_levels(raw, recipe)

@@ -50,7 +50,7 @@ class PlaceFinder:
                 raise Unusable(
                     f"its {index.name} is not gathered from latitude and longitude alone."
                 )
-        y, x = (self._plane_axis(axis, sizes) for axis in _PLANE)
+        y, x = (self._plane_axis(variable, axis, sizes) for axis in _PLANE)
         # Beside axes x and y, a lone latitude is only the projection's centre.
         if lat and lon and (lat.dims or not (y and x) or max(y.shape + x.shape, default=1) == 1):
             self._check_fixed((lat, lon), time_dim)
@@ -116,8 +116,11 @@ class PlaceFinder:
             default=None,
         )
 
-    def _plane_axis(self, axis: str, sizes: Iterable[str]) -> RawVariable | None:
-        for other in self.raw.variables.values():
+    def _plane_axis(
+        self, variable: RawVariable, axis: str, sizes: Iterable[str]
+    ) -> RawVariable | None:
+        listed = filter(None, map(self.raw.variables.get, text(variable, "coordinates").split()))
+        for other in (*(one for one in listed if one.dims), *self.raw.variables.values()):
             names = {text(other, "standard_name"), other.name.lower()}
             if len(other.dims) <= 1 and set(other.dims) <= set(sizes) and names & {*_PLANE[axis]}:
                 return other
@@ -174,6 +177,8 @@ class PlaceFinder:
             dims = lat_dims + lon_dims
             self._grids[key] = self._grid(variable, dims, north, east, lat_bounds, lon_bounds)
             return deepcopy(self._grids[key])
+        if len(along := lat_dims + lon_dims) == 1:  # one row or column, cut from a grid
+            return stations_along(self.raw, along[0], *np.broadcast_arrays(north, east))
         if lat_dims != lon_dims or len(lat_dims) > 2:
             raise Unusable(
                 f"its {lat.name} and {lon.name} form neither a grid nor a list of points."

@@ -15,13 +15,16 @@ from strandline.catalog.io.raw import RawFile, RawVariable
 from strandline.catalog.space import Floats, wrap_longitude
 from strandline.common.errors import StrandlineError
 
-_TEXT_ATTRIBUTES = ("crs_wkt", "spatial_ref", "esri_pe_string", "proj4_params", "proj4", "crs")
+_TEXT_ATTRIBUTES = (
+    "crs_wkt", "spatial_ref", "esri_pe_string", "proj4_params", "proj4", "crs", "epsg_code",
+)  # fmt: skip
 _FARTHEST_KM = 20_000
 
 
 def projection_of(raw: RawFile, variable: RawVariable) -> Mapping[str, Any] | str | None:
     """CF grid mapping attributes, or a text that PROJ reads."""
-    name = str(variable.attrs.get("grid_mapping", "")).partition(":")[0]
+    # SFINCS and others write a variable `crs`, and point to it from none.
+    name = str(variable.attrs.get("grid_mapping", "crs")).partition(":")[0]
     mapping = raw.variables[name].attrs if name in raw.variables else {}
     if "grid_mapping_name" in mapping:
         return dict(mapping)

@@ -24,7 +24,7 @@ from strandline.catalog.cf.time_zones import Zone, stated_zone
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.file_names import named_period
 from strandline.catalog.ingest_options import IngestOptions
-from strandline.catalog.io.raw import RawFile, RawVariable
+from strandline.catalog.io.raw import STATED_STEP, RawFile, RawVariable
 from strandline.catalog.records import Clock, Series
 from strandline.common.errors import StrandlineError
 
@@ -114,7 +114,7 @@ class TimeFinder:
             calendar=calendar_named(self._calendar(coordinate)),
             method=method,
             label=label if label in ("start", "middle", "end") else None,
-            step=self.options.time_step,
+            step=self.options.time_step or variable.attrs.get(STATED_STEP),
             usual_step=self._usual_step(coordinate),
             only_step=self.profile.get("only_step"),
             kind="climatology" if is_typical else "dated",
@@ -228,6 +228,8 @@ class TimeFinder:
         if bounds is not None and not is_point and self._are_mistaken(coordinate, bounds):
             bounds = None
         values = read_along(self.raw, coordinate, dims) if bounds is None else bounds
+        if values.shape == (2,):
+            self._refuse_passes(variable, coordinate, values)
         if len(dims) == 2:
             return clock, [
                 replace(self.series(coordinate, row, None), picks={dims[0]: index}, station=index)
@@ -240,6 +242,18 @@ class TimeFinder:
                 for index, rows in enumerate(ragged[1])
             ]
         return clock, [self.series(coordinate, values, None)]
+
+    def _refuse_passes(
+        self, variable: RawVariable, coordinate: RawVariable, values: NDArray[Any]
+    ) -> None:
+        """Remote Sensing Systems numbers a day's two maps 1 and 2, and calls that hours."""
+        alike = (one for one in self.raw.variables.values() if one.dims == variable.dims)
+        own = next(filter(is_date, alike), None) if variable.dims[2:] else None
+        if own and values.tolist() == [1, 2] and text(coordinate, "units").startswith("hour"):
+            raise Unusable(
+                f"its {coordinate.name} only numbers the satellite's passes, and each cell has its "
+                f"own time in {own.name}. Average the passes to a daily map first."
+            )
 
     def _are_mistaken(self, coordinate: RawVariable, bounds: NDArray[Any]) -> bool:
         """Whether the bounds of monthly means miss the month, as two providers' do."""
@@ -322,6 +336,10 @@ class TimeFinder:
         return (np.column_stack([first, last + DAY]) - origin) / (later - origin)
 
     def _usual_step(self, coordinate: RawVariable | None) -> str | None:
+        if coordinate and self.raw.attrs.get("title") == "LIS land surface model output":
+            seconds = text(coordinate, "time_increment")  # others count it in other units
+            if seconds.isdigit() and 60 <= int(seconds) <= DAY:
+                return f"{int(seconds) // 60}min"
         named = self.raw.attrs.get("frequency") or self.raw.attrs.get("time_period_freq")
         named = named or self.raw.attrs.get("time_coverage_resolution")
         named = named or (coordinate and text(coordinate, "avg_period"))

@@ -12,7 +12,9 @@ import numpy as np
 
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.plans import StreamPlan
+from strandline.catalog.io.remote import is_url
 from strandline.catalog.records import FileRecord
+from strandline.catalog.registry.recipe import Recipe
 from strandline.common.atomic import staged
 from strandline.common.digest import digest
 
@@ -53,6 +55,13 @@ class Index:
         if record.moving:
             recipes = {id_: held.recipe for id_, held in record.moving.variables.items()}
         return {name for id_ in ids if id_ in recipes for name in recipes[id_]["inputs"]}
+
+    def never_zero(self) -> list[str]:
+        """The arrays of its stores in which an absent chunk is a gap, though their fill is 0."""
+        stores = (one for one in self.records if one.stat.tag or is_url(one.stat.path))
+        keys = {one.recipes for one in stores if one.blocks}
+        recipes = (one for key in keys for one in self.pool.objects[key].values())
+        return sorted({name for one in recipes for name in Recipe.from_json(one).never_zero})
 
     def unknown_natives(self) -> list[str]:
         """The files' variables that no recipe reads."""

@@ -134,8 +134,9 @@ def _join_fields(builder: FieldBuilder, lists: Sequence[str], registry: Registry
         index.variables[id_], overlaps = planned[key]
         if reason := why_unusable(builder, id_):
             raise Unusable(f"{index.records[blocks[0][0]].stat.path}: {reason}")
-        for overlap in [] if options.overlap else overlaps:
-            check_equal(builder, id_, overlap)
+        for overlap in overlaps:
+            if overlap.station or not options.overlap:
+                check_equal(builder, id_, overlap)
         separate_flags.check(id_, blocks[0][0])
         with suppress(InfiniteValuesError):
             check_values(builder, id_, registry)

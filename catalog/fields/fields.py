@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +37,9 @@ class FieldBuilder:
         self, index: Index, entry: Entry, registry: Registry, downloads: Path | None
     ) -> None:
         self.index, self.entry, self._registry = index, entry, registry
-        settings = file_settings(entry.options, entry.role)
+        settings = dict(file_settings(entry.options, entry.role))
+        if names := index.never_zero():
+            settings["never_zero"] = ",".join(names)
         self.files = OpenFiles(settings, downloads, any(r.is_screened for r in index.records))
         self._pool = index.pool
 
@@ -168,13 +170,26 @@ class FieldBuilder:
             for runs in plan.tracks
         ]
         closing = self._unpack(plan.closing)
-        reader = PartReader(tracks, time, closing, self._unpack(plan.opening))
+        witness = None if closing is None else self._rain_beside(plan, recipes, place_of)
+        reader = PartReader(tracks, time, closing, self._unpack(plan.opening), witness)
         chunks, points = self._chunks(plan.tracks[0]), None
         if plan.stations and len(plan.stations) < len(place_of):
             points = np.array([place_of[id_] for id_ in plan.stations])
         chunks = chunks if closing is None else chunks[closing]
         file_starts = tracks[0].firsts if closing is None else None
         return Part(time, reader, chunks, points, plan.issued, reader.stamp, file_starts)
+
+    def _rain_beside(
+        self, plan: PartPlan, recipes: dict[int, Recipe], place_of: dict[str, int]
+    ) -> PartReader | None:
+        """The reader of a running total of rain that lies in the same steps of the same files."""
+        runs, rain = [run for track in plan.tracks for run in track], "precipitation"
+        blocks = (self.index.records[run.file].blocks[run.block] for run in runs)
+        is_rain = next(iter(recipes.values())).variable.id == rain
+        if is_rain or not all(rain in block.variables for block in blocks):
+            return None
+        part = self._part(plan, {run.file: self.recipe(run.file, rain) for run in runs}, place_of)
+        return cast(PartReader, part.read)
 
     def piece(self, run: StepsInFile, recipe: Recipe) -> VariableInFile:
         record = self.index.records[run.file]

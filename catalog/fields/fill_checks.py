@@ -151,6 +151,11 @@ def refuse_fill(path: str, name: str, values: NDArray[Any], recipe: Recipe) -> N
         )
 
 
+def has_fallen(totals: Floats, growth: Floats) -> NDArray[np.bool_]:
+    """For each step, whether the totals are nearer zero after it than before."""
+    return np.nansum(np.abs(totals) - np.abs(totals - growth), axis=(1, 2)) < 0
+
+
 def first_restart(
     totals: Floats, growth: Floats, scales: Floats, days: Floats, recipe: Recipe
 ) -> int | None:
@@ -176,7 +181,8 @@ def first_restart(
         fell |= ((rates < -slight / 10) & (growth < -_COARSEST_PACKING * largest)).any(axis=axes)
     if variable.rarely_negative:
         halved = np.nansum(after - before / 2, axis=axes) < 0
-        fell |= halved & (rates < -slight).any(axis=axes)
+        # Dew takes back some evaporation. Only packing takes back so much of a runoff.
+        fell |= halved & (rates < -slight / (10 if "runoff" in variable.id else 1)).any(axis=axes)
         # However little was lost, dew and rounding do not halve many different totals at once.
         is_reset = (totals >= 0) & (after < before / 2)
         if "runoff" in variable.id:  # as when amounts per step are taken for totals

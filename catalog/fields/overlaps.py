@@ -9,10 +9,11 @@ from itertools import product
 import numpy as np
 
 from strandline.catalog.calendars import format_time
+from strandline.catalog.entries.entry import PUBLISHED_TAG
 from strandline.catalog.fields.fields import FieldBuilder
 from strandline.catalog.fields.planner import Overlap
 from strandline.catalog.fields.plans import StepsInFile
-from strandline.catalog.io.remote import is_single_file, is_url
+from strandline.catalog.io.remote import is_url
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
 
@@ -24,8 +25,8 @@ def check_equal(builder: FieldBuilder, variable_id: str, overlap: Overlap) -> No
     paths = [records[run.file].stat.path for run in runs]
     block = records[overlap.kept.file].blocks[overlap.kept.block]
     steps, levels = len(overlap.times), len(block.levels.depths) if block.levels else 1
-    if is_url(paths[0]) and not is_single_file(paths[0]):  # to compare all would be to fetch all
-        steps = levels = 1
+    if PUBLISHED_TAG in builder.entry.tags and is_url(paths[0]):
+        steps = levels = 1  # they are taken as fixed, and to compare all would be to fetch all
     stride = min(steps, max(1, _VALUES_AT_ONCE // math.prod(block.places.shape)))
 
     def read(run: StepsInFile, first: int, level: int, member: int) -> Floats:
@@ -39,6 +40,11 @@ def check_equal(builder: FieldBuilder, variable_id: str, overlap: Overlap) -> No
         equal = np.isclose(one, other, rtol=1e-6, atol=0, equal_nan=True).all(axis=(1, 2))
         if equal.all():
             continue
+        if overlap.station:
+            raise StrandlineError(
+                f"{paths[0]} has the station {overlap.station!r} twice, with different values of "
+                f"{variable_id}. Give each an id of its own."
+            )
         time = format_time(overlap.calendar, overlap.times[where[0] + equal.argmin()])
         holders = (
             f"{' and '.join(paths)} hold" if len(set(paths)) > 1 else f"{paths[0]} twice holds"

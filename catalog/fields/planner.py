@@ -31,6 +31,7 @@ class Overlap(NamedTuple):
     times: Ints
     calendar: str
     is_constant: bool
+    station: str = ""  # where it is one file that holds this station twice
 
 
 @dataclass
@@ -133,7 +134,7 @@ class StreamPlanner:
             )
         holders, groups = defaultdict(list), defaultdict(list)
         for address in addresses:
-            for id_ in self._ids(address):
+            for id_ in dict.fromkeys(self._ids(address)):
                 holders[id_].append(address)
         for id_ in sorted(holders):
             groups[tuple(holders[id_]), self.directory.facts[id_].get("utc_offset")].append(id_)
@@ -264,7 +265,20 @@ class StreamPlanner:
             )
             for repeat in (line.repeats[-1:] if line.kind == "constant" else line.repeats)
         ]
-        return [located(source, positions) for source, positions in line.runs]
+        runs = [located(source, positions) for source, positions in line.runs]
+        if stations:
+            self._overlaps += [one for run in runs for one in self._twins(run, stations, line)]
+        return runs
+
+    def _twins(self, run: StepsInFile, stations: list[str], line: Timeline) -> Iterator[Overlap]:
+        """A model writes a reach twice if two gauges lie on it. The last is the one in use."""
+        ids = self._ids(run[:3])
+        last = {id_: place for place, id_ in enumerate(ids)}
+        for place, id_ in enumerate(ids if len(last) < len(ids) else ()):
+            if place != last[id_] and id_ in stations:
+                kept, dropped = (run._replace(stations=[at, 1, 1]) for at in (last[id_], place))
+                steps = self.pool.unpack(run.positions)
+                yield Overlap(kept, dropped, steps, line.calendar, False, id_)
 
     def _stream(self, parts: list[PartPlan]) -> StreamPlan:
         first = parts[0].tracks[0][0]

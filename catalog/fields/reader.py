@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from strandline.catalog.calendars import DAY, Ints, format_time
 from strandline.catalog.field import Slab
-from strandline.catalog.fields.fill_checks import first_restart
+from strandline.catalog.fields.fill_checks import first_restart, has_fallen
 from strandline.catalog.fields.piece import VariableInFile
 from strandline.catalog.space import Floats
 from strandline.catalog.time_axis import TimeAxis
@@ -45,6 +45,7 @@ class PartReader:
     time: TimeAxis
     closing: Ints | None = None  # see `Timeline`
     opening: Ints | None = None
+    witness: "PartReader | None" = None  # of a running total: that of rain over the same steps
 
     def __call__(
         self, steps: Ints, levels: Ints | None = None, points: Ints | None = None, member: int = 0
@@ -53,6 +54,7 @@ class PartReader:
         levels, points = (
             None if at is None else np.asarray(at, np.int64) for at in (levels, points)
         )
+        own_member = member
         track, member = (self.tracks[member], 0) if self.tracks[1:] else (self.tracks[0], member)
         if self.closing is not None and self.opening is not None:
             closing, opening = self.closing[steps], self.opening[steps]
@@ -64,6 +66,9 @@ class PartReader:
             values = closed.astype(np.float64)
             values[opening >= 0] -= totals[np.searchsorted(needed, opening[opening >= 0])]
             runs = list(track.split(closing))
+            # Heat may fall back to zero by itself. If the run began anew there, its rain shows it.
+            if self.witness and (fallen := steps[has_fallen(closed, values)]).size:
+                self.witness(fallen, None, None, own_member)
         else:
             runs = list(track.split(steps))
             values = _joined([piece.read(at, levels, points, member) for piece, at, _ in runs])

@@ -1,6 +1,7 @@
-"""A quality flag that lies in a file of its own stops the variable that it judges."""
+"""A quality flag in a file of its own that could not be applied stops its variable."""
 
-from strandline.catalog.cf.flags import WORST_KEPT, Grade, scale_of
+from strandline.catalog.cf.flags import WORST_KEPT, scale_of
+from strandline.catalog.cf.flags_apart import kept_codes
 from strandline.catalog.cf.lookup import Unusable
 from strandline.catalog.cf.quality import flagged_variables
 from strandline.catalog.fields.fields import FieldBuilder
@@ -48,10 +49,7 @@ class SeparateFlags:
                     )
 
     def _formula(self, recipe: Recipe, flag: RawVariable) -> str:
-        scale = scale_of(flag)
-        kept = [f"{code.value:g}" for code in scale.codes if code.grade <= self._worst]
-        is_plain = Grade.UNKNOWN not in scale.possible and scale.others > self._worst
-        codes = ", ".join(kept) if is_plain and kept else "GOOD, CODES"
+        codes = kept_codes(flag, self._settings) or "GOOD, CODES"
         source = quoted(recipe.native) if recipe.native else f"({recipe.formula})"
         formula = f"{'-' * (recipe.scale < 0)}where({quoted(flag.name)} in ({codes}), {source})"
         return f"To apply it, give {redefined(recipe, formula)}"

@@ -97,12 +97,6 @@ def name_stations(
         facts |= record.protocol | own | facts | sensor.facts(id_)
     for key, ids in whole_blocks.items():
         directory.ids[key] = tuple(ids)
-        if len(set(ids)) < len(ids):
-            twice = next(id_ for id_ in ids if ids.count(id_) > 1)
-            raise StrandlineError(
-                f"{records[key[0]].stat.path} has the station {twice!r} twice. Give each an id of "
-                "its own."
-            )
     for id_, facts in directory.facts.items():
         of_site = {} if id_ in listed else listed.get(facts.get("site", ""), {})
         given = listed.get(id_) or {name: of_site[name] for name in of_site if name != "depth"}

@@ -153,6 +153,9 @@ def _time(number: int, source: FileTimes, step: StepLength, pool: ArrayPool) -> 
         if not (lasting := end > start).all():
             positions, start, end = positions[lasting], start[lasting], end[lasting]
         if clock.kind == "climatology":
+            if 12 < start.size <= 17 and (np.diff(month_of(calendar, start[:12])) == 1).all():
+                # PCIC follows the twelve months with their seasons and their year.
+                positions, start, end = positions[:12], start[:12], end[:12]
             start, end = _within_a_year(start, end, calendar)
         step = step_of_lengths(end - start)
         timed = TimedSteps(

@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 
 from strandline.catalog.cf.lookup import Unusable, text
 from strandline.catalog.entries.index import Index
+from strandline.catalog.fields.balance_check import check_balance
 from strandline.catalog.fields.fields import FieldBuilder
 from strandline.catalog.fields.samples import ValueSample, samples_of
 from strandline.catalog.ingest_options import IngestOptions
@@ -52,6 +53,7 @@ def check_values(builder: FieldBuilder, variable_id: str, registry: Registry) ->
         slabs = chain([first := next(slabs)], slabs)
         _check_masks(builder, samples[0], recipe, first, registry)
         _check_unlabelled(builder, samples[0], recipe, first)
+        check_balance(builder, samples[0], recipe)
         if _is_labelled_percent(recipe, options):
             _check_percentage(path, recipe, slabs)
         elif recipe.variable.rarely_negative or variable_id in _OF_EVAPORATION:

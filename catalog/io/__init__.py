@@ -39,6 +39,7 @@ def open_raw(
     file: RawFile
     stored = open_source(source, settings or {}, known, downloads)
     stored.keeps_outliers = "keeps_outliers" in (settings or {})
+    stored.never_zero = (settings or {}).get("never_zero", "").split(",")
     file = StationView(stored, settings or {})
     if not screen:
         return file

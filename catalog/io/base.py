@@ -1,7 +1,7 @@
 """What every format shares: plain attributes, text, indexing, and errors that name the file."""
 
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, cached_property
@@ -44,6 +44,7 @@ class BaseFile(LazyHeader):
 
     path: str
     keeps_outliers = False  # see `Decoding`; to be set before anything is read
+    never_zero: Collection[str] = ()  # arrays whose absent chunks are gaps, even if the fill is 0
 
     def _read_header(self) -> Header:
         """The file as stored: characters have the dtype "char" and all their dimensions."""

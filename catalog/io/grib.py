@@ -29,11 +29,12 @@ from strandline.catalog.io.grib_messages import (
     wmo_water,
 )
 from strandline.catalog.io.raw import STATED_RESET, Index, RawVariable
-from strandline.common.errors import StrandlineError
+from strandline.common.errors import StrandlineError, UnreadableFile
 
 _EPOCH = {"units": "seconds since 1970-01-01", "calendar": "proleptic_gregorian"}
 _NORTH = {"standard_name": "latitude", "units": "degrees_north"}
 _EAST = {"standard_name": "longitude", "units": "degrees_east"}
+_GRIDS_OF_ECCODES = {*range(21, 27), *range(61, 65)}
 _LONGEST_BUCKET = 12 * 3600  # NCEP starts its totals anew at least this often
 
 
@@ -83,6 +84,7 @@ class GribFile(BaseFile):
             raise StrandlineError(f"{path} is GRIB: pip install 'strandline[grib]'.") from error
         self.path, self._stream = path, cfgrib.FileStream(str(local), errors="raise")
         self._attrs: dict[str, Any] = {}
+        _require_a_grid(path, local)
 
     def _read_header(self) -> Header:
         return Header(self._attrs, self._layout.variables)
@@ -164,6 +166,18 @@ class GribFile(BaseFile):
             chunks=(1,) * len(dims) + grid.shape,
         )  # fmt: skip
         layout.places[name] = places
+
+
+def _require_a_grid(path: str, local: Path) -> None:
+    """GRIB 1 may give only its grid's number in a centre's list. ecCodes then calls it broken."""
+    with local.open("rb") as file:
+        head = file.read(16)
+    is_first_edition = len(head) == 16 and head.startswith(b"GRIB") and head[7] == 1
+    if is_first_edition and not head[15] & 0x80 and head[14] not in _GRIDS_OF_ECCODES:
+        raise UnreadableFile(
+            f"{path} does not describe its grid: it only names number {head[14]} in its centre's "
+            "list, which ecCodes lacks. Convert it to NetCDF or GRIB 2 with that centre's tools."
+        )
 
 
 @contextmanager

@@ -25,7 +25,7 @@ from strandline.catalog.io.base import (
 )
 from strandline.catalog.io.decoding import Decoding
 from strandline.catalog.io.headers import KnownHeaders
-from strandline.catalog.io.raw import Index, RawVariable
+from strandline.catalog.io.raw import NAME_IN_GROUP, Index, RawVariable
 
 if TYPE_CHECKING:
     from strandline.catalog.io.hdf5 import Storage
@@ -124,7 +124,7 @@ def _variables_in(group: Any, prefix: str) -> Iterator[RawVariable]:
                 variable.dimensions,
                 variable.shape,
                 dtype_name(dtype),
-                plain_attributes(variable.__dict__),
+                plain_attributes(variable.__dict__) | ({NAME_IN_GROUP: name} if prefix else {}),
                 tuple(chunks) if isinstance(chunks, list) else None,
             )
     for name, child in group.groups.items():

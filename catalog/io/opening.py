@@ -14,7 +14,7 @@ from strandline.catalog.io.held import held_at, is_held
 from strandline.catalog.io.plugins import open_with
 from strandline.catalog.io.remote import is_single_file, is_url
 from strandline.catalog.settings import Settings
-from strandline.common.errors import EmptyFile
+from strandline.common.errors import EmptyFile, UnreadableFile
 
 
 def open_source(
@@ -50,6 +50,11 @@ def _open_file(path: str, local: Path, settings: Settings, known: KnownHeaders |
         return netcdf4.Netcdf4File(path, local, known)
     if signature in netcdf3.SIGNATURES:
         return netcdf3.Netcdf3File(path, local)
+    if signature == b"PK\x03\x04" and path.lower().endswith(ARRAY_SUFFIXES):
+        raise UnreadableFile(
+            f"{path} is a ZIP archive, as the Climate Data Store sends under any name. Unzip it, "
+            "and ingest what it holds."
+        )
     if signature == b"GRIB" or ".grb" in path[-5:].lower() or ".grib" in path[-6:].lower():
         from strandline.catalog.io.grib import GribFile
 

@@ -19,6 +19,12 @@ OWN_TIMES = "each_has_own_times"
 # An attribute of a total whose file says when it is zero, in the words of --accumulated.
 STATED_RESET = "GRIB_accumulated"
 
+# An attribute of a variable called "group/name": that name. A column's "ET/PET" has no group.
+NAME_IN_GROUP = "name_in_group"
+
+# An attribute of a total whose length is known, in the words of --time-step.
+STATED_STEP = "summed_over"
+
 # Attributes of a table's column: the id of its variable, by the table's format ('' for none), and
 # by the wording of its heading.
 STATED_AS, HEADED_AS = "stated_as", "headed_as"

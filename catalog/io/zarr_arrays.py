@@ -74,7 +74,23 @@ class ZarrArray:
         self._fill = fill or (attrs.get("_FillValue", 0) if attrs.get("add_offset") else 0)
         self._is_noted = False
 
-    def read(self, index: Index, keeps_outliers: bool = False) -> NDArray[Any]:
+    def read(
+        self, index: Index, keeps_outliers: bool = False, *, never_zero: bool = False
+    ) -> NDArray[Any]:
+        """With `never_zero`, an absent chunk that would read as 0 is a gap."""
+        if not (never_zero and index and self._decoding and self._value_of_absent() == 0):
+            return self._read(index, keeps_outliers)
+        self._is_noted = True
+        values = self._read(index, keeps_outliers)
+        sizes = self._array.shards or self._chunk
+        numbers = [np.r_[entry] // size for entry, size in zip(index, sizes, strict=True)]
+        for position in itertools.product(*(np.unique(own).tolist() for own in numbers)):
+            part = np.ix_(*(own == at for own, at in zip(numbers, position, strict=True)))
+            if not values[part].any() and self._folder.get(self._key_of(position)) is None:
+                values[part] = np.nan
+        return values
+
+    def _read(self, index: Index, keeps_outliers: bool) -> NDArray[Any]:
         decoding = self._decoding and replace(self._decoding, keeps_outliers=keeps_outliers)
         array = self._array
         if self._decoders is not None and is_numeric(self._dtype):

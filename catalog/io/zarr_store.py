@@ -36,7 +36,8 @@ class ZarrStore(BaseFile):
     def _read(self, name: str, index: Index | None) -> NDArray[Any]:
         if (array := self._contents[1].get(name)) is None:
             raise self._no_variable(name)
-        return array.read(full_index(index, array.variable.shape), self.keeps_outliers)
+        index = full_index(index, array.variable.shape)
+        return array.read(index, self.keeps_outliers, never_zero=name in self.never_zero)
 
     @cached_property
     def _contents(self) -> tuple[dict[str, Any], dict[str, ZarrArray]]:

@@ -36,7 +36,20 @@ def with_stated_times(file: RawFile, origin: str | None) -> RawFile:
         return _with_origin(file, origin)
     if file.attrs.get("FESOM_include_fleapyear") == 0 and "time" in file.variables:
         return WithTimes(file, [_with(file.variables["time"], calendar="noleap")], {})
-    return _of_mpas(file) if "on_a_sphere" in file.attrs else file
+    return _of_mpas(file) if "on_a_sphere" in file.attrs else _with_digits_as_dates(file)
+
+
+def _with_digits_as_dates(file: RawFile) -> RawFile:
+    """An axis of dates with no unit, such as 19840101, as the Climate Data Store has written."""
+    for axis in filter(None, map(file.variables.get, ("date", "time"))):
+        is_bare = axis.dims == (axis.name,) and text(axis, "units") in ("", "1")
+        if is_bare and axis.dtype != "str" and all(axis.shape):
+            digits = file.read(axis.name)
+            year, month, day = digits // 10000, digits // 100 % 100, digits % 100
+            is_day = (month >= 1) & (month <= 12) & np.isin(day, np.arange(1, 32))
+            if (is_day & (year >= 1800) & (year <= 2300)).all():
+                return WithTimes(file, [_with(axis, units="YYYYMMDD")], {})
+    return file
 
 
 def _with(variable: RawVariable, **attrs: str) -> RawVariable:

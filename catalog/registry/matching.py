@@ -24,7 +24,7 @@ from strandline.common.errors import StrandlineError, unknown
 
 _DESCRIPTIVE = (
     "units", "unit", "Units", "standard_name", "long_name", "description", "positive",
-    "longname", "cell_methods", "GRIB_stepType", STATED_RESET, STATED_AS, HEADED_AS,
+    "longname", "LongName", "cell_methods", "GRIB_stepType", STATED_RESET, STATED_AS, HEADED_AS,
 )  # fmt: skip
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from strandline.catalog.cf.cell_methods import SPREADS, time_methods
-from strandline.catalog.io.raw import HEADED_AS, STATED_AS, RawVariable
+from strandline.catalog.io.raw import HEADED_AS, NAME_IN_GROUP, STATED_AS, RawVariable
 from strandline.catalog.registry.contents import Contents, words
 from strandline.catalog.registry.definitions import Definition
 
@@ -61,7 +61,8 @@ def attribute(variable: RawVariable, key: str) -> str:
 
 
 def long_name_of(variable: RawVariable) -> str:
-    return attribute(variable, "long_name") or attribute(variable, "longname")
+    keys = "long_name", "longname", "LongName"
+    return next(filter(None, (attribute(variable, key) for key in keys)), "")
 
 
 def claim_of(contents: Contents, variable: RawVariable, asked: Collection[str]) -> Claim | None:
@@ -70,7 +71,7 @@ def claim_of(contents: Contents, variable: RawVariable, asked: Collection[str]) 
         if key in variable.attrs:
             told = contents.definitions.get(variable.attrs[key])
             return Claim(told, found_by, (order, -1)) if told else None
-    name = re.sub(r"[ -]", "_", variable.name)
+    name = re.sub(r"[ -]", "_", variable.attrs.get(NAME_IN_GROUP, variable.name))
     standard, long_name = attribute(variable, "standard_name"), long_name_of(variable)
     named = contents.by_name.get(name, [])
     titled = [
@@ -99,13 +100,15 @@ def claim_of(contents: Contents, variable: RawVariable, asked: Collection[str]) 
 
     methods = [method for method, _ in time_methods(variable)]
     extreme = next((m for m in methods if m in ("maximum", "minimum")), "")
-    titled_extreme = "" if extreme else _extreme_named(name, long_name)
+    # gridMET's long name is only a code, such as tmmx, which its description spells out.
+    spelled = long_name if " " in long_name else attribute(variable, "description") or long_name
+    titled_extreme = "" if extreme else _extreme_named(name, spelled)
     if SPREADS.intersection(methods):  # which keeps the standard name of the quantity itself
         spreads = [d for d in (*named, *titled) if d.cell_method in SPREADS]
         return claim(spreads[0], "usual name", 0) if spreads else None
     # A table's column may be called by a standard name, which then lacks attributes.
     stated = standard or (name if "_" in name and not named else "")
-    if "_" not in standard and name in contents.by_standard_name and not named:
+    if "_" not in standard and name in contents.by_standard_name and (titled_extreme or not named):
         stated = name  # gridMET's precipitation_amount has the standard name "pr"
     if fitting := contents.by_standard_name.get(stated):
         method = extreme or titled_extreme
@@ -200,7 +203,9 @@ def stated_direction(definition: Definition, variable: RawVariable) -> set[str]:
     standard = attribute(variable, "standard_name")
     if standard in definition.opposite_standard_names:
         found.add(_OPPOSITE[definition.positive])
-    elif standard in definition.standard_names and re.search("(up|down)(ward|welling)", standard):
+    elif standard in definition.all_standard_names and re.search(
+        "(up|down)(ward|welling)", standard
+    ):
         found.add(definition.positive)
     text = " ".join(attribute(variable, key) for key in ("long_name", "description")).lower()
     for way, phrase in _TOWARDS.items():

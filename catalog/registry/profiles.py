@@ -17,7 +17,7 @@ from strandline.config.sections import Section, listed
 
 _KEYS = (
     "title", "role", "aliases", "extends", "source", "tried", "recognise", "time", "fixed_units",
-    "variables", "unit_advice", "checked", "wrong_attributes", "snapshots",
+    "variables", "unit_advice", "checked", "wrong_attributes", "snapshots", "needs_units",
 )  # fmt: skip
 _TIME = {
     "label": ("start", "middle", "end", "within"),
@@ -61,6 +61,7 @@ class Profile:
     names: tuple[str, ...] = ()  # each one, or several joined by "+", gives its files away
     time: Mapping[str, str] = field(default_factory=dict)
     fixed_units: bool = True  # False where copies differ, so that its units only fill gaps
+    needs_units: bool = False  # True where copies keep the names, and not always the units
     variables: Mapping[str, tuple[Source, ...]] = field(default_factory=dict)
     unit_advice: str = ""  # added to an error about a unit
     is_own: bool = False  # defined in the workspace
@@ -126,6 +127,7 @@ def read_profile(
         names=recognise.texts("names"),
         time={**base.time, **{key: time.text(key, choices=_TIME[key]) for key in time}},
         fixed_units=entry.switch("fixed_units", base.fixed_units if parent else role == "model"),
+        needs_units=entry.switch("needs_units", base.needs_units),
         variables={
             **base.variables,
             **{

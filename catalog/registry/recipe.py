@@ -44,6 +44,11 @@ class Recipe:
     over_catchment: bool = False  # it gives m s-1, which the reader multiplies by the drainage area
     is_summed_rate: bool = False  # the file calls it a sum over time, yet gives a rate's unit
 
+    @property
+    def never_zero(self) -> list[str]:
+        """The input in which a stretch of zeros is no data. One term of a sum may well be zero."""
+        return [*self.inputs] if len(self.inputs) == 1 and self.variable.is_never_all_zero else []
+
     def compute(self, read: Read) -> NDArray[Any]:
         """The formula's values, along `dims`. A plain variable keeps its dtype.
 

@@ -1,6 +1,8 @@
 """Turn one way of getting a variable into a recipe, or say what is in doubt."""
 
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from strandline.catalog.cf.cell_methods import summed_period, time_methods
@@ -138,13 +140,15 @@ class Resolver:
     def _unit(self) -> str:
         """The user's unit, else the file's, else the profile's."""
         names = self.node.names()
-        units = {name: _units_attribute(self.variables[name]) for name in names}
+        units = {name: self._stated_unit(self.variables[name]) for name in names}
         if self.given_unit and (self.is_plain or not self.source.inputs):
             return self.given_unit
         stated, declared = unit_of(self.node, units, self._same), self.source.unit
         found, expected = (
             (units[names[0]], self.source.inputs) if self.source.inputs else (stated, declared)
         )
+        if self.profile and self.profile.needs_units and not (found or self.given_unit):
+            raise DoubtError(f"{self._subject} has no unit. {self._mend()}")
         if found and expected and not self._agree(found, expected):
             if self.profile and (self.profile.fixed_units or not stated):
                 raise DoubtError(
@@ -162,6 +166,17 @@ class Resolver:
             return canonical or "1"
         cause = "has no unit" if self.is_plain else "has a unit that does not follow from the file"
         raise DoubtError(f"{self._subject} {cause}. {self._mend()}")
+
+    def _stated_unit(self, variable: RawVariable) -> str:
+        for key in ("units", "unit", "Units"):
+            if unit := attribute(variable, key):
+                return unit
+        # GrADS has no attribute for it, and ends the long name with it: "wind [m/s]".
+        if titled := re.search(r"\[([^][]+)\]$", attribute(variable, "long_name")):
+            with suppress(UnitError):
+                self._quantity(titled[1])
+                return titled[1]
+        return ""
 
     def _quantity_says_more(self, stated: str, declared: str) -> bool:
         """Whether the file alone says what is weighed."""
@@ -254,7 +269,3 @@ class Resolver:
 
 def _is_depth_rate(unit: Quantity) -> bool:
     return bool(unit.base.is_convertible("m s-1"))
-
-
-def _units_attribute(variable: RawVariable) -> str:
-    return next(filter(None, (attribute(variable, key) for key in ("units", "unit", "Units"))), "")

@@ -115,3 +115,12 @@ def test_water_in_wmos_table_for_grib_1_is_not_in_metres(workspace, tmp_path):
     path = written(tmp_path, [runoff, message(30, **wmo, indicatorOfParameter=65)])
     assert series(field_of(workspace, path, "runoff")) == pytest.approx([8])
     assert series(field_of(workspace, path, "snow_water_equivalent")) == [30]
+
+
+def test_a_message_that_only_numbers_its_grid_is_not_called_damaged(workspace, tmp_path):
+    whole = bytearray(message(280, "regular_ll_sfc_grib1", **NCEP, gridDefinition=6))
+    grid_at = 8 + int.from_bytes(whole[8:11])
+    del whole[grid_at : grid_at + int.from_bytes(whole[grid_at : grid_at + 3])]
+    whole[4:7], whole[15] = len(whole).to_bytes(3), 0
+    with pytest.raises(StrandlineError, match="only names number 6"):
+        workspace.ingest("old", written(tmp_path, [bytes(whole)]), role="model")

@@ -71,6 +71,7 @@ def total(workspace, amounts, variable="precipitation", unit="mm", reset="start"
         ([0, 0.2, 0.4, 0, 0.1], "precipitation", "mm"),
         ([0, 2, 4, 3, 5], "precipitation", "mm"),  # less than half was lost
         ([0, 0.2, 0.4, 0.1, 0.3], "snowfall", "mm"),
+        ([0, 0.2, 0.4, 0.1, 0.3], "subsurface_runoff", "mm"),
         ([0, 2e5, 4e5, 0, 1e5], "sensible_heat", "J m-2"),
         ([30, 31, 32, 1, 2], "evapotranspiration", "mm"),
         ([0, 2e7, 4e7, 1e6, 2e6], "latent_heat", "J m-2"),

@@ -153,14 +153,13 @@ def test_hourly_totals_of_era5_end_at_their_stamps_and_states_stay_instants(work
     assert field_of(workspace, data, "air_temperature", **options).parts[0].time.kind == "snapshot"
 
 
-def test_a_flag_in_another_file_stops_and_its_advice_applies_it(cli, workspace, tmp_path):
+def test_a_bare_flag_in_another_file_stops_and_its_advice_applies_it(cli, workspace, tmp_path):
     (folder := tmp_path / "run").mkdir()
-    codes = {"flag_values": [0, 1], "flag_meanings": "good bad"}
     grid([1, 2, 3], [0, 1, 2]).to_netcdf(folder / "hfls_2001.nc")
-    grid([0, 1, 0], [0, 1, 2], name="hfls_qc", attrs=codes).to_netcdf(folder / "hfls_qc_2001.nc")
+    grid([0, 1, 0], [0, 1, 2], name="hfls_qc", attrs={}).to_netcdf(folder / "hfls_qc_2001.nc")
     command = "ingest", "it", str(folder), "--role", "reference"
     advice = re.search(r"give (--variable .*), or", cli(*command, exit_code=2).stderr)[1]
-    cli(*command, *shlex.split(advice))
+    cli(*command, *shlex.split(advice.replace("GOOD, CODES", "0")))
     assert series(workspace._open("it").fields("latent_heat")[0]) == [1, NAN, 3]
     assert series(field_of(workspace, folder, settings={"ignore": "hfls_qc"})) == [1, 2, 3]
 

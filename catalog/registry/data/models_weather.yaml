@@ -83,9 +83,12 @@ profiles:
       upward_longwave: [ALWUPS, {from: LWUPB, unit: W m-2}]
 
   ERA5:
-    title: ERA5 and ERA5-Land. How long a total was summed is not in the file, so --unit must say
+    title: ERA5 and ERA5-Land
     source: Copernicus Climate Data Store
-    recognise: {names: [slhf, sshf, ssrd, strd, ssr, str, swvl1, stl1, sde, pev]}
+    tried: true
+    recognise:
+      names: [slhf, sshf, ssrd, strd, ssr, str, swvl1, stl1, sde, pev, tp+e, t2m+e, tp+ro, t2m+ro]
+    needs_units: true  # copies in mm, cm or knots keep these names, and no value tells
     time: {totals: end}
     unit_advice: "Hourly ERA5 needs --accumulated ID=no, and hourly ERA5-Land --accumulated ID=day.
       Monthly means of either are per day: give --profile ERA5-monthly."
@@ -104,7 +107,6 @@ profiles:
       precipitation: {from: tp, inputs: m}
       runoff: {from: ro, inputs: m}
       sensible_heat: {from: -sshf, inputs: J m-2}
-      # Copies in mm or cm keep these names, and no value tells, so the file must state the unit.
       snow_depth: {from: sde, inputs: m}
       snow_water_equivalent: {from: sd, inputs: m}
       surface_soil_moisture: {from: swvl1, unit: m3 m-3}

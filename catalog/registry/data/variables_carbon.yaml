@@ -37,6 +37,8 @@ variables:
     standard_names:
       - surface_upward_mole_flux_of_carbon_dioxide
       - surface_upward_mass_flux_of_carbon_dioxide_expressed_as_carbon
+    shared_standard_names:  # which may also count the sea
+      - surface_upward_mass_flux_of_carbon_dioxide_expressed_as_carbon_due_to_emission_from_natural_sources
     opposite_standard_names:
       - surface_net_downward_mass_flux_of_carbon_dioxide_expressed_as_carbon_due_to_all_land_processes_excluding_anthropogenic_land_use_change
       - surface_downward_mole_flux_of_carbon_dioxide

@@ -8,6 +8,7 @@ variables:
     standard_names: [sea_surface_height_above_geoid, sea_surface_height, sea_surface_elevation]
     cmip: zos
     names: [ssh, sossheig]
+    long_names: [absolute dynamic topography]
   sea_level_anomaly:
     title: Sea level anomaly
     category: ocean

@@ -13,7 +13,7 @@ variables:
       - precipitation_amount
       - lwe_thickness_of_precipitation_amount
     cmip: pr
-    names: [precip, prcp, Prec]
+    names: [precip, prcp, Prec, APCP_surface]
     long_names: [total precipitation, precipitation rate]
     openbench: [Precipitation]
     rarely_negative: true
@@ -35,8 +35,8 @@ variables:
     range: [150, 400]
     standard_names: [air_temperature]
     cmip: tas
-    names: [Tair, t2m]
-    long_names: [2 metre temperature, 2m air temperature, near surface air temperature]
+    names: [Tair, t2m, tmp2m, TMP_2maboveground]
+    long_names: [2 metre temperature, 2m temperature, 2m air temperature, near surface air temperature]
     openbench: [Surface_Air_Temperature]
   max_air_temperature:
     title: Daily maximum air temperature
@@ -75,7 +75,7 @@ variables:
     range: [-100, 2000]
     standard_names: [surface_downwelling_shortwave_flux_in_air]
     cmip: rsds
-    names: [SWdown]
+    names: [SWdown, DSWRF_surface]
     openbench: [Surface_Downward_SW_Radiation]
     rarely_negative: true
   downward_longwave:
@@ -85,7 +85,7 @@ variables:
     range: [0, 1500]
     standard_names: [surface_downwelling_longwave_flux_in_air]
     cmip: rlds
-    names: [LWdown]
+    names: [LWdown, DLWRF_surface]
     openbench: [Surface_Downward_LW_Radiation, Longwave_Incoming_Radiation]
     rarely_negative: true
   surface_pressure:
@@ -95,7 +95,7 @@ variables:
     range: [20000, 120000]
     standard_names: [surface_air_pressure]
     cmip: ps
-    names: [Psurf, air_pressure]
+    names: [Psurf, air_pressure, PRES_surface]
     openbench: [Surface_Pressure]
   vapor_pressure:
     title: Vapor pressure
@@ -120,7 +120,7 @@ variables:
     range: [-0.001, 0.1]
     standard_names: [specific_humidity]
     cmip: huss
-    names: [Qair]
+    names: [Qair, SPFH_2maboveground]
     openbench: [Surface_Specific_Humidity]
   cloud_cover:
     title: Cloud cover
@@ -147,7 +147,8 @@ variables:
     range: [-150, 150]
     standard_names: [eastward_wind]
     cmip: uas
-    long_names: [10 metre U wind component]
+    names: [ugrd10m, UGRD_10maboveground]
+    long_names: [10 metre U wind component, zonal wind]
     openbench: [Surface_Wind_Speed_U10]
   northward_wind:
     title: Northward wind
@@ -156,7 +157,8 @@ variables:
     range: [-150, 150]
     standard_names: [northward_wind]
     cmip: vas
-    long_names: [10 metre V wind component]
+    names: [vgrd10m, VGRD_10maboveground]
+    long_names: [10 metre V wind component, meridional wind]
     openbench: [Surface_Wind_Speed_V10]
   wet_days:
     title: Wet days

@@ -141,7 +141,7 @@ PACKED = {"dtype": "int16", "scale_factor": 0.01, "add_offset": 20.0, "_FillValu
 @pytest.mark.parametrize(
     ("encoding", "absent", "read_as", "bias"),
     [
-        ({"fill_value": 0.0}, ["1/0/0"], "0", 1 - 10 / 2),
+        ({"fill_value": 0.0}, ["1/0/0"], "blank", 1),
         (PACKED, ["1/0/0"], "blank", 1),
         ({}, ["1/0/0"], "blank", 1),
         ({}, ["0/0/0", "1/0/0"], None, 1),  # as land is

@@ -1,0 +1,102 @@
+"""The totals and stamps of ERA5 and ERA5-Land, which their NetCDF and GRIB files leave open.
+
+ERA5 sums rain or radiation over the hour that ends at the stamp, and ERA5-Land since midnight UTC,
+under the same names and attributes. ECMWF's "Conversion table for accumulated variables" says so.
+"""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from strandline.catalog.calendars import DAY, Ints
+from strandline.catalog.cf.lookup import text
+from strandline.catalog.cf.time_units import decode_times, is_date_unit
+from strandline.catalog.io.raw import STATED_RESET, STATED_STEP, RawFile, RawVariable
+from strandline.catalog.ocean.times import WithTimes
+
+_HOUR = 3600
+# Totals that cannot fall as they grow, the most telling first; and those of either sign.
+_ONE_SIGNED = ("ssrd", "ssr", "strd", "tp", "sro", "ro", "sf")
+_TOTALS = (*_ONE_SIGNED, "slhf", "sshf", "str", "e", "pev", "ssro")
+_PACKING = 0.01  # of the largest total: a smaller fall may be rounding
+_LEAST_FALL = 5e-5  # as is one of 0.05 mm
+_FEWEST_HOURS = 3
+_MOST_VALUES, _MOST_STEPS = 100_000_000, 31 * 24
+
+
+def with_era5_times(file: RawFile) -> RawFile:
+    """The file with what its stamps mark, where its metadata or its values settle that."""
+    history = str(file.attrs.get("history", ""))
+    if file.attrs.get("GRIB_centre") != "ecmf" and "grib_to_netcdf" not in history:
+        return file
+    changed = []
+    for dim in {one.dims[0] for one in file.variables.values() if len(one.dims) > 1}:
+        time = file.variables.get(dim)
+        if not (time and is_date_unit(text(time, "units")) and all(time.shape)):
+            continue
+        if text(time, "standard_name") == "forecast_reference_time":
+            continue
+        stamps = decode_times(np.nan_to_num(file.read(dim)), text(time, "units"), "standard")
+        fields = [one for one in file.variables.values() if one.dims[:1] == (dim,) and one.dims[1:]]
+        # Tools that average over time drop `expver`, a text for each stamp.
+        label = file.variables.get("expver")
+        is_original = bool(label and label.dims == (dim,) and (stamps % DAY).any())
+        totals = [one for one in fields if _is_total(one)]
+        if totals and (said := _summed(file, totals, stamps, is_original=is_original)):
+            changed += [replace(one, attrs={**one.attrs, **said}) for one in totals]
+        if is_original:
+            instants = (one for one in fields if text(one, "GRIB_stepType") == "instant")
+            point = {"cell_methods": "time: point"}
+            changed += [replace(one, attrs={**point, **one.attrs}) for one in instants]
+    return WithTimes(file, changed, {}) if changed else file
+
+
+def _is_total(variable: RawVariable) -> bool:
+    """In ECMWF's own unit, and with no word of its own on how it was summed."""
+    if variable.attrs.keys() & {STATED_RESET, "cell_methods"}:
+        return False
+    is_summed = text(variable, "GRIB_stepType") in ("accum", "") and variable.name in _TOTALS
+    return is_summed and text(variable, "units") in ("m", "m of water equivalent", "J m**-2")
+
+
+def _summed(
+    file: RawFile, totals: list[RawVariable], stamps: Ints, *, is_original: bool
+) -> dict[str, Any]:
+    """The attributes that say over which hours the totals were summed. None if that is in doubt."""
+    # The Climate Data Store notes that it split ERA5's stream by kind of step. ERA5-Land is finer.
+    is_era5 = (
+        is_original
+        and '"stream": ["oper"], "stepType": ["accum"]' in str(file.attrs.get("history"))
+        and totals[0].attrs.get("GRIB_iDirectionIncrementInDegrees") == 0.25
+    )
+    by_name = {one.name: one for one in totals}
+    found = (_reset_shown(file, by_name[name], stamps) for name in _ONE_SIGNED if name in by_name)
+    reset = "no" if is_era5 else next(filter(None, found), None)
+    return {STATED_RESET: reset, STATED_STEP: "hour", "GRIB_stepType": "accum"} if reset else {}
+
+
+def _reset_shown(file: RawFile, total: RawVariable, stamps: Ints) -> str | None:
+    """An amount per step falls at several hours of the day, and a daily total only after 00 UTC.
+
+    A wrong "day" cannot pass, since every later fall stops the reading.
+    """
+    count = min(_MOST_STEPS, max(49, _MOST_VALUES // math.prod(total.shape[1:])))
+    steps = np.flatnonzero(np.diff(stamps[:count]) == _HOUR)
+    falls, rises, days = set[int](), set[int](), 0
+    for step in steps.tolist():
+        index = (slice(step, step + 2), *[slice(None)] * len(total.dims[1:]))
+        before, after = np.nan_to_num(file.read(total.name, index))
+        rounding, hour = max(_PACKING * before.max(), _LEAST_FALL), int(stamps[step] % DAY // _HOUR)
+        if (before - after > rounding).any():
+            falls.add(hour)
+            days += hour == 0
+        elif (after - before > rounding).any():
+            rises.add(hour)
+        if len(falls) >= _FEWEST_HOURS:
+            return "no"
+        if falls == {0} and days > 2 and len(rises) > 2 * _FEWEST_HOURS:
+            break
+    is_daily = falls == {0} and len(rises) > 2 * _FEWEST_HOURS
+    return "day" if is_daily else None

@@ -1,0 +1,60 @@
+"""ERA5 and ERA5-Land as the Climate Data Store sends them."""
+
+import numpy as np
+import pytest
+
+from strandline import StrandlineError
+from support.files import field_of, grid, intervals, save, series
+
+HOURS = {"units": "hours since 2001-01-01"}
+RAIN = {"units": "m", "long_name": "Total precipitation", "GRIB_stepType": "accum"}
+SPLIT = 'via cfgrib with {"filter_by_keys": {"stream": ["oper"], "stepType": ["accum"]}}'
+SHOWERS = np.random.default_rng(0).integers(1, 9, 48)  # mm in the hours that end at 1, 2, ...
+
+
+def download(values, hours, name="tp", attrs=RAIN, history=""):
+    data = grid(values, hours, name=name, attrs=attrs, **HOURS)
+    data["expver"] = "time", ["0001"] * len(hours)
+    return data.assign_attrs(GRIB_centre="ecmf", history=history)
+
+
+@pytest.mark.parametrize("stored", [SHOWERS, SHOWERS.reshape(2, 24).cumsum(axis=1).ravel()])
+def test_the_values_tell_hourly_amounts_from_totals_since_midnight(workspace, stored):
+    field = field_of(workspace, download(stored / 1000, np.arange(1, 49)))
+    assert series(field) == pytest.approx(24 * SHOWERS)
+    assert intervals(field)[0] == ("2001-01-01", "2001-01-01 01:00")
+
+
+def test_a_dry_file_does_not_tell(workspace):
+    with pytest.raises(StrandlineError, match="--accumulated"):
+        field_of(workspace, download(np.zeros(48), np.arange(1, 49)))
+
+
+def test_one_hour_of_each_day_is_not_the_whole_day(workspace):
+    attrs = RAIN | {"GRIB_iDirectionIncrementInDegrees": 0.25}
+    field = field_of(workspace, download([0.001, 0.002], [12, 36], attrs=attrs, history=SPLIT))
+    assert series(field) == pytest.approx([24, 48])
+    assert intervals(field)[1] == ("2001-01-02 11:00", "2001-01-02 12:00")
+    attrs = {"units": "K", "GRIB_stepType": "instant"}
+    field = field_of(workspace, download([280, 281, 282], [12, 36, 60], "t2m", attrs))
+    assert intervals(field)[1] == ("2001-01-02 12:00",) * 2
+
+
+def test_dates_as_digits_with_no_unit(workspace):
+    data = grid([1, 2, 3], [20010101, 20010201, 20010301], units="1").rename(time="date")
+    assert intervals(field_of(workspace, data))[1] == ("2001-02-01", "2001-03-01")
+
+
+def test_a_name_with_no_unit_does_not_take_the_profiles(workspace):
+    data = grid([2, 3], [0, 31], name="tp", attrs={})
+    with pytest.raises(StrandlineError, match="has no unit"):
+        field_of(workspace, data, profile="ERA5-monthly")
+    given = {"profile": "ERA5-monthly", "units": {"precipitation": "mm/day"}}
+    assert series(field_of(workspace, data, **given)) == [2, 3]
+
+
+def test_an_archive_under_the_name_of_netcdf(workspace, tmp_path):
+    path = save(grid([1], [0]), tmp_path / "era5.nc")
+    path.write_bytes(b"PK\x03\x04" + bytes(100))
+    with pytest.raises(StrandlineError, match="ZIP archive"):
+        field_of(workspace, path)

@@ -1,0 +1,163 @@
+"""Habits of real files that settle their own reading, so that no option is needed."""
+
+import numpy as np
+import pytest
+import xarray as xr
+
+from strandline import StrandlineError
+from support.files import (
+    EAST,
+    NORTH,
+    WATTS,
+    everywhere,
+    field_of,
+    grid,
+    intervals,
+    on_grid,
+    save,
+    series,
+    timed,
+    values,
+)
+
+HOURS = {"units": "hours since 2001-01-01"}
+CUBE = "time", "lat", "lon"
+
+
+@pytest.mark.parametrize(
+    ("name", "attrs", "variable", "expected"),
+    [
+        (
+            "air_temperature",
+            {"units": "K", "long_name": "tmmx", "description": "Daily Maximum Temperature"},
+            "max_air_temperature",
+            290,
+        ),
+        ("tmp2m", {"long_name": "** 2 m above ground temperature [k] "}, "air_temperature", 290),
+        (
+            "adt",
+            {"units": "mm", "long_name": "Absolute dynamic topography"},
+            "sea_surface_height",
+            0.29,
+        ),
+    ],
+)
+def test_what_a_title_says(workspace, name, attrs, variable, expected):
+    field = field_of(workspace, grid([290], [0], name=name, attrs=attrs))
+    assert (field.variable.id, series(field)) == (variable, pytest.approx([expected]))
+
+
+def test_a_variable_in_a_group_is_known_by_its_own_name(workspace, tmp_path):
+    path = save(grid([5], [0], name="Qle"), tmp_path / "a.nc", group="Grid")
+    assert series(field_of(workspace, path, "latent_heat")) == [5]
+
+
+def test_the_year_that_follows_the_months_of_a_climatology(workspace):
+    edges = 30 * np.arange(13)
+    bounds = [*zip(edges[:-1], edges[1:] + 3600, strict=True), (0, 3960)]
+    data = grid(np.arange(13), np.mean(bounds, axis=1), bounds, calendar="360_day")
+    data["time"].attrs["climatology"] = data["time"].attrs.pop("bounds")
+    assert series(field_of(workspace, data)) == [*range(12)]
+
+
+def test_numbers_of_passes_are_not_hours(workspace):
+    data = grid([5, 6], [1, 2], name="wind_speed", attrs={"units": "m/s"}, **HOURS)
+    data["sst_dtime"] = CUBE, everywhere([7.5, 19.5]), HOURS
+    with pytest.raises(StrandlineError, match="only numbers the satellite's passes"):
+        field_of(workspace, data)
+
+
+def test_one_row_of_a_grid(workspace):
+    field = field_of(workspace, grid([5, 6], [0, 1]).isel(lat=1))
+    assert (field.space.lat.tolist(), field.space.lon.tolist()) == ([20, 20], [30, 40])
+
+
+def test_a_projection_that_no_variable_points_to(workspace):
+    data = xr.Dataset({"hfls": (("time", "station"), [[1.0, 2.0]], WATTS)})
+    data["x"], data["y"] = (("station", at, {"units": "m"}) for at in ([5e5, 5e5], [0, 1e5]))
+    data["crs"] = (), 32633, {"epsg_code": "EPSG:32633"}
+    assert field_of(workspace, timed(data, [0])).space.lon == pytest.approx([15, 15])
+
+
+def test_a_reach_that_is_written_twice_counts_once(workspace):
+    def reaches(flows):
+        data = xr.Dataset({"discharge": (("station", "time"), flows, {"units": "m3 s-1"})})
+        data["station_id"] = "station", ["B", "A", "B"]
+        data["lat"], data["lon"] = ("station", [1, 2, 1], NORTH), ("station", [3, 4, 3], EAST)
+        return timed(data, [0, 1])
+
+    field = field_of(workspace, reaches([[1.0, 2], [3, 4], [1, 2]]))
+    assert (field.space.ids, values(field)[:, 0].tolist()) == (("A", "B"), [[3, 1], [4, 2]])
+    with pytest.raises(StrandlineError, match="'B' twice, with different values"):
+        field_of(workspace, reaches([[1.0, 2], [3, 4], [1, 9]]))
+
+
+def test_a_flag_in_a_file_of_its_own_is_applied(workspace, tmp_path):
+    meanings = {"flag_values": [0, 1], "flag_meanings": "good bad"}
+    for month, days in (("01", [0, 1]), ("02", [31, 32])):
+        save(grid([5, 6], days), tmp_path / f"run/hfls_2001{month}.nc")
+        flags = grid([0, 1], days, name="hfls_qc", attrs=meanings)
+        save(flags, tmp_path / f"run/hfls_qc_2001{month}.nc")
+    field = field_of(workspace, tmp_path / "run")
+    assert series(field) == pytest.approx([5, np.nan] * 2, nan_ok=True)
+    field = field_of(workspace, tmp_path / "run", settings={"ignore": "hfls_qc"})
+    assert series(field) == [5, 6] * 2
+
+
+def lis(sign):
+    terms = np.random.default_rng(0).uniform(20, 100, (3, 1, 4, 4))
+    fluxes = dict(zip(("Qle", "Qh", "Qg"), terms, strict=True))
+    fluxes |= {"Swnet": terms.sum(axis=0) + 50, "Lwnet": 0 * terms[0] - 50, "Qh": sign * terms[1]}
+    fields = {f"{name}_tavg": (CUBE, flux, WATTS) for name, flux in fluxes.items()}
+    data = on_grid(fields, np.arange(4.0), np.arange(4.0))
+    data = timed(data, [6], time_increment="               10800", **HOURS)
+    return data.assign_attrs(title="LIS land surface model output")
+
+
+def test_one_file_of_lis_states_its_interval(workspace):
+    field = field_of(workspace, lis(1), "sensible_heat")
+    assert intervals(field) == [("2001-01-01 03:00", "2001-01-01 06:00")]
+
+
+def test_the_energy_balance_shows_a_flux_that_lis_reversed(workspace):
+    with pytest.raises(StrandlineError, match="--variable sensible_heat=-Qh_tavg"):
+        field_of(workspace, lis(-1), "sensible_heat")
+    assert values(field_of(workspace, lis(-1), "latent_heat")).min() >= 20
+    turned = field_of(workspace, lis(-1), "sensible_heat", variables={"sensible_heat": "-Qh_tavg"})
+    assert values(turned).ravel() == pytest.approx(lis(1)["Qh_tavg"].values.ravel())
+
+
+@pytest.mark.parametrize(
+    ("name", "unit", "absent"), [("hfls", "W m-2", np.nan), ("pr", "mm/day", 0)]
+)
+def test_an_absent_chunk_is_zero_only_where_that_is_natural(
+    workspace, tmp_path, name, unit, absent
+):
+    data = grid([5, 6, 7], [0, 1, 2], name=name, attrs={"units": unit})
+    data[name][2, 0, 0] = 0
+    encoding = {name: {"fill_value": 0.0, "chunks": (1, 2, 2)}}
+    path = save(data, tmp_path / "a.zarr", encoding=encoding)
+    (path / name / "c/1/0/0").unlink()
+    field = field_of(workspace, path)
+    assert series(field) == pytest.approx([5, absent, 0], nan_ok=True)
+    assert values(field, points=np.array([0])).ravel() == pytest.approx([5, absent, 0], nan_ok=True)
+
+
+def test_every_shared_step_of_remote_stores_is_compared(workspace):
+    urls = [f"memory://overlap/{name}.zarr" for name in "ab"]
+    grid([1, 2, 3], [0, 1, 2]).to_zarr(urls[0], mode="w", zarr_format=2)
+    grid([2, 9, 4], [1, 2, 3]).to_zarr(urls[1], mode="w", zarr_format=2)
+    with pytest.raises(StrandlineError, match="2001-01-03, with different values"):
+        field_of(workspace, urls)
+
+
+def test_rain_shows_that_a_total_of_heat_began_anew(workspace):
+    def run(rain):
+        data = grid(rain, [0, 6, 12, 18], name="pr", attrs={"units": "mm"}, **HOURS)
+        data["hfss"] = CUBE, everywhere([0, 216e3, 432e3, 216e3]), {"units": "J m-2"}
+        totals = dict.fromkeys(("precipitation", "sensible_heat"), "start")
+        return series(field_of(workspace, data, "sensible_heat", accumulated=totals))
+
+    assert run([0, 2, 4, 5]) == pytest.approx([10, 10, -10])
+    with pytest.raises(StrandlineError, match="falls back in the step to 2001-01-01 18:00"):
+        run([0, 2, 4, 1])
