@@ -25,6 +25,7 @@ from strandline.common.errors import StrandlineError
 _START = re.compile(r"first_day_datetime|init(_?time|_date)?|reftime|forecast_reference_time|s")
 _LEAD = re.compile(
     r"lead(_?(day|time))?s?(_index)?|step|forecast_?(period|month)|prediction_timedelta|l"
+    r"|offset_?time|time\d*_?offset"
 )
 _MEMBER = re.compile(r"(ens(emble)?_?)?members?(_id)?|ens(emble)?|number|reali[sz]ation|m")
 # A store for each start. GLO12's are dated a day after theirs.

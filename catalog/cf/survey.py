@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import PurePath
 
+from strandline.catalog.calendars import DAY
 from strandline.catalog.cf.file import Inspector
 from strandline.catalog.entries.entry import Entry
 from strandline.catalog.entries.files import FileStat, Snapshot
@@ -13,6 +14,7 @@ from strandline.catalog.entries.half_copied import absent_chunks, half_copied_st
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.free_runs import is_free_run
 from strandline.catalog.fields.intervals import step_of_stamps
+from strandline.catalog.file_names import named_period, pattern_of
 from strandline.catalog.io.file_names import TABLE_SUFFIXES, WORKBOOK_SUFFIXES
 from strandline.catalog.io.remote import is_url
 from strandline.catalog.ocean.layout import lacks_local_depths
@@ -61,6 +63,7 @@ class Survey:
         elif doubted:
             found.insert(snapshot.files.index(doubted), self._record(doubted))
         self.records = self._by_one_profile(self._of_one_kind([*filter(None, found)]))
+        self.records = self._dated_by_names(self.records)
         self._leave_for_later()
         read = [record.stat for record in self.records]
         unread = (stat for stat in snapshot.files if stat.path in self._unread)
@@ -105,6 +108,34 @@ class Survey:
             else record
             for record in records
         ]
+
+    def _dated_by_names(self, records: list[FileRecord]) -> list[FileRecord]:
+        """Maps with no time are a series, if their names give three days or months in a row.
+
+        Dates that lie further apart may each stand for a week or a month, and are not guessed at.
+        """
+
+        def period(record: FileRecord) -> tuple[int, int] | None:
+            named = named_period(record.stat.path, "standard")
+            return named if named and named[1] - named[0] <= 31 * DAY else None
+
+        def has_three_in_a_row(own: set[tuple[int, int] | None]) -> bool:
+            following = dict(filter(None, own))
+            return None not in own and any(
+                following.get(end) in following for end in following.values()
+            )
+
+        timeless = [r for r in records if {b.clock.kind for b in r.blocks} == {"constant"}]
+        if not timeless or self._entry.role == "static":
+            return records
+        periods = defaultdict(set)
+        for record in records:
+            periods[pattern_of(record.stat.path)].add(period(record))
+        series = {name for name, own in periods.items() if has_three_in_a_row(own)}
+        paths = {r.stat.path for r in timeless if pattern_of(r.stat.path) in series}
+        options = replace(self._entry.options, dates_from_names=True)
+        inspector = replace(self._inspector, options=options)
+        return [inspector.inspect(r.stat) if r.stat.path in paths else r for r in records]
 
     def _record(self, stat: FileStat) -> FileRecord | None:
         if (stat,) in self._known:

@@ -33,6 +33,9 @@ _REWORDINGS = {
     r"downwelling|incoming|downwards": "downward",
     r"upwelling|reflected|upwards": "upward",
     r"irradiance": "radiation",
+    # A bare "temperature at 2 m" may be the water's or the soil's, and keeps its "at".
+    r"(air temperature|humidity|wind speed) at (?=(2|10) ?m)": r"\1 ",
+    r"\b(2|10) ?(m|metres?|meters?)\b( above ground)?": r"\1m",
     r"\b(short|long) wave\b": r"\1wave",
     r"(downward|upward|net) (surface )?solar": r"\1 shortwave",
     r"surface (?=(downward|upward|net) (short|long)wave)|shaded (?=pyrgeometer)": "",

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from typing import Any
 
-from strandline.catalog.io.raw import HEADED_AS, STATED_AS, STATED_RESET, RawVariable
+from strandline.catalog.io.raw import HEADED_AS, NAME_IN_GROUP, STATED_AS, STATED_RESET, RawVariable
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.arithmetic import dims_of
 from strandline.catalog.registry.conversion import definition_of, in_unit
@@ -57,9 +57,11 @@ def match_variables(
     """A doubtful variable is left out with the reason. Raises only if the user asked for it."""
     numeric = {name: item for name, item in variables.items() if item.dtype != "str" and item.dims}
     posix = str(path).replace("\\", "/").rstrip("/")
-    chosen = registry.profile(profile) if profile else _recognise(registry, posix, attrs, numeric)
+    grouped = _in_groups(numeric)
+    names = {**numeric, **grouped}
+    chosen = registry.profile(profile) if profile else _recognise(registry, posix, attrs, names)
     fitting = {
-        variable_id: [source for source in sources if source.holds_for(posix)]
+        variable_id: [_renamed(source, grouped) for source in sources if source.holds_for(posix)]
         for variable_id, sources in (chosen.variables.items() if chosen else ())
     }
     header = tuple(
@@ -84,6 +86,26 @@ def match_variables(
         except StrandlineError as error:
             raise StrandlineError(f"{path}: {error}") from error
     return registry.matched[key]
+
+
+def _in_groups(variables: Mapping[str, RawVariable]) -> dict[str, RawVariable]:
+    """The variables of groups by their own names, where no other variable has the same."""
+    alike = defaultdict(list)
+    for variable in variables.values():
+        if (name := variable.attrs.get(NAME_IN_GROUP)) and name not in variables:
+            alike[name].append(variable)
+    return {name: first for name, (first, *others) in alike.items() if not others}
+
+
+def _renamed(source: Source, grouped: Mapping[str, RawVariable]) -> Source:
+    """A profile's formula, with the full names of the variables that lie in groups."""
+
+    def full(word: re.Match[str]) -> str:
+        return quoted(grouped[word[0]].name) if word[0] in grouped else word[0]
+
+    return (
+        replace(source, formula=re.sub(r"`.*?`|\w+", full, source.formula)) if grouped else source
+    )
 
 
 def _recognise(

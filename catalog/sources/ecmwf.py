@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from strandline.catalog.calendars import DAY, Ints
+from strandline.catalog.calendars import DAY, Ints, month_of, month_start
 from strandline.catalog.cf.lookup import text
 from strandline.catalog.cf.time_units import decode_times, is_date_unit
 from strandline.catalog.io.raw import STATED_RESET, STATED_STEP, RawFile, RawVariable
@@ -71,10 +71,20 @@ def _summed(
         and '"stream": ["oper"], "stepType": ["accum"]' in str(file.attrs.get("history"))
         and totals[0].attrs.get("GRIB_iDirectionIncrementInDegrees") == 0.25
     )
+    if _holds_monthly_means(file, totals[0], stamps):
+        return {"GRIB_stepType": "avgad"}  # as newer files call a mean of daily totals
     by_name = {one.name: one for one in totals}
     found = (_reset_shown(file, by_name[name], stamps) for name in _ONE_SIGNED if name in by_name)
     reset = "no" if is_era5 else next(filter(None, found), None)
     return {STATED_RESET: reset, STATED_STEP: "hour", "GRIB_stepType": "accum"} if reset else {}
+
+
+def _holds_monthly_means(file: RawFile, total: RawVariable, stamps: Ints) -> bool:
+    """As the Climate Data Store sent them until 2024. A tool that sums notes it, or unpacks."""
+    history = str(file.attrs.get("history"))
+    is_untouched = "adaptor.mars" in history and "\n" not in history and total.dtype == "int16"
+    are_months = (stamps == month_start("standard", month_of("standard", stamps))).all()
+    return bool(is_untouched and are_months and (np.diff(stamps) <= 31 * DAY).any())
 
 
 def _reset_shown(file: RawFile, total: RawVariable, stamps: Ints) -> str | None:

@@ -58,3 +58,15 @@ def test_an_archive_under_the_name_of_netcdf(workspace, tmp_path):
     path.write_bytes(b"PK\x03\x04" + bytes(100))
     with pytest.raises(StrandlineError, match="ZIP archive"):
         field_of(workspace, path)
+
+
+def test_the_older_monthly_means_are_per_day_unless_a_tool_has_touched_them(workspace, tmp_path):
+    def written(history):
+        data = grid([0.002, 0.003], [0, 31], name="tp", attrs=RAIN | {"GRIB_stepType": ""})
+        packing = {"tp": {"dtype": "int16", "scale_factor": 1e-6, "_FillValue": -32767}}
+        return save(data.assign_attrs(history=history), tmp_path / "tp.nc", encoding=packing)
+
+    history = "by grib_to_netcdf-2.16.0: grib_to_netcdf -o /cache/adaptor.mars.internal-1.nc"
+    assert series(field_of(workspace, written(history))) == pytest.approx([2, 3])
+    with pytest.raises(StrandlineError, match="--unit"):
+        field_of(workspace, written(f"cdo monsum a.nc tp.nc\n{history}"))

@@ -33,6 +33,7 @@ CUBE = "time", "lat", "lon"
             "max_air_temperature",
             290,
         ),
+        ("air", {"units": "K", "long_name": "Air temperature at 2 m"}, "air_temperature", 290),
         ("tmp2m", {"long_name": "** 2 m above ground temperature [k] "}, "air_temperature", 290),
         (
             "adt",
@@ -161,3 +162,41 @@ def test_rain_shows_that_a_total_of_heat_began_anew(workspace):
     assert run([0, 2, 4, 5]) == pytest.approx([10, 10, -10])
     with pytest.raises(StrandlineError, match="falls back in the step to 2001-01-01 18:00"):
         run([0, 2, 4, 1])
+
+
+def test_a_temperature_at_2_m_need_not_be_the_airs(workspace):
+    data = grid([290], [0], name="a", attrs={"units": "K", "long_name": "Temperature at 2 m"})
+    with pytest.raises(StrandlineError, match="was recognised"):
+        field_of(workspace, data)
+
+
+def test_a_profile_finds_its_names_in_a_group(workspace, tmp_path):
+    data = grid([0.25], [0], name="sm_surface", attrs={"units": "m3 m-3"})
+    path = save(data, tmp_path / "SMAP_L4_SM_gph.h5", group="Geophysical_Data")
+    assert series(field_of(workspace, path, "surface_soil_moisture")) == [0.25]
+
+
+def test_maps_that_only_their_names_date(workspace, tmp_path):
+    for day in (1, 2, 3):
+        data = on_grid({"hfls": (CUBE[1:], everywhere(day), WATTS)})
+        save(data, tmp_path / f"run/flux_2001010{day}.nc")
+    field = field_of(workspace, tmp_path / "run")
+    assert (series(field), intervals(field)[2]) == ([1, 2, 3], ("2001-01-03", "2001-01-04"))
+
+
+def test_maps_named_after_the_first_of_each_month_are_not_taken_for_days(workspace, tmp_path):
+    for month in (1, 2, 3):
+        data = on_grid({"hfls": (CUBE[1:], everywhere(month), WATTS)})
+        save(data, tmp_path / f"run/flux_20010{month}01.nc")
+    with pytest.raises(StrandlineError, match="--dates-from-names"):
+        field_of(workspace, tmp_path / "run")
+
+
+def test_leads_that_are_called_offsets(workspace):
+    data = on_grid(
+        {"hfls": (("run", "timeOffset", *CUBE[1:]), everywhere([[1, 2], [3, 4]]), WATTS)}
+    )
+    data["run"] = "run", [0, 24], HOURS | {"standard_name": "forecast_reference_time"}
+    data["timeOffset"] = "timeOffset", [3, 6], {"units": "hours"}
+    field = field_of(workspace, data)
+    assert (series(field, 1), intervals(field, 1)[0][0]) == ([3, 4], "2001-01-02 03:00")

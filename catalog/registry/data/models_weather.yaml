@@ -145,6 +145,26 @@ profiles:
       surface_runoff: {from: sro, unit: m day-1, inputs: m}
       subsurface_runoff: {from: ssro, unit: m day-1, inputs: m}
 
+  CAM:
+    title: The atmosphere of CESM, at the surface
+    source: ESCOMP/CAM on GitHub
+    tried: true
+    recognise:
+      attributes: {source: CAM}
+      names: [TREFHT, PRECC+PRECL]
+    checked: The list of CAM's output fields, and a real file of TREFHT
+    variables:
+      air_temperature: TREFHT
+      latent_heat: LHFLX
+      max_air_temperature: TREFMXAV
+      min_air_temperature: TREFMNAV
+      precipitation: [PRECT, PRECC + PRECL]
+      sensible_heat: SHFLX
+      snowfall: PRECSC + PRECSL
+      specific_humidity: QREFHT
+      surface_temperature: TS
+      wind_speed: U10
+
   NCEP:
     title: GRIB files of NCEP's models, such as GFS, GEFS, CFS, NAM and HRRR
     aliases: [GFS, GEFS]

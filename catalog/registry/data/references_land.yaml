@@ -180,6 +180,21 @@ profiles:
       downward_shortwave: {from: radiation_shortwave_downward_flux, unit: W m-2}
       net_radiation: {from: net_downward_longwave_flux + net_downward_shortwave_flux, unit: W m-2}
 
+  ASCAT:
+    role: reference
+    source: "EUMETSAT H SAF, https://hsaf.meteoam.it"
+    tried: true
+    recognise: {names: [sm+ssf+sm_noise, soil_moisture+sigma40]}
+    checked: Real files of H111 and of Level 2
+    variables:
+      surface_soil_moisture:
+        - from: sm
+          skip: &saturation "It is a degree of saturation in percent. For a porosity of 0.5, give
+            --variable 'surface_soil_moisture=0.5 * NAME / 100' --unit
+            'surface_soil_moisture=m3 m-3'."
+        - {from: soil_moisture, skip: *saturation}
+      soil_moisture: {from: mean_soil_moisture, skip: It is the mean of many years.}
+
   SMAP_L3:
     role: reference
     aliases: [SMAPL3]

@@ -150,11 +150,11 @@ profiles:
     source: "NASA GES DISC, https://disc.gsfc.nasa.gov"
     recognise:
       files: ["*IMERG*"]
-      names: [Grid/precipitationCal, precipitationCal]
+      names: [precipitationCal]
     tried: true
     checked: A real half-hourly file of version 6
     variables:
-      precipitation: ["`Grid/precipitationCal`", precipitationCal]
+      precipitation: precipitationCal
 
   MSWEP:
     role: reference

@@ -36,7 +36,12 @@ variables:
     standard_names: [air_temperature]
     cmip: tas
     names: [Tair, t2m, tmp2m, TMP_2maboveground]
-    long_names: [2 metre temperature, 2m temperature, 2m air temperature, near surface air temperature]
+    long_names:
+      - 2 metre temperature
+      - 2m temperature
+      - 2m air temperature
+      - near surface air temperature
+      - temp at 2 m  # WRF
     openbench: [Surface_Air_Temperature]
   max_air_temperature:
     title: Daily maximum air temperature
@@ -112,6 +117,7 @@ variables:
     standard_names: [relative_humidity]
     cmip: hurs
     names: [RH, rhums]
+    long_names: [2m relative humidity, near surface relative humidity]
     openbench: [Surface_Relative_Humidity]
   specific_humidity:
     title: Specific humidity
@@ -121,6 +127,7 @@ variables:
     standard_names: [specific_humidity]
     cmip: huss
     names: [Qair, SPFH_2maboveground]
+    long_names: [2m specific humidity, near surface specific humidity]
     openbench: [Surface_Specific_Humidity]
   cloud_cover:
     title: Cloud cover
@@ -139,6 +146,7 @@ variables:
     standard_names: [wind_speed]
     cmip: sfcWind
     names: [Wind, sfcwind]
+    long_names: [10m wind speed, near surface wind speed]
     openbench: [Surface_Wind_Speed, Wind_Speed_10m]
   eastward_wind:
     title: Eastward wind
