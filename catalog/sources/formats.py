@@ -84,7 +84,8 @@ def _described(table: Table, column: Column, known: Format) -> Column:
         about["cell_methods"] = "time: mean"
     name = known.found.get("variable", column.name) if column.name == "value" else column.name
     matches = ((re.fullmatch(key, name), key) for key in columns)
-    match, key = next((pair for pair in matches if pair[0]), (None, ""))
+    fitting = (m for m in matches if m[0] and _is_written_so(table, column, columns.texts(m[1])))
+    match, key = next(fitting, (None, ""))
     if not match:
         return replace(column, attrs=column.attrs | about)
     id_, unit, *remarks = *columns.texts(key), ""
@@ -102,6 +103,12 @@ def _described(table: Table, column: Column, known: Format) -> Column:
             meant = np.nan if word == "gap" else 0
             column = replace(column, derive=partial(_decoded, table, column, float(code), meant))
     return replace(column, kind="number", attrs=column.attrs | about)
+
+
+def _is_written_so(table: Table, column: Column, remarks: Sequence[str]) -> bool:
+    asked = {int(remark.split()[1]) for remark in remarks if remark.startswith("decimals ")}
+    cells = distinct(table.texts(column))[0] if asked else []
+    return {len(cell.partition(".")[2]) for cell in cells if cell} <= asked
 
 
 def _numbers_within(table: Table, column: Column, pattern: str) -> Floats:

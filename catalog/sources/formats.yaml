@@ -12,8 +12,9 @@
 #   gaps      Further marks of a gap.
 #   flags     Patterns of the flags' names, and of their good and bad codes. A flag follows its column.
 #   cells     A pattern of a usable cell, whose group is its number. Any other cell is a gap.
-#   columns   By a pattern of the name: the variable, its unit, and any of "point", "sum", "gap CODE"
-#             and "trace CODE" (too little to measure). For the soil, the pattern's group is the depth in cm.
+#   columns   By a pattern of the name: the variable, its unit, and any of "point", "sum", "gap CODE",
+#             "trace CODE" (too little to measure) and "decimals N" (which every cell must have).
+#             For the soil, the pattern's group is the depth in cm.
 #             Without `columns`, the headings tell the variables.
 
 # Radiation
@@ -145,15 +146,38 @@ USCRN, daily:
   gaps: [-99]
   columns: *uscrn
 
-GHCN-Daily:  # NOAA's readme. Only the archive pads its numbers: an order may be in other units.
-  begins: '"STATION","DATE",.*_ATTRIBUTES"(?=.*\n(.*\n){0,40}?.*," +-?\d+",)'
-  flags: {names: .*_ATTRIBUTES, good: "[^,]*,,.*", bad: "[^,]*,[A-Z],.*"}
+GHCN-Daily:  # NOAA's readme. The archive pads its numbers, which are whole.
+  begins: '(GHCN-Daily\n"|"STATION","DATE","LATITUDE","LONGITUDE","ELEVATION","NAME",.*_ATTRIBUTES"(?=.*\n(.*\n){0,40}?.*," +-?\d+",))'
+  flags: &ghcn {names: .*_ATTRIBUTES, good: "[^,]*,,.*", bad: "[^,]*,[A-Z],.*"}
   columns:
-    PRCP: [precipitation, 0.1 mm day-1]
-    TMAX: [max_air_temperature, 0.1 degC]
-    TMIN: [min_air_temperature, 0.1 degC]
-    TAVG: [air_temperature, 0.1 degC]
-    SNWD: [snow_depth, mm]
+    PRCP: [precipitation, 0.1 mm day-1, decimals 0]
+    TMAX: [max_air_temperature, 0.1 degC, decimals 0]
+    TMIN: [min_air_temperature, 0.1 degC, decimals 0]
+    TAVG: [air_temperature, 0.1 degC, decimals 0]
+    SNWD: [snow_depth, mm, decimals 0]
+
+GHCN-Daily, as ordered from Climate Data Online:  # Only its decimals tell standard units from metric.
+  begins: '"STATION","NAME",.*"DATE",(?=.*\n"[A-Z]{2}\w{9}",.*"\d{4}-\d\d-\d\d",)'
+  flags: *ghcn
+  columns:
+    PRCP: [precipitation, inch day-1, decimals 2]
+    (PRCP): [precipitation, mm day-1, decimals 1]
+    TMAX: [max_air_temperature, degF, decimals 0]
+    (TMAX): [max_air_temperature, degC, decimals 1]
+    TMIN: [min_air_temperature, degF, decimals 0]
+    (TMIN): [min_air_temperature, degC, decimals 1]
+    TAVG: [air_temperature, degF, decimals 0]
+    (TAVG): [air_temperature, degC, decimals 1]
+
+ISD:  # NOAA's global hourly CSV. The codes 2, 3, 6 and 7 mark what is suspect or wrong.
+  begins: '"STATION","DATE","SOURCE",.*"WND","CIG","VIS","TMP"'
+  settings: {ignore: QUALITY_CONTROL}
+  clock: UTC
+  gaps: [9999]
+  cells: '(?:\d+,.,.,)?([-+]?\d+),[^2367]'
+  columns:
+    TMP: [air_temperature, 0.1 degC]
+    WND: [wind_speed, 0.1 m s-1]
 
 GHCN-Daily's stations:
   begins: '(?=[A-Z]{2}\w{9} [ \d-]{3}\.\d{4} [ \d-]{4}\.\d{4} [ \d-]{4}\.\d )'
@@ -195,7 +219,7 @@ DWD:  # the Climate Data Center's daily and hourly products, as wetterdienst lis
     SHK?_TAG: [snow_depth, cm]
 
 KNMI, hourly:  # the file's own legend
-  begins: '(.*\n)*?(# ?)?STN,YYYYMMDD, *HH,'
+  begins: '(.*\n)*?[# ]*STN,YYYYMMDD, *HH,'
   settings: {hour_column: HH}
   clock: UTC
   stamps: end
@@ -207,7 +231,7 @@ KNMI, hourly:  # the file's own legend
     RH: [precipitation, 0.1 mm, sum, trace -1]
 
 KNMI, daily:
-  begins: '(.*\n)*?(# ?)?STN,YYYYMMDD,'
+  begins: '((#.*\n)*?# STN +LON.*\n# \d+:? +(?P<lon>[-\d.]+) +(?P<lat>[-\d.]+) .*\n(?!# \d))?(.*\n)*?[# ]*STN,YYYYMMDD,'
   columns:
     TG: [air_temperature, 0.1 degC]
     TX: [max_air_temperature, 0.1 degC]
@@ -266,15 +290,38 @@ APSIM weather:  # the file's own row of units
     (?i)mint: [min_air_temperature, degC]
     (?i)rain: [precipitation, mm day-1]
 
-DSSAT weather:  # Its years have two digits, and those from 36 to 68 could be in either century.
-  begins: '(.*\n)*?@ ?DATE +SRAD (?=.*\n(69|[0-27-9]\d|3[0-5])\d{3} )'
-  settings: {date_format: "%y%j"}
+DSSAT weather:
+  begins: '(.*\n)*?@ *DATE +(?P<names>(?=.*TMAX).*)\n(?=\d{7} )'
+  header: date {names}
+  settings: {date_format: "%Y%j"}
   gaps: [-99]
-  columns:
+  columns: &dssat
     SRAD: [downward_shortwave, MJ m-2 day-1]
     TMAX: [max_air_temperature, degC]
     TMIN: [min_air_temperature, degC]
     RAIN: [precipitation, mm day-1]
+
+DSSAT weather, with years of two digits:  # Those from 36 to 68 could be in either century.
+  begins: '(.*\n)*?@ *DATE +(?P<names>(?=.*TMAX).*)\n(?=(69|[0-27-9]\d|3[0-5])\d{3} )'
+  header: date {names}
+  settings: {date_format: "%y%j"}
+  gaps: [-99]
+  columns: *dssat
+
+SNOTEL's site reports:  # Their daily summaries are of the day before, and are not read.
+  begins: '(.*\n){0,5}?Site Id,Date,Time,'
+  clock: local
+  gaps: [-99.9]
+  columns:
+    WTEQ.I-1: [snow_water_equivalent]
+    SNWD.I-1: [snow_depth]
+
+SMHI's air temperature:  # G is checked, and Y suspect, aggregated or roughly checked.
+  begins: '(.*\n){0,20}?Datum;Tid \(UTC\);Lufttemperatur;.*\n'
+  header: date time value
+  clock: UTC
+  columns:
+    value: [air_temperature, degC]
 
 Met Office station history:  # the file's own legend. A star marks an estimate.
   begins: '(.*\n){2,9}? +yyyy +mm +tmax +tmin +af +rain +sun *\n +degC.*\n'
@@ -342,6 +389,11 @@ GESLA:  # the file's own legend
 
 Canadian tide gauges:  # Their longitudes are west, with no sign.
   begins: 'Station_Name,.*\nStation_Number,(?P<id>\d+).*\nLatitude_Decimal_Degrees,(?P<lat>[\d.]+).*\nLongitude_Decimal_Degrees,(?P<west>-?[\d.]+)(.*\n)+?Obs_date,'
+
+NOAA CO-OPS, from a station's page:
+  begins: '"?Date"?,"?Time \(.*Predicted.*Verified'
+  columns:
+    Verified: [sea_surface_height]
 
 BODC:  # the UK's tide gauges. M marks an improbable value, N none, and T one interpolated.
   begins: 'Port: +(?P<id>\S+)(.*\n)+? +Cycle +Date +Time +ASLV.*\n +Number.*\n'
@@ -416,6 +468,21 @@ CDEC:  # California's Data Exchange Center, with a row for each value
   begins: 'STATION_ID,DURATION,SENSOR_NUMBER,SENSOR_TYPE,DATE TIME,'
   settings: {time_column: DATE TIME, variable_column: SENSOR_TYPE}
   clock: local
+
+SMHI's daily flow:
+  begins: 'Stationsnamn;StationsId;.*\n[^;\n]*;(?P<id>\d+);[^;\n]*;(?P<lat>[\d.]+);(?P<lon>[\d.]+)(.*\n)+?Datum \(svensk sommartid\);Vattenföring \(Dygn\).*\n'
+  header: date value
+  columns:
+    value: [streamflow, m3 s-1]
+
+CDEC's older files:
+  begins: 'Title: .*\n\d+,PST,''(?P<variable>.*)''.*\n'
+  file: '^(?P<id>[A-Z]{3})\.'
+  header: date hour value
+  clock: UTC-8
+  gaps: [m]
+  columns:
+    RIVER STAGE \(feet\): [river_water_level, ft]
 
 eHYD:  # Austria's hydrographic service. Its own lines give the unit.
   begins: 'Messstelle:.*\nHZB-Nummer: *;?(?P<id>\d+)(.*\n)+?Exportzeitreihe: *;?(?P<variable>\w+),\w+,Mit,(.*\n)+?Werte:.*\n(?=.*;)'

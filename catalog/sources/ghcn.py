@@ -25,7 +25,7 @@ def as_daily_rows(path: str, lines: Iterable[str]) -> str:
     held = [element for element in _ELEMENTS if any(element in day for day in days.values())]
     rows = [['"STATION","DATE"', *(f'"{element}","{element}_ATTRIBUTES"' for element in held)]]
     rows += [[*key, *(day.get(element, ",") for element in held)] for key, day in days.items()]
-    return "".join(",".join(row) + "\n" for row in rows)
+    return "GHCN-Daily\n" + "".join(",".join(row) + "\n" for row in rows)
 
 
 def _values(path: str, lines: Iterable[str]) -> Iterator[tuple[str, str, str, str, Iterable[str]]]:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -84,6 +85,9 @@ def with_meanings(
     for at, column in [*found.items()]:
         if any(_is_better(rival, column, is_model=is_model) for rival in [*found.values()]):
             found[at] = replace(column, attrs=column.attrs | {HEADED_AS: ""})
+    for (_, first), (at, second) in combinations([*found.items()], 2):
+        if _is_converted(first, second, values):
+            found[at] = replace(second, attrs=second.attrs | {HEADED_AS: ""})
     return [found.get(at, column) for at, column in enumerate(columns)]
 
 
@@ -98,6 +102,16 @@ def _is_better(rival: Column, column: Column, *, is_model: bool) -> bool:
     return rival.attrs[HEADED_AS] == column.attrs[HEADED_AS] and rank(rival) > rank(column)
 
 
+def _is_converted(first: Column, second: Column, values: Callable[[Column], Floats]) -> bool:
+    """Whether one column repeats the other in another unit."""
+    ids, units = ({one.attrs.get(key) for one in (first, second)} for key in (HEADED_AS, "units"))
+    if len(ids) > 1 or len(units) < 2 or not all(ids | units) or SENSOR_DEPTH in first.attrs:
+        return False
+    both = np.column_stack([values(first), values(second)])
+    both = both[np.isfinite(both).all(axis=1)]
+    return bool(len(both) > 9 and np.ptp(both, axis=0).all() and np.corrcoef(both.T)[0, 1] > 0.9999)
+
+
 def _plain(text: str) -> str:
     text = text.replace("%", "pct").replace("m\ufffd/s", "m3/s")  # a ³ in another encoding
     text = re.sub("[µμ]", "u", text).replace("Â", "")
@@ -108,6 +122,7 @@ def _meanings(column: Column, heading: str, names: list[str], at: int) -> Iterat
     unit = column.attrs.get("units", "")
     # SNOTEL's headings begin with the site, and go on after the unit.
     heading = re.sub(r"^.*\(\d+\) | Start of Day Values$", "", heading[:200])
+    heading = heading.partition(" / ")[0]  # the first of two languages
     level = _LEVEL.search(heading)
     if level:
         heading = heading.replace(level[0], " ")
@@ -165,6 +180,10 @@ def _with_evident_unit(
     is_flux = not id_.startswith(("snow", "river", "sea", "significant"))
     if unit in _AMOUNTS and is_flux and has_spans and not is_mean:
         about = {"cell_methods": "time: sum"} if _is_no_running_total(values(column)) else {}
+    elif not unit and id_.endswith("temperature"):
+        known = (all_ := values(column))[np.isfinite(all_)]  # tenths of a degree would be whole
+        is_kelvin = (known % 1).any() and known.min() > 200 and known.max() < 345
+        about = {"units": "K"} if is_kelvin else {}
     elif not unit and id_ == "relative_humidity":
         about = {"units": "%"} if 20 < np.fmax.reduce(values(column), initial=0) < 120 else {}
     elif not unit and id_ == "soil_moisture" and re.search("(?i)vwc|volumetric", column.name):

@@ -7,7 +7,7 @@ units:  # by kind: each unit, with its spellings
     degF: (o|deg|degrees?)?(f|fahrenheit)
     K: (deg|degrees?)?(k|kelvin)
   flow:
-    m3 s-1: m3(per|p)?s(ec)?1?|cms|cumecs?|cubicmet(er|re)s?persecond
+    m3 s-1: m3(per|p)?s(ec)?1?|cms|cumecs?|(cubicmet(er|re)s?|met(er|re)s?cubed)persecond
     ft3 s-1: ft3s(ec)?1?|cfs|cubicf(ee|oo)tpersecond
     m3 day-1: m3(per)?d(ay)?1?
     m3 h-1: m3(per)?h(r|our)?1?
@@ -17,8 +17,8 @@ units:  # by kind: each unit, with its spellings
     mm: mm|millimet(er|re)s?|kgm2
     cm: cm
     inch: in|inch|inches
-    mm day-1: (mm|kgm2)(per)?d(ay)?1?
-    mm h-1: mm(per)?h(r|our)?1?
+    mm day-1: (mm|millimet(er|re)s?|kgm2)(per)?d(ay)?1?
+    mm h-1: (mm|millimet(er|re)s?)(per)?h(r|our)?1?
     mm month-1: mm(per)?mon(th)?1?
     mm s-1: mms1?|kgm2s1?
     inch day-1: in(ch|ches)?(per)?day
@@ -29,7 +29,7 @@ units:  # by kind: each unit, with its spellings
     ft: ft|feet
     inch: in|inch|inches
   energy:
-    W m-2: w(atts?)?(per)?(m|meter|metre)2|wattspersquaremet(er|re)
+    W m-2: w(atts?)?(per)?(m|meter|metre)2|watts?per(squaremet(er|re)|met(er|re)squared)
     MJ m-2 day-1: mjm2d(ay)?1?
     kJ m-2 day-1: kjm2d(ay)?1?
     kW h m-2 day-1: kwhr?m2d(ay)?1?
@@ -42,7 +42,7 @@ units:  # by kind: each unit, with its spellings
     mile h-1: mph
     knot: kts?|kn|knots?
   pressure:
-    Pa: pa
+    Pa: pa|pascals?
     hPa: hpa|mb|mbar|millibars?
     kPa: kpa
   share:
@@ -107,21 +107,21 @@ variables:
     beside: *weather
     unless: *water
   - {id: relative_humidity, units: share, names: 'rh|rhum|relh|rel(ative)?hum(idity)?|humidity'}
-  - {id: wind_speed, units: speed, names: ws|wspd|wind|windspd|windspeed|windvelocity}
+  - {id: wind_speed, units: speed, names: "ws|wspd|wind|windspd|(tenmeterelevation)?windspeed|windvelocity"}
   - {id: surface_pressure, units: pressure, names: '(stn|station|surface)press(ure)?|psurf'}
   - {id: vapor_pressure, units: pressure, names: 'vp|vapou?rpressure'}
   - id: downward_shortwave
     units: energy
     names: >-
-      rg|ghi|swin|swdown|rsds|iswr|(global|solar|globalsolar)rad(iation)?|globalhorizontal(irradiance)?(ghi)?
-      |(incoming|downward|downwelling)(shortwave|solar)(radiation)?|shortwave(radiation)?(in|down)
+      rg|ghi|swd|swin|swdown|rsds|iswr|(global|solar|globalsolar)rad(iation)?|globalhorizontal(irradiance)?(ghi)?
+      |(incoming|downward|downwelling)(shortwave|solar)(radiation)?|shortwave(radiation)?(in|down|downwelling)
   - id: downward_longwave
     units: energy
     names: >-
-      lwin|lwdown|rlds|ilwr|(incoming|downward|downwelling)longwave(radiation)?
-      |longwave(radiation)?(in|down)
-  - {id: upward_shortwave, units: energy, names: 'swout|(outgoing|reflected)shortwave(radiation)?'}
-  - {id: upward_longwave, units: energy, names: 'lwout|outgoinglongwave(radiation)?'}
+      lwin|lwd|lwdown|rlds|ilwr|(incoming|downward|downwelling)longwave(radiation)?
+      |longwave(radiation)?(in|down|downwelling)
+  - {id: upward_shortwave, units: energy, names: 'swout|swu|(outgoing|reflected)shortwave(radiation)?'}
+  - {id: upward_longwave, units: energy, names: 'lwout|lwu|outgoinglongwave(radiation)?'}
   - {id: net_radiation, units: energy, names: 'rn|rnet|netrad(iation)?'}
   - {id: latent_heat, units: energy, names: 'le|latentheat(flux)?'}
   - {id: sensible_heat, units: energy, names: 'sensibleheat(flux)?'}

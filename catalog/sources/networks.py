@@ -87,7 +87,7 @@ def _by_columns(table: Table) -> Network:
         flows := [column for column in table.columns if column.attrs.get("units") == "m3/s"]
     ):
         return _raven(table, flows)
-    if {"ID", "PARAM", "DATE", "FLOW", "SYM"} == names:
+    if names - {"ID", "PARAM", "DATE", "SYM"} in ({"FLOW"}, {"VALUE"}) and len(names) == 5:
         return _water_survey_of_canada(table)
     if "ISMN_FLAG" in names and not table.is_empty:
         return ismn(table)
@@ -160,9 +160,13 @@ def _raven(table: Table, flows: list[Column]) -> Network:
 def _water_survey_of_canada(table: Table) -> Network:
     """Daily flows. Their symbols mark ice and estimates, and none is bad."""
     by_name = {column.name.upper(): column for column in table.columns}
-    if table.is_empty or (table.numbers(by_name["PARAM"]) != 1).any():  # 2 marks a water level
-        return Network()
-    table.columns = [by_name["ID"], by_name["DATE"], _as_discharge(by_name["FLOW"], "m3 s-1")]
+    if table.is_empty or not (is_flow := table.numbers(by_name["PARAM"]) == 1).any():
+        return Network()  # 2 marks a water level
+    flow = by_name.get("FLOW") or by_name["VALUE"]
+    flows = replace(
+        _as_discharge(flow, "m3 s-1"), derive=lambda: np.where(is_flow, table.numbers(flow), np.nan)
+    )
+    table.columns = [by_name["ID"], by_name["DATE"], flows]
     return Network({"source": "Water Survey of Canada"})
 
 

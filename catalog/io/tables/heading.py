@@ -61,7 +61,7 @@ def find_heading(path: str, lines: Sequence[str], settings: Settings) -> Heading
         return _heading_of(format_, lines[format_.lines_above])
     if known := unwritten_header(lines):
         return Heading(WHITESPACE, *known, is_written=False)
-    keys = {name for role in _KEY_ROLES for name in NAMES[role]}
+    keys = {name for role in _KEY_ROLES for name in NAMES[role]} - {"mm"}  # also a unit
     keys |= {squeezed(split_heading(name)[0]) for key, name in settings.items() if "_column" in key}
     # An id is the last resort, since a note such as "Site, Zurich" may stand above the header.
     for wanted in (keys, set(NAMES["station"])):

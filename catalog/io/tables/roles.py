@@ -18,9 +18,10 @@ _NAMES = {
     "depth": "depth deph sensordepth sampledepth nominaldepth measurementdepth",
     "start": "timestampstart timestart starttime startdate datestart start begin from",
     "end": "timestampend timeend endtime enddate dateend end to",
-    "time": "datetime timestamp time timeutc datetimeutc date dates yyyymmdd validtime datum",
+    "time": "datetime timestamp time timeutc datetimeutc date dates yyyymmdd validtime "
+    "dateandtime datum fecha",
     "date": "date datum",
-    "year": "year yr yyyy yy",
+    "year": "year yr yyyy yy years",
     "month": "month mon mnth mo mm",
     "day": "day dd",
     "doy": "doy dayofyear yday jday julianday",

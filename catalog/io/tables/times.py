@@ -164,6 +164,8 @@ def _is_bare_number(table: Table, column: Column) -> bool:
 
 def _date_and_clock(table: Table, columns: dict[str, Column]) -> Stamps:
     time, date = columns["time"], columns.get("date")
+    if date and date != time and time.kind == "number" and not table.texts(time).any():
+        time = date  # a daily report with no times of day
     if date and date != time and time.kind != "time":
         if time.kind == "number":
             raise StrandlineError(
