@@ -7,7 +7,7 @@ from strandline.common.errors import unknown
 Settings = Mapping[str, str]
 
 # Numbers that mean a gap in any table.
-SENTINELS = (-9999.0, -9999.9, -9999.99, -99999.0, -999.0, -999.9, -999.99, -6999.0)
+SENTINELS = (-9999.0, -9999.9, -9999.99, -99999.0, -999.0, -999.9, -999.99, -6999.0, -7999.0)
 
 SETTINGS = {
     "time_column": "The column of a table that holds the time.",

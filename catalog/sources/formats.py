@@ -26,13 +26,13 @@ class Format(NamedTuple):
     """A format's description, and what one file's first lines filled in."""
 
     name: str
-    described: Section
+    description: Section
     lines_above: int  # the header, or the first row where there is none
     found: dict[str, str]  # the named groups of its patterns
 
     @property
     def unwritten_header(self) -> list[str]:
-        header = self.described.text("header", "").format_map(defaultdict(str, self.found))
+        header = self.description.text("header", "").format_map(defaultdict(str, self.found))
         return header.replace(",", " ").split()
 
 
@@ -45,27 +45,27 @@ def descriptions() -> list[tuple[str, Section, re.Pattern[str]]]:
 def format_of(path: str, lines: Sequence[str]) -> Format | None:
     head = "".join(line[:_LONGEST_LINE].rstrip("\r\n") + "\n" for line in lines)
     file = PureWindowsPath(path).name
-    for name, described, begins in descriptions():
+    for name, description, begins in descriptions():
         if match := begins.match(head):
-            named = re.search(described.text("named", described.text("file", "")), file)
-            if named or "named" not in described:
+            named = re.search(description.text("named", description.text("file", "")), file)
+            if named or "named" not in description:
                 groups = (named.groupdict() if named else {}) | match.groupdict()
                 found = {key: value for key, value in groups.items() if value}
-                return Format(name, described, head.count("\n", 0, match.end()), found)
+                return Format(name, description, head.count("\n", 0, match.end()), found)
     return None
 
 
 def apply_format(table: Table, known: Format) -> Network:
     """Give the table's columns what the format says of them."""
-    described, found = known.described, known.found
-    settings = described.section("settings")
+    description, found = known.description, known.found
+    settings = description.section("settings")
     table.settings = {**{key: settings.text(key) for key in settings}, **table.settings}
-    table.add_gap_marks(",".join([*described.texts("gaps"), found.get("gap", "")]))
-    table.clock = described.text("clock", table.clock)
+    table.add_gap_marks(",".join([*description.texts("gaps"), found.get("gap", "")]))
+    table.clock = description.text("clock", table.clock)
     if ahead := found.get("hours") or found.get("seconds"):
         table.clock = f"UTC{float(ahead) / (3600 if 'seconds' in found else 1):+g}"
-    columns = [_described(table, column, known) for column in table.columns]
-    table.columns = _with_flags(table, columns, described.section("flags"))
+    columns = [described(table, column, known) for column in table.columns]
+    table.columns = _with_flags(table, columns, description.section("flags"))
     if "year" in found:
         years = partial(np.full, len(table), float(found["year"]))
         table.columns.append(Column("year", -1, "number", derive=years))
@@ -73,14 +73,15 @@ def apply_format(table: Table, known: Format) -> Network:
     if "lat" in found:
         lon = -abs(float(found["west"])) if "west" in found else float(found["lon"])
         station |= {"lat": float(found["lat"]), "lon": lon}
-    attrs = {"source": known.name} if "flags" in described else {}
-    return Network(attrs, station, label=described.text("stamps", ""))
+    attrs = {"source": known.name} if "flags" in description else {}
+    return Network(attrs, station, label=description.text("stamps", ""))
 
 
-def _described(table: Table, column: Column, known: Format) -> Column:
-    columns = known.described.section("columns")
+def described(table: Table, column: Column, known: Format) -> Column:
+    """The column with what the format says of it."""
+    columns = known.description.section("columns")
     about: dict[str, object] = {STATED_AS: ""} if columns else {}
-    if "stamps" in known.described and "cell_methods" not in column.attrs:
+    if "stamps" in known.description and "cell_methods" not in column.attrs:
         about["cell_methods"] = "time: mean"
     name = known.found.get("variable", column.name) if column.name == "value" else column.name
     matches = ((re.fullmatch(key, name), key) for key in columns)
@@ -92,7 +93,7 @@ def _described(table: Table, column: Column, known: Format) -> Column:
     about |= {STATED_AS: id_} | ({"units": unit} if unit else {})
     if id_ in OF_SOIL:
         about[SENSOR_DEPTH] = float(match[1]) / 100
-    if cells := known.described.text("cells", ""):
+    if cells := known.description.text("cells", ""):
         column = replace(column, derive=partial(_numbers_within, table, column, cells))
     if known.found.keys() & {"factors", "offsets"}:
         column = replace(column, derive=partial(_scaled, table, column, known.found))

@@ -90,8 +90,7 @@ TMY3:  # its user's manual, as pvlib quotes it
     Wspd: [wind_speed, m s-1, point]
 
 PVGIS:  # the legend under the file's rows
-  begins: 'Latitude \(decimal degrees\):(.*\n)+?time(\(UTC\))?,'
-  settings: {date_format: "%Y%m%d:%H%M"}
+  begins: 'Latitude \(decimal degrees\):(.*\n)+?time(\(UTC\))?,|time\(UTC\),T2m,RH,G\(h\)'
   clock: UTC
   columns:
     T2m: [air_temperature, degC]
@@ -257,6 +256,8 @@ Environment Canada:  # the file's own legend. A and F gather several days, and C
   flags: {names: .* Flag, good: "T?", bad: "[ACFLM]"}
   columns:
     (Mean )?Temp: [air_temperature, degC]
+    Max Temp: [max_air_temperature, degC]
+    Min Temp: [min_air_temperature, degC]
     Total Precip: [precipitation, mm, sum]
 
 NASA POWER:  # Units differ from one download to another, and stand in its legend.
@@ -277,6 +278,9 @@ Open-Meteo:  # Its times keep one offset, whatever zone it names.
   begins: 'latitude,longitude,elevation,utc_offset_seconds,.*\n(?P<lat>[-\d.]+),(?P<lon>[-\d.]+),[^,]*,(?P<seconds>-?\d+),.*\n,*\n(?=time,)'
   columns:
     temperature_2m(_mean)?: [air_temperature]
+    relative_humidity_2m(_mean)?: [relative_humidity]
+    wind_?speed_10m: [wind_speed]
+    surface_pressure: [surface_pressure]
     temperature_2m_max: [max_air_temperature]
     temperature_2m_min: [min_air_temperature]
     precipitation_sum: [precipitation, "", sum]
@@ -395,6 +399,12 @@ NOAA CO-OPS, from a station's page:
   columns:
     Verified: [sea_surface_height]
 
+NOOS:  # as Matroos writes it
+  begins: '(#.*\n)*?# Location *: *(?P<id>.+)\n# Position *: *\((?P<lon>[-\d.]+), *(?P<lat>[-\d.]+)\) *\n(#.*\n)*?# Unit *: *(?P<variable>\w+) *\n(#.*\n)*'
+  header: time value
+  columns:
+    waterlevel: [sea_surface_height, m]
+
 BODC:  # the UK's tide gauges. M marks an improbable value, N none, and T one interpolated.
   begins: 'Port: +(?P<id>\S+)(.*\n)+? +Cycle +Date +Time +ASLV.*\n +Number.*\n'
   header: cycle date time elevation_of_sea
@@ -507,22 +517,16 @@ SWAT+:  # the file's own row of units
   begins: '.*SWAT\+.*\n *(?P<names>jday +mon +day +yr +unit +gis_id +name .*)\n.*[a-z].*\n'
   named: '^channel_sd_day|_wb_(day|mon|yr)\.'
   header: "{names}"
-  settings: {station_column: unit}
+  settings: {station_column: unit, ignore: area}  # of a channel's surface
   columns:
     flo_out: [streamflow, m3 s-1]
     et: [evapotranspiration, mm, sum]
     pet: [potential_evaporation, mm, sum]
     surq_gen: [surface_runoff, mm, sum]
 
-VIC's classic driver:  # daily or longer, in its own units and not ALMA's
-  begins: '(#(?! ALMA_OUTPUT: 1).*\n)*(# )?YEAR\s+MONTH\s+DAY\s+OUT_'
+VIC's classic driver:  # A cell's file is named after its position.
+  begins: '(#.*\n)*(# )?YEAR\s+MONTH\s+DAY\s+OUT_'
   file: '_(?P<lat>-?\d+\.\d+)_(?P<lon>-?\d+\.\d+)'
-  columns:
-    OUT_PREC: [precipitation, mm, sum]
-    OUT_EVAP: [evapotranspiration, mm, sum]
-    OUT_RUNOFF: [surface_runoff, mm, sum]
-    OUT_BASEFLOW: [subsurface_runoff, mm, sum]
-    OUT_SWE: [snow_water_equivalent, mm]
 
 NRFA:  # The file's own lines name the variable and its unit.
   begins: 'file,timestamp,.*\n(.*\n)*?station,id,(?P<id>\d+).*\n(.*\n)*?data,last,.*\n'

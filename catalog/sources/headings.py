@@ -179,7 +179,8 @@ def _with_evident_unit(
     is_mean = _MEANS & set(re.split(r"[\W_]+", column.name.lower()))
     is_flux = not id_.startswith(("snow", "river", "sea", "significant"))
     if unit in _AMOUNTS and is_flux and has_spans and not is_mean:
-        about = {"cell_methods": "time: sum"} if _is_no_running_total(values(column)) else {}
+        is_per_step = "increment" in column.name.lower() or _is_no_running_total(values(column))
+        about = {"cell_methods": "time: sum"} if is_per_step else {}
     elif not unit and id_.endswith("temperature"):
         known = (all_ := values(column))[np.isfinite(all_)]  # tenths of a degree would be whole
         is_kelvin = (known % 1).any() and known.min() > 200 and known.max() < 345

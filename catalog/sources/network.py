@@ -22,6 +22,7 @@ class Network:
     is_tower: bool = False  # with FLUXNET's names and clock
     label: str = ""  # the end of its step that a stamp marks
     about_values: dict[str, str] = field(default_factory=dict)  # of a column called "value"
+    describe: Callable[[Column], Column] = lambda column: column  # a variable that a row names
 
     @property
     def is_known(self) -> bool:

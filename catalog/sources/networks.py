@@ -19,7 +19,7 @@ from strandline.catalog.io.tables.preamble import (
 )
 from strandline.catalog.io.tables.roles import squeezed
 from strandline.catalog.io.tables.table import Column, Table
-from strandline.catalog.sources.formats import apply_format
+from strandline.catalog.sources.formats import apply_format, described
 from strandline.catalog.sources.ismn import ismn
 from strandline.catalog.sources.ndbc import is_ndbc, ndbc
 from strandline.catalog.sources.network import BAD, ESTIMATED, GOOD, UNCHECKED, Network, as_flag
@@ -59,6 +59,8 @@ def recognise(table: Table) -> Network:
     table.columns = with_legend(table.columns, lines)
     network = apply_format(table, table.format) if table.format else Network()
     network.station = stated_position(lines, counts_east=is_known) | network.station
+    if known := table.format:
+        network.describe = lambda column: described(table, *with_legend([column], lines), known)
     network.about_values = about_values(lines)
     return network
 

@@ -26,7 +26,7 @@ _DATE = re.compile(
 # What pandas has no directive for is rewritten first.
 _TIDIED = {
     r"^(\d{4})(\d\d)?(\d\d)?\.0$": r"\1\2\3",
-    r"^(\d{8})(\d\d(?:\d\d){0,2}Z?)(?:\.0)?$": r"\1T\2",
+    r"^(\d{8}):?(\d\d(?:\d\d){0,2}Z?)(?:\.0)?$": r"\1T\2",
     r"^(\d{4})(\d\d)$|^(\d{4})-(\d\d)-00$": r"\1\3-\2\4",  # 2001-02-00 is a way to name a month
     r"(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+": "",
     r"(?i)(\d)(?:st|nd|rd|th)\b|(sep)t\b": r"\1\2",
@@ -75,7 +75,7 @@ def parse_dates(table: Table, cells: Texts) -> Stamps:
     given, order = table.settings.get("date_format", ""), choice(table.settings, "date_order")
     if given.lower() == "excel":
         return _day_numbers(table, cells)
-    if not given and (stamps := _tower_stamps(cells)):
+    if not given and (stamps := _tower_stamps(cells) or _unix_times(cells)):
         return stamps
     spellings, codes = distinct(cells)
     texts = np.array(spellings, TEXT)
@@ -209,6 +209,19 @@ def _tower_stamps(cells: Texts) -> Stamps | None:
     if isinstance(dates, _Unread) or (clock > 2400).any() or (clock % 100 > 59).any():
         return None
     return Stamps(dates.seconds[codes] + clock // 100 * 3600 + clock % 100 * 60, "second")
+
+
+def _unix_times(cells: Texts) -> Stamps | None:
+    """Seconds or milliseconds since 1970, up to those that could be a YYYYMMDDHH from 1850."""
+    if not len(cells) or not re.fullmatch(r"[0-9]{9,10}(000)?", cells[0]):
+        return None
+    if not (np.strings.isdecimal(cells) & (np.strings.str_len(cells) < 14)).all():
+        return None
+    seconds = cells.astype(np.int64) // (1000 if len(cells[0]) > 10 else 1)
+    is_recent = seconds.min() > 3e8 and seconds.max() < 1.85e9
+    # A model's first years, as in 0850010100, would all end in an hour of the day.
+    is_count = (seconds % 100 > 24).any() or (seconds // 10_000 % 100 > 12).any()
+    return Stamps(seconds, "second", True) if is_recent and is_count else None
 
 
 def _tidied(cell: str) -> str:

@@ -11,7 +11,7 @@ _NAMES = {
     "station": "stationid siteid gaugeid siteno grdcno sitecode stationcode stationno station site "
     "gauge sitename stationname id platformid platform basinid basin platformcode "
     "platformnumber floatid float drifterid drifter buoyid buoy wmo wmoid mooring stn "
-    "featureid stationnumber stnid",
+    "featureid stationnumber stnid locationid stationtriplet",
     "lat": "lat latitude gaugelat locationlat stationlat sitelat sitelatitude declatva latdd",
     "lon": "lon longitude long lng gaugelon locationlong stationlon sitelon sitelongitude "
     "declongva londd",
@@ -19,7 +19,7 @@ _NAMES = {
     "start": "timestampstart timestart starttime startdate datestart start begin from",
     "end": "timestampend timeend endtime enddate dateend end to",
     "time": "datetime timestamp time timeutc datetimeutc date dates yyyymmdd validtime "
-    "dateandtime datum fecha",
+    "dateandtime datum fecha valuetime epochtime unixtime",
     "date": "date datum",
     "year": "year yr yyyy yy years",
     "month": "month mon mnth mo mm",
@@ -29,9 +29,9 @@ _NAMES = {
     "minute": "minute",
     "elapsed": "elapsed",
     "zone": "tzcd tz timezone tzname utcoffset gmtoffset",
-    "variable": "variable var parameter",
+    "variable": "variable var parameter variablename",
     "value": "value",
-    "unit": "unit units",
+    "unit": "unit units measurementunit",
     "file": "dir file filename path",
     "utc_offset": "utcoffset timezone gmtoffset tz",
     "drainage_area": "drainagearea catchmentarea upstreamarea basinarea areagages2 areakm2 area",

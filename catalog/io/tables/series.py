@@ -1,7 +1,7 @@
 """A long or wide table of stations, as CF time series: [time, station]."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import zip_longest
 from typing import Any
@@ -49,6 +49,8 @@ class SeriesBuilder:
 
     def __post_init__(self) -> None:
         start, end = self.times.start, self.times.end
+        if end is None and self.network.label == "end":
+            start, end = _with_changing_step(start)
         starts, first, self.step_of_row = np.unique(start, return_index=True, return_inverse=True)
         self.steps = len(starts)
         self._loaders: dict[str, Callable[[], Floats]] = {}
@@ -121,7 +123,7 @@ class SeriesBuilder:
         for name, load in self._loaders.items():
             if self.arrays[name][2].get(HEADED_AS) == "downward_shortwave":
                 sun = np.nan_to_num(load().reshape(self.steps, -1)[:, 0])
-                clock = np.exp(2j * np.pi * (np.unique(self.times.start) / DAY - 0.5))
+                clock = np.exp(2j * np.pi * (np.asarray(self.arrays["time"][1]) / DAY - 0.5))
                 return bool(abs(np.angle(sun @ clock, deg=True)) < 0.6 * _FAR_FROM_GREENWICH)
         return False
 
@@ -141,6 +143,21 @@ class SeriesBuilder:
             is_subdaily=is_subdaily,
         ):
             self.arrays[column.name] = (*self.arrays[column.name][:2], column.attrs)
+
+
+def _with_changing_step(stamps: Ints) -> tuple[Ints, Ints | None]:
+    """The starts and ends of a logger's steps, if it was set to another step part way."""
+    times, row_time = np.unique(stamps, return_inverse=True)
+    gaps = np.diff(times)
+    is_step = (gaps[:-2] == gaps[1:-1]) & (gaps[:-2] == gaps[2:])  # and no hole in the record
+    if len(set(gaps[:-2][is_step].tolist())) < 2:
+        return stamps, None
+    settled = np.flatnonzero(is_step)
+    usual = gaps[
+        settled[np.maximum(np.searchsorted(settled, np.arange(len(gaps)), "right") - 1, 0)]
+    ]
+    steps = np.r_[usual[0], np.minimum(usual, gaps)]
+    return stamps - steps[row_time], stamps
 
 
 def wide_series(series: SeriesBuilder, columns: list[Column]) -> MemoryFile:
@@ -229,6 +246,7 @@ def long_series(
                 about = flag.attrs | {"column": flag.name}
                 series.add_variable(key, about, sizes, partial(place, rows, flag))
             attrs = value.attrs | ({"units": units.pop()} if units else {})
+            attrs = series.network.describe(replace(value, name=name, attrs=attrs)).attrs
             attrs |= {"ancillary_variables": [*flags]} if flags else {}
             series.add_variable(name, attrs, sizes, partial(place, rows, value))
     else:

@@ -10,7 +10,13 @@ from strandline.catalog.calendars import DAY, Ints, month_of, month_start
 from strandline.catalog.io.tables.dates import Stamps, parse_dates
 from strandline.catalog.io.tables.roles import NAMES, find, is_ignored
 from strandline.catalog.io.tables.table import TEXT, Column, Table
-from strandline.catalog.io.tables.zones import in_utc, names_zone, on_clock_of, zone_column
+from strandline.catalog.io.tables.zones import (
+    in_utc,
+    names_zone,
+    on_clock_of,
+    zone_column,
+    zone_named,
+)
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError, UnreadableFile
 
@@ -54,6 +60,10 @@ def time_columns(table: Table) -> dict[str, Column]:
         is_free = column and f"{finer}_column" not in table.settings
         if column and is_free and column.name.lower() in short and not is_ignored(table, column):
             found[finer] = column
+    if "doy" in found and not found.keys() & {"hour", "time"}:
+        column = by_position.get(found["doy"].position + 1)
+        if column and column.kind == "number" and zone_named(column.name):  # as in Year, DOY, MST
+            found["hour"] = column
     if "hour" not in found:
         found.pop("minute", None)
     if "year" not in found:  # then a heading such as "mm" is no part of a date

@@ -33,6 +33,7 @@ def crn(clock, rain):
     )
 
 
+CLOCKS = "01:00", "02:00", "03:00", "04:00", "04:30", "05:00", "05:30"
 CASES = {
     "SURFRAD": Case(
         " Mesa\n 37.70 105.92 2317 m version 1\n" + surfrad(1, 400, 0) + surfrad(2, 900, 2),
@@ -93,6 +94,38 @@ CASES = {
         '# gsim.no : XX_1 : [-]\n"date",\t"MEAN",\t"n.missing",\t"n.available"\n'
         "1977-03-31,\t5,\t7,\t24\n1977-04-30,\t7,\t6,\t24\n1977-05-31,\t9,\t0,\t31\n",
         "streamflow", [NAN, 7, 9], "1977-03-01",
+    ),
+    "NASA POWER's months": Case(
+        "-BEGIN HEADER-\nT2M  MERRA-2 Temperature at 2 Meters (C)\n-END HEADER-\n"
+        "PARAMETER,YEAR,JAN,FEB,MAR,APR,MAY,JUN,JUL,AUG,SEP,OCT,NOV,DEC,ANN\nT2M,2010" + ",2" * 13,
+        "air_temperature", [275.15] * 12, "2010-01-01",
+    ),
+    "an order in standard units": Case(
+        '"STATION","NAME","DATE","PRCP"\n"USW00000001","A, AK US","2021-01-01","0.50"\n',
+        "precipitation", [12.7], "2021-01-01",
+    ),
+    "an order in metric units": Case(
+        '"STATION","NAME","DATE","PRCP"\n"USW00000001","A, AK US","2021-01-01","0.5"\n',
+        "precipitation", [0.5], "2021-01-01",
+    ),
+    "Water Survey of Canada": Case(
+        " ID,PARAM,Date,Value,SYM\n08HA011,1,1960/01/01,62.5,E\n08HA011,2,1960/01/01,1.0,\n",
+        "streamflow", [62.5], "1960-01-01",
+    ),
+    "a logger whose step changes": Case(
+        '"TOA5","a"\n"TIMESTAMP","Rain_mm_Tot"\n"UTC","mm"\n"","Tot"\n'
+        + "".join(f"2001-01-01 {clock},1\n" for clock in CLOCKS) + "2001-01-01 06:00,-7999\n",
+        "precipitation", [24] * 4 + [48] * 3 + [NAN], "2001-01-01",
+    ),
+    "seconds since 1970": Case(
+        "time,Q_m3s\n1577836800,1\n1577840400,2\n", "streamflow", [1, 2], "2020-01-01"
+    ),
+    "a clock named after its zone": Case(
+        "Year,DOY,MST,Q_m3s\n2018,1,130,1\n2018,1,200,2\n", "streamflow", [1, 2], "2018-01-01T08:30"
+    ),
+    "one flow in two units": Case(
+        "date,q_cms,q_cfs\n" + "".join(f"2001-01-{i:02},{i},{i * 35.3}\n" for i in range(1, 13)),
+        "streamflow", [*range(1, 13)], "2001-01-01",
     ),
     "a unit in the name": Case(
         "date,Flow_cfs\n2001-01-01,1000\n", "streamflow", [28.316847], "2001-01-01"
