@@ -156,7 +156,7 @@ GHCN-Daily:  # NOAA's readme. The archive pads its numbers, which are whole.
     SNWD: [snow_depth, mm, decimals 0]
 
 GHCN-Daily, as ordered from Climate Data Online:  # Only its decimals tell standard units from metric.
-  begins: '"STATION","NAME",.*"DATE",(?=.*\n"[A-Z]{2}\w{9}",.*"\d{4}-\d\d-\d\d",)'
+  begins: '"STATION","NAME",.*"DATE",(?=.*\n"[A-Z]{2}\w{9}",.*"\d{4}-\d\d-\d\d",+")(?!(.*\n){1,40}?.*," +-?\d+")'
   flags: *ghcn
   columns:
     PRCP: [precipitation, inch day-1, decimals 2]
@@ -320,8 +320,8 @@ SNOTEL's site reports:  # Their daily summaries are of the day before, and are n
     WTEQ.I-1: [snow_water_equivalent]
     SNWD.I-1: [snow_depth]
 
-SMHI's air temperature:  # G is checked, and Y suspect, aggregated or roughly checked.
-  begins: '(.*\n){0,20}?Datum;Tid \(UTC\);Lufttemperatur;.*\n'
+SMHI's air temperature:  # Its minima and maxima have the same header, and another description.
+  begins: '(.*\n){0,9}?Lufttemperatur;momentanvärde.*\n(.*\n){0,20}?Datum;Tid \(UTC\);Lufttemperatur;.*\n'
   header: date time value
   clock: UTC
   columns:
@@ -399,8 +399,8 @@ NOAA CO-OPS, from a station's page:
   columns:
     Verified: [sea_surface_height]
 
-NOOS:  # as Matroos writes it
-  begins: '(#.*\n)*?# Location *: *(?P<id>.+)\n# Position *: *\((?P<lon>[-\d.]+), *(?P<lat>[-\d.]+)\) *\n(#.*\n)*?# Unit *: *(?P<variable>\w+) *\n(#.*\n)*'
+NOOS:  # as Matroos writes it, where the position is in degrees
+  begins: '(#.*\n)*?# Location *: *(?P<id>.+)\n# Position *: *\((?P<lon>-?\d\d?\.\d+), *(?P<lat>\d\d\.\d+)\) *\n(#.*\n)*?# Unit *: *(?P<variable>\w+) *\n(#.*\n)*'
   header: time value
   columns:
     waterlevel: [sea_surface_height, m]

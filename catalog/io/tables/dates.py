@@ -212,16 +212,19 @@ def _tower_stamps(cells: Texts) -> Stamps | None:
 
 
 def _unix_times(cells: Texts) -> Stamps | None:
-    """Seconds or milliseconds since 1970, up to those that could be a YYYYMMDDHH from 1850."""
+    """Seconds or milliseconds since 1970, where the numbers could hardly be anything else."""
     if not len(cells) or not re.fullmatch(r"[0-9]{9,10}(000)?", cells[0]):
         return None
     if not (np.strings.isdecimal(cells) & (np.strings.str_len(cells) < 14)).all():
         return None
     seconds = cells.astype(np.int64) // (1000 if len(cells[0]) > 10 else 1)
-    is_recent = seconds.min() > 3e8 and seconds.max() < 1.85e9
-    # A model's first years, as in 0850010100, would all end in an hour of the day.
-    is_count = (seconds % 100 > 24).any() or (seconds // 10_000 % 100 > 12).any()
-    return Stamps(seconds, "second", True) if is_recent and is_count else None
+    # Smaller numbers may count from a later year, and larger ones be a YYYYMMDDHH from 1850.
+    if not (seconds.min() > 3e8 and 1e9 < seconds.max() < 1.85e9):
+        return None
+    digits = seconds[:1000].astype(TEXT)
+    if any(not np.isnat(_parsed(digits, one)).any() for one in ("%Y%m%d%H", "%y%m%d%H%M")):
+        return None
+    return Stamps(seconds, "second", True)
 
 
 def _tidied(cell: str) -> str:

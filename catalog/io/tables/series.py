@@ -67,7 +67,8 @@ class SeriesBuilder:
             about["bounds"] = "time_bnds"
         if self.network.label:
             about["comment"] = f"A stamp marks the {self.network.label} of its step."
-        self.arrays["time"] = (("time",), starts, about)
+        # A mean takes its interval from the bounds, and a snapshot its moment from the stamp.
+        self.arrays["time"] = (("time",), self.times.start[first], about)
         lengths = np.diff(starts) if end is None else end - start
         self._step = int(np.median(lengths)) if lengths.size else 0
 

@@ -117,6 +117,44 @@ CASES = {
         + "".join(f"2001-01-01 {clock},1\n" for clock in CLOCKS) + "2001-01-01 06:00,-7999\n",
         "precipitation", [24] * 4 + [48] * 3 + [NAN], "2001-01-01",
     ),
+    "its snapshots": Case(
+        '"TOA5","a"\n"TIMESTAMP","AirTemp"\n"UTC","K"\n"","Smp"\n'
+        + "".join(f"2001-01-01 {clock},280\n" for clock in CLOCKS),
+        "air_temperature", [280] * 7, "2001-01-01T01:00",
+    ),
+    "ISD": Case(
+        '"STATION","DATE","SOURCE","QUALITY_CONTROL","WND","CIG","VIS","TMP"\n'
+        + "".join(
+            f'"01","2019-01-03T0{hour}:00:00","4","V020","050,1,N,0010,1","2,1","2,1","{cell}"\n'
+            for hour, cell in enumerate(["-0050,1", "+9999,9", "+0260,3"])
+        ),
+        "air_temperature", [268.15, NAN, NAN], "2019-01-03",
+    ),
+    "NOOS": Case(
+        "# Location    : quay\n# Position    : (4.5,52.25)\n# Unit        : waterlevel\n"
+        "# Timezone    : GMT\n#---\n200601010000   0.12\n200601010010   0.2\n",
+        "sea_surface_height", [0.12, 0.2], "2006-01-01", (52.25, 4.5),
+    ),
+    "SMHI's flow": Case(
+        "Stationsnamn;StationsId;Stationsnät;Stationens latitud;Stationens longitud\n"
+        "A;7;B;62.5;14.25\n\nDatum (svensk sommartid);Vattenföring (Dygn);Kvalitet;;\n"
+        "1995-06-01;180.0;G;;;A note\n1995-06-02;208.0;O;\n",
+        "streamflow", [180, 208], "1995-06-01", (62.5, 14.25),
+    ),
+    "SMHI's temperature": Case(
+        "Parameternamn;Beskrivning;Enhet\nLufttemperatur;momentanvärde, 1 gång/tim;celsius\n\n"
+        "Datum;Tid (UTC);Lufttemperatur;Kvalitet;;Tidsutsnitt:\n"
+        "2024-01-01;00:00:00;-3.0;G;;A note\n2024-01-01;01:00:00;1.0;G\n",
+        "air_temperature", [270.15, 274.15], "2024-01-01",
+    ),
+    "SNOTEL's site report": Case(
+        "Site Id,Date,Time,WTEQ.I-1 (in) ,\n7,2020-01-01,,2.0,\n7,2020-01-02,,-99.9,\n",
+        "snow_water_equivalent", [50.8, NAN], "2020-01-01",
+    ),
+    "VIC's classic driver": Case(
+        "YEAR\tMONTH\tDAY\tOUT_PREC\n1949\t01\t01\t2.5\n1949\t01\t02\t0.5\n",
+        "precipitation", [2.5, 0.5], "1949-01-01", (48.25, -120.5), "fluxes_48.25_-120.5.txt",
+    ),
     "seconds since 1970": Case(
         "time,Q_m3s\n1577836800,1\n1577840400,2\n", "streamflow", [1, 2], "2020-01-01"
     ),
@@ -176,6 +214,8 @@ STOPPED = {
     "offset from UTC": "Lat: 40.5\nLon: -100.5\ntime,Solar radiation (W/m2)\n" + SUN,
     "keeps local": '"TOA5","a"\n"TIMESTAMP","AirTC"\n"TS","Deg C"\n"","Avg"\n' + SUN,
     "running total": "date,Rain (mm)\n" + RISING,
+    "'1501011230' is not a date": "time,Q_m3s\n1501011230,1\n1501011300,2\n",
+    "'631152000' is not a date": "time,Q_m3s\n631152000,1\n631155600,2\n",  # since 2000?
     "No variable": "time,AirTemp_Max (C)\n" + SUN,  # an hour's, and not a day's
 }
 
