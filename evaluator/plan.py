@@ -11,6 +11,7 @@ import numpy as np
 
 from strandline.catalog.calendars import format_time
 from strandline.catalog.field import Field, Observations, Part
+from strandline.catalog.space import Stations
 from strandline.catalog.variable import Variable
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError

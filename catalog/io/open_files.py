@@ -78,7 +78,10 @@ class OpenFiles:
         if is_url(stat.path) or not stat.tag:
             return stat, self._settings
         store = self.open(stat)
-        return _chunks(stat, store, name, index), repr(store.variables[name].attrs), self._settings
+        # A flag's attributes say which of its codes are good.
+        names = name, *store.attrs.get("quality_flags", ())
+        attrs = [repr(store.variables[one].attrs) for one in names if one in store.variables]
+        return _chunks(stat, store, name, index), attrs, self._settings
 
 
 def _chunks(stat: FileStat, raw: RawFile, name: str, index: Index) -> list[FileStat]:

@@ -67,7 +67,8 @@ def _path(folder: Path, content: str, alignment: Alignment, rows: range) -> Path
         where = [(a.size, crc32(np.ascontiguousarray(a))) for a in mapping.space_map.arrays]
         ways.append((mapping.shift, mapping.period, len(mapping.part.time), where))
     when = *alignment.steps.key, alignment.period, rows.start, rows.stop
-    return folder / "aligned" / f"{content}-{digest(alignment.size, ways, *when)}"
+    what = alignment.field.variable.id  # of a formula, its first term and not the variable scored
+    return folder / "aligned" / f"{content}-{digest(what, alignment.size, ways, *when)}"
 
 
 def _store(path: Path, aligned: Aligned) -> None:
