@@ -15,7 +15,7 @@ from strandline.evaluator.formulas import condition_of
 from strandline.evaluator.matching.common_ground import common_ground
 from strandline.evaluator.matching.conditions import with_condition
 from strandline.evaluator.matching.depth import Layer, at_layer, choose_layers
-from strandline.evaluator.matching.derived import Terms, terms_of
+from strandline.evaluator.matching.derived import Terms, terms_of, terms_of_ratios
 from strandline.evaluator.matching.drivers import add_drivers
 from strandline.evaluator.matching.fixed_places import FixedPlaces
 from strandline.evaluator.matching.matcher import Matcher
@@ -171,7 +171,11 @@ def _on_fixed_places(request: Request, inputs: Inputs, terms: Terms | None = Non
         levels: Mapping[Level, Any] = sensors or {Level(label, depth): None}
         is_averaged = options.average_over and all(are_regions(side, inputs) for side in sides)
         if (options.average_over or options.total_over) and not is_averaged:
-            matchers.append(by_region(shared, sides, own, auxiliary, levels, inputs, terms))
+            # A region's albedo is all that it reflects over all that it gets, as a large cell's is.
+            ratios = terms_of_ratios(sides) if options.average_over and not terms else None
+            sides = [term for (term,) in ratios.streams] if ratios else sides
+            made_of = terms or ratios
+            matchers.append(by_region(shared, sides, own, auxiliary, levels, inputs, made_of))
             matchers[-1].by_place.has_levels = has_levels
             continue
         ground = shared(sides, terms)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from strandline.catalog.field import Field
-from strandline.catalog.registry.formula import Node
+from strandline.catalog.registry.formula import Node, parse
 from strandline.catalog.registry.formula_units import unit_of
 from strandline.catalog.registry.units import UnitError
 from strandline.catalog.variable import Variable
@@ -101,6 +101,16 @@ def terms_of(request: Request, inputs: Inputs) -> Terms | None:
     variable = Variable(derivation.id, derivation.title, _unit(derivation, units))
     variable = replace(variable, is_marine=is_marine)
     return Terms(variable, derivation.formula, [*streams.values()], numbers)
+
+
+def terms_of_ratios(sides: Sequence[Field]) -> Terms | None:
+    """The numerators and denominators of fields such as albedo. None unless every side has them."""
+    ratios = [side.ratio_of for side in sides if side.ratio_of]
+    if len(ratios) < len(sides):
+        return None
+    streams = [[term] for terms in zip(*ratios, strict=True) for term in terms]
+    numbers = [{"numerator": n, "denominator": n + len(sides)} for n in range(len(sides))]
+    return Terms(sides[0].variable, parse("numerator / denominator"), streams, numbers)
 
 
 def _canonical_unit(dataset: Dataset, variable: str, inputs: Inputs) -> str | None:

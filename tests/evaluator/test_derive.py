@@ -1,5 +1,6 @@
 """`--derive`, against the same arithmetic in pandas."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -61,6 +62,41 @@ def test_the_shipped_formulas(variable, expected, unit):
     result = score(data, data, derive=variable)
     assert paired(result).to_numpy().ravel() == pytest.approx(expected)
     assert set(result.scores.unit) == {unit}
+
+
+@pytest.mark.parametrize("asked", ["variable", "derive"])
+def test_a_regions_evaporative_fraction_is_that_of_its_mean_fluxes(asked):
+    """The mean of the two cells' fractions would be 0.5."""
+    fluxes = {"latent_heat": np.array([180, 2]), "sensible_heat": np.array([20, 18])}
+    data = cells(DAYS[:3], [-1, 1], [0, 1], **fluxes)
+    result = score(data, data, average_over="global", **{asked: "evaporative_fraction"})
+    assert paired(result).to_numpy().ravel() == pytest.approx(182 / 220)
+
+
+def test_a_regions_albedo_is_what_it_reflects_over_what_it_gets(workspace):
+    """The mean of the cells' albedos would be 0.45 and 0.5."""
+    for role, up in (("model", [30, 80]), ("reference", [60, 80])):
+        light = {"downward_shortwave": np.array([300, 100]), "upward_shortwave": np.array(up)}
+        workspace.ingest(role, cells(DAYS[:3], [-1, 1], [0, 1], **light), role=role)
+    rows = workspace.evaluate("model", variables="albedo", average_over="global")
+    assert rows.bias[0] == pytest.approx(110 / 400 - 140 / 400)
+
+
+def test_against_a_stored_fraction_both_sides_average_their_cells_fractions(workspace):
+    fluxes = {"latent_heat": np.array([180, 2]), "sensible_heat": np.array([20, 18])}
+    workspace.ingest("model", cells(DAYS[:3], [-1, 1], [0, 1], **fluxes), role="model")
+    stored = cells(DAYS[:3], [-1, 1], [0, 1], ef=np.array([0.9, 0.1]))
+    stored.ef.attrs["units"] = "1"
+    workspace.ingest("stored", stored, role="reference", variables={"evaporative_fraction": "ef"})
+    assert workspace.evaluate("model", average_over="global").rmse[0] == pytest.approx(0, abs=1e-9)
+
+
+def test_a_fraction_written_at_ingest_is_a_ratio_of_means_too(workspace):
+    formula = {"evaporative_fraction": EF}
+    workspace.ingest("model", MODEL, role="model", variables=formula)
+    workspace.ingest("tower", MODEL, role="reference")
+    rows = workspace.evaluate("model", variables="evaporative_fraction", step="month")
+    assert rows.rmse[0] == pytest.approx(0, abs=1e-9)
 
 
 def test_terms_come_from_other_datasets_on_other_grids_and_steps(workspace, cli):

@@ -125,6 +125,7 @@ variables:
     title: Evaporative fraction
     category: energy
     unit: "1"
+    aggregation: ratio
   soil_temperature:
     title: Soil temperature
     category: energy
