@@ -105,11 +105,12 @@ def make_plan(request: Request, inputs: Inputs) -> Plan:
         "is_forecast": request.model.kind == "forecast",
         "details": {},
     }
-    if total := total_over_cells(variable):
-        header |= {"total_unit": total.unit, "total_factor": total.factor}
     if not matchers:
         return Plan(request, variable, header, layers_left_out=left_out)
     first = matchers[0]
+    condition = first.ground.condition if isinstance(first, FixedPlaces) else None
+    if (total := total_over_cells(variable)) and (not condition or condition.allows(total)):
+        header |= {"total_unit": total.unit, "total_factor": total.factor}
     if not first.starts:
         records = " and ".join(map(_dates, (first.model, first.reference)))
         raise StrandlineError(f"No time is shared by {records}. Check them, and --period.")
@@ -161,13 +162,18 @@ def _basis(plan: Plan, inputs: Inputs) -> list[Any]:
         parts = [part for field in own for part in field.parts]
         facts += inputs.once((static, "stamps"), partial(_stamps, parts))
         fields += own
-    described = (
-        (inputs.regridders.digest(f.space), f.depths, f.depth_bounds, f.members) for f in fields
+    # With these come the terms of a formula, and what `--where` reads.
+    fields += [one.field for matcher in plan.on_fixed_places for one in matcher.alignments]
+    return [*facts, sorted({_layout(field, inputs) for field in dict.fromkeys(fields)})]
+
+
+def _layout(field: Field, inputs: Inputs) -> str:
+    """A hash of a field's places, levels and members. A gauge's area may scale its values."""
+    of_stations = field.space.attributes.values() if isinstance(field.space, Stations) else ()
+    facts = field.depths, field.depth_bounds, field.members, *of_stations
+    return digest(
+        inputs.regridders.digest(field.space), *(np.asarray(fact).tolist() for fact in facts)
     )
-    return [
-        *facts,
-        sorted(digest(*(np.asarray(fact).tolist() for fact in own)) for own in described),
-    ]
 
 
 def _stamps(parts: Sequence[Part]) -> list[str | None]:

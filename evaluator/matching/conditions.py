@@ -15,6 +15,7 @@ from strandline.catalog.registry.arithmetic import compute
 from strandline.catalog.registry.formula import Node
 from strandline.catalog.space import Floats, Space, unit_vectors
 from strandline.common.errors import StrandlineError
+from strandline.common.totals import Total
 from strandline.config.options import Options
 from strandline.evaluator.formulas import (
     MODEL,
@@ -28,7 +29,7 @@ from strandline.evaluator.matching.alignment import Alignment, Side
 from strandline.evaluator.matching.beside import aligned_beside, owner_of, streams_of
 from strandline.evaluator.matching.depth import at_layer, choose_layers
 from strandline.evaluator.matching.space.geometry import positions
-from strandline.evaluator.matching.time.steps import HOUR, MONTH, YEAR, Steps, real_times
+from strandline.evaluator.matching.time.steps import ALIKE, HOUR, MONTH, YEAR, Steps, real_times
 from strandline.evaluator.matching.time.streams import choose_streams
 from strandline.evaluator.matching.time.sun import solar_hour, sun_direction
 from strandline.evaluator.pairs import Values
@@ -45,6 +46,8 @@ Mask = NDArray[np.bool_]
 # The longest step of which each name says something.
 _LONGEST = {"year": YEAR, "month": MONTH, "doy": 16 * DAY, "local_hour": 6 * HOUR}
 _LONGEST |= {"daytime": _LONGEST["local_hour"]}
+# The names that are alike at all places, and how long each stays the same.
+_DATES = {"year": YEAR, "month": MONTH, "doy": DAY}
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +62,19 @@ class Condition:
     steps: Steps
     space: Space
     sides: Sequence[Mapping[str, Side]]
+    spans: Mapping[str, int]  # for each name in the formula, the seconds that one value lasts
+
+    def cuts(self, length: int) -> bool:
+        """Whether it may select only a part of a step, or of a year, that has this length."""
+        return any(span < ALIKE * length for span in self.spans.values())
+
+    def allows(self, total: Total) -> bool:
+        """Whether the means of the selected steps still add up to such a total over the area.
+
+        A mean of daytime or of July would pass for the whole year's. And means of other hours at
+        each place, added up, are the total of no time at all.
+        """
+        return not self.cuts(YEAR) or (self.spans.keys() <= _DATES.keys() and not total.is_per_year)
 
     @property
     def alignments(self) -> list[Alignment]:
@@ -114,8 +130,9 @@ def with_condition(
     if ground.sides[0].field is ground.sides[1].field:  # a model alone, on its way to regions
         scored = {}
     made: dict[tuple[Dataset, str], Side] = {}
+    spans = {name: _DATES.get(name, 0) for name in formula.names()}
 
-    def side_of(operand: Operand, model: Dataset) -> Side:
+    def side_of(name: str, operand: Operand, model: Dataset) -> Side:
         owner = owner_of(operand, model, request)
         # The sides of a speed are also read as each of its components in turn.
         if owner in scored and operand.variable == request.variable != SPEED:
@@ -128,15 +145,16 @@ def with_condition(
                 raise StrandlineError(f"--where cannot read {owner.label}, which is a forecast.")
             field = field if sensor_depths is not None else _in_layer(field, layer)
             made[key] = aligned_beside(field, ground, inputs, sensor_depths)
+            spans[name] = min(part.time.step for part in field.parts)
         return made[key]
 
     operands = operands_of(formula)
     names_model = any(operand.owner == MODEL for operand in operands.values())
     sides = [
-        {name: side_of(operand, model) for name, operand in operands.items()}
+        {name: side_of(name, operand, model) for name, operand in operands.items()}
         for model in (request.models if names_model else [request.model])
     ]
-    condition = Condition(formula, ground.of_reference.steps, ground.places.space, sides)
+    condition = Condition(formula, ground.of_reference.steps, ground.places.space, sides, spans)
     return replace(ground, condition=condition)
 
 

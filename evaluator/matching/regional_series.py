@@ -146,6 +146,12 @@ class _Regions:
             area = None if isinstance(space, Stations) else land_areas(space, np.arange(space.size))
             if area is None:
                 raise StrandlineError(f"{flag} needs cells with areas. Use --average-over.")
+            condition, step = matcher.ground.condition, matcher.steps.step
+            if condition and matcher.ground.paired_means and condition.cuts(step.length):
+                raise StrandlineError(
+                    f"{flag} cannot apply: --where selects a part of each {step.name}, whose mean "
+                    "would count for all of it. Use --average-over, or a shorter --step."
+                )
             weight = (
                 np.where(weight > 0, area, 0) * required_total(matcher.reference.variable).factor
             )

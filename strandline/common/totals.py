@@ -12,6 +12,10 @@ class Total(NamedTuple):
     unit: str  # such as PgC yr-1
     factor: float  # to that unit, from the variable's own times m2
 
+    @property
+    def is_per_year(self) -> bool:
+        return self.unit.endswith("yr-1")
+
 
 def total_of(variable_id: str, unit: str, mass_of: str) -> Total | None:
     """None where a sum has no meaning, as for a temperature."""

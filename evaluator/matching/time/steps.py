@@ -23,7 +23,7 @@ LENGTHS = {
 }  # fmt: skip
 _ON_REQUEST = ("week", "season")
 _FIRST_MONDAY = 4 * DAY
-_ALIKE = 0.9  # seasons, and thirds of a month, vary this much in length
+ALIKE = 0.9  # seasons, and thirds of a month, vary this much in length
 
 
 class Step(NamedTuple):
@@ -139,7 +139,7 @@ def own_steps(axes: Sequence[TimeAxis], named: Steps) -> Steps | None:
     Splitting smooths both sides, which flatters the model. None if those axes disagree.
     """
     length = max(step_length(axis) for axis in axes)
-    coarsest = [axis for axis in axes if step_length(axis) >= _ALIKE * length]
+    coarsest = [axis for axis in axes if step_length(axis) >= ALIKE * length]
     if length <= DAY or not len(named) or any(axis.kind != "mean" for axis in coarsest):
         return None
     intervals = [relabel([a.start, a.end], a.calendar, named.calendar) for a in coarsest]

@@ -1,0 +1,56 @@
+"""A mean of the steps that --where selects must not pass for a total of all the time."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from strandline import StrandlineError
+from support.land import cells
+from support.samples import rows_of
+
+GLOBE = [-45, 45], [-90, 90]
+# What 1 g m-2 day-1 over the whole globe comes to, in PgC yr-1
+A_GRAM_A_DAY = 4 * np.pi * 6_371_000.0**2 * 365.25 / 1e15
+
+
+def ingest(workspace, index, **variables):
+    for role in ("model", "reference"):
+        workspace.ingest(role, cells(index, *GLOBE, **variables), role=role)
+
+
+def total(workspace, where, variable="gpp"):
+    run = workspace.evaluate("model", variables=variable, where=where).run_id[0]
+    return rows_of(workspace, f"FROM budgets WHERE run_id = '{run}'")[0]["model_total"]
+
+
+def test_the_daytime_alone_has_no_total(workspace):
+    ingest(workspace, pd.date_range("2001-03-20", periods=24, freq="h"), gpp=1, latent_heat=50)
+    assert total(workspace, "daytime") is None
+    assert total(workspace, "daytime", "latent_heat") is None
+    with pytest.raises(StrandlineError, match="--total-over cannot apply"):
+        workspace.evaluate("model", where="daytime", step="day", total_over="global")
+
+
+def test_a_total_per_year_needs_whole_years(workspace):
+    months = pd.date_range("2001-01-01", periods=24, freq="MS")
+    gpp = (months.year.to_numpy() - 2000)[:, None, None]
+    ingest(workspace, months, gpp=gpp, latent_heat=50)
+    assert total(workspace, "year == 2002") == pytest.approx(2 * A_GRAM_A_DAY)
+    assert total(workspace, "month == 7") is None
+    assert total(workspace, "reference.latent_heat > 10") is None
+    terawatts = 50 * 4 * np.pi * 6_371_000.0**2 / 1e12
+    assert total(workspace, "month == 7", "latent_heat") == pytest.approx(terawatts)
+
+
+def test_a_map_selects_places_and_leaves_their_total(workspace):
+    ingest(workspace, pd.date_range("2001-01-01", periods=3), gpp=1)
+    south = cells(pd.date_range("2001-01-01", periods=1), *GLOBE, albedo=np.array([[1], [0]]))
+    workspace.ingest("cover", south[["albedo"]].isel(time=0, drop=True), role="static")
+    assert total(workspace, "cover.albedo > 0.5") == pytest.approx(A_GRAM_A_DAY / 2)
+
+
+def test_whole_steps_that_are_selected_keep_their_regional_totals(workspace):
+    ingest(workspace, pd.date_range("2001-06-01", "2001-08-31"), gpp=1)
+    workspace.evaluate("model", where="month == 7", step="month", total_over="global")
+    (july,) = rows_of(workspace, "FROM station_series")
+    assert july["model_value"] == pytest.approx(A_GRAM_A_DAY)
