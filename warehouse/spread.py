@@ -33,7 +33,7 @@ def _totals(values: Floats, weight: Floats) -> Floats:
     """
     totals = np.empty((3, len(values)))
     totals[0] = [np.einsum("r,r", own, weight) for own in values]
-    totals[1:] = [[_summed(weight)], [len(weight)]]
+    totals[1], totals[2] = _summed(weight), len(weight)
     for metric in np.flatnonzero(~np.isfinite(totals[0])):
         own = values[metric]
         defined = np.isfinite(own)

@@ -141,7 +141,8 @@ def _meanings(column: Column, heading: str, names: list[str], at: int) -> Iterat
         if spelled is None or any(re.search(wording.unless, other) for other in others):
             continue
         if not wording.beside or any(re.search(wording.beside, other) for other in others):
-            about = {HEADED_AS: wording.id} | ({"units": spelled} if spelled else {})
+            about: dict[str, str | float] = {HEADED_AS: wording.id}
+            about |= {"units": spelled} if spelled else {}
             about |= {SENSOR_DEPTH: metres} if is_of_soil else {}
             yield replace(column, attrs=column.attrs | about)
 

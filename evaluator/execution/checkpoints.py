@@ -136,7 +136,7 @@ class Checkpoint:
         if not aligned_rows:
             return None
         facts = [*plan.basis(), *(str((type(one), one.stamp)) for one in plan.statistics)]
-        arrays = [places.weight, places.keys, *matcher.layers.values()]
+        arrays: list[Any] = [places.weight, places.keys, *matcher.layers.values()]
         arrays += [matcher.steps.start[: rows.stop], matcher.steps.end[: rows.stop]]
         if paired_means := matcher.ground.paired_means:
             arrays += paired_means.time_map.facts_of(rows)

@@ -81,7 +81,7 @@ class BlocksOfStarts(Statistic):
 
 def _highest_key(matcher: FixedPlaces, places: int) -> int:
     """Of a sample of about so many places."""
-    share = places / max(np.count_nonzero(matcher.weights.counted), 1)
+    share = places / max(int(np.count_nonzero(matcher.weights.counted)), 1)
     return min(int(2**32 * share), 2**32 - 1)
 
 

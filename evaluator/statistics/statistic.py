@@ -31,7 +31,7 @@ class PlaceRows(NamedTuple):
     """The places that a state's last axis runs over."""
 
     columns: Columns  # station, lat, lon and the like
-    cells: Floats | int  # how many cells of the common grid each stands for
+    cells: Floats | Ints | int  # how many cells of the common grid each stands for
     dtype: type  # in which their statistics are stored
 
 

@@ -95,7 +95,8 @@ def with_legend(columns: list[Column], lines: Sequence[str]) -> list[Column]:
 
 def about_values(lines: Sequence[str]) -> dict[str, str]:
     """For a table of one variable, which no heading names: "unit=m3/s; variable=flow"."""
-    text, about = "\n".join(lines), {}
+    text = "\n".join(lines)
+    about: dict[str, str] = {}
     for name, key in _OF_VALUES.items():
         said = set(re.findall(rf"(?i)(?<![\w]){key} *[:=,;] *([^,;\n]*[^,;\s])", text))
         about |= {name: said.pop()} if len(said) == 1 else {}

@@ -102,7 +102,7 @@ class SeriesBuilder:
 
     def file(self) -> MemoryFile:
         ids = self.arrays.get("station_id")
-        if ids is None or (np.size(ids[1]) == 1 and "lat" not in self.arrays):
+        if ids is None or (np.asarray(ids[1]).size == 1 and "lat" not in self.arrays):
             for name, value in self.network.station.items():
                 if not (ids and name == "id"):
                     self.describe_stations(name, np.array([value]))
@@ -118,7 +118,7 @@ class SeriesBuilder:
 
     def _has_noon_at_twelve(self) -> bool:
         """Whether the sun is highest near 12 o'clock, at a longitude where in UTC it is not."""
-        lon = np.ravel(self.arrays["lon"][1]) if "lon" in self.arrays else np.zeros(1)
+        lon = np.asarray(self.arrays["lon"][1]).ravel() if "lon" in self.arrays else np.zeros(1)
         if self.times.has_zone or not abs(wrap_longitude(lon)[0]) > _FAR_FROM_GREENWICH:
             return False
         for name, load in self._loaders.items():
