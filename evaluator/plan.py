@@ -16,6 +16,7 @@ from strandline.catalog.variable import Variable
 from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError
 from strandline.common.schema import SELECTED_BY_MODEL
+from strandline.common.totals import Total
 from strandline.evaluator.error_maps import ErrorMap, error_maps
 from strandline.evaluator.inputs import Inputs
 from strandline.evaluator.matching.choice import match
@@ -108,8 +109,7 @@ def make_plan(request: Request, inputs: Inputs) -> Plan:
     if not matchers:
         return Plan(request, variable, header, layers_left_out=left_out)
     first = matchers[0]
-    condition = first.ground.condition if isinstance(first, FixedPlaces) else None
-    if (total := total_over_cells(variable)) and (not condition or condition.allows(total)):
+    if (total := total_over_cells(variable)) and _adds_up(first, total):
         header |= {"total_unit": total.unit, "total_factor": total.factor}
     if not first.starts:
         records = " and ".join(map(_dates, (first.model, first.reference)))
@@ -139,6 +139,12 @@ def make_plan(request: Request, inputs: Inputs) -> Plan:
     header["details"] |= inputs.remarks(plan, request)
     plan.basis = partial(_basis, plan, inputs)
     return plan
+
+
+def _adds_up(matcher: Matcher, total: Total) -> bool:
+    """Anomalies and a rescaled model have no total of their own, and nor have most selections."""
+    condition = matcher.ground.condition if isinstance(matcher, FixedPlaces) else None
+    return matcher.has_own_values and (not condition or condition.allows(total))
 
 
 def _basis(plan: Plan, inputs: Inputs) -> list[Any]:

@@ -1,1 +1,1 @@
-"""Ocean diagnostics: mixed layer depth, geostrophic currents and drifting particles."""
+"""Ocean diagnostics: mixed layer depth, geostrophic currents, transport and particles."""

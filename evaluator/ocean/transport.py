@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from strandline.catalog.calendars import Ints
 from strandline.catalog.field import Field, Part, Slab
@@ -27,6 +28,8 @@ from strandline.evaluator.transforms.readers import derived, require_surface
 SVERDRUP = 1e6  # m3 s-1
 _PIECES = 1000  # of each leg of a line, at first
 _FINER = 100  # pieces into which one is cut again, if its ends lie in different cells
+_FULL_DEPTH = 4500  # metres; levels that reach this far are taken to be all that a model has
+_MOST_CUT_OFF = 0.25  # of a section's wet length, for which the water may go on below the levels
 _VALUES_AT_ONCE = 20_000_000  # of the whole grid, in the steps of one read
 
 # From depths and the flow between the surface and each, to one number for a range of depths.
@@ -99,7 +102,9 @@ def at_sections(currents: Sequence[Field], context: Context, measure: Measure) -
             raise StrandlineError(f"the section {name} lies outside its grid. Write LON,LAT.")
         if crossing.share < 0.99:
             note(f"{crossing.share:.0%} of the section {name} lies in the cells of {east.dataset}.")
-    compute = partial(_read, east, crossings, partial(measure, top=top, bottom=bottom))
+    needs_floor = not (options.depths or east.local_depths)
+    measure = partial(measure, top=top, bottom=bottom)
+    compute = partial(_read, east, crossings, measure, needs_floor)
     field = derived([*currents, *filter(None, [east.local_depths])], compute, keeps_levels=False)
     stations = Stations(tuple(names), *np.full((2, len(names)), np.nan))
     details = {**field.details, **details}
@@ -109,7 +114,8 @@ def at_sections(currents: Sequence[Field], context: Context, measure: Measure) -
 
 def _read(
     field: Field, crossings: Sequence[Crossing], measure: Callable[[Floats, Floats], float],
-    sources: Sequence[Part], steps: Ints, levels: Ints | None, points: Ints | None, member: int,
+    needs_floor: bool, sources: Sequence[Part], steps: Ints, levels: Ints | None,
+    points: Ints | None, member: int,
 ) -> Slab:  # fmt: skip
     assert field.depths is not None
     wanted = crossings if points is None else [crossings[point] for point in points]
@@ -122,6 +128,8 @@ def _read(
             held = np.stack([one.read(some, None, cells, member).converted() for one in sources], 1)
         for number, crossing in enumerate(wanted):
             own = held[..., cells.searchsorted(crossing.cells)]
+            if needs_floor:
+                _require_whole_column(field, crossing, ~np.isnan(own[:, 0]).all(axis=0))
             for row, (u, v, *depths) in enumerate(own, first):
                 flow = (v * crossing.east - u * crossing.north) / SVERDRUP
                 edges = _edges(field, crossing.cells, *depths)
@@ -129,6 +137,23 @@ def _read(
                     upper, lower = (edge[is_wet] for edge in edges)
                     out[row, 0, number] = measure(*_from_the_top(flow[is_wet], upper, lower))
     return Slab(out, np.ones(steps.size))
+
+
+def _require_whole_column(field: Field, crossing: Crossing, is_wet: NDArray[np.bool_]) -> None:
+    """A download of the upper levels would give their flow for that of the whole section.
+
+    Its sign is a last level that still has water along much of the line. `is_wet` is [level, cell].
+    """
+    deepest = float(bounds_of_levels(field)[-1, 1])
+    floor = np.inf if field.floor is None else field.floor[crossing.cells]
+    is_cut_off = is_wet[-1] & np.logical_not(floor <= 1.1 * deepest)
+    length = np.hypot(crossing.east, crossing.north)
+    if deepest < _FULL_DEPTH and length @ is_cut_off > _MOST_CUT_OFF * length @ is_wet.any(axis=0):
+        raise StrandlineError(
+            f"The levels of {field.dataset} end at {deepest:g} m, where much of the section still "
+            "has water. Ingest files that hold the whole column. If that is the sea floor, or "
+            f"the upper flow is all that you want, give --depth 0-{int(deepest)}m."
+        )
 
 
 def _edges(field: Field, cells: Ints, depths: Floats | None = None) -> tuple[Floats, Floats]:

@@ -42,6 +42,13 @@ def test_a_total_per_year_needs_whole_years(workspace):
     assert total(workspace, "month == 7", "latent_heat") == pytest.approx(terawatts)
 
 
+def test_a_rescaled_model_has_no_total(workspace):
+    """It would be the reference's."""
+    ingest(workspace, pd.date_range("2001-01-01", periods=3), gpp=np.arange(3)[:, None, None])
+    workspace.evaluate("model", rescale="mean-sd")
+    assert rows_of(workspace, "SELECT model_total FROM budgets") == [{"model_total": None}]
+
+
 def test_a_map_selects_places_and_leaves_their_total(workspace):
     ingest(workspace, pd.date_range("2001-01-01", periods=3), gpp=1)
     south = cells(pd.date_range("2001-01-01", periods=1), *GLOBE, albedo=np.array([[1], [0]]))

@@ -83,7 +83,7 @@ def test_transport_is_to_the_left_of_the_line(scored, workspace):
         "east": [[180.2, 28], [180.2, 21]],
         "slanted": "183,21,179,29",
     }
-    scored(model, sea(uo=0, vo=0), "volume_transport", sections=sections)
+    scored(model, sea(uo=0, vo=0), "volume_transport", sections=sections, depth="0-800m")
     column, sine = 5 + 10 + 25 - 10, np.sin(np.radians([21, 29]))
     expected = {
         "north": (8.5 * column + 10) * np.cos(np.radians(25.3)),
@@ -95,12 +95,23 @@ def test_transport_is_to_the_left_of_the_line(scored, workspace):
     )
 
 
+def test_the_upper_levels_do_not_pass_for_the_whole_column(scored, workspace):
+    model, line = sea(uo=0, vo=0.1), {"26N": "176,26,184,26"}
+    with pytest.raises(StrandlineError, match=r"end at 800 m, .* give --depth 0-800m"):
+        scored(model, model, "volume_transport", sections=line)
+    for name in ("uo", "vo"):  # the last level is now wet only in a trench, of one cell in eight
+        model[name][..., 3, :, :4] = model[name][..., 3, :, 5:] = np.nan
+    scored(model, model, "volume_transport", sections=line)
+    expected = 0.1 * (7 * 300 + 800) * KM * np.cos(np.radians(26)) / 1000
+    assert transports(workspace)["26N"] == pytest.approx(expected, 1e-4)
+
+
 def test_overturning_against_an_array_of_moorings(scored, workspace, tmp_path):
     table = pd.DataFrame({"time": dates([0, 1]), "overturning (Sv)": [17, 19]})
     table.to_csv(tmp_path / "array.csv", index=False)
     model, line = sea(uo=1, vo=[-0.5, 0.25, 0.1, -0.02]), {"26N": "176,26,184,26"}
     width = 8 * KM * np.cos(np.radians(26)) / 1000
-    found = scored(model, tmp_path / "array.csv", "overturning", sections=line)
+    found = scored(model, tmp_path / "array.csv", "overturning", sections=line, depth="0-800m")
     assert found["bias"] == pytest.approx(30 * width - 18)
     found = scored(None, None, "overturning", sections=line, depth="500-800m")
     assert found["bias"] == pytest.approx(26 * width - 18)
