@@ -18,7 +18,7 @@ from strandline.evaluator.matching.fixed_places import FixedPlaces
 from strandline.evaluator.matching.place_columns import land_areas, place_columns
 from strandline.evaluator.matching.space.geometry import cell_size, positions
 from strandline.evaluator.matching.weights import Weights
-from strandline.evaluator.pairs import Level, Pairs, ScoredPlaces, Times, Values
+from strandline.evaluator.pairs import LayerDay, Pairs, ScoredPlaces, Times, Values
 from strandline.evaluator.statistics.statistic import Columns, PlaceRows
 
 if TYPE_CHECKING:
@@ -44,9 +44,12 @@ class ErrorMap:
     def size(self) -> int:
         return self.matcher.places.space.size
 
-    def places(self, level: Level) -> ScoredPlaces:
-        """All that a level's map has."""
-        inside, weights = self.matcher.layers[level._replace(lead_day=None)], self.matcher.weights
+    def places(self, layer_day: LayerDay) -> ScoredPlaces:
+        """All that the map of this layer and lead day has."""
+        inside, weights = (
+            self.matcher.layers[layer_day._replace(lead_day=None)],
+            self.matcher.weights,
+        )
         return weights.everywhere if inside is None else weights.at(np.flatnonzero(inside))
 
     def on_map(self, pairs: Pairs) -> Iterator[Pairs]:
@@ -107,7 +110,7 @@ class CoarseMap(ErrorMap):
     def size(self) -> int:
         return self.degrees.cells.shape[1]
 
-    def places(self, level: Level) -> ScoredPlaces:
+    def places(self, layer_day: LayerDay) -> ScoredPlaces:
         return self.degrees.places
 
     def on_map(self, pairs: Pairs) -> Iterator[Pairs]:

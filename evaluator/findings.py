@@ -25,7 +25,7 @@ from strandline.catalog.space import Floats, Stations
 from strandline.catalog.variable import Variable
 from strandline.common.names import first_few
 from strandline.common.schema import AWAITED_FILE
-from strandline.evaluator.pairs import Level
+from strandline.evaluator.pairs import LayerDay
 from strandline.evaluator.plan import Plan
 from strandline.evaluator.statistics.statistic import Columns
 from strandline.evaluator.tables import table
@@ -74,7 +74,7 @@ class Finding(NamedTuple):
 
 
 def findings_of(
-    plan: Plan, steps: Mapping[Level, Columns], cycles: Sequence[Columns]
+    plan: Plan, steps: Mapping[LayerDay, Columns], cycles: Sequence[Columns]
 ) -> dict[str, pa.Table]:
     """The table "findings", from the top layer's first lead day and the stations' mean days."""
     if not steps or plan.request.model.entry.role == "baseline":
@@ -94,9 +94,9 @@ def _names(plan: Plan) -> tuple[str, str, str]:
     return plan.request.model.label, plan.request.reference.label, plan.variable.id
 
 
-def _of_valid_range(plan: Plan, levels: Collection[Columns]) -> Iterator[Finding]:
-    lowest = min(float(steps["model_min"].min()) for steps in levels)
-    highest = max(float(steps["model_max"].max()) for steps in levels)
+def _of_valid_range(plan: Plan, layers: Collection[Columns]) -> Iterator[Finding]:
+    lowest = min(float(steps["model_min"].min()) for steps in layers)
+    highest = max(float(steps["model_max"].max()) for steps in layers)
     if message := beyond_valid_range(plan.matchers[0].model, lowest, highest):
         remedy = "See if the run blew up. If the values mark gaps, ingest it with --set missing=."
         yield Finding("valid range", message, remedy)

@@ -29,7 +29,7 @@ from strandline.evaluator.matching.fixed_places import FixedPlaces
 from strandline.evaluator.matching.matcher import Matcher
 from strandline.evaluator.matching.particles import Particles
 from strandline.evaluator.matching.time.lead_days import TimeBlock
-from strandline.evaluator.pairs import Level, Pairs, Times
+from strandline.evaluator.pairs import LayerDay, Pairs, Times
 from strandline.evaluator.plan import Plan
 from strandline.evaluator.transforms.chunk_cache import ChunkCache
 
@@ -157,7 +157,7 @@ def _placed(matcher: FixedPlaces, found: Iterable[Pairs], starts: Any, points: r
     for pairs in found:
         assert pairs.places.points is not None
         _require_possible(matcher, pairs)
-        layer = values[:, layers.index(pairs.level._replace(lead_day=None))]
+        layer = values[:, layers.index(pairs.layer_day._replace(lead_day=None))]
         rows, own = np.searchsorted(starts, pairs.times.start), pairs.places.points
         if own.size == len(points):
             layer[:, rows] = _stacked(pairs)
@@ -169,8 +169,8 @@ def _placed(matcher: FixedPlaces, found: Iterable[Pairs], starts: Any, points: r
 def _of_fixed_places(matcher: FixedPlaces, resources: Resources) -> xr.Dataset:
     space, names = matcher.places.space, _quantities(matcher)
     dims, coords = place_coordinates(space)
-    coords["layer"] = "layer", [level.layer or "" for level in matcher.layers]
-    depths = np.array([level.depth for level in matcher.layers], float)
+    coords["layer"] = "layer", [layer_day.layer or "" for layer_day in matcher.layers]
+    depths = np.array([layer_day.depth for layer_day in matcher.layers], float)
     coords["depth"] = "layer", depths, _DEPTH
     if matcher.is_forecast:
         values, steps, times = _by_start(matcher, resources)
@@ -270,9 +270,9 @@ def _by_start(
 
 
 def _as_series(blocks: Sequence[Pairs]) -> Iterator[Pairs]:
-    """For each level, its blocks one after another."""
-    for level in dict.fromkeys(block.level for block in blocks):
-        own = [block for block in blocks if block.level == level]
+    """For each layer and lead day, its blocks one after another."""
+    for layer_day in dict.fromkeys(block.layer_day for block in blocks):
+        own = [block for block in blocks if block.layer_day == layer_day]
         beside = zip(*(block.arrays for block in own), strict=True)
         arrays = [np.concatenate(one, axis=-2, dtype=float) for one in beside]
         times = Times(*map(np.concatenate, zip(*(block.times for block in own), strict=True)))
@@ -287,7 +287,7 @@ def _of_particles(matcher: Particles, resources: Resources) -> xr.Dataset:
     def make(number: int, *_: int) -> Floats:
         values = _blank(len(_SIDES), 1, len(days), released.lat.size)
         for pairs in _read(matcher, matcher.starts[starts[number]], resources):
-            values[:, :, days.index(pairs.level.lead_day or 0)] = _stacked(pairs)
+            values[:, :, days.index(pairs.layer_day.lead_day or 0)] = _stacked(pairs)
         return values
 
     values = _Chunks(make).array([len(_SIDES)], [1] * len(starts), [len(days)], [released.lat.size])
@@ -310,7 +310,7 @@ def _of_observations(matcher: Matcher, resources: Resources) -> xr.Dataset:
     """Only matching tells how many there are. So that is done now, into memory or scratch."""
     spill, names = SpillFile(scratch_for(resources)), _quantities(matcher)
     texts: dict[str, int] = {"": 0}  # of layers and platforms, each with its code
-    kept, sizes, levels = [], [], {Level()}
+    kept, sizes, layer_days = [], [], {LayerDay()}
 
     def coded(own: Iterable[str]) -> list[int]:
         return [texts.setdefault(text, len(texts)) for text in own]
@@ -318,14 +318,21 @@ def _of_observations(matcher: Matcher, resources: Resources) -> xr.Dataset:
     for blocks in matcher.starts.values():
         parts = []
         for pairs in _read(matcher, blocks, resources):
-            rows, level = pairs.observations, pairs.level
+            rows, layer_day = pairs.observations, pairs.layer_day
             assert rows
             _require_possible(matcher, pairs)
             platform = 0 if rows.platform is None else coded(rows.platform)
-            about = rows.time, rows.lat, rows.lon, rows.depth, platform, coded([level.layer or ""])
-            where = np.broadcast_arrays(*about, pairs.times.stored_as, level.lead_day or 0)
+            about = (
+                rows.time,
+                rows.lat,
+                rows.lon,
+                rows.depth,
+                platform,
+                coded([layer_day.layer or ""]),
+            )
+            where = np.broadcast_arrays(*about, pairs.times.stored_as, layer_day.lead_day or 0)
             parts.append(np.vstack([_stacked(pairs)[:, 0], *where])[:, ~np.isnan(pairs.model[0])])
-            levels.add(level)
+            layer_days.add(layer_day)
         if size := sum(part.shape[1] for part in parts):
             kept.append(spill.keep(np.hstack(parts)))
             sizes.append(size)
@@ -342,9 +349,9 @@ def _of_observations(matcher: Matcher, resources: Resources) -> xr.Dataset:
         "depth": ("obs", depth, _DEPTH),
         "platform": ("obs", spelt(platform), {"long_name": "Platform"}),
     }
-    if any(level.layer for level in levels):
+    if any(layer_day.layer for layer_day in layer_days):
         coords["layer"] = "obs", spelt(layer), {"long_name": "Layer"}
-    if any(level.lead_day for level in levels):
+    if any(layer_day.lead_day for layer_day in layer_days):
         coords["start"] = "obs", start.astype("datetime64[s]"), _START
         coords["lead_day"] = "obs", lead_day.astype(np.int32), _LEAD
     data = _unstacked(values[: len(names)], names, ["obs"], coords)

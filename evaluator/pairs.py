@@ -24,8 +24,8 @@ Keys = NDArray[np.uint32]
 ALL_COUNTED = np.empty(0, bool)  # in place of a flag for each place
 
 
-class Level(NamedTuple):
-    """The layer and lead day that some pairs belong to. Each level has scores of its own."""
+class LayerDay(NamedTuple):
+    """The layer and lead day that some pairs belong to. Each has scores of its own."""
 
     layer: str | None = None
     depth: float | None = None  # metres
@@ -95,7 +95,7 @@ class Pairs:
     given_reference: Values
     times: Times
     places: ScoredPlaces
-    level: Level = field(default_factory=Level)
+    layer_day: LayerDay = field(default_factory=LayerDay)
     conventions: Conventions = field(default_factory=Conventions)
     members: Values | None = None  # [member, step, place] of an ensemble
     # Further values [step, place] of the reference: "lower", "upper" and "climatology".

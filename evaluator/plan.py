@@ -83,6 +83,18 @@ class Plan:
     def on_fixed_places(self) -> list[FixedPlaces]:
         return [matcher for matcher in self.matchers if isinstance(matcher, FixedPlaces)]
 
+    @property
+    def is_tiled(self) -> bool:
+        """Whether it goes by tiles of places, as a simulation does, and not in time order."""
+        return bool(self.on_fixed_places) and not self.header["is_forecast"]
+
+    def map_of(self, layer: str | None) -> ErrorMap:
+        return next(
+            own
+            for matcher, own in self.maps.items()
+            if any(one.layer == layer for one in matcher.layers)
+        )
+
     def fingerprints(self) -> dict[int, str | None]:
         """For each start, a hash of all that its scores depend on. None where that is unknown."""
         shared = [*self.basis(), *(str(statistic.stamp) for statistic in self.statistics)]

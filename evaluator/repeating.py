@@ -25,7 +25,9 @@ class Repeater:
             [one for one in plan.statistics if metric in one.metrics and one.needs == "series"],
         )
         (self._matcher,) = (
-            one for one in plan.on_fixed_places if layer in (level.layer for level in one.layers)
+            one
+            for one in plan.on_fixed_places
+            if layer in (layer_day.layer for layer_day in one.layers)
         )
         self._of_reference = set(self._matcher.ground.sides[0].alignments)
         self._rows = range(len(self._matcher.steps))
@@ -43,7 +45,7 @@ class Repeater:
     def _pairs(self) -> Pairs:
         matcher = self._matcher
         whole = matcher.pairs_from(self._read, self._shares, self._rows, matcher.weights.everywhere)
-        (pairs,) = (own for own in matcher.by_layer(whole) if own.level.layer == self._layer)
+        (pairs,) = (own for own in matcher.by_layer(whole) if own.layer_day.layer == self._layer)
         return matcher.adjusted(pairs)
 
     def columns(self, *, pooled: bool) -> Columns:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from strandline.common.errors import StrandlineError, unknown
 from strandline.common.notes import note
 from strandline.metrics import all_metrics
-from strandline.reports.detail import Budget
+from strandline.reports.detail import DetailRule
 from strandline.reports.figure import Figure
 from strandline.reports.rows import groups
 from strandline.reports.scope import Scope
@@ -16,11 +16,11 @@ from strandline.warehouse.regions.region_sets import WHOLE
 
 
 def choose(
-    figure: Figure, source: QueryRunner, budget: Budget, wanted: Mapping[str, str]
+    figure: Figure, source: QueryRunner, rule: DetailRule, wanted: Mapping[str, str]
 ) -> SelectedRows:
     """A selector that is not given takes its first value, and says so."""
-    for scope, unexplored, is_guess in _scopes(figure, budget, wanted):
-        if not (found := selections(figure, source.rows(figure, scope), budget.contents)):
+    for scope, unexplored, is_guess in _scopes(figure, rule, wanted):
+        if not (found := selections(figure, source.rows(figure, scope), rule.contents)):
             continue
         try:
             selection, varied = _first(figure, found, wanted)
@@ -36,15 +36,15 @@ def choose(
 
 
 def _scopes(
-    figure: Figure, budget: Budget, wanted: Mapping[str, str]
+    figure: Figure, rule: DetailRule, wanted: Mapping[str, str]
 ) -> Iterator[tuple[Scope, set[str], bool]]:
     """Where to look, each with the selectors whose other values it leaves out.
 
     Cells and regions are costly, so for each variable a guess at the selection is tried first.
     """
-    contents = budget.contents
+    contents = rule.contents
     if wanted.get("metric") in all_metrics():  # any metric may be asked for, not only the usual
-        budget = replace(budget, metrics=[wanted["metric"]])
+        rule = replace(rule, metrics=[wanted["metric"]])
     variables: Sequence[str | None] = [None]
     if "variable" in figure.by:
         runs = contents.runs
@@ -54,7 +54,7 @@ def _scopes(
             runs = [run for run in runs if run[column] == wanted.get(name, run[column])]
         variables = list(dict.fromkeys(run["variable"] for run in runs))
     for variable in variables:
-        whole, others = Scope.of(budget, variable), {"variable"} if variables[1:] else set()
+        whole, others = Scope.of(rule, variable), {"variable"} if variables[1:] else set()
         offered = {
             "reference": list(dict.fromkeys(run["reference_label"] for run in whole.runs)),
             "metric": whole.detail.metrics,
@@ -72,16 +72,16 @@ def _scopes(
             likely["region_set"] = [WHOLE]
             unexplored.add("region")
         if unexplored:
-            yield _within(whole, budget, offered | likely), others | unexplored, True
+            yield _within(whole, rule, offered | likely), others | unexplored, True
         yield whole, others, False
 
 
-def _within(whole: Scope, budget: Budget, only: Mapping[str, list[str]]) -> Scope:
+def _within(whole: Scope, rule: DetailRule, only: Mapping[str, list[str]]) -> Scope:
     runs = [run for run in whole.runs if run["reference_label"] in only["reference"]]
-    budget = replace(
-        budget, metrics=only["metric"], region_sets=only["region_set"], seasons=only["season"]
+    rule = replace(
+        rule, metrics=only["metric"], region_sets=only["region_set"], seasons=only["season"]
     )
-    return replace(whole, runs=runs, detail=budget.detail(runs))
+    return replace(whole, runs=runs, detail=rule.detail(runs))
 
 
 def _first(

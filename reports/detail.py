@@ -40,7 +40,7 @@ class Detail:
 
 
 @dataclass(frozen=True)
-class Budget:
+class DetailRule:
     """`places` counts each run's stored cells or stations. `metrics`, `region_sets` and `seasons`
     are all that is wanted; no `metrics` stands for the usual ones and those asked of `evaluate`."""
 

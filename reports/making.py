@@ -8,7 +8,7 @@ from strandline.common.notes import note
 from strandline.metrics import all_metrics, metric_id
 from strandline.reports.choosing import choose
 from strandline.reports.contents import ReportContents
-from strandline.reports.detail import Budget
+from strandline.reports.detail import DetailRule
 from strandline.reports.figure import Figure
 from strandline.reports.library import all_figures
 from strandline.reports.page.build import Page
@@ -37,7 +37,7 @@ def write_report(
         raise StrandlineError("--detail is a positive number, such as 4.")
     figures = list(figures or all_figures(workspace).values())
     source = QueryRunner(warehouse, figures, computed_relations(warehouse, contents))
-    page = Page(source, _budget(source, contents, metrics, detail, categories), figures)
+    page = Page(source, _rule(source, contents, metrics, detail, categories), figures)
     page.gather()
     if not page.has_figures:
         raise StrandlineError("There is no run to show. Run `strandline evaluate MODEL`.")
@@ -64,25 +64,25 @@ def drawing(
     for selector in wanted.keys() - {*figure.selectors, "model"}:
         raise unknown(f"{name} selector", selector, figure.selectors)
     source = QueryRunner(warehouse, [figure], computed_relations(warehouse, contents))
-    budget = _budget(source, contents, metrics, UNLIMITED, categories)
+    rule = _rule(source, contents, metrics, UNLIMITED, categories)
     only = {name: value for name, value in wanted.items() if name not in figure.by}
-    drawn = Drawing(figure, choose(figure, source, budget, wanted), contents, style, only)
+    drawn = Drawing(figure, choose(figure, source, rule, wanted), contents, style, only)
     for text in (*(() if figure.every_version else contents.notes), *drawn.notes()):
         note(text)
     return drawn
 
 
-def _budget(
+def _rule(
     source: QueryRunner,
     contents: ReportContents,
     metrics: Sequence[str],
     factor: float,
     categories: Mapping[str, str],
-) -> Budget:
+) -> DetailRule:
     metrics = [*map(metric_id, metrics)]
     for metric in set(metrics) - all_metrics().keys():
         raise unknown("metric", metric, all_metrics())
     places = source.places([run["run_id"] for run in contents.runs])
     sets = sorted(source.region_sets(), key=lambda name: contents.sort_key("region_set", name))
     marine = [variable for variable, category in categories.items() if category == "ocean"]
-    return Budget(contents, places, sets, metrics=metrics, factor=factor, marine=marine)
+    return DetailRule(contents, places, sets, metrics=metrics, factor=factor, marine=marine)

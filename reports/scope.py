@@ -6,7 +6,7 @@ from textwrap import dedent
 from typing import Any
 
 from strandline.metrics import all_metrics
-from strandline.reports.detail import Budget, Detail, Runs
+from strandline.reports.detail import Detail, DetailRule, Runs
 from strandline.warehouse.regions.membership import in_regions
 from strandline.warehouse.regions.region_sets import WHOLE
 from strandline.warehouse.sql_text import identifier, literal, literals
@@ -29,13 +29,11 @@ class Scope:
     layer_titles: Mapping[tuple[str, str, str], str]
 
     @classmethod
-    def of(cls, budget: Budget, variable: str | None = None) -> "Scope":
+    def of(cls, rule: DetailRule, variable: str | None = None) -> "Scope":
         """One variable's runs, or all."""
-        contents = budget.contents
+        contents = rule.contents
         runs = [run for run in contents.runs if variable in (None, run["variable"])]
-        return cls(
-            runs, budget.detail(runs), contents.models, contents.pairs, contents.layer_titles
-        )
+        return cls(runs, rule.detail(runs), contents.models, contents.pairs, contents.layer_titles)
 
     @property
     def variables(self) -> list[str]:
@@ -84,14 +82,14 @@ class Scope:
         }
 
 
-def batches(budget: Budget) -> list[Scope]:
+def batches(rule: DetailRule) -> list[Scope]:
     """All variables, with small ones of equal detail together: a query has a fixed cost too."""
     waiting: list[Scope] = []
-    for variable in budget.contents.variables:
-        scope = Scope.of(budget, variable)
+    for variable in rule.contents.variables:
+        scope = Scope.of(rule, variable)
         for index, other in enumerate(waiting):
             runs = [*other.runs, *scope.runs]
-            if other.detail == scope.detail and _size(budget, runs) <= PLACES_AT_ONCE:
+            if other.detail == scope.detail and _size(rule, runs) <= PLACES_AT_ONCE:
                 waiting[index] = replace(scope, runs=runs)
                 break
         else:
@@ -99,20 +97,20 @@ def batches(budget: Budget) -> list[Scope]:
     return waiting
 
 
-def by_metrics(budget: Budget) -> list[Scope]:
+def by_metrics(rule: DetailRule) -> list[Scope]:
     """For figures that use none of `OF_SIZE`: all variables that show the same metrics together."""
     found: dict[tuple[str, ...], Scope] = {}
-    for variable in budget.contents.variables:
-        scope = Scope.of(budget, variable)
+    for variable in rule.contents.variables:
+        scope = Scope.of(rule, variable)
         if other := found.get(key := tuple(scope.detail.metrics)):
             scope = replace(other, runs=[*other.runs, *scope.runs])
         found[key] = scope
     return list(found.values())
 
 
-def _size(budget: Budget, runs: Runs) -> float:
+def _size(rule: DetailRule, runs: Runs) -> float:
     """In places. A station's series weighs more than its metrics."""
-    return budget.places_of(runs) + sum(r["pairs"] for r in runs if r["kind"] == "stations") / 4
+    return rule.places_of(runs) + sum(r["pairs"] for r in runs if r["kind"] == "stations") / 4
 
 
 def _listed(texts: Iterable[str]) -> str:

@@ -24,7 +24,7 @@ from strandline.catalog.settings import SETTINGS
 from strandline.cli import main as root
 from strandline.metrics import Metric, all_metrics
 from strandline.reports.library import all_figures
-from strandline.warehouse.reference import views_markdown
+from strandline.warehouse.markdown import views_markdown
 
 FOLDER = Path(__file__).parents[1] / "docs" / "reference"
 NOTICE = "<!-- Written by tools/make_reference.py. -->\n"

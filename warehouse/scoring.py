@@ -24,7 +24,7 @@ from strandline.warehouse.aggregate import (
     pool,
     pooled_terms,
 )
-from strandline.warehouse.levels import Levels, numbers_of
+from strandline.warehouse.layer_days import LayerDays, numbers_of
 from strandline.warehouse.row_queries import (
     RowQuery,
     as_column,
@@ -81,11 +81,11 @@ def _scores(
 
     They are in order of depth, layer and lead day.
     """
-    levels, terms = Levels(rows), _map_columns(rows["extra"])
+    layer_days, terms = LayerDays(rows), _map_columns(rows["extra"])
     named = {*terms, *(header.get("extra_metrics") or ())}
     metrics = tuple(metric for metric in offered if not is_extra(metric) or metric.id in named)
     given = rows if len(rows) else as_table({"n": np.zeros(1)})
-    given = given.append_column("level", as_column(levels.of_row))
+    given = given.append_column("layer_day", as_column(layer_days.of_row))
     for key in list(terms):
         given = given.append_column(term_column(key), as_column(terms.pop(key)))
     over_steps, gridded = table == "steps", header["kind"] == "grid"
@@ -93,19 +93,19 @@ def _scores(
         weight = np.ones(len(given))
     else:
         weight = np.nan_to_num(numbers_of(rows["place_weight"]), copy=False)
-    pairs, pooled = _pooled(table, metrics, given, len(levels.keys), threads)
-    spreads = _spreads(metrics, given, levels, weight, threads)
+    pairs, pooled = _pooled(table, metrics, given, len(layer_days.keys), threads)
+    spreads = _spreads(metrics, given, layer_days, weight, threads)
     aggregations = [headline(m, over_steps=over_steps, gridded=gridded) for m in metrics]
     found = [
         _row(layer, lead_day, metric.id, how, n, whole, spread)
-        for (layer, lead_day), n, wholes, of_level in zip(
-            levels.keys, pairs, pooled.T.tolist(), spreads, strict=True
+        for (layer, lead_day), n, wholes, of_layer_day in zip(
+            layer_days.keys, pairs, pooled.T.tolist(), spreads, strict=True
         )
         for metric, how, whole, spread in zip(
-            metrics, aggregations, wholes, of_level.T.tolist(), strict=True
+            metrics, aggregations, wholes, of_layer_day.T.tolist(), strict=True
         )
     ]
-    depths = levels.depths()
+    depths = layer_days.depths()
     found += [row for row in of_layers if row["layer"] in depths]
     found = [row | {"depth": depths[row["layer"]]} for row in found]
     keys = ("depth", "layer", "lead_day")
@@ -149,10 +149,10 @@ def _missing(header: Mapping[str, Any], tables: Mapping[str, pa.Table]) -> list[
         return []
     if not is_forecast and steps["missing"].null_count == len(steps):
         return []
-    levels, found = Levels(steps), []
+    layer_days, found = LayerDays(steps), []
     n, missing, fraction = (numbers_of(steps[c]) for c in ("n", "missing", "missing_fraction"))
     has_lead = np.isfinite(numbers_of(steps["lead_day"]))
-    for layer, inside in levels.layers():
+    for layer, inside in layer_days.layers():
         own = inside & has_lead if is_forecast else inside
         if is_forecast and np.isnan(fraction[own]).all():
             continue
@@ -179,10 +179,10 @@ def _map_columns(maps: pa.ChunkedArray) -> dict[str, Floats]:
 
 
 def _pooled(
-    table: str, metrics: tuple[Metric, ...], given: pa.Table, levels: int, threads: int
+    table: str, metrics: tuple[Metric, ...], given: pa.Table, layer_days: int, threads: int
 ) -> tuple[Floats, Floats]:
-    """Each level's number of pairs, and [metric, level] of its pairs as one sample."""
-    names, query = _pooling(table, metrics, by_level=levels > 1)
+    """The pairs of each layer and lead day as one sample: their number, and [metric, each]."""
+    names, query = _pooling(table, metrics, is_split=layer_days > 1)
     statistics = dict(zip(names, query(given, threads), strict=True))
     values = metrics_query(metrics)(as_table(statistics), threads)
     values[[not can_pool(metric) for metric in metrics]] = np.nan
@@ -190,20 +190,24 @@ def _pooled(
 
 
 @lru_cache(64)
-def _pooling(table: str, metrics: tuple[Metric, ...], by_level: bool) -> tuple[list[str], RowQuery]:
-    """The query that pools each level's rows, and the names of the statistics that it gives."""
-    terms, by = pooled_terms(metrics), ["level"] if by_level else []
+def _pooling(table: str, metrics: tuple[Metric, ...], is_split: bool) -> tuple[list[str], RowQuery]:
+    """The query that pools the rows by layer and lead day, and the names of its statistics."""
+    terms, by = pooled_terms(metrics), ["layer_day"] if is_split else []
     totals = {f"term_{index}": total for index, total in enumerate(terms.values())}
     stored = sorted(POOLED_COLUMNS.intersection(columns_of(table)))
-    rows = f"({pool('given', by, table, also=totals)}) {'ORDER BY level' * by_level}"
+    rows = f"({pool('given', by, table, also=totals)}) {'ORDER BY layer_day' * is_split}"
     return [*stored, *map(term_column, terms)], RowQuery([*stored, *totals], rows, by)
 
 
 def _spreads(
-    metrics: tuple[Metric, ...], given: pa.Table, levels: Levels, weight: Floats, threads: int
+    metrics: tuple[Metric, ...],
+    given: pa.Table,
+    layer_days: LayerDays,
+    weight: Floats,
+    threads: int,
 ) -> list[Floats]:
-    """Each level's [`SPREAD`, metric]. A large table gives a few of its metrics at a time."""
-    rows_of, most = levels.rows(), min(max(HELD // len(given), 1), len(metrics))
+    """[`SPREAD`, metric] by layer and lead day. A large table gives a few metrics at a time."""
+    rows_of, most = layer_days.rows(), min(max(HELD // len(given), 1), len(metrics))
     room, found = np.empty((most, len(given))), []
     for first in range(0, len(metrics), most):
         some = metrics[first : first + most]

@@ -22,7 +22,7 @@ from strandline.evaluator.execution.windows import Window, longest_chunk
 from strandline.evaluator.matching.alignment import Alignment
 from strandline.evaluator.matching.fixed_places import FixedPlaces
 from strandline.evaluator.matching.time.steps import YEAR
-from strandline.evaluator.pairs import Level
+from strandline.evaluator.pairs import LayerDay
 from strandline.evaluator.plan import Plan
 from strandline.evaluator.statistics import moments
 from strandline.evaluator.statistics.sums import Sums
@@ -35,13 +35,13 @@ _MEMORY_SHARE = 0.3  # that the sums of a checkpoint may take
 _TO_PAY, _TO_PAY_IF_GROWING = 40, 3
 
 
-class Measured(NamedTuple):
+class SoFar(NamedTuple):
     """All that the statistics have made of the steps that begin before `until`."""
 
     until: int
-    by_place: list[tuple[Level, Sums]]
-    by_step: list[tuple[Level, Sums]]
-    rows: list[tuple[Level, str, pa.Table]]  # with the name of their table
+    by_place: list[tuple[LayerDay, Sums]]
+    by_step: list[tuple[LayerDay, Sums]]
+    rows: list[tuple[LayerDay, str, pa.Table]]  # with the name of their table
 
 
 class Checkpoint:
@@ -52,9 +52,9 @@ class Checkpoint:
     ) -> None:
         self._plan, self._matcher = plan, matcher
         self._scratch, self._resources = scratch, resources
-        self._levels, self._path = [*matcher.layers], _path(plan, matcher, resources.scratch)
+        self._layer_days, self._path = [*matcher.layers], _path(plan, matcher, resources.scratch)
 
-    def load(self) -> Measured | None:
+    def load(self) -> SoFar | None:
         """Only a run that supersedes another takes it. Under --force it is dropped."""
         if not self._path:
             return None
@@ -66,18 +66,18 @@ class Checkpoint:
             return None
         spill = SpillFile(self._scratch)
 
-        def sums_of(level: int, items: str, states: list[dict[str, str]]) -> tuple[Level, Sums]:
+        def sums_of(number: int, items: str, states: list[dict[str, str]]) -> tuple[LayerDay, Sums]:
             named = Sums(arrays[items], states)  # type: ignore[arg-type]
-            return self._levels[level], named.mapped(arrays.pop)
+            return self._layer_days[number], named.mapped(arrays.pop)
 
         by_place = (sums_of(*entry) for entry in contents["by_place"])
-        return Measured(
+        return SoFar(
             contents["until"],
-            [(level, sums.mapped(spill.keep)) for level, sums in by_place],
+            [(layer_day, sums.mapped(spill.keep)) for layer_day, sums in by_place],
             [sums_of(*entry) for entry in contents["by_step"]],
             [
-                (self._levels[level], name, pa.ipc.open_stream(arrays[stream].data).read_all())
-                for level, name, stream in contents["rows"]
+                (self._layer_days[number], name, pa.ipc.open_stream(arrays[stream].data).read_all())
+                for number, name, stream in contents["rows"]
             ],
         )
 
@@ -96,7 +96,7 @@ class Checkpoint:
         is_long = values >= max(times * sums, FEWEST_VALUES)
         return is_long and longest_chunk(matcher.alignments) < YEAR
 
-    def store(self, measured: Measured) -> None:
+    def store(self, so_far: SoFar) -> None:
         """Its sums by place are as a `SpillFile` keeps them."""
         arrays: dict[str, Any] = {}
 
@@ -104,21 +104,21 @@ class Checkpoint:
             arrays[name := str(len(arrays))] = array
             return name
 
-        def entry(level: Level, sums: Sums) -> tuple[int, str, Any]:
-            return self._levels.index(level), put(sums.items), sums.mapped(put).states
+        def entry(layer_day: LayerDay, sums: Sums) -> tuple[int, str, Any]:
+            return self._layer_days.index(layer_day), put(sums.items), sums.mapped(put).states
 
         contents = {
-            "until": measured.until,
-            "by_place": [entry(level, sums.loaded()) for level, sums in measured.by_place],
-            "by_step": [entry(level, sums) for level, sums in measured.by_step],
+            "until": so_far.until,
+            "by_place": [entry(layer_day, sums.loaded()) for layer_day, sums in so_far.by_place],
+            "by_step": [entry(layer_day, sums) for layer_day, sums in so_far.by_step],
             "rows": [
-                (self._levels.index(level), name, put(np.asarray(as_stream(rows))))
-                for level, name, rows in measured.rows
+                (self._layer_days.index(layer_day), name, put(np.asarray(as_stream(rows))))
+                for layer_day, name, rows in so_far.rows
             ],
         }
         if sum(array.nbytes for array in arrays.values()) > _MEMORY_SHARE * self._resources.memory:
             return
-        if self._path and (fingerprint := self._fingerprint(measured.until)):
+        if self._path and (fingerprint := self._fingerprint(so_far.until)):
             arrays["contents"] = np.array(json.dumps(contents | {"fingerprint": fingerprint}))
             arrays["starts"] = self._matcher.steps.start
             cache_files.store_arrays(self._path, arrays, MAX_TOTAL_BYTES)

@@ -140,8 +140,8 @@ def measure_on_cluster(
             if isinstance(outcome, StrandlineError):
                 error = outcome
             else:
-                for level, parts in outcome.items():
-                    total[level] += parts
+                for layer_day, parts in outcome.items():
+                    total[layer_day] += parts
         yield number, error or total
 
 

@@ -19,7 +19,7 @@ from strandline.evaluator.execution.windows import tile_width
 from strandline.evaluator.matching.fixed_places import FixedPlaces
 from strandline.evaluator.matching.matcher import Matcher
 from strandline.evaluator.matching.time.lead_days import TimeBlock
-from strandline.evaluator.pairs import Level, Pairs, Times
+from strandline.evaluator.pairs import LayerDay, Pairs, Times
 from strandline.evaluator.results import Accumulator, Measurer
 from strandline.evaluator.statistics import moments
 from strandline.evaluator.statistics.statistic import Columns, Tables
@@ -50,12 +50,12 @@ class Collector:
             else Measurer(plan.statistics, ("planes",), None)
             for matcher in plan.matchers
         }
-        self._pairs: dict[tuple[Matcher, Level], list[Pairs]] = defaultdict(list)
+        self._pairs: dict[tuple[Matcher, LayerDay], list[Pairs]] = defaultdict(list)
         self._spill, self._on_disk = SpillFile(scratch), SpillFile(Scratch(0, scratch.folder))
-        self._matchups: dict[Level, list[Columns]] = defaultdict(list)
+        self._matchups: dict[LayerDay, list[Columns]] = defaultdict(list)
         self._gathered = 0  # their rows
-        self._maps: dict[Level, Sums] = {}
-        self._earlier: dict[Level, list[Sums]] = defaultdict(list)  # seasons that have passed
+        self._maps: dict[LayerDay, Sums] = {}
+        self._earlier: dict[LayerDay, list[Sums]] = defaultdict(list)  # seasons that have passed
         self.reused: set[int] = set()
         self._redo_maps = False
         if self._is_all:
@@ -85,52 +85,51 @@ class Collector:
         if isinstance(outcome, StrandlineError):
             self._into.error = self._into.error or outcome
             return
-        for (level, by_step, by_place, rows), pairs in outcome:
+        for (layer_day, by_step, by_place, rows), pairs in outcome:
             if start not in self.reused and any(by_step.states):
-                self._into.add_steps(level, [by_step])
-                others = [self._gather(level, tables) for tables in rows]
-                self._into.add_rows(level, others, int(by_step.items[0]))
+                self._into.add_steps(layer_day, [by_step])
+                others = [self._gather(layer_day, tables) for tables in rows]
+                self._into.add_rows(layer_day, others, int(by_step.items[0]))
             if by_place:
-                self._add_map(level, by_place)
+                self._add_map(layer_day, by_place)
             if pairs:
                 kept = pairs.with_arrays([self._spill.keep(array) for array in pairs.arrays])
-                self._pairs[matcher, level].append(kept)
+                self._pairs[matcher, layer_day].append(kept)
 
-    def _gather(self, level: Level, tables: Tables) -> Tables:
+    def _gather(self, layer_day: LayerDay, tables: Tables) -> Tables:
         """Take the match-ups. A table for each day's would cost more than finding them."""
         if "matchups" not in tables:
             return tables
         with self._lock:
-            self._matchups[level].append(tables["matchups"])
+            self._matchups[layer_day].append(tables["matchups"])
             self._gathered += tables["matchups"]["time"].size
             if self._gathered > _MATCHUPS_AT_ONCE:
                 self._hand_over_matchups(to_disk=True)
         return {name: rows for name, rows in tables.items() if name != "matchups"}
 
     def _hand_over_matchups(self, *, to_disk: bool) -> None:
-        for level, parts in self._matchups.items():
+        for layer_day, parts in self._matchups.items():
             columns = joined_columns(parts)
             columns["platform"] = labelled(columns["platform"])
-            self._into.add_rows(level, [{"matchups": columns}], to_disk=to_disk)
+            self._into.add_rows(layer_day, [{"matchups": columns}], to_disk=to_disk)
         self._matchups.clear()
         self._gathered = 0
 
-    def _add_map(self, level: Level, sums: Sums) -> None:
+    def _add_map(self, layer_day: LayerDay, sums: Sums) -> None:
         """A season's sums go to disk when the next begins, so a year takes the room of one."""
-        held = self._maps.get(level)
+        held = self._maps.get(layer_day)
         if held and [*map(set, held.states)] == [*map(set, sums.states)]:
             sums = combined([held, sums], self.plan.statistics)
         elif held:
-            self._earlier[level].append(held.mapped(self._on_disk.keep))
-        self._maps[level] = sums
+            self._earlier[layer_day].append(held.mapped(self._on_disk.keep))
+        self._maps[layer_day] = sums
 
     def _hand_over(self) -> None:
         self._hand_over_matchups(to_disk=False)
-        map_of = {level.layer: own for m, own in self.plan.maps.items() for level in m.layers}
-        for level in [*self._maps]:
-            earlier = (sums.loaded() for sums in self._earlier.pop(level, []))
-            sums = combined([*earlier, self._maps.pop(level)], self.plan.statistics)
-            self._into.add_places(level, sums, map_of[level.layer])
+        for layer_day in [*self._maps]:
+            earlier = (sums.loaded() for sums in self._earlier.pop(layer_day, []))
+            sums = combined([*earlier, self._maps.pop(layer_day)], self.plan.statistics)
+            self._into.add_places(layer_day, sums, self.plan.map_of(layer_day.layer))
 
     def finish(self, resources: Resources) -> None:
         if self._into.error:

@@ -25,14 +25,13 @@ def execute(
     """Yield each plan's run as it is finished, or why it has none."""
     groups: dict[Any, list[Plan]] = defaultdict(list)  # of plans that share their reads
     for plan in plans:
-        is_tiled = plan.on_fixed_places and not plan.header["is_forecast"]
-        groups[plan.variable.id if is_tiled else tuple(plan.request.models)].append(plan)
+        groups[plan.variable.id if plan.is_tiled else tuple(plan.request.models)].append(plan)
     with cluster_of(resources if plans else None) as cluster:
-        for key, group in groups.items():
+        for group in groups.values():
             scratch = tiles.scratch_for(resources)
             waiting = [Accumulator(plan, scratch) for plan in group]
             time_order.measure(waiting, scratch, resources, cluster)
-            if isinstance(key, str):
+            if group[0].is_tiled:
                 for done in tiles.measure(waiting, scratch, resources, cluster):
                     yield done.plan, _run(done)
             while waiting:  # a few at a time, so that their tables do not all wait in memory

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from strandline.evaluator.error_maps import ErrorMap
-from strandline.evaluator.pairs import Level
+from strandline.evaluator.pairs import LayerDay
 from strandline.evaluator.plan import Plan
 from strandline.evaluator.results import Accumulator
 from strandline.evaluator.statistics import moments
@@ -19,7 +18,7 @@ from strandline.evaluator.tables import columns_of
 _BY_START = {"spectra": "time", "histograms": "time", "blocks": "time", "matchups": "start"}
 
 
-def reuse_starts(accumulator: Accumulator) -> tuple[set[int], dict[Level, Sums]]:
+def reuse_starts(accumulator: Accumulator) -> tuple[set[int], dict[LayerDay, Sums]]:
     """Hand the accumulator the rows of unchanged starts. Gives those starts, and their maps.
 
     There are no maps if they cannot be restored: they were pruned, or hold a changed start.
@@ -41,7 +40,7 @@ def reuse_starts(accumulator: Accumulator) -> tuple[set[int], dict[Level, Sums]]
     pairs = int(kept["n"].to_numpy().sum())
     if not all(statistic.may_reuse(pairs, earlier) for statistic in plan.statistics):
         return set(), {}
-    accumulator.reused_steps = _by_level(kept)
+    accumulator.reused_steps = _by_layer_day(kept)
     for name, rows in earlier.items():
         accumulator.add_table(name, rows)
     used = set(kept["fingerprint"].to_pylist())
@@ -50,7 +49,7 @@ def reuse_starts(accumulator: Accumulator) -> tuple[set[int], dict[Level, Sums]]
     if not (plan.maps and is_kept.all() and has_only_moments):
         return reused, {}
     return reused, _restored_maps(
-        plan, _by_level(previous("points")), _by_level(previous("seasons"))
+        plan, _by_layer_day(previous("points")), _by_layer_day(previous("seasons"))
     )
 
 
@@ -71,33 +70,32 @@ def _present(rows: pa.Table, *names: str) -> list[str]:
     return [name for name in names if name in rows.column_names]
 
 
-def _by_level(rows: pa.Table) -> dict[Level, Columns]:
-    names = [*Level._fields]
+def _by_layer_day(rows: pa.Table) -> dict[LayerDay, Columns]:
+    names = [*LayerDay._fields]
     numbered = rows.select(names).append_column("row", pa.array(np.arange(len(rows))))
     groups = numbered.group_by(names, use_threads=False).aggregate([("row", "list")])
-    levels = (Level(**level) for level in groups.select(names).to_pylist())
+    layer_days = (LayerDay(**layer_day) for layer_day in groups.select(names).to_pylist())
     rows = rows.drop_columns(_present(rows, "run_id", "attributes", *names))
     return {
-        level: columns_of(rows.take(own.values))
-        for level, own in zip(levels, groups["row_list"], strict=True)
+        layer_day: columns_of(rows.take(own.values))
+        for layer_day, own in zip(layer_days, groups["row_list"], strict=True)
     }
 
 
 def _restored_maps(
-    plan: Plan, points: dict[Level, Columns], seasons: dict[Level, Columns]
-) -> dict[Level, Sums]:
+    plan: Plan, points: dict[LayerDay, Columns], seasons: dict[LayerDay, Columns]
+) -> dict[LayerDay, Sums]:
     """The sums that the stored rows were made of."""
-    map_of = {level.layer: own for matcher, own in plan.maps.items() for level in matcher.layers}
     restored = {}
-    for level, rows in seasons.items() if seasons.keys() == points.keys() else ():
-        own: ErrorMap = map_of[level.layer]
-        places = own.places(level)
+    for layer_day, rows in seasons.items() if seasons.keys() == points.keys() else ():
+        own = plan.map_of(layer_day.layer)
+        places = own.places(layer_day)
         assert places.points is not None
         described, size = own.rows(places.points), places.points.size
         at, cells = _positions(rows, described.columns), np.broadcast_to(described.cells, size)
         # Seasons have no extremes of their own, and those of the whole serve as well.
-        of_whole = _positions(rows, points[level])
-        rows |= {name: points[level][name][of_whole] for name in moments.EXTREMES}
+        of_whole = _positions(rows, points[layer_day])
+        rows |= {name: points[layer_day][name][of_whole] for name in moments.EXTREMES}
         found = moments.from_columns(rows, rows["time_weight"] * cells[at])
         state = {"weight": places.weight}
         of_row = np.array(rows["season"], object)
@@ -106,7 +104,7 @@ def _restored_maps(
             state[season] = moments.empty(size)
             state[season][:, at[chosen]] = found[:, chosen]
         states = [state if isinstance(statistic, Errors) else {} for statistic in plan.statistics]
-        restored[level] = Sums(places.points, states)
+        restored[layer_day] = Sums(places.points, states)
     return restored
 
 

@@ -17,6 +17,7 @@ from strandline.common.mapped_pages import map_whole
 
 Kept = Callable[[], NDArray[Any]]
 
+LIBRARIES = 400_000_000  # bytes that the process takes with no data
 _ALWAYS_IN_MEMORY = 4096  # bytes
 
 

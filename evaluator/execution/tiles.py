@@ -18,9 +18,9 @@ from strandline.common.machine import Resources
 from strandline.evaluator.execution.align import align
 from strandline.evaluator.execution.aligned import Aligned
 from strandline.evaluator.execution.aligned_cache import align_keeping
-from strandline.evaluator.execution.checkpoints import Checkpoint, Measured
+from strandline.evaluator.execution.checkpoints import Checkpoint, SoFar
 from strandline.evaluator.execution.scheduling import Cluster, run_tasks
-from strandline.evaluator.execution.scratch import Scratch, SpillFile
+from strandline.evaluator.execution.scratch import LIBRARIES, Scratch, SpillFile
 from strandline.evaluator.execution.windows import (
     FAR_PAST,
     Window,
@@ -31,16 +31,15 @@ from strandline.evaluator.execution.windows import (
 from strandline.evaluator.matching.alignment import Alignment
 from strandline.evaluator.matching.common_ground import CommonGround
 from strandline.evaluator.matching.fixed_places import FixedPlaces, values_of_side
-from strandline.evaluator.pairs import Level, Pairs, Values
+from strandline.evaluator.pairs import LayerDay, Pairs, Values
 from strandline.evaluator.results import Accumulator, Measurement, Measurer
 from strandline.evaluator.statistics.sums import Sums, combined
 
-_LIBRARIES = 400_000_000  # bytes that the process takes with no data
-_HELD_SHARE = 0.5  # of the rest, for aligned values, sums and rows; more of them are spilled
+_HELD_SHARE = 0.5  # of the free memory, for aligned values, sums and rows; more are spilled
 _TILES_AT_ONCE = 256
 
 Sink = Callable[[int, Measurement], None]  # takes a tile's number and what was measured of it
-StepSums = dict[Level, list[Sums]]  # in the order of the tiles
+StepSums = dict[LayerDay, list[Sums]]  # in the order of the tiles
 
 
 class TileWork(NamedTuple):
@@ -48,11 +47,11 @@ class TileWork(NamedTuple):
 
     matcher: FixedPlaces
     measurer: Measurer
-    reference_digest: str | None
+    content: str | None  # a hash of this layer of the reference, by which `cache/` knows it
 
 
 def scratch_for(resources: Resources) -> Scratch:
-    return Scratch(int(max(resources.memory - _LIBRARIES, 0) * _HELD_SHARE), resources.scratch)
+    return Scratch(int(max(resources.memory - LIBRARIES, 0) * _HELD_SHARE), resources.scratch)
 
 
 def measure(
@@ -83,7 +82,7 @@ class _Ready(NamedTuple):
     into: Accumulator
     work: TileWork
     checkpoint: Checkpoint
-    earlier: Measured | None
+    earlier: SoFar | None
 
 
 def _measure_layer(
@@ -149,59 +148,65 @@ class OpenTiles:
     def __init__(self, accumulator: Accumulator, work: TileWork, scratch: Scratch) -> None:
         assert work.measurer.error_map
         self._into, self._map, self._scratch = accumulator, work.measurer.error_map, scratch
-        self._open: dict[tuple[Level, int], dict[frozenset[str], Sums]] = {}
-        self._spill, self._levels = SpillFile(scratch), work.matcher.layers
+        self._open: dict[tuple[LayerDay, int], dict[frozenset[str], Sums]] = {}
+        self._spill, self._layer_days = SpillFile(scratch), work.matcher.layers
 
     def add(self, tile: int, measured: Measurement, *, is_last: bool) -> None:
-        level, _, sums, rows = measured
+        layer_day, _, sums, rows = measured
         assert sums
-        self._into.add_rows(level, rows, tile)
+        self._into.add_rows(layer_day, rows, tile)
         if is_last:
-            self._close(level, tile, sums)
+            self._close(layer_day, tile, sums)
         else:
-            self._hold(level, tile, sums)
+            self._hold(layer_day, tile, sums)
 
-    def _hold(self, level: Level, tile: int, sums: Sums) -> None:
-        held = self._open.setdefault((level, tile), {})
+    def _hold(self, layer_day: LayerDay, tile: int, sums: Sums) -> None:
+        held = self._open.setdefault((layer_day, tile), {})
         names = frozenset(name for state in sums.states for name in state)
         if earlier := held.pop(names, None):
             sums = combined([earlier.loaded(), sums], self._into.plan.statistics)
         held[names] = sums.mapped(self._spill.keep)
 
-    def _close(self, level: Level, tile: int, *last: Sums) -> None:
-        parts = [*map(Sums.loaded, self._open.pop((level, tile), {}).values()), *last]
-        self._into.add_places(level, combined(parts, self._into.plan.statistics), self._map, tile)
+    def _close(self, layer_day: LayerDay, tile: int, *last: Sums) -> None:
+        parts = [*map(Sums.loaded, self._open.pop((layer_day, tile), {}).values()), *last]
+        self._into.add_places(
+            layer_day, combined(parts, self._into.plan.statistics), self._map, tile
+        )
 
     def end_window(self, outcome: StepSums | StrandlineError) -> None:
         self._spill = SpillFile(self._scratch)  # the old one goes once its tiles are merged
         if isinstance(outcome, StrandlineError):
             self._into.error = self._into.error or outcome
         else:
-            for level, parts in outcome.items():
-                self._into.add_steps(level, parts)
+            for layer_day, parts in outcome.items():
+                self._into.add_steps(layer_day, parts)
 
     def store_in(self, checkpoint: Checkpoint, until: int) -> None:
         if not self._into.error:
             held = [
-                (level, sums) for (level, _), own in self._open.items() for sums in own.values()
+                (layer_day, sums)
+                for (layer_day, _), own in self._open.items()
+                for sums in own.values()
             ]
-            checkpoint.store(Measured(until, held, *self._into.so_far(self._levels)))
+            checkpoint.store(SoFar(until, held, *self._into.so_far(self._layer_days)))
 
-    def resume(self, earlier: Measured, tile_width: int) -> None:
+    def resume(self, earlier: SoFar, tile_width: int) -> None:
         """The earlier run may have had other tiles."""
-        for level, kept in earlier.by_place:
+        for layer_day, kept in earlier.by_place:
             sums, tiles = kept.loaded(), kept.items // tile_width
             for tile in np.unique(tiles).tolist():
                 chosen = np.flatnonzero(tiles == tile)
-                self._hold(level, tile, sums if chosen.size == tiles.size else sums.taken(chosen))
-        for level, sums in earlier.by_step:
-            self._into.add_steps(level, [sums])
-        for level, name, rows in earlier.rows:
-            self._into.add_table(name, rows, level)
+                self._hold(
+                    layer_day, tile, sums if chosen.size == tiles.size else sums.taken(chosen)
+                )
+        for layer_day, sums in earlier.by_step:
+            self._into.add_steps(layer_day, [sums])
+        for layer_day, name, rows in earlier.rows:
+            self._into.add_table(name, rows, layer_day)
 
     def finish(self) -> Accumulator:
-        for level, tile in [*self._open]:
-            self._close(level, tile)
+        for layer_day, tile in [*self._open]:
+            self._close(layer_day, tile)
         return self._into
 
 
@@ -224,7 +229,7 @@ def _measure_window(
         wanted = {
             a: rows for n in turn for a, rows in window.aligned_rows(works[n].matcher).items()
         }
-        contents = {works[n].matcher.ground.of_reference: works[n].reference_digest for n in turn}
+        contents = {works[n].matcher.ground.of_reference: works[n].content for n in turn}
         wanted = {alignment: rows for alignment, rows in wanted.items() if alignment not in aligned}
         aligned |= align_keeping(wanted, contents, scratch, resources)
         for number in turn:
@@ -264,11 +269,11 @@ def measure_tiles(
 ) -> StepSums | StrandlineError:  # fmt: skip
     """Send each tile's measurements to `sink`, and give the sums by step of them all."""
 
-    def measure_one(tile: int) -> list[tuple[Level, Sums]]:
+    def measure_one(tile: int) -> list[tuple[LayerDay, Sums]]:
         measured = [work.measurer(work.matcher.adjusted(pairs)) for pairs in pairs_of(tile)]
         for one in measured:
             sink(tile, one)
-        return [(one.level, one.by_step) for one in measured]
+        return [(one.layer_day, one.by_step) for one in measured]
 
     totals: StepSums = defaultdict(list)
     tiles = range(-(-work.matcher.places.space.size // width))
@@ -279,8 +284,8 @@ def measure_tiles(
             results = run_tasks(tasks, resources, "Measuring")
         except StrandlineError as error:
             return error
-        for level, sums in (item for result in results for item in result):
-            totals[level].append(sums)
+        for layer_day, sums in (item for result in results for item in result):
+            totals[layer_day].append(sums)
         for parts in totals.values():
             parts[:] = [combined(parts, work.measurer.statistics)]
     return dict(totals)

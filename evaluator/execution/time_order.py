@@ -25,7 +25,7 @@ from strandline.common.machine import Resources
 from strandline.common.notes import note
 from strandline.evaluator.execution.collecting import Collector
 from strandline.evaluator.execution.scheduling import Cluster, counted, run_tasks, stop_if_abandoned
-from strandline.evaluator.execution.scratch import Scratch
+from strandline.evaluator.execution.scratch import LIBRARIES, Scratch
 from strandline.evaluator.inputs import OBSERVATIONS_SHARE
 from strandline.evaluator.matching.alignment import init_time_of
 from strandline.evaluator.matching.matcher import Matcher
@@ -36,7 +36,6 @@ from strandline.evaluator.transforms.chunk_cache import ChunkCache, steps_within
 from strandline.evaluator.variables import inputs_of
 
 _CACHE_SHARES = (0.3, 0.55)  # the least and most of the memory budget, for all threads
-_LIBRARIES = 400_000_000  # bytes
 _POINT_BYTES = 40  # of weights, masks and maps between grids, for each point of the finest field
 _PLANES_IN_HAND = 9  # that a thread holds beside its cache, as for a mixed layer or particles
 _FEW_MAPS = 2_000_000_000  # bytes that are never refused
@@ -68,9 +67,9 @@ def measure(
     collectors: list[Collector] = []
     for accumulator in accumulators:
         plan = accumulator.plan
-        is_tiled = plan.on_fixed_places and not plan.header["is_forecast"]
-        if plan.matchers and (not is_tiled or any(s.needs == "planes" for s in plan.statistics)):
-            collector = Collector(accumulator, scratch, only_planes=bool(is_tiled))
+        needs_planes = any(statistic.needs == "planes" for statistic in plan.statistics)
+        if plan.matchers and (needs_planes or not plan.is_tiled):
+            collector = Collector(accumulator, scratch, only_planes=plan.is_tiled)
             accumulator.error = _too_large(collector, collectors, resources)
             collectors += [] if accumulator.error else [collector]
     if not collectors:
@@ -173,7 +172,7 @@ class _Job:
         """How many threads the memory allows, and the bytes of each one's cache."""
         budget, plane = self.resources.memory, _READ_BYTES * points
         least, most = (int(budget * share) for share in _CACHE_SHARES)
-        left = int(budget * (1 - OBSERVATIONS_SHARE)) - self.bytes_of_maps - _LIBRARIES
+        left = int(budget * (1 - OBSERVATIONS_SHARE)) - self.bytes_of_maps - LIBRARIES
         left, in_hand = max(left, least) - _POINT_BYTES * points, _PLANES_IN_HAND * plane
         members = max(_bytes_of_members(work.matcher) for work in self.works)
         fewest = 2 if left >= max(_FEWEST_FOR_TWO, 2 * in_hand) else 1

@@ -23,7 +23,7 @@ from strandline.evaluator.matching.regional_series import are_regions, by_region
 from strandline.evaluator.matching.sensors import sensor_depths, sensor_layers
 from strandline.evaluator.matching.space.geometry import same_points
 from strandline.evaluator.matching.time.streams import choose_streams
-from strandline.evaluator.pairs import Level
+from strandline.evaluator.pairs import LayerDay
 from strandline.evaluator.transforms.chunk_cache import cached
 from strandline.evaluator.transforms.readers import require_grid, shifted
 from strandline.evaluator.transforms.totals import GLOBAL
@@ -135,11 +135,11 @@ def _on_fixed_places(request: Request, inputs: Inputs, terms: Terms | None = Non
     if depths is not None and has_levels:
         sensors = sensor_layers(depths, options.depths, fields[0].variable.surface_reach)
         left_out = {
-            str(level.layer): f"{fields[0].dataset} has no sensor at {level.layer}"
-            for level, inside in sensors.items()
+            str(one.layer): f"{fields[0].dataset} has no sensor at {one.layer}"
+            for one, inside in sensors.items()
             if not inside.any()
         }
-        sensors = {level: inside for level, inside in sensors.items() if inside.any()}
+        sensors = {one: inside for one, inside in sensors.items() if inside.any()}
         layers = [Layer(None, None, (None,) * len(fields))] if sensors else []
     else:
         sensors, (layers, left_out) = {}, inputs.layers(fields)
@@ -168,20 +168,20 @@ def _on_fixed_places(request: Request, inputs: Inputs, terms: Terms | None = Non
         area = _drainage_area(request, fields[own])
         shared = partial(ground_of, label, mask, area)
         auxiliary = {name: flat(end, cuts[0]) for name, end in bounds.items()}
-        levels: Mapping[Level, Any] = sensors or {Level(label, depth): None}
+        scored: Mapping[LayerDay, Any] = sensors or {LayerDay(label, depth): None}
         is_averaged = options.average_over and all(are_regions(side, inputs) for side in sides)
         if (options.average_over or options.total_over) and not is_averaged:
             # A region's albedo is all that it reflects over all that it gets, as a large cell's is.
             ratios = terms_of_ratios(sides) if options.average_over and not terms else None
             sides = [term for (term,) in ratios.streams] if ratios else sides
             made_of = terms or ratios
-            matchers.append(by_region(shared, sides, own, auxiliary, levels, inputs, made_of))
+            matchers.append(by_region(shared, sides, own, auxiliary, scored, inputs, made_of))
             matchers[-1].by_place.has_levels = has_levels
             continue
         ground = shared(sides, terms)
         if ACC in requested(options.metrics) and not ground.steps.is_climatology:
             auxiliary["climatology"] = _climatology(ground.sides[0].field, inputs)
-        matchers.append(FixedPlaces(ground, own, auxiliary, levels, inputs))
+        matchers.append(FixedPlaces(ground, own, auxiliary, scored, inputs))
         matchers[-1].has_levels = has_levels
         add_drivers(matchers[-1], request, inputs)
     is_remade = (options.total_over or terms) and matchers

@@ -138,9 +138,9 @@ class MovingCurrents(MovingObservations):
         return [*self._east.stamps(blocks), *self._north.stamps(blocks), *of_condition]
 
     def pairs_in(self, block: TimeBlock, cache: ChunkCache) -> Iterator[Pairs]:
-        norths = {pairs.level: pairs for pairs in self._north.pairs_in(block, cache)}
+        norths = {pairs.layer_day: pairs for pairs in self._north.pairs_in(block, cache)}
         for east in self._east.pairs_in(block, cache):
-            if not (north := norths.get(east.level)):
+            if not (north := norths.get(east.layer_day)):
                 continue
             assert east.observations and north.observations
             partner = partners(north.observations, east.observations, block.start)

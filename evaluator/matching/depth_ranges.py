@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from strandline.common.errors import StrandlineError
 from strandline.config.spellings import parse_depth
-from strandline.evaluator.pairs import Level
+from strandline.evaluator.pairs import LayerDay
 from strandline.evaluator.transforms import OutOfReach, all_transforms
 from strandline.evaluator.variables import is_derived
 
@@ -54,6 +54,6 @@ def by_range(
 
 def _as_layer(matcher: Any, label: str | None, top: float, bottom: float | None) -> Any:
     if bottom is not None:
-        matcher.layers = {Level(label, (top + bottom) / 2): None}
+        matcher.layers = {LayerDay(label, (top + bottom) / 2): None}
         matcher.by_place.has_levels = True
     return matcher

@@ -24,7 +24,7 @@ from strandline.evaluator.matching.planes import read_planes
 from strandline.evaluator.matching.time.lead_days import TimeBlock, lead_days
 from strandline.evaluator.matching.time.paired_means import ALL_STEPS, Read, read_rows
 from strandline.evaluator.matching.time.steps import real_times
-from strandline.evaluator.pairs import Level, Pairs, ScoredPlaces, Times, Values
+from strandline.evaluator.pairs import LayerDay, Pairs, ScoredPlaces, Times, Values
 from strandline.evaluator.transforms.chunk_cache import ChunkCache
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class FixedPlaces(Matcher):
 
     `ground` has the reference first, and then every model of the sample, of which the one
     numbered `own` is scored. `auxiliary` fields have the reference's places and times. `layers`
-    says which places belong to each level, where not all do.
+    says which places belong to each layer, where not all do.
     """
 
     model: Field
@@ -49,7 +49,7 @@ class FixedPlaces(Matcher):
 
     def __init__(
         self, ground: CommonGround, own: int, auxiliary: Mapping[str, Field],
-        layers: Mapping[Level, NDArray[np.bool_] | None], inputs: Inputs,
+        layers: Mapping[LayerDay, NDArray[np.bool_] | None], inputs: Inputs,
     ) -> None:  # fmt: skip
         sides, options = ground.sides, inputs.options
         super().__init__(sides[own].field, sides[0].field)
@@ -148,7 +148,7 @@ class FixedPlaces(Matcher):
             pairs = self.pairs_from(read, shares, some, self.weights.everywhere, count)
             if self.is_forecast:
                 times = pairs.times._replace(stored_as=np.full(len(some), block.time))
-                pairs = replace(pairs, times=times, level=Level(lead_day=block.lead_day))
+                pairs = replace(pairs, times=times, layer_day=LayerDay(lead_day=block.lead_day))
             yield from self.by_layer(pairs)
 
     def pairs_from(
@@ -189,13 +189,13 @@ class FixedPlaces(Matcher):
         start, weight = steps.real_start[some], steps[rows].weights(self.options.time_weights)
         return Pairs(
             mean_of(members), observed, Times(start, start, weight, steps.months[some]), places,
-            Level(), self.options.rules, members if len(members) > 1 else None, auxiliary,
+            LayerDay(), self.options.rules, members if len(members) > 1 else None, auxiliary,
             coverage=coverage,
         )  # fmt: skip
 
     def by_layer(self, pairs: Pairs) -> Iterator[Pairs]:
         for layer, inside in self.layers.items():
-            own = replace(pairs, level=layer._replace(lead_day=pairs.level.lead_day))
+            own = replace(pairs, layer_day=layer._replace(lead_day=pairs.layer_day.lead_day))
             if inside is None:
                 yield own
             elif (chosen := np.flatnonzero(inside[pairs.places.points])).size:

@@ -20,7 +20,7 @@ from strandline.evaluator.matching.sampling import Sampler
 from strandline.evaluator.matching.time.lead_days import TimeBlock, by_start
 from strandline.evaluator.matching.time.steps import period_in, span
 from strandline.evaluator.matching.weights import keys_of
-from strandline.evaluator.pairs import Level, Pairs, ScoredPlaces, Times, Values
+from strandline.evaluator.pairs import LayerDay, Pairs, ScoredPlaces, Times, Values
 from strandline.evaluator.transforms.chunk_cache import ChunkCache
 
 _JOB = 16 * DAY  # of a record that has no starts
@@ -133,7 +133,7 @@ class MovingObservations(Matcher):
             places = ScoredPlaces(np.ones(chosen.size), keys_of(own.lat, own.lon, own.depth))
             yield Pairs(
                 values.mean(axis=0, keepdims=True), own.value[None], times, places,
-                Level(one.label, one.depth, block.lead_day), self._rules,
+                LayerDay(one.label, one.depth, block.lead_day), self._rules,
                 values[:, None] if len(values) > 1 else None, observations=own,
             )  # fmt: skip
 

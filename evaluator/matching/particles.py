@@ -29,7 +29,7 @@ from strandline.evaluator.matching.time.common_steps import Record, common_steps
 from strandline.evaluator.matching.time.lead_days import TimeBlock, lead_days
 from strandline.evaluator.matching.weights import keys_of
 from strandline.evaluator.ocean import particles as motion
-from strandline.evaluator.pairs import Level, Pairs, ScoredPlaces, Times
+from strandline.evaluator.pairs import LayerDay, Pairs, ScoredPlaces, Times
 from strandline.evaluator.transforms.chunk_cache import ChunkCache
 from strandline.evaluator.variables import CURRENTS, TRAJECTORY
 
@@ -109,8 +109,8 @@ class Particles(Matcher):
         afloat = np.where(np.isnan([other.lat for other in carried]).any(axis=0), np.nan, 0.0)
         start = np.array([block.start])
         times = Times(start, np.array([block.time]), np.ones(1), month_of("standard", start))
-        level = Level("surface", 0.0, block.lead_day)
-        yield Pairs(km[None], afloat[None], times, self._places, level, self._rules)
+        layer_day = LayerDay("surface", 0.0, block.lead_day)
+        yield Pairs(km[None], afloat[None], times, self._places, layer_day, self._rules)
 
     def _carried(self, flow: Flow, block: TimeBlock, cache: ChunkCache) -> motion.Positions:
         """A model's particles are advanced once, however many references they meet."""

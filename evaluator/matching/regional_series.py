@@ -34,7 +34,7 @@ from strandline.evaluator.matching.common_ground import CommonGround, common_gro
 from strandline.evaluator.matching.fixed_places import FixedPlaces
 from strandline.evaluator.matching.place_columns import land_areas
 from strandline.evaluator.matching.space.geometry import extents, positions
-from strandline.evaluator.pairs import Level, Pairs
+from strandline.evaluator.pairs import LayerDay, Pairs
 from strandline.evaluator.transforms.chunk_cache import ChunkCache
 from strandline.evaluator.transforms.totals import WHOLE, required_total
 
@@ -88,7 +88,7 @@ class _Series:
                 weights = weights[:, pairs.places.points]
             covered.append(paired @ weights.T)
             for name, values in _named(pairs).items():
-                own = np.where(paired, values - means.get((name, pairs.level.lead_day), 0), 0)
+                own = np.where(paired, values - means.get((name, pairs.layer_day.lead_day), 0), 0)
                 sums.setdefault(name, []).append(np.array([one @ weights.T for one in own]))
         area = np.concatenate(covered)
         is_enough = (area > 0) & (area >= options.min_area * area.max(axis=0))
@@ -101,7 +101,7 @@ class _Series:
         durations: dict[int | None, Any] = defaultdict(int)
         for pairs in self._blocks():
             weight = pairs.weight[:, None] * ~np.isnan(pairs.model)
-            day, named = pairs.level.lead_day, _named(pairs)
+            day, named = pairs.layer_day.lead_day, _named(pairs)
             durations[day] += weight.sum(axis=0)
             for name in named:
                 values = named["model" if name == "model" else "reference"]
@@ -229,7 +229,7 @@ def are_regions(reference: Field, inputs: Inputs) -> bool:
 
 def by_region(
     shared: Callable[..., CommonGround], sides: Sequence[Field], own: int,
-    auxiliary: Mapping[str, Field], levels: Mapping[Level, Any], inputs: Inputs,
+    auxiliary: Mapping[str, Field], layers: Mapping[LayerDay, Any], inputs: Inputs,
     terms: Terms | None = None,
 ) -> FixedPlaces:  # fmt: skip
     """`shared` finds the common ground of fields. The other arguments are as for `FixedPlaces`.
@@ -239,7 +239,7 @@ def by_region(
     from strandline.evaluator.inputs import Inputs
 
     def regions_of(ground: CommonGround, number: int, beside: Mapping[str, Field]) -> _Regions:
-        return _Regions.of(FixedPlaces(ground, number, beside, levels, inputs), inputs)
+        return _Regions.of(FixedPlaces(ground, number, beside, layers, inputs), inputs)
 
     # A basin's runoff may come as one series, and its rain on a grid.
     given = [side for side in (sides if terms else sides[:1]) if are_regions(side, inputs)]
@@ -287,7 +287,9 @@ def regional_means(field: Field, inputs: Inputs) -> Field:
     if are_regions(field, inputs):
         return field
     own = inputs.varied(step="coarser", climatology="none")
-    matcher = FixedPlaces(common_ground([field, field], own), 1, {}, {Level(None, None): None}, own)
+    matcher = FixedPlaces(
+        common_ground([field, field], own), 1, {}, {LayerDay(None, None): None}, own
+    )
     regions = _Regions.of(matcher, own)
     return replace(regions, space=_unplaced(regions.space, regions.space)).field("model", field)
 

@@ -14,7 +14,7 @@ from strandline.evaluator.matching.places import CommonPlaces
 from strandline.evaluator.matching.space import SpaceMap
 from strandline.evaluator.matching.station_joins import SAME_DEPTH, stated_depths
 from strandline.evaluator.matching.wet_cells import ever_has_value
-from strandline.evaluator.pairs import Level
+from strandline.evaluator.pairs import LayerDay
 from strandline.evaluator.transforms.readers import with_each_term
 from strandline.evaluator.transforms.remapping import remapped
 
@@ -34,7 +34,7 @@ def sensor_depths(reference: Field) -> Floats | None:
 
 def sensor_layers(
     depths: Floats, asked: Sequence[str], surface: float
-) -> dict[Level, NDArray[np.bool_]]:
+) -> dict[LayerDay, NDArray[np.bool_]]:
     """The sensors of each layer: those within each `--depth`, or by default those at one depth.
 
     Where there are too many depths to list, each layer is a range of them.
@@ -45,18 +45,18 @@ def sensor_layers(
             below = np.searchsorted(_EDGES, depths, side="right").clip(1, len(_EDGES) - 1)
             labels = np.array([f"{_EDGES[at - 1]:g}-{_EDGES[at]:g}m" for at in below])
         from_the_top = dict.fromkeys(labels[np.argsort(depths)].tolist())
-        return {_level(label): labels == label for label in from_the_top}
+        return {_layer(label): labels == label for label in from_the_top}
     layers = {}
     for label in asked:
         top, bottom = parse_depth(label)
         inside = depths <= (surface if top is None else bottom + SAME_DEPTH)
-        layers[_level(label)] = inside if top is None else inside & (depths >= top - SAME_DEPTH)
+        layers[_layer(label)] = inside if top is None else inside & (depths >= top - SAME_DEPTH)
     return layers
 
 
-def _level(label: str) -> Level:
+def _layer(label: str) -> LayerDay:
     top, bottom = parse_depth(label)
-    return Level(label, ((top or 0) + bottom) / 2)
+    return LayerDay(label, ((top or 0) + bottom) / 2)
 
 
 def at_sensors(

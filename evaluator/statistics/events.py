@@ -47,12 +47,12 @@ def wanted(matchers: Sequence[Matcher], options: Options) -> list[Statistic]:
             )
         if event.season:
             seasonal = SeasonalThresholds(matcher, event)
-            thresholds |= {level.layer: seasonal for level in matcher.layers}
+            thresholds |= {one.layer: seasonal for one in matcher.layers}
             details["event_baseline"] = seasonal.baseline
             stamps.append(seasonal.stamp)
         elif matcher.is_forecast:
             found = _record_quantiles(matcher, event.level)
-            thresholds |= {level.layer: partial(_at_cells, found) for level in matcher.layers}
+            thresholds |= {one.layer: partial(_at_cells, found) for one in matcher.layers}
             stamps.append(digest(found.tobytes()))
     statistic = MeansOfTerms(partial(_terms, event, thresholds), OF_EVENTS, counts=OUTCOMES)
     statistic.details, statistic.stamp = details, stamps
@@ -82,7 +82,7 @@ def past_rounding(level: float, is_above: bool = True) -> float:
 
 def _terms(event: Event, thresholds: Thresholds, pairs: Pairs) -> Terms:
     if thresholds:
-        threshold = thresholds[pairs.level.layer](pairs)
+        threshold = thresholds[pairs.layer_day.layer](pairs)
     elif event.is_quantile:
         threshold = quantiles_in_time(pairs.reference, event.level)
     else:

@@ -47,7 +47,7 @@ def wanted(matchers: Sequence[Matcher], options: Options) -> list[Statistic]:
         pairs = next(matcher.pairs_in(block, cache))
         valid = np.isfinite(pairs.given_reference[0]) & (pairs.places.weight > 0)
         if segments := Segments.fitting(matcher.places.space, options.rules.segment_km, valid):
-            found[pairs.level.layer] = segments
+            found[pairs.layer_day.layer] = segments
     return [Spectra(found)] if found else []
 
 
@@ -61,7 +61,7 @@ class Spectra(Statistic):
         self.stamp = [(own.cells, own.wavelengths[0]) for own in segments.values()]
 
     def by_step(self, pairs: Pairs) -> State:
-        if not (segments := self._segments.get(pairs.level.layer)):
+        if not (segments := self._segments.get(pairs.layer_day.layer)):
             return {}
         measured = segments.measure_pairs(pairs)
         power, variances = (np.stack(own, axis=-1) for own in zip(*measured, strict=True))

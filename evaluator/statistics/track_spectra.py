@@ -36,7 +36,7 @@ def wanted(matchers: Sequence[Matcher], options: Options) -> list[Statistic]:
     blocks = (block for own in first.starts.values() for block in own)
     days = ([*first.pairs_in(block, ChunkCache(block.start, block.end, 0))] for block in blocks)
     for pairs in (pairs for day in islice(filter(None, days), _DAYS_LOOKED_AT) for pairs in day):
-        rows, layer = pairs.observations, pairs.level.layer
+        rows, layer = pairs.observations, pairs.layer_day.layer
         assert rows
         if layer not in found and (own := Stretches.fitting(rows, options.rules.segment_km)):
             found[layer] = own

@@ -14,7 +14,7 @@ from strandline.reports.style import RAMPS, Style, number, round_step
 from strandline.reports.view import View
 
 STOPS = 25  # a multiple of every ramp's intervals, plus one
-LEVELS = 127  # colours of a raster; odd, so that the centre has its own
+SHADES = 127  # colours of a raster; odd, so that the centre has its own
 
 
 @dataclass(frozen=True)
@@ -55,10 +55,10 @@ class ColourScale:
         """[count, 3], evenly spaced from the low end to the high one."""
         return _spread(tuple(self.ramp), count)
 
-    def levels(self, values: NDArray[np.float64]) -> NDArray[np.uint8]:
-        """Indexes into `rgb(LEVELS)`; `LEVELS` itself where there is no value."""
+    def shades(self, values: NDArray[np.float64]) -> NDArray[np.uint8]:
+        """Indexes into `rgb(SHADES)`; `SHADES` itself where there is no value."""
         share = np.clip((values - self.low) / (self.high - self.low), 0, 1).round(9)
-        return np.where(np.isfinite(values), np.rint(share * (LEVELS - 1)), LEVELS).astype(np.uint8)
+        return np.where(np.isfinite(values), np.rint(share * (SHADES - 1)), SHADES).astype(np.uint8)
 
     def facts(self) -> dict[str, Any]:
         return {

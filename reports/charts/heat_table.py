@@ -8,7 +8,7 @@ import altair as alt
 import numpy as np
 import pyarrow as pa
 
-from strandline.reports.charts.colour_scale import LEVELS, ColourScale, colour
+from strandline.reports.charts.colour_scale import SHADES, ColourScale, colour
 from strandline.reports.figure import Panel
 from strandline.reports.rows import numbers
 from strandline.reports.style import INK, LONGEST_LABEL, Style, number
@@ -28,7 +28,7 @@ def prepare_heat(across: str, cell: int = 50, **fixed: Any) -> Callable[[list[Pa
         shades = np.concatenate([numbers(panel.rows, "shade") for panel in panels])
         style = replace(style, limits=style.limits or fixed.get("limits"))
         scale = ColourScale.fit(shades, panels[0].facts | fixed, style)
-        is_dark = np.append(scale.rgb(LEVELS) @ [0.3, 0.59, 0.11] < 140, False)
+        is_dark = np.append(scale.rgb(SHADES) @ [0.3, 0.59, 0.11] < 140, False)
         for panel in panels:
             heads = {str(head) for head in panel.rows[across].to_pylist()}
             lines = [str(item).split("\n") for item in panel.rows["item"].to_pylist()]
@@ -46,7 +46,7 @@ def prepare_heat(across: str, cell: int = 50, **fixed: Any) -> Callable[[list[Pa
                 "slant": -35 if slanted else 0,
                 "lift": -0.5 * style.font_size * two_lines,
             }
-            ink = np.where(is_dark[scale.levels(numbers(panel.rows, "shade"))], "white", INK)
+            ink = np.where(is_dark[scale.shades(numbers(panel.rows, "shade"))], "white", INK)
             panel.data["rows"] = panel.rows.append_column("ink", pa.array(ink))
 
     return prepare

@@ -13,6 +13,7 @@ from strandline.reports.wording import STATISTICS, in_words, metric_unit, with_u
 
 IN_THE_DATAS_UNIT = (
     "mean", "median", "min", "max", "sum", "standard_deviation", "uncertainty", "intercept",
+    "error_sd",
 )  # fmt: skip
 
 
@@ -27,6 +28,7 @@ def _unit(facts: Mapping[str, Any]) -> str:
         "sen_slope": f"{own} per {facts['step']}".strip(),
         "seasonal_slope": f"{own} per year".strip(),
         "coefficient": f"{units[0] or 1} per {own or 1}",
+        "scaled_error_sd": units[0],
         "uncertainty_percent": "%",
     }.get(facts["statistic"], "")
 

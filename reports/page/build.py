@@ -22,7 +22,7 @@ from altair.utils.schemapi import debug_mode
 
 from strandline.common.atomic import staged
 from strandline.common.version import VERSION
-from strandline.reports.detail import Budget
+from strandline.reports.detail import DetailRule
 from strandline.reports.figure import COMPARISON, OVERVIEW, VARIABLE, Figure
 from strandline.reports.page.packing import Blobs
 from strandline.reports.page.queries import written_out
@@ -61,9 +61,9 @@ Offered = dict[str | None, dict[str, list[SelectedRows]]]  # by variable and fig
 
 
 class Page:
-    def __init__(self, source: QueryRunner, budget: Budget, figures: Sequence[Figure]) -> None:
-        self._source, self._budget, self._figures = source, budget, figures
-        self._contents, self._style, self._blobs = budget.contents, Style(), Blobs()
+    def __init__(self, source: QueryRunner, rule: DetailRule, figures: Sequence[Figure]) -> None:
+        self._source, self._rule, self._figures = source, rule, figures
+        self._contents, self._style, self._blobs = rule.contents, Style(), Blobs()
         self._shares_left = 1 + len(self._contents.variables)
         self._entries: dict[str, dict[str, Any]] = {}
         self._computed: dict[str, str] = {}
@@ -82,7 +82,7 @@ class Page:
         A query has a fixed cost, so only the figures of places are asked for batch by batch.
         The figures of no variable come last, since they wait for the statistical tests.
         """
-        budget, source, whole = self._budget, self._source, Scope.of(self._budget)
+        rule, source, whole = self._rule, self._source, Scope.of(self._rule)
         of_all, of_places, of_scores = list[Figure](), list[Figure](), list[Figure]()
         for figure in self._figures:
             if "variable" not in figure.by:
@@ -93,9 +93,9 @@ class Page:
                 of_scores.append(figure)
         source.start_tests([*of_scores, *of_all], whole)
         small: Offered = defaultdict(dict)
-        for scope in by_metrics(budget):
+        for scope in by_metrics(rule):
             small |= self._offered(scope, of_scores)
-        queue = [*((batch, of_places) for batch in batches(budget)), (whole, of_all)]
+        queue = [*((batch, of_places) for batch in batches(rule)), (whole, of_all)]
         with ThreadPoolExecutor(1) as ahead:  # the next queries run while these rows are packed
             coming = ahead.submit(self._offered, *queue[0])
             for index, (batch, _) in enumerate(queue, 1):
@@ -104,7 +104,7 @@ class Page:
                     coming = ahead.submit(self._offered, *queue[index])
                 for variable in [None] if batch is whole else batch.variables:
                     own = offered.pop(variable, {}) | small.pop(variable, {})
-                    self._keep(variable, Scope.of(budget, variable), own)
+                    self._keep(variable, Scope.of(rule, variable), own)
 
     def _offered(self, scope: Scope, figures: Sequence[Figure]) -> Offered:
         offered: Offered = defaultdict(dict)
@@ -118,7 +118,7 @@ class Page:
         self, variable: str | None, scope: Scope, offered: Mapping[str, Sequence[SelectedRows]]
     ) -> None:
         """Pack what fits: small figures, then each other's first selections before later ones."""
-        free = DATA_BYTES * self._budget.factor - self._blobs.size
+        free = DATA_BYTES * self._rule.factor - self._blobs.size
         size_limit = self._blobs.size + free / self._shares_left
         self._shares_left -= 1
         by_name = {figure.name: figure for figure in self._figures}
@@ -216,7 +216,7 @@ class Page:
             "samples": [_sample(list(runs)) for _, runs in samples],
             "summary": runs_in_words(contents.runs),
             "notes": self.notes,
-            "options": [*contents.options, *(f"--metric={name}" for name in self._budget.metrics)],
+            "options": [*contents.options, *(f"--metric={name}" for name in self._rule.metrics)],
         }
         vega = gzip.decompress((files(__package__) / "vega.js.gz").read_bytes()).decode()
         template = jinja2.Template(_read("page.html"), autoescape=True)

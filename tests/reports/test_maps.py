@@ -82,7 +82,7 @@ def test_an_outlier_does_not_flatten_the_colours():
 
 def test_values_that_differ_by_rounding_share_a_colour():
     values = np.array([0.3, 0.1 + 0.2])
-    assert len(set(ColourScale.fit(values, {}, Style()).levels(values))) == 1
+    assert len(set(ColourScale.fit(values, {}, Style()).shades(values))) == 1
 
 
 def test_zero_differs_from_no_value(workspace):

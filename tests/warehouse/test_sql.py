@@ -14,7 +14,7 @@ from click.testing import CliRunner
 
 from strandline import StrandlineError, Workspace
 from strandline.cli import main
-from strandline.warehouse.reference import views_markdown
+from strandline.warehouse.markdown import views_markdown
 from support.stored_runs import commit
 
 BIAS = "SELECT value FROM scores WHERE metric = 'bias'"

@@ -14,6 +14,7 @@ from strandline.warehouse.sql_text import literal
 from strandline.warehouse.storage.store import Warehouse
 
 if TYPE_CHECKING:
+    import pyarrow as pa
     from numpy.typing import NDArray
 
 
@@ -33,20 +34,16 @@ class Region:
     ) -> NDArray[Any]:  # fmt: skip
         """For each cell. A station has NaN for its height and width, and may name its own class."""
         import numpy as np
-        import pyarrow as pa
 
         if self.region_set in attributes:
             regions = RegionSet.named(self.warehouse, self.region_set)
             members = regions.members(lat, lon, height, width, attributes)
             return np.isin(np.arange(lat.size), members.get(self.name, ()))
-        columns = {"place": np.arange(lat.size), "lat": lat, "lon": lon}
-        columns |= {"height": height, "width": width}
-        places = pa.table({name: pa.array(v, from_pandas=True) for name, v in columns.items()})
         query = f"FROM ({in_shapes('places', 'place')}) WHERE region_set = ? AND code = ?"
         with self.warehouse.connect(query) as connection:
-            connection.register("places", places)
+            connection.register("places", _places(lat, lon, height, width))
             found = connection.execute(query, [self.region_set, self.code]).fetchnumpy()
-        return np.isin(columns["place"], found["place"])
+        return np.isin(np.arange(lat.size), found["place"])
 
 
 @dataclass(frozen=True)
@@ -73,17 +70,27 @@ class RegionSet:
         import numpy as np
         import pyarrow as pa
 
-        columns = {"place": np.arange(lat.size), "lat": lat, "lon": lon}
-        columns |= {"height": height, "width": width}
-        table = {name: pa.array(own, from_pandas=True) for name, own in columns.items()}
-        table["own"] = pa.array(attributes.get(self.name, [None] * lat.size), pa.string())
+        classes = pa.array(attributes.get(self.name, [None] * lat.size), pa.string())
+        table = _places(lat, lon, height, width).append_column("own", classes)
         points = f"(SELECT place, own AS station, MAP([{literal(self.name)}], [own]) AS attributes"
         found = in_regions("places", f"{points} FROM places)", "place")
         query = f"SELECT region, list(place ORDER BY place) FROM ({found}) WHERE region_set = ?"
         with self.warehouse.connect(query) as connection:
-            connection.register("places", pa.table(table))
+            connection.register("places", table)
             rows = connection.execute(f"{query} GROUP BY region", [self.name]).fetchall()
         return {region: np.array(places) for region, places in rows}
+
+
+def _places(
+    lat: NDArray[Any], lon: NDArray[Any], height: NDArray[Any], width: NDArray[Any]
+) -> pa.Table:
+    """Numbered, with NULL for NaN."""
+    import numpy as np
+    import pyarrow as pa
+
+    columns = {"place": np.arange(lat.size), "lat": lat, "lon": lon}
+    columns |= {"height": height, "width": width}
+    return pa.table({name: pa.array(own, from_pandas=True) for name, own in columns.items()})
 
 
 def _digest_of(warehouse: Warehouse, region_set: str) -> str:

@@ -33,16 +33,11 @@ def write_run(layout: Layout, run: Run, threads: int) -> str:
     header = _header_table({**run.header, "run_id": run_id, "created_at": created_at}, threads)
     identity = header["run_id"].combine_chunks()
     tables = {name: _complete(name, table, identity) for name, table in run.tables.items()}
-    scored = scored_table(run.header)
-    rows = (
-        tables[scored] if scored in tables else _complete(scored, header.select([])[:0], identity)
-    )
     with staged(layout.runs / run_id, layout.staging, durable=True) as draft:
         draft.mkdir()
         with ThreadPoolExecutor(_WRITERS) as writers:
             written = _start_writing(writers, {"run": header, **tables}, draft)
-            derived = derive_scores(run.header, tables | {scored: rows}, threads)
-            scores = _complete("scores", derived, identity)
+            scores = _with_scores(run, tables, identity, threads)["scores"]
             written |= _start_writing(writers, {"scores": scores}, draft)
             checksums = {name: done.result() for name, done in written.items()}
         write_checksums(draft / CHECKSUMS, checksums)
@@ -51,12 +46,20 @@ def write_run(layout: Layout, run: Run, threads: int) -> str:
 
 def unstored(run: Run, threads: int) -> dict[str, pa.Table]:
     """The run's "points", "steps" and "scores" as they would be stored, with an empty id."""
-    identity, nothing = pa.array([""]), pa.table({})
+    identity = pa.array([""])
     tables = {
         name: _complete(name, run.tables[name], identity)
         for name in {"points", "steps"} & run.tables.keys()
     }
-    tables.setdefault(scored := scored_table(run.header), _complete(scored, nothing, identity))
+    return _with_scores(run, tables, identity, threads)
+
+
+def _with_scores(
+    run: Run, tables: dict[str, pa.Table], identity: pa.Array, threads: int
+) -> dict[str, pa.Table]:
+    """A run with no pairs gets an empty table to derive them from."""
+    if (scored := scored_table(run.header)) not in tables:
+        tables = tables | {scored: _complete(scored, pa.Table.from_arrays([], []), identity)}
     scores = _complete("scores", derive_scores(run.header, tables, threads), identity)
     return tables | {"scores": scores}
 

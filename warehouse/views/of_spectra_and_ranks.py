@@ -3,11 +3,11 @@
 from strandline.warehouse.aggregate import weighted_mean
 from strandline.warehouse.views import RUN_KEY, SqlView, of_latest
 
-LEVEL = "layer, depth, lead_day"
+LAYER_DAY = "layer, depth, lead_day"
 
 
 def rank_histograms() -> str:
-    columns = f"{LEVEL}, station, bin AS rank, sum(count) AS count"
+    columns = f"{LAYER_DAY}, station, bin AS rank, sum(count) AS count"
     counts = of_latest("histograms", columns, "histogram = 'rank'")
     return f"""
         SELECT *, count / nullif(sum(count) OVER (
@@ -20,7 +20,7 @@ def spectra() -> str:
         f"{weighted_mean(f'{side}_power', 'stored.segments')} AS {side}_power"
         for side in ("model", "reference", "error")
     )
-    columns = f"{LEVEL}, wavelength_km, {powers}, sum(segments)::BIGINT AS segments"
+    columns = f"{LAYER_DAY}, wavelength_km, {powers}, sum(segments)::BIGINT AS segments"
     return f"{of_latest('spectra', columns)} GROUP BY ALL"
 
 

@@ -55,7 +55,7 @@ def beside(role: str, columns: str) -> str:
             AND m.metric NOT IN ('missing', 'missing_fraction')"""
 
 
-LEVEL = "m.layer, m.depth, m.lead_day, m.metric, m.value"
+SCORE = "m.layer, m.depth, m.lead_day, m.metric, m.value"
 # Means and medians over different places cannot be divided.
 RATIO = """CASE WHEN m.aggregation = 'pooled' OR m.n_points = y.n_points
     THEN abs(m.value - best) / nullif(abs(y.value - best), 0) END"""
@@ -91,7 +91,7 @@ VIEWS = (
         "One row for each latest run, baseline, layer, lead day and metric",
         beside(
             "baseline",
-            f"""yardstick AS baseline, {LEVEL}, y.value AS baseline_value,
+            f"""yardstick AS baseline, {SCORE}, y.value AS baseline_value,
                 1 - {RATIO} AS skill, {CLOSER} AS beats""",
         ),
         {
@@ -119,7 +119,7 @@ VIEWS = (
         "Each latest run's scores beside those that another reference gets in the model's place",
         beside(
             "reference",
-            f"yardstick AS other_reference, {LEVEL}, y.value AS floor, {RATIO} AS times_floor",
+            f"yardstick AS other_reference, {SCORE}, y.value AS floor, {RATIO} AS times_floor",
         ),
         {
             "other_reference": "The reference that is scored as if it were the model",

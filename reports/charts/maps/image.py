@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from strandline.reports.charts.colour_scale import LEVELS, ColourScale
+from strandline.reports.charts.colour_scale import SHADES, ColourScale
 from strandline.reports.charts.maps.raster import Extent, Floats
 
 
@@ -21,9 +21,9 @@ class CellImage:
 
     def painted(self) -> list[dict[str, object]]:
         """The chart's data "image"."""
-        levels = np.append(self.scale.levels(self.cells["value"]), np.uint8(LEVELS))
-        image, png = Image.fromarray(levels[self.index]), io.BytesIO()
-        image.putpalette(self.scale.rgb(LEVELS).tobytes() + bytes(3))
-        image.save(png, "PNG", transparency=LEVELS, compress_level=3)
+        shades = np.append(self.scale.shades(self.cells["value"]), np.uint8(SHADES))
+        image, png = Image.fromarray(shades[self.index]), io.BytesIO()
+        image.putpalette(self.scale.rgb(SHADES).tobytes() + bytes(3))
+        image.save(png, "PNG", transparency=SHADES, compress_level=3)
         url = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
         return [{"url": url, **self.box._asdict()}]

@@ -11,8 +11,8 @@ from strandline.warehouse.row_queries import as_numbers
 from strandline.warehouse.spread import SPREAD, Floats, spread_of
 
 
-class Levels:
-    """`keys` has each level's layer and lead day, and `of_row` each row's index among them.
+class LayerDays:
+    """`keys` has each layer and lead day, and `of_row` each row's index among them.
 
     A table with no rows counts as having one, with no layer or lead day, so that it has scores.
     """
@@ -30,7 +30,7 @@ class Levels:
         self.keys = [(layers[c // len(days)], days[c % len(days)]) for c in np.flatnonzero(present)]
 
     def rows(self) -> Sequence[slice | NDArray[np.int64]]:
-        """Each level's rows. Those of an only level are a slice, which takes them with no copy."""
+        """The rows of each. Those of an only one are a slice, which takes them with no copy."""
         if len(self.keys) == 1:
             return [slice(None)]
         ends = np.cumsum(np.bincount(self.of_row))
