@@ -14,6 +14,7 @@ _NAMES = {
     "longitude": r"(nav_|x|geo|site_|station_|t|u)?(lon|long|longitude)s?(_rho|_[tuvm]|cell|xy)?",
 }
 _UNITS = {"latitude": r"degrees?[_ ]?n(orth)?", "longitude": r"degrees?[_ ]?e(ast)?"}
+_WEST_OR_SOUTH = re.compile(r"(?i)(decimal )?(deg(rees?)?|[°º])?[_ .]*(w|west|s|south)")
 
 
 def in_degrees(position: RawVariable, values: Floats) -> Floats:
@@ -21,7 +22,14 @@ def in_degrees(position: RawVariable, values: Floats) -> Floats:
     unit = text(position, "units").lower()
     is_mpas = not unit and re.fullmatch(r"(lat|lon)(Cell|Vertex|Edge)", position.name)
     is_radians = unit.startswith("rad") or (is_mpas and not (np.abs(values) > 6.3).any())
-    return np.degrees(values) if is_radians else values
+    return np.degrees(values) if is_radians else with_sign(unit, values)
+
+
+def with_sign(unit: str, degrees: Floats) -> Floats:
+    """Degrees west or south that have no sign get one. Those that have one already keep it."""
+    if not _WEST_OR_SOUTH.fullmatch(unit) or (degrees < 0).any() or (degrees > 180).any():
+        return degrees
+    return -degrees
 
 
 def is_position(variable: RawVariable) -> bool:

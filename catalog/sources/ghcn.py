@@ -7,7 +7,10 @@ from collections.abc import Iterable, Iterator
 
 from strandline.catalog.io.base import damaged
 
-_MONTH = re.compile(r"([A-Z]{2}\w{9})(\d{4})(0\d|1[0-2])(\w{4})((?:[ \d-]{4}\d.{0,3}){31})\s*")
+# Each day has a value and three flags. Only the last day's may have been trimmed away.
+_MONTH = re.compile(
+    r"([A-Z]{2}\w{9})(\d{4})(0\d|1[0-2])(\w{4})((?:[ \d-]{4}\d.{3}){30}[ \d-]{4}\d.{0,3})\s*"
+)
 _VALUE = re.compile(r"([A-Z]{2}\w{9}),(\d{8}),(\w{4}),(-?\d+),(.?),(.?),(.?),\d*\s*")
 _HEADER = "ID,DATE,ELEMENT,DATA_VALUE,"  # which only some copies have
 _ELEMENTS = ("PRCP", "TMAX", "TMIN", "TAVG", "SNWD")

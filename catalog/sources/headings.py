@@ -114,6 +114,7 @@ def _is_converted(first: Column, second: Column, values: Callable[[Column], Floa
 
 def _plain(text: str) -> str:
     text = text.replace("%", "pct").replace("m\ufffd/s", "m3/s")  # a ³ in another encoding
+    text = text.replace("cm/s", "cm per s")  # a speed, where "cms" is a flow
     text = re.sub("[µμ]", "u", text).replace("Â", "")
     return re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKD", text).lower())
 

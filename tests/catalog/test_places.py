@@ -129,3 +129,14 @@ def test_the_land_fraction_does_not_weigh_the_sea(workspace):
     data["tos"] = data["hfls"].assign_attrs(units="degC")
     assert field_of(workspace, data, "latent_heat").space.land_fraction.tolist() == [1, 0, 0, 1]
     assert field_of(workspace, data, "sea_surface_temperature").space.land_fraction is None
+
+
+def test_a_grid_in_degrees_west(workspace):
+    data = xr.Dataset(
+        {"hfls": (("time", "lat", "lon"), [[[1.0, 2.0], [1.0, 2.0]]], {"units": "W m-2"})},
+        {"time": np.array(["2001-01-01"], "M8[ns]"), "lat": [10.0, 11.0], "lon": [100.0, 101.0]},
+    )
+    data["lon"].attrs["units"] = "degrees_west"
+    field = field_of(workspace, data)
+    assert field.space.lon.tolist() == [-101, -100]
+    assert values(field).ravel().tolist() == [2, 1, 2, 1]

@@ -23,7 +23,7 @@ from strandline.catalog.io.tables.series import (
 from strandline.catalog.io.tables.table import Column, Table, distinct
 from strandline.catalog.io.tables.times import EPOCH, row_times, time_columns
 from strandline.catalog.io.tables.unpivot import with_times_down
-from strandline.catalog.io.tables.zones import names_zone
+from strandline.catalog.io.tables.zones import keeps_other_clock
 from strandline.catalog.settings import choice
 from strandline.catalog.sources.networks import recognise
 from strandline.catalog.space import Floats
@@ -99,7 +99,7 @@ def _layout_of(
     rows = slice(0, _ROWS_TO_JUDGE)
     lat, lon = (table.numbers(roles[role], rows) for role in ("lat", "lon"))
     is_placed = np.isfinite(lat + lon)
-    places = np.unique((lat + 1j * lon)[is_placed], return_inverse=True)[1]
+    places = np.unique(lat[is_placed] + 1j * lon[is_placed], return_inverse=True)[1]
     count = places.max(initial=0) + 1
     platforms = len(distinct(table.texts(roles["station"])[rows])[0]) if "station" in roles else 1
     times = row_times(table, timing)
@@ -145,7 +145,13 @@ def _moving_points(
             arrays[column.name] = (("obs",), _dates_in(table, column), {"units": EPOCH})
     time, offsets = timing.get("time"), find(table, "utc_offset")
     is_plain = len(timing) == 1 and not offsets and "time_zone" not in table.settings
-    if table.has_typed_times and time and time.kind == "time" and is_plain and not names_zone(time):
+    if (
+        table.has_typed_times
+        and time
+        and time.kind == "time"
+        and is_plain
+        and not keeps_other_clock(time)
+    ):
         stamps: Deferred | Floats = deferred(time)
     else:
         times = row_times(table, timing | ({"zone": offsets} if offsets else {}))

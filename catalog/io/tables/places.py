@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from strandline.catalog.calendars import Ints
 from strandline.catalog.cf.lookup import square_metres_in
+from strandline.catalog.cf.positions import with_sign
 from strandline.catalog.io.tables.numbers import BLANKS
 from strandline.catalog.io.tables.roles import find
 from strandline.catalog.io.tables.table import Column, Table, distinct
@@ -61,7 +62,7 @@ def degrees_in(table: Table, column: Column, role: str, rows: slice = slice(None
             "swapped, give --set lat_column=NAME --set lon_column=NAME. If they are not degrees, "
             "pass over both with --set ignore=NAME,NAME, and give the position with --stations.",
         )
-    return degrees
+    return with_sign(column.attrs.get("units", ""), degrees)
 
 
 def depth_column(table: Table) -> Column | None:

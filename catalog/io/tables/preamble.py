@@ -16,6 +16,12 @@ _DEGREES = re.compile(
     r"(?P<side>[\Wº]{0,3}(?:decimal )?(?:deg[a-z]*[ _.]*)?(?:north|south|east|west|[nsew])\b)?",
     re.IGNORECASE,
 )
+_SIDE = re.compile(r"north|south|west|east|(?<![a-z])[nswe]\b")
+_SOUTH_OR_WEST = r"(?<![a-z])(south|west|[sw]\b)[a-z]*"
+_SIGNED = re.compile(
+    rf"(negative|minus)[a-z ]* {_SOUTH_OR_WEST}(?! (is )?positive)|(?<![\w])-{_SOUTH_OR_WEST}"
+    rf"|(?<!positive ){_SOUTH_OR_WEST}( is| are| ?[=:])? ?(negative|minus|-(?!\w))"
+)
 _ZONE = re.compile(
     rf"\W*(?:time[ _]?zone(?: hours)?|tz|utc[ _]offset|time reference){_KEY_END}(?P<zone>[^,;\"]+)",
     re.IGNORECASE,
@@ -51,9 +57,15 @@ def stated_position(lines: Sequence[str], *, counts_east: bool) -> dict[str, flo
     found: dict[str, set[float]] = {"lat": set(), "lon": set()}
     for match in (match for line in lines for match in _DEGREES.finditer(line)):
         said = f"{match['remark'] or ''} {match['side'] or ''}".lower()
-        sides = {side[0] for side in re.findall(r"south|west|east|(?<![a-z])[swe]\b", said)}
+        sides = {side[0] for side in _SIDE.findall(said)}
         number = float(match["number"])
-        found[match["axis"].lower()].add(-abs(number) if sides & {"s", "w"} else number)
+        if _SIGNED.search(said):  # a remark such as "west is negative" names no hemisphere
+            counts_east = True
+        elif len(sides) > 1:
+            return {}
+        elif sides & {"s", "w"}:
+            number = -abs(number)
+        found[match["axis"].lower()].add(number)
         counts_east |= "e" in sides
     if not len(found["lat"]) == len(found["lon"]) == 1:
         return {}

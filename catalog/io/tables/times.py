@@ -12,7 +12,7 @@ from strandline.catalog.io.tables.roles import NAMES, find, is_ignored
 from strandline.catalog.io.tables.table import TEXT, Column, Table
 from strandline.catalog.io.tables.zones import (
     in_utc,
-    names_zone,
+    keeps_other_clock,
     on_clock_of,
     zone_column,
     zone_named,
@@ -95,7 +95,7 @@ def _is_clock_of(table: Table, date: Column, column: Column) -> bool:
     if not _CLOCK.fullmatch(table.texts(column)[0]) or ":" in table.texts(date)[0]:
         return False
     is_repeated = len(set(table.texts(date)[:3].tolist())) < min(3, len(table))
-    is_named = names_zone(column) or column.name.lower() in ("utc", "gmt", *NAMES["hour"])
+    is_named = keeps_other_clock(column) or column.name.lower() in ("utc", "gmt", *NAMES["hour"])
     return is_named or (is_repeated and not find(table, "station") and not find(table, "lat"))
 
 

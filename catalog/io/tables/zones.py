@@ -20,24 +20,14 @@ _HOURS_AHEAD = {
 }  # fmt: skip
 _IN_USGS = {"AST": "-4", "CST": "-6"}  # elsewhere these are also Arabia's and China's
 _OFFSET = re.compile(r"(?:utc|gmt)?\s*([-+−]?)\s*(\d\d?)(?::?([0-5]\d)|[.,](\d+))?", re.IGNORECASE)
-_IN_HEADING = re.compile(r"(?:utc|gmt)\s*[-+−]\s*[\d:.]+|[A-Z]\w+/[\w/]+|[a-z]+", re.IGNORECASE)
+_SPELLED_OFFSET = r"(?:utc|gmt)\s*[-+−]\s*[\d:.]+"
+_IN_HEADING = re.compile(rf"[a-z]\w+/[\w/+-]+|{_SPELLED_OFFSET}|[a-z]+", re.IGNORECASE)
+_BARE_OFFSET = re.compile(r"[-+−]\d\d?(:?\d\d)?")
+_ABBREVIATION = re.compile(r"[A-Z]{2,3}T|MSK|WIB|WITA")  # of a zone
 _LOCAL = {
-    "LOCAL",
-    "LOCALTIME",
-    "DAYLIGHT",
-    "LOC",
-    "LST",
-    "LT",
-    "LDT",
-    "DST",
-    "CST",
-    "AST",
-    "IST",
-    "BST",
-    "ET",
-    "CT",
-    "PT",
-}
+    "LOCAL", "LOCALTIME", "DAYLIGHT", "LOC", "LST", "LT", "LDT", "DST", "CST", "AST", "IST", "BST",
+    "ET", "CT", "PT",
+}  # fmt: skip
 _MONTHS_OF_CHANGE = (3, 4, 9, 10, 11)  # in which clocks are set forward or back somewhere
 
 
@@ -125,14 +115,19 @@ def on_clock_of(zone: str, seconds: Ints) -> Ints:
     return times.tz_convert(zone).tz_localize(None).values.astype("datetime64[s]").astype(np.int64)
 
 
-def names_zone(column: Column) -> bool:
+def keeps_other_clock(column: Column) -> bool:
     """Whether a heading speaks of a clock other than UTC."""
     zones, is_local = _zones_in(_heading(column))
     return is_local or bool(zones - {UTC})
 
 
 def _heading(column: Column) -> str:
+    """The words of a column's name and brackets that could name its clock."""
     unit = column.attrs.get("units", "")
+    if _BARE_OFFSET.fullmatch(unit):
+        unit = f"UTC{unit}"
+    elif _ABBREVIATION.fullmatch(unit) and unit not in _HOURS_AHEAD:
+        unit += " local"
     return re.sub(r"(?<=[a-z])(?=[A-Z]{3}|Local)", " ", column.name) + (
         "" if " since " in unit else f" {unit}"
     )
@@ -140,14 +135,18 @@ def _heading(column: Column) -> str:
 
 def _zones_in(said: str) -> tuple[set[tzinfo], bool]:
     """The zones that headings name, and whether they say that the time is local."""
-    words = [part for word in _IN_HEADING.findall(said) for part in _parts(word)]
+    words = _words(said)
     zones = {zone for word in words if word.upper() != "Z" and (zone := zone_named(word))}
     return zones, bool(_LOCAL & {word.upper() for word in words}) or len(zones) > 1
 
 
-def _parts(word: str) -> list[str]:
-    """'EST/EDT' is two zones, and 'America/New_York' one."""
-    return [word] if zone_named(word) else re.split("[/_]", word)
+def _words(said: str) -> list[str]:
+    """'EST/EDT' is two, and 'America/New_York' one."""
+
+    def parted(word: re.Match[str]) -> str:
+        return word[0] if zone_named(word[0]) else word[0].replace("/", " ")
+
+    return _IN_HEADING.findall(_IN_HEADING.sub(parted, said))
 
 
 def _require_one_clock(table: Table, stamps: Stamps, said: str) -> None:

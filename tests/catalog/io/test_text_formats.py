@@ -8,8 +8,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 from strandline import StrandlineError
+from strandline.catalog.io import open_raw
 from support.files import field_of, values
 from support.raw_files import open_text, seconds
+from support.scrambling import mangled
 
 NAN = np.nan
 
@@ -201,6 +203,18 @@ def test_a_table_that_says_enough_needs_no_option(workspace, tmp_path, case):
     assert_allclose([*field.space.lat, *field.space.lon], case.place or (NAN, NAN))
 
 
+@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
+def test_a_mangled_file_is_read_or_refused_and_never_crashes(tmp_path, case):
+    for text in mangled([case.text], 15):
+        try:
+            raw = open_text(tmp_path, text, case.file)
+            assert all(raw.read(name).shape == v.shape for name, v in raw.variables.items()), text
+        except StrandlineError as error:
+            assert case.file in str(error), text
+        except Exception as error:
+            raise AssertionError(f"{text!r} raised {error!r}") from error
+
+
 def test_soil_columns_are_levels(workspace, tmp_path):
     path = written(tmp_path, "date,VWC_50cm (%),VWC_5cm (%)\n2001-01-01,30,10\n2001-01-02,32,12\n")
     column = field_of(workspace, path, "soil_moisture")
@@ -216,6 +230,7 @@ STOPPED = {
     "running total": "date,Rain (mm)\n" + RISING,
     "'1501011230' is not a date": "time,Q_m3s\n1501011230,1\n1501011300,2\n",
     "'631152000' is not a date": "time,Q_m3s\n631152000,1\n631155600,2\n",  # since 2000?
+    "was recognised": "date,Flow (cm/s)\n" + RISING,  # a speed, and not cms
     "No variable": "time,AirTemp_Max (C)\n" + SUN,  # an hour's, and not a day's
 }
 
@@ -254,3 +269,56 @@ def test_the_steps_of_a_pcraster_series_are_dated_by_the_user(workspace, tmp_pat
     field = field_of(workspace, path, time_origin="1990-01-01", time_step="day")
     assert_allclose(values(field)[:, 0], [[1.5, 4], [NAN, 5]])
     assert field.parts[0].time.start.tolist() == seconds("1990-01-03", "1990-01-04")
+
+
+@pytest.mark.parametrize(
+    ("above", "heading", "in_utc"),
+    [
+        ("Time zone: Etc/GMT+8\n", "time", "20:00"),  # whose sign is the other way round
+        ("", "time (Etc/GMT-2)", "10:00"),
+        ("", "time (+01:00)", "11:00"),
+        ("", "Date/Time_UTC+3", "09:00"),
+        ("", "time (America/Port-au-Prince)", "17:00"),
+    ],
+)
+def test_no_part_of_a_zones_name_is_lost(tmp_path, above, heading, in_utc):
+    raw = open_text(tmp_path, f"{above}{heading},q\n2001-01-01 12:00,1\n2001-01-01 13:00,2\n")
+    assert [raw.read("time")[0]] == seconds(f"2001-01-01T{in_utc}")
+
+
+@pytest.mark.parametrize("zone", ["SAST", "MET", "HKT", "MSK", "WIB"])
+def test_a_zone_that_is_not_known_is_not_taken_for_utc(tmp_path, zone):
+    raw = open_text(tmp_path, f"time ({zone}),q\n2001-01-01 12:00,1\n2001-01-01 13:00,2\n")
+    assert raw.attrs.get("local_time")
+
+
+@pytest.mark.parametrize(
+    ("of_lat", "of_lon", "place"),
+    [
+        ("south is negative", "west is negative", [45.5, 10.5]),
+        ("+N/-S", "+E/-W", [45.5, 10.5]),
+        ("north", "positive east, negative west", [45.5, 10.5]),
+        ("degrees south", "positive west", [-45.5, -10.5]),
+        ("north", "west positive, east negative", []),
+        ("N/S", "E/W", []),
+    ],
+)
+def test_a_remark_on_signs_is_not_taken_for_a_hemisphere(tmp_path, of_lat, of_lon, place):
+    above = f"Latitude ({of_lat}): 45.5\nLongitude ({of_lon}): 10.5\n"
+    raw = open_text(tmp_path, above + "date,q\n2001-01-01,1\n")
+    assert [raw.read(name)[0] for name in ("lat", "lon") if name in raw.variables] == place
+
+
+def test_the_gaps_of_a_frame_in_single_precision(tmp_path):
+    flow = np.array([1, -999.9, -9999.99], np.float32)
+    pd.DataFrame({"date": pd.date_range("2001", periods=3), "q": flow}).to_parquet(
+        tmp_path / "a.pq"
+    )
+    assert_allclose(open_raw(tmp_path / "a.pq").read("q").ravel(), [1, NAN, NAN])
+
+
+@pytest.mark.parametrize("lon", ["105.5", "-105.5", "254.5"])
+def test_degrees_west_lie_in_the_west(workspace, tmp_path, lon):
+    text = f"date,lat (deg S),lon (°W),Q_m3s\n2001-01-01,10,{lon},1\n2001-01-02,10,{lon},2\n"
+    space = field_of(workspace, written(tmp_path, text)).space
+    assert [*space.lat, *space.lon] == [-10, -105.5]
