@@ -134,6 +134,7 @@ def scale_of(flag: RawVariable, file_attrs: Mapping[str, Any] = {}) -> Scale:
     meanings = attrs.get("flag_meanings", "")
     meanings = meanings if isinstance(meanings, list) else str(meanings).replace(",", " ").split()
     values, masks = (_numbers(attrs.get(name, "")) for name in ("flag_values", "flag_masks"))
+    masks = [mask for mask in masks if abs(mask) < 2**63]  # else the list is not understood
     if meanings and len(values or masks) == len(meanings):
         bits = chain(map(int, masks), repeat(None))
         listed = zip(values or masks, map(str, meanings), bits, strict=False)

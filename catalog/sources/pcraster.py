@@ -8,7 +8,7 @@ from strandline.catalog.io.base import damaged
 from strandline.catalog.io.memory import Array, MemoryFile
 from strandline.catalog.io.raw import STATED_AS
 from strandline.catalog.settings import Settings
-from strandline.common.errors import StrandlineError
+from strandline.common.errors import EmptyFile, StrandlineError
 
 _GAP = 1e31
 
@@ -23,6 +23,8 @@ def open_tss(path: str, local: Path, settings: Settings) -> MemoryFile:
     lines = (text := local.read_text("latin-1")).splitlines()
     try:
         count = int(lines[1])
+        if not any(map(str.strip, lines[2 + count :])):
+            raise EmptyFile(f"{path} has a header but no rows.")
         rows = np.loadtxt(lines[2 + count :], ndmin=2)
     except (ValueError, IndexError) as error:
         raise damaged(path, "it is not laid out as PCRaster's time series are") from error
