@@ -1,12 +1,14 @@
 """Variables that a file gives in other terms than is scored, which differ by each place's area."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from strandline.catalog.calendars import Ints
-from strandline.catalog.field import Field, Reader, Slab
+from strandline.catalog.field import Field, Part, Reader, Slab
 from strandline.catalog.space import Floats, Grid, Stations
+from strandline.common.digest import digest
 from strandline.common.errors import StrandlineError
 
 
@@ -38,17 +40,18 @@ def over_catchment(field: Field) -> Field:
 
 
 def _divided(field: Field, areas: Floats) -> Field:
-    # A part may hold only some of the stations, as where each gauge has a file.
-    parts = (
-        replace(part, read=_PerArea(part.read, areas[... if part.points is None else part.points]))
-        for part in field.parts
-    )
-    return replace(field, parts=tuple(parts))
+    def divided(part: Part) -> Part:
+        # A part may hold only some of the stations, as where each gauge has a file.
+        reader = _PerArea(part.read, part.stamp, areas[... if part.points is None else part.points])
+        return replace(part, read=reader, stamp=reader.stamp if part.stamp else None)
+
+    return replace(field, parts=tuple(map(divided, field.parts)))
 
 
 @dataclass(frozen=True, eq=False)
 class _PerArea:
     read: Reader
+    stamp_of_values: Callable[[Ints], str] | None
     areas: Floats
 
     def __call__(
@@ -56,3 +59,7 @@ class _PerArea:
     ) -> Slab:
         slab = self.read(steps, levels, points, member)
         return slab._replace(values=slab.values / self.areas[... if points is None else points])
+
+    def stamp(self, steps: Ints) -> str:
+        assert self.stamp_of_values
+        return digest(self.stamp_of_values(steps), self.areas.tobytes())

@@ -265,6 +265,11 @@ def test_caravans_flow_is_a_depth_over_each_catchment(workspace, tmp_path):
     workspace.ingest("caravan", folder, role="reference")
     parts = workspace._open("caravan").fields("streamflow")[0].parts
     assert_allclose([part.read(np.arange(1)).converted().item() for part in parts], [10, 1])
+    # Sums that were stored with the old area must not be used again.
+    (folder / "attributes_other_camels.csv").write_text(other.replace(",864", ",1728"))
+    workspace.ingest("caravan", folder, role="reference", replace=True)
+    mended = workspace._open("caravan").fields("streamflow")[0].parts
+    assert mended[0].stamp(np.arange(1)) != parts[0].stamp(np.arange(1))
 
 
 def test_mhm_names_its_gauges_in_the_headings(workspace, tmp_path):
