@@ -25,8 +25,8 @@ from strandline.catalog.io.raw import RawFile, RawVariable
 from strandline.catalog.registry.definitions import Definition
 from strandline.catalog.registry.formula import quoted
 from strandline.catalog.registry.recipe import Recipe
+from strandline.catalog.space import HIGHEST_SCREEN
 
-_HIGHEST_SCREEN = 10.5  # metres; weather near the surface is given at 1.5, 2 or 10
 _PLAIN_METHODS = {"mean", "point", "sum", "start", "end"}
 _GRIB_EXTREMES = {"max": "maximum", "min": "minimum"}
 _WHOLE_SURFACES = {"", "land", "sea", "all_area_types", "ice_free_sea", "ice_free_land"}
@@ -135,7 +135,7 @@ def _by_coordinates(
             yield f"on a pressure level ({name} = {raw.read(name).item():g} {unit})", "aloft"
         elif is_height and _is_map(variable):  # a tower measures above its canopy
             metres = raw.read(name).item() * (metres_in(unit) or 1)
-            if metres > _HIGHEST_SCREEN:
+            if metres > HIGHEST_SCREEN:
                 yield f"{metres:g} m above the ground", "aloft"
 
 

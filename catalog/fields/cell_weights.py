@@ -11,7 +11,7 @@ import numpy as np
 from strandline.catalog.entries.index import Index
 from strandline.catalog.fields.same_grid import same_places
 from strandline.catalog.records import Places
-from strandline.catalog.space import EARTH_RADIUS, Floats, Grid
+from strandline.catalog.space import EARTH_RADIUS, Floats, Grid, unit_vectors
 from strandline.common.errors import StrandlineError
 
 _WEIGHTS = ("cell_area", "land_fraction")
@@ -74,8 +74,7 @@ def _area_over_bounds(index: Index, places: Places) -> float:
 
 def _polygon_areas(lat: Floats, lon: Floats) -> Floats:
     """In m2, of the flat polygons through corners [cell, corner]."""
-    lat, lon = np.radians(lat), np.radians(lon)
-    corners = np.stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)], -1)
+    corners = unit_vectors(lat, lon)
     spokes = corners - corners[:, :1]
     normals = np.nansum(np.cross(spokes[:, :-1], spokes[:, 1:]), axis=1)
     return np.linalg.norm(normals, axis=-1) / 2 * EARTH_RADIUS**2

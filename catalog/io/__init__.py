@@ -38,7 +38,8 @@ def open_raw(
 
     file: RawFile
     stored = open_source(source, settings or {}, known, downloads)
-    stored.keeps_outliers = "keeps_outliers" in (settings or {})
+    # A model's valid range must not hide a run that blows up.
+    stored.keeps_outliers = "is_model" in (settings or {})
     stored.never_zero = (settings or {}).get("never_zero", "").split(",")
     file = StationView(stored, settings or {})
     if not screen:

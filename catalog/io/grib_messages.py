@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from strandline.catalog.space import HIGHEST_SCREEN
+
 _OF_THE_SURFACE = {
     "surface", "meanSea", "atmosphere", "entireAtmosphere", "atmosphereSingleLayer",
     "mixedLayerDepth", "iceLayerOnWater", "oceanSurface",
 }  # fmt: skip
 _DEPTHS = {"depthBelowLandLayer", "depthBelowLand", "depthBelowSea"}
-_HIGHEST_SCREEN = 10  # metres
 _HOURLY_REANALYSES = {"ea", "l5"}  # ECMWF's classes for ERA5 and ERA5-Land
 
 # By their numbers in WMO's table for GRIB 1: amounts of water in kg m-2, to which ecCodes gives
@@ -37,7 +38,7 @@ class GribQuantity(NamedTuple):
     @property
     def is_near_surface(self) -> bool:
         if self.level_type == "heightAboveGround":
-            return self.height <= _HIGHEST_SCREEN
+            return self.height <= HIGHEST_SCREEN
         return self.level_type in _OF_THE_SURFACE | _DEPTHS | {"soilLayer"}
 
     @property

@@ -11,9 +11,11 @@
 #   stamps    Which end of its step a time marks. Values are then means.
 #   gaps      Further marks of a gap.
 #   flags     Patterns of the flags' names, and of their good and bad codes. A flag follows its column.
+#             `{}` says that there are none. Without `flags`, they are found by their names.
 #   cells     A pattern of a usable cell, whose group is its number. Any other cell is a gap.
 #   columns   By a pattern of the name: the variable, its unit, and any of "point", "sum", "gap CODE",
 #             "trace CODE" (too little to measure) and "decimals N" (which every cell must have).
+#             A name in brackets is that name again, for a second choice.
 #             For the soil, the pattern's group is the depth in cm.
 #             Without `columns`, the headings tell the variables.
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from strandline.catalog.io.raw import HEADED_AS, STATED_AS
 from strandline.catalog.io.tables.table import Column
-from strandline.catalog.space import Floats
+from strandline.catalog.space import HIGHEST_SCREEN, Floats
 from strandline.config.documents import read_document
 
 SENSOR_DEPTH = "sensor_depth"  # an attribute of a column, in metres
@@ -29,7 +29,6 @@ _NUMBER = r"(\d+(?:\.\d+)?)"
 _LEVEL = re.compile(
     rf"(?<![\d.])(?:{_NUMBER}(?:-|[ _]to[ _]))?{_NUMBER}[ _]?(cm|mm|m|in|ft)(?![a-z0-9])", re.I
 )
-_HIGHEST_SCREEN = 10.5  # metres
 
 
 class _Wording(NamedTuple):
@@ -134,7 +133,7 @@ def _meanings(column: Column, heading: str, names: list[str], at: int) -> Iterat
     others = names[:at] + names[at + 1 :]
     for wording in _wordings():
         is_of_soil = wording.id in OF_SOIL
-        if (is_of_soil and not level) or (level and not is_of_soil and metres > _HIGHEST_SCREEN):
+        if (is_of_soil and not level) or (level and not is_of_soil and metres > HIGHEST_SCREEN):
             continue
         if level and not is_of_soil and (metres < 1 or level[1]):
             continue  # in the ground, or in the grass

@@ -26,6 +26,7 @@ class Network:
 
     @property
     def is_known(self) -> bool:
+        """Whether the network's own rules settle its flags, so that none is guessed by name."""
         return "source" in self.attrs
 
 

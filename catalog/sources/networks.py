@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from strandline.catalog.calendars import DAY
-from strandline.catalog.io.tables.numbers import SENTINELS, readings
+from strandline.catalog.io.tables.numbers import readings
 from strandline.catalog.io.tables.preamble import (
     about_values,
     stated_clock,
@@ -19,6 +19,7 @@ from strandline.catalog.io.tables.preamble import (
 )
 from strandline.catalog.io.tables.roles import squeezed
 from strandline.catalog.io.tables.table import Column, Table
+from strandline.catalog.settings import SENTINELS
 from strandline.catalog.sources.formats import apply_format, described
 from strandline.catalog.sources.ismn import ismn
 from strandline.catalog.sources.ndbc import is_ndbc, ndbc

@@ -43,8 +43,8 @@ def file_settings(options: IngestOptions, role: str = "") -> Settings:
         implied["has_time_origin"] = "yes"
     if options.time_step:
         implied["step_seconds"] = str(parse_step(options.time_step)[1])
-    if role == "model":  # whose valid range must not hide a run that blows up
-        implied["keeps_outliers"] = "yes"
+    if role == "model":
+        implied["is_model"] = "yes"
     return {**implied, **options.settings}
 
 

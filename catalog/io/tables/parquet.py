@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from strandline.catalog.calendars import Ints
 from strandline.catalog.io.base import plain
-from strandline.catalog.io.tables.numbers import SENTINELS, parse_numbers
+from strandline.catalog.io.tables.numbers import parse_numbers
 from strandline.catalog.io.tables.roles import split_heading
 from strandline.catalog.io.tables.table import TEXT, Column, Table, Texts
-from strandline.catalog.settings import Settings
+from strandline.catalog.settings import SENTINELS, Settings
 from strandline.catalog.space import Floats
 
 _PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}

@@ -139,7 +139,7 @@ class SeriesBuilder:
         for column in with_meanings(
             columns,
             lambda one: self._loaders[one.name]().reshape(self.steps, -1).T.ravel(),
-            is_model="keeps_outliers" in self.table.settings,
+            is_model="is_model" in self.table.settings,
             has_spans=has_spans,
             is_subdaily=is_subdaily,
         ):
@@ -147,16 +147,18 @@ class SeriesBuilder:
 
 
 def _with_changing_step(stamps: Ints) -> tuple[Ints, Ints | None]:
-    """The starts and ends of a logger's steps, if it was set to another step part way."""
+    """The starts and ends of a logger's steps, if it was set to another step part way.
+
+    Three equal gaps in a row set the step. A longer gap after them is a hole in the record.
+    """
     times, row_time = np.unique(stamps, return_inverse=True)
     gaps = np.diff(times)
-    is_step = (gaps[:-2] == gaps[1:-1]) & (gaps[:-2] == gaps[2:])  # and no hole in the record
+    is_step = (gaps[:-2] == gaps[1:-1]) & (gaps[:-2] == gaps[2:])
     if len(set(gaps[:-2][is_step].tolist())) < 2:
         return stamps, None
     settled = np.flatnonzero(is_step)
-    usual = gaps[
-        settled[np.maximum(np.searchsorted(settled, np.arange(len(gaps)), "right") - 1, 0)]
-    ]
+    last_settled = np.searchsorted(settled, np.arange(len(gaps)), "right") - 1
+    usual = gaps[settled[last_settled.clip(0)]]
     steps = np.r_[usual[0], np.minimum(usual, gaps)]
     return stamps - steps[row_time], stamps
 

@@ -12,8 +12,7 @@ from strandline.catalog.io.base import select
 from strandline.catalog.io.memory import Array, Deferred
 from strandline.catalog.io.raw import HEADED_AS, STATED_AS, Index
 from strandline.catalog.sources.headings import OF_SOIL, SENSOR_DEPTH
-
-SURFACE_LAYER = 0.1  # metres
+from strandline.catalog.space import SURFACE_LAYER
 
 
 def soil_profiles(arrays: Mapping[str, Array]) -> dict[str, Array]:
