@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strandline.catalog.cf.lookup import text
-from strandline.catalog.cf.positions import is_axis
+from strandline.catalog.cf.positions import in_degrees, is_axis
 from strandline.catalog.cf.ragged import ragged_link, sample_dim, with_axes
 from strandline.catalog.cf.sample_depths import metres_down, verticals
 from strandline.catalog.cf.time_units import calendar_named, decode_times
@@ -75,7 +75,7 @@ class Points:
 
     def coordinates(self, block: Block) -> Coordinates:
         time = self.spread(self.time, block, seconds_of)
-        lat, lon = (self.spread(axis, block) for axis in (self.lat, self.lon))
+        lat, lon = (in_degrees(axis, self.spread(axis, block)) for axis in (self.lat, self.lon))
         if self.vertical is None:
             return Coordinates(time, lat, lon, np.broadcast_to(0.0, time.shape))
         depth = metres_down(self.raw.path, self.vertical, self.spread(self.vertical, block), lat)

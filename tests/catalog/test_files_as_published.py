@@ -200,3 +200,9 @@ def test_leads_that_are_called_offsets(workspace):
     data["timeOffset"] = "timeOffset", [3, 6], {"units": "hours"}
     field = field_of(workspace, data)
     assert (series(field, 1), intervals(field, 1)[0][0]) == ([3, 4], "2001-01-02 03:00")
+
+
+def test_the_rain_of_cam_is_its_two_kinds_in_metres_a_second(workspace):
+    data = grid([1e-8, 2e-8], [0, 1], name="PRECC", attrs={"units": "m/s"})
+    data["PRECL"] = data["PRECC"]
+    assert series(field_of(workspace, data, "precipitation")) == pytest.approx([1.728, 3.456])

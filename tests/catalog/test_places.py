@@ -140,3 +140,23 @@ def test_a_grid_in_degrees_west(workspace):
     field = field_of(workspace, data)
     assert field.space.lon.tolist() == [-101, -100]
     assert values(field).ravel().tolist() == [2, 1, 2, 1]
+
+
+def test_a_track_in_degrees_west(workspace):
+    data = xr.Dataset(
+        {
+            "sst": (
+                "obs",
+                [290.0, 291.0],
+                {"standard_name": "sea_surface_temperature", "units": "K"},
+            )
+        },
+        {
+            "time": ("obs", [0, 60], {"units": "seconds since 2001-01-01"}),
+            "lat": ("obs", [10.0, 11.0]),
+            "lon": ("obs", [40.0, 41.0], {"units": "degrees_west"}),
+        },
+    )
+    workspace.ingest("ship", data, role="reference")
+    track = workspace._open("ship").observations("sea_surface_temperature")
+    assert track.read(track.start, track.end).lon.tolist() == [-40, -41]
