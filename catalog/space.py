@@ -10,8 +10,6 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 
 EARTH_RADIUS = 6_371_000.0
-HIGHEST_SCREEN = 10.5  # metres; weather near the surface is given at 1.5, 2 or 10
-SURFACE_LAYER = 0.1  # metres of soil in which a sensor stands for the surface
 
 
 def wrap_longitude(lon: ArrayLike) -> Floats:

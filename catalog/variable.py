@@ -6,6 +6,7 @@ from typing import Literal
 ZERO_CELSIUS = 273.15
 SURFACE_REACH = 10.0  # metres; a level of the sea that lies deeper is not its surface
 TOPSOIL = 0.1  # metres
+HIGHEST_SCREEN = 10.5  # metres; weather near the surface is given at 1.5, 2 or 10
 OF_SOIL_COLUMN = ("soil_moisture", "soil_temperature")
 SEA_SURFACE = ("sea_surface_temperature", "sea_surface_salinity")
 

@@ -25,7 +25,7 @@ from strandline.catalog.io.raw import RawFile, RawVariable
 from strandline.catalog.registry.definitions import Definition
 from strandline.catalog.registry.formula import quoted
 from strandline.catalog.registry.recipe import Recipe
-from strandline.catalog.space import HIGHEST_SCREEN
+from strandline.catalog.variable import HIGHEST_SCREEN
 
 _PLAIN_METHODS = {"mean", "point", "sum", "start", "end"}
 _GRIB_EXTREMES = {"max": "maximum", "min": "minimum"}

@@ -152,9 +152,7 @@ class VariableInFile:
                 refuse_fill(path, self.recipe.formula, values, self.recipe)
             return values
         [(fraction, own)] = self.tile_fraction.items()
-        shares = read(fraction, {}).astype(np.float64)
-        shares = shares.transpose([own.index(dim) for dim in dims if dim in own])
-        shares = np.expand_dims(shares, [axis for axis, dim in enumerate(dims) if dim not in own])
+        shares = spread(read(fraction, {}).astype(np.float64), own, dims)
         # A tile with no area may hold anything. One with area and no value spoils its cell.
         shares, axis = np.where(shares > 0, shares, 0), dims.index(self.tile_dim)
         values = np.where(shares > 0, values, 0)

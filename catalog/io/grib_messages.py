@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from strandline.catalog.space import HIGHEST_SCREEN
+from strandline.catalog.variable import HIGHEST_SCREEN
 
 _OF_THE_SURFACE = {
     "surface", "meanSea", "atmosphere", "entireAtmosphere", "atmosphereSingleLayer",

@@ -13,9 +13,10 @@ import numpy as np
 from strandline.catalog.io.raw import STATED_AS
 from strandline.catalog.io.tables.numbers import parse_numbers
 from strandline.catalog.io.tables.table import TEXT, Column, Table, distinct
-from strandline.catalog.sources.headings import OF_SOIL, SENSOR_DEPTH
+from strandline.catalog.sources.headings import SENSOR_DEPTH
 from strandline.catalog.sources.network import BAD, GOOD, UNCHECKED, Network, as_flag
 from strandline.catalog.space import Floats
+from strandline.catalog.variable import OF_SOIL_COLUMN
 from strandline.config.documents import read_document
 from strandline.config.sections import Section
 
@@ -91,7 +92,7 @@ def described(table: Table, column: Column, known: Format) -> Column:
         return replace(column, attrs=column.attrs | about)
     id_, unit, *remarks = *columns.texts(key), ""
     about |= {STATED_AS: id_} | ({"units": unit} if unit else {})
-    if id_ in OF_SOIL:
+    if id_ in OF_SOIL_COLUMN:
         about[SENSOR_DEPTH] = float(match[1]) / 100
     if cells := known.description.text("cells", ""):
         column = replace(column, derive=partial(_numbers_within, table, column, cells))

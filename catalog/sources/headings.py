@@ -13,11 +13,11 @@ import numpy as np
 
 from strandline.catalog.io.raw import HEADED_AS, STATED_AS
 from strandline.catalog.io.tables.table import Column
-from strandline.catalog.space import HIGHEST_SCREEN, Floats
+from strandline.catalog.space import Floats
+from strandline.catalog.variable import HIGHEST_SCREEN, OF_SOIL_COLUMN
 from strandline.config.documents import read_document
 
 SENSOR_DEPTH = "sensor_depth"  # an attribute of a column, in metres
-OF_SOIL = ("soil_moisture", "soil_temperature")
 _MEANS = {"avg", "ave", "average", "mean"}
 _FILLERS = _MEANS | {
     "daily", "hourly", "monthly", "tot", "total", "sum", "amount", "increment", "smp", "at", "of",
@@ -132,7 +132,7 @@ def _meanings(column: Column, heading: str, names: list[str], at: int) -> Iterat
     words = [word for word in words if word and word not in _FILLERS]
     others = names[:at] + names[at + 1 :]
     for wording in _wordings():
-        is_of_soil = wording.id in OF_SOIL
+        is_of_soil = wording.id in OF_SOIL_COLUMN
         if (is_of_soil and not level) or (level and not is_of_soil and metres > HIGHEST_SCREEN):
             continue
         if level and not is_of_soil and (metres < 1 or level[1]):

@@ -6,7 +6,7 @@ from pathlib import PureWindowsPath
 from strandline.catalog.io.tables.table import Column, Table
 from strandline.catalog.sources.headerless import ISMN_SENSOR
 from strandline.catalog.sources.network import BAD, GOOD, UNCHECKED, Network, as_flag
-from strandline.catalog.space import SURFACE_LAYER
+from strandline.catalog.variable import TOPSOIL
 from strandline.common.errors import StrandlineError
 
 # The variable, two depths, the sensor, and the first and last day.
@@ -38,7 +38,7 @@ def ismn(table: Table) -> Network:
     names, top, bottom = [name], float(named[2]), float(named[3])
     if name.startswith("soil_"):
         place |= {"depth": round((top + bottom) / 2, 6), "depth_top": top, "depth_bottom": bottom}
-        names += [f"surface_{name}"] if bottom <= SURFACE_LAYER else []
+        names += [f"surface_{name}"] if bottom <= TOPSOIL else []
     table.columns = [
         columns["date"],
         Column("time", columns["time"].position, "text", {"units": "UTC"}),

@@ -11,14 +11,14 @@ from strandline.catalog.cf.doubts import DEPTH_DOUBTS
 from strandline.catalog.io.base import select
 from strandline.catalog.io.memory import Array, Deferred
 from strandline.catalog.io.raw import HEADED_AS, STATED_AS, Index
-from strandline.catalog.sources.headings import OF_SOIL, SENSOR_DEPTH
-from strandline.catalog.space import SURFACE_LAYER
+from strandline.catalog.sources.headings import SENSOR_DEPTH
+from strandline.catalog.variable import OF_SOIL_COLUMN, TOPSOIL
 
 
 def soil_profiles(arrays: Mapping[str, Array]) -> dict[str, Array]:
     """The arrays to add or replace. The top sensor also gives the surface's variable."""
     made: dict[str, Array] = {}
-    for id_ in OF_SOIL:
+    for id_ in OF_SOIL_COLUMN:
         sensors = sorted(
             (about[SENSOR_DEPTH], name)
             for name, (dims, _, about) in arrays.items()
@@ -30,7 +30,7 @@ def soil_profiles(arrays: Mapping[str, Array]) -> dict[str, Array]:
         if len(units) != 1 or len(set(depths)) < len(depths):
             continue  # the user must choose among them
         made |= {name: _stated_as(arrays[name], "") for name in names}
-        if depths[0] <= SURFACE_LAYER:
+        if depths[0] <= TOPSOIL:
             made[names[0]] = _stated_as(arrays[names[0]], f"surface_{id_}")
         if has_flags:
             continue
