@@ -12,11 +12,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from strandline.catalog.field import Observations
 from strandline.catalog.observations.matching import partners
 from strandline.catalog.space import Floats
 from strandline.catalog.variable import Variable
@@ -29,8 +29,8 @@ from strandline.evaluator.matching.matcher import Matcher
 from strandline.evaluator.matching.moving_conditions import RowCondition
 from strandline.evaluator.matching.observations import MovingObservations
 from strandline.evaluator.matching.time.lead_days import TimeBlock
-from strandline.evaluator.matching.time.paired_means import ALL_STEPS, Read
-from strandline.evaluator.pairs import Pairs, ScoredPlaces, Values
+from strandline.evaluator.matching.time.paired_means import Read
+from strandline.evaluator.pairs import Pairs, Values
 from strandline.evaluator.transforms import all_transforms
 from strandline.evaluator.transforms.chunk_cache import ChunkCache
 from strandline.evaluator.variables import CURRENTS, SPEED
@@ -64,50 +64,42 @@ def as_vectors(
             f"{SPEED} needs both components at the same times, places and depths. "
             "Ingest files that hold both."
         )
-    layers = zip(speeds.matchers, east.matchers, north.matchers, strict=True)
-    return speeds._replace(matchers=[FixedCurrents(*layer) for layer in layers])
+    for own, *both in zip(speeds.matchers, east.matchers, north.matchers, strict=True):
+        assert isinstance(own, FixedPlaces)
+        own.components, own.currents = COMPONENTS, FixedCurrents(own, both)
+    return speeds
 
 
 def _sample_of(matchers: Sequence[Any]) -> tuple[Any, ...]:
     return tuple((one.steps.key, one.places.space.size, *one.layers) for one in matchers)
 
 
-class FixedCurrents(FixedPlaces):
-    """The matcher of the speed, whose values are now read from those of the two components."""
+class FixedCurrents:
+    """Wraps the matchers of the two components, whose values stand in for the stored speed's."""
 
-    components = COMPONENTS
-
-    def __init__(self, speed: Any, east: Any, north: Any) -> None:
-        vars(self).update(vars(speed))
+    def __init__(self, speed: FixedPlaces, components: Sequence[Any]) -> None:
         members = (
             [member for side in one.ground.sides for member in side.members]
-            for one in (speed, east, north)
+            for one in (speed, *components)
         )
         self._components = {own: both for own, *both in zip(*members, strict=True)}
-
-    @property
-    def alignments(self) -> list[Alignment]:
-        return [*super().alignments, *(one for both in self._components.values() for one in both)]
+        self._of_model = speed.of_model
+        self.alignments = [one for both in self._components.values() for one in both]
 
     def pairs_from(
-        self,
-        read: Read,
-        shares: Sequence[Floats],
-        rows: range,
-        places: ScoredPlaces,
-        batch: int = ALL_STEPS,
+        self, read: Read, shares: Sequence[Floats], pair: Callable[[Read, Sequence[Floats]], Pairs]
     ) -> Pairs:
-        read = lru_cache(len(self.alignments))(read)
+        """`pair` is how the speed's matcher pairs a scalar, given a `read` and its `shares`."""
 
         def paired(combine: Callable[[Values, Values], Values], known: Sequence[Floats]) -> Pairs:
             def read_combined(one: Alignment, some: range) -> Values:
-                if one is self.of_model and known is shares:
+                if one is self._of_model and known is shares:
                     read(one, some)  # which fills `shares`
                 if one not in self._components:
                     return read(one, some)
                 return combine(*(read(own, some) for own in self._components[one]))
 
-            return FixedPlaces.pairs_from(self, read_combined, known, rows, places, batch)
+            return pair(read_combined, known)
 
         speed = paired(np.hypot, shares)
         # Each component is blank where the other is, so that their means are of the same times.
@@ -116,22 +108,30 @@ class FixedCurrents(FixedPlaces):
         return _with_components(speed, east, north)
 
 
-class MovingCurrents(MovingObservations):
-    """A row counts where both components were measured at the same time, position and depth."""
+class MovingCurrents(Matcher):
+    """Wraps the matchers of the two components at moving observations.
 
+    A row counts where both were measured at the same time, position and depth.
+    """
+
+    reference: Observations
+    _condition: RowCondition | None = None
     components = COMPONENTS
 
     def __init__(
         self, east: Matcher, north: Matcher, speed: Variable, request: Request, inputs: Inputs
     ) -> None:
-        vars(self).update(vars(east))
+        assert isinstance(east, MovingObservations)
+        super().__init__(
+            replace(east.model, variable=speed), replace(east.reference, variable=speed)
+        )
         self._east, self._north = east, north
-        if formula := condition_of(inputs.options):
-            bins = self._selection.bins
-            self._condition = RowCondition(formula, self.reference, bins, request, inputs)
-        self.model = replace(self.model, variable=speed)
-        self.reference = replace(self.reference, variable=speed)
+        self.kind, self.step, self.grid = east.kind, east.step, east.grid
+        self.starts, self.keeps_matchups = east.starts, east.keeps_matchups
         self.details = {name: text for name, text in east.details.items() if name != "source"}
+        if formula := condition_of(inputs.options):
+            bins = east.selection.bins
+            self._condition = RowCondition(formula, east.reference, bins, request, inputs)
 
     def stamps(self, blocks: Sequence[TimeBlock]) -> list[Any]:
         of_condition = self._condition.stamps(blocks) if self._condition else []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -29,6 +29,7 @@ from strandline.evaluator.transforms.chunk_cache import ChunkCache
 
 if TYPE_CHECKING:
     from strandline.evaluator.inputs import Inputs
+    from strandline.evaluator.matching.currents import FixedCurrents
 
 _MOST_VALUES = 2_000_000  # of one side, in a block of whole planes
 _BLOCKS_A_JOB = 16  # of a record that has no starts
@@ -46,6 +47,7 @@ class FixedPlaces(Matcher):
     reference: Field
     drivers: Mapping[str, Field] = {}  # of relationships, as their references have them
     has_levels = False  # whether some side had levels, of which this is one layer
+    currents: FixedCurrents | None = None  # if the variable is their speed
 
     def __init__(
         self, ground: CommonGround, own: int, auxiliary: Mapping[str, Field],
@@ -110,8 +112,9 @@ class FixedPlaces(Matcher):
         """All that must be read."""
         sides = [*self.ground.sides, *self.auxiliary.values()]
         found = [alignment for side in sides for alignment in side.alignments]
-        condition = self.ground.condition
-        return list(dict.fromkeys([*found, *condition.alignments])) if condition else found
+        if condition := self.ground.condition:
+            found = list(dict.fromkeys([*found, *condition.alignments]))
+        return [*found, *self.currents.alignments] if self.currents else found
 
     def valid_period(self, first: int, last: int, lead_day: int | None) -> tuple[int, int]:
         steps = self.steps
@@ -163,6 +166,14 @@ class FixedPlaces(Matcher):
 
         Once it has been, `shares` holds the model's `Filling.shares` of those steps, in pieces.
         """
+        pair = partial(self._scalar_pairs, rows, places, batch)
+        if not self.currents:
+            return pair(read, shares)
+        return self.currents.pairs_from(lru_cache(len(self.alignments))(read), shares, pair)
+
+    def _scalar_pairs(
+        self, rows: range, places: ScoredPlaces, batch: int, read: Read, shares: Sequence[Floats]
+    ) -> Pairs:
         (reference, *models), condition = self.ground.sides, self.ground.condition
         assert places.points is not None
         if paired_means := self.ground.paired_means:

@@ -16,8 +16,8 @@ from strandline.evaluator.transforms.chunk_cache import ChunkCache, steps_within
 class Matcher(ABC):
     """Yields the `Pairs` of a model and a reference, a block of time after another.
 
-    There are three: `FixedPlaces`, `MovingObservations` and `Particles`. A matcher is made while
-    planning and is then only read, so that threads and a cluster's workers can share it.
+    There are `FixedPlaces`, `MovingObservations`, `MovingCurrents` and `Particles`. A matcher is
+    made while planning and is then only read, so that threads and a cluster's workers share it.
     """
 
     kind: str  # "grid", "stations" or "observations"

@@ -41,7 +41,7 @@ class MovingObservations(Matcher):
         options: Options, condition: RowCondition | None = None,
     ) -> None:  # fmt: skip
         super().__init__(models[own] if models else observed, observed)
-        self._selection, self._own, self._rules = selection, own, options.rules
+        self.selection, self._own, self._rules = selection, own, options.rules
         self._condition = condition
         self.keeps_matchups = len(models) <= 1  # no view shows those of a common sample
         self._period = period_in("standard", options.period)
@@ -91,7 +91,7 @@ class MovingObservations(Matcher):
         return [of_rows, *stamps_of(self._parts(blocks[0].time), blocks), *of_condition]
 
     def pairs_in(self, block: TimeBlock, cache: ChunkCache) -> Iterator[Pairs]:
-        for rows, bins in self._selection.groups(self.reference.read(block.start, block.end)):
+        for rows, bins in self.selection.groups(self.reference.read(block.start, block.end)):
             if not rows.time.size:
                 continue
             if self._samplers:
