@@ -30,7 +30,9 @@ class Slab(NamedTuple):
     offset: float = 0.0
 
     def converted(self) -> Floats:
-        return self.values.astype(np.float64) * self.scale[:, None, None] + self.offset
+        values = np.multiply(self.values, self.scale[:, None, None], dtype=np.float64)
+        values += self.offset
+        return values
 
 
 class Reader(Protocol):

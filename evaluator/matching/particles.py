@@ -29,7 +29,7 @@ from strandline.evaluator.matching.time.common_steps import Record, common_steps
 from strandline.evaluator.matching.time.lead_days import TimeBlock, lead_days
 from strandline.evaluator.matching.weights import keys_of
 from strandline.evaluator.ocean import particles as motion
-from strandline.evaluator.pairs import LayerDay, Pairs, ScoredPlaces, Times
+from strandline.evaluator.pairs import LayerDay, Pairs, ScoredPlaces, Times, Values
 from strandline.evaluator.transforms.chunk_cache import ChunkCache
 from strandline.evaluator.variables import CURRENTS, TRAJECTORY
 
@@ -37,6 +37,8 @@ if TYPE_CHECKING:
     from strandline.evaluator.inputs import Inputs
 
 Flow = tuple[Field, Field]  # the eastward and northward current, with no levels
+
+_BAND = 2**16  # points
 
 
 class _Drift(NamedTuple):
@@ -121,7 +123,7 @@ class Particles(Matcher):
                 return read_planes(alignment, rows, block.time, cache)
 
             rows = self._steps.rows_within(block.start, block.end)
-            east, north = (values_of_side(side, read, rows)[0].copy() for side in self._sides[flow])
+            east, north = (_alone(values_of_side(one, read, rows)[0]) for one in self._sides[flow])
             at, grid = self.released, flow[0].space
             assert isinstance(grid, Grid)
             if drift is not None:
@@ -129,10 +131,22 @@ class Particles(Matcher):
                     drift.positions, grid, drift.current, (east, north),
                     self._rules.metres_per_degree, keep_last=self._rules.last_position == "counted",
                 )  # fmt: skip
-            if np.isnan(east + north).all():  # a day with no currents is a gap, not a calm
+            if _is_blank(east, north):  # a day with no currents is a gap, not a calm
                 at = at._replace(lat=at.lat * np.nan)
             drift = cache.notes[flow] = _Drift(block.start, at, (east, north))
         return drift.positions
+
+
+def _alone(plane: Values) -> Values:
+    """A copy, if the plane is a view that would keep others in memory."""
+    is_whole = isinstance(plane.base, np.ndarray) and plane.base.nbytes == plane.nbytes
+    return plane if is_whole else plane.copy()
+
+
+def _is_blank(east: Values, north: Values) -> bool:
+    """The first band that has a current ends the search."""
+    bands = (slice(first, first + _BAND) for first in range(0, east.size, _BAND))
+    return all(np.isnan(east[band] + north[band]).all() for band in bands)
 
 
 def _as_trajectory(field: Field) -> Field:

@@ -20,7 +20,6 @@ from strandline.evaluator.ocean.lattice import axes_of, locate_all
 from strandline.evaluator.pairs import Values
 from strandline.evaluator.transforms.chunk_cache import expect_levels, uncached
 from strandline.evaluator.transforms.depths import read_columns, within_columns
-from strandline.evaluator.transforms.readers import in_unit
 
 _SAME_DEPTH = 1e-6  # relative: what single precision loses
 _SKIN = 1.0  # metres that a field without depths speaks for
@@ -78,8 +77,12 @@ class Sampler:
         out[levels.before < 0] = np.nan
         for step, level in product(steps.used(), levels.used()):
             chosen = None if self.field.depths is None else np.array([level])
-            plane = in_unit(part.read, np.array([step]), chosen, member)[0].reshape(shape)
-            _add(plane, self._is_bilinear, step, level, *steps, *levels, *row, *column, out)
+            values, (scale,), offset = part.read(np.array([step]), chosen, None, member)
+            _add(
+                values[0, 0].reshape(shape), float(scale), float(offset), self._is_bilinear,
+                step, level, *steps, *levels, *row, *column, out,
+            )  # fmt: skip
+            del values  # before the next plane is read
 
     def _add_columns(
         self, part: Part, member: int, depth: Floats, steps: Between, row: Between,
@@ -150,19 +153,20 @@ def _share_of(wanted: int, index: int, following: float) -> float:
 
 @kernel
 def _add(
-    plane: Values, bilinear: bool, step: int, level: int,
+    plane: Values, scale: float, offset: float, bilinear: bool, step: int, level: int,
     steps: Ints, later: Floats, levels: Ints, deeper: Floats,
     rows: Ints, north: Floats, columns: Ints, east: Floats, out: Floats,
 ) -> None:  # fmt: skip
+    """The plane is in its file's unit, so that only the values that are drawn on are converted."""
     for i in range(out.size):
         share = _share_of(level, levels[i], deeper[i]) * _share_of(step, steps[i], later[i])
         if share == 0 or out[i] != out[i]:
             continue
         j, k = rows[i], columns[i]
         if not bilinear:
-            out[i] += share * plane[j, k]
+            out[i] += share * (plane[j, k] * scale + offset)
             continue
         above, right = min(j + 1, plane.shape[0] - 1), k + 1 if k + 1 < plane.shape[1] else 0
         lower = (1 - east[i]) * plane[j, k] + east[i] * plane[j, right]
         upper = (1 - east[i]) * plane[above, k] + east[i] * plane[above, right]
-        out[i] += share * ((1 - north[i]) * lower + north[i] * upper)
+        out[i] += share * (((1 - north[i]) * lower + north[i] * upper) * scale + offset)

@@ -21,8 +21,8 @@ def positions(space: Space, points: Ints | None = None) -> tuple[Floats, Floats]
     """The latitudes and longitudes of these points (None: all)."""
     chosen = np.arange(space.size) if points is None else points
     if isinstance(space, Grid):
-        row, column = np.divmod(chosen, space.lon.size)
-        return space.lat[row], wrap_longitude(space.lon)[column]
+        row = chosen // space.lon.size  # several times quicker than divmod
+        return space.lat[row], wrap_longitude(space.lon)[chosen - row * space.lon.size]
     return space.lat[chosen], space.lon[chosen]
 
 

@@ -179,7 +179,7 @@ class SpaceMap:
     @cached_property
     def _is_slice(self) -> bool:
         is_whole = self.keeps_cells and self.targets.size == self.size
-        return is_whole and len(_runs(self.sources)) == 1
+        return is_whole and (self.sources is self.targets or len(_runs(self.sources)) == 1)
 
     @property
     def arrays(self) -> list[NDArray[Any]]:
