@@ -1,6 +1,7 @@
 """A real scheduler and two worker processes, on the loopback address."""
 
 import json
+import shutil
 import socket
 import subprocess
 import sys
@@ -8,11 +9,14 @@ import threading
 import time
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from strandline import StrandlineError, Workspace
 from strandline.common.machine import Resources
+from strandline.config.options import DECLARED
 from strandline.evaluator.execution import scheduling
+from support import kinds
 from support.samples import close_to, edges, grid, rows_of, score, tower
 
 distributed = pytest.importorskip("distributed")
@@ -58,6 +62,54 @@ def assert_same(local, remote):
     for query in RESULTS:
         for one, other in zip(rows_of(local, query), rows_of(remote, query), strict=True):
             assert other == {name: close_to(value, 1e-12) for name, value in one.items()}
+
+
+@pytest.fixture(scope="module")
+def both(tmp_path_factory):
+    """Two workspaces with the same datasets."""
+    folder = tmp_path_factory.mktemp("kinds")
+    kinds.ingest_all(local := Workspace(folder / "local"), folder)
+    return local, Workspace(shutil.copytree(local.path, folder / "remote"))
+
+
+def stored(workspace, run_id):
+    """A run's tables of results, with a column for each key of a map."""
+    tables = {}
+    for path in (workspace.path / "runs" / run_id).glob("*.parquet"):
+        rows = pd.read_parquet(path).drop(columns=["run_id", "fingerprint"], errors="ignore")
+        for name in {"extra", "attributes"} & {*rows}:
+            keyed = pd.DataFrame([dict(own or {}) for own in rows.pop(name)]).sort_index(axis=1)
+            rows = rows.join(keyed.add_prefix(f"{name} "))
+        tables[path.stem] = rows
+    return tables | {
+        "run": tables["run"][["model", "reference", "variable", "sample_id"]],
+        "scores": tables["scores"].sort_values(["layer", "lead_day", "metric"], ignore_index=True),
+    }
+
+
+def test_the_kinds_of_run_use_every_option():
+    used = {name for *_, options in kinds.RUNS.values() for name in options}
+    assert used == {*DECLARED, "suite", "baselines", "reference_floor"}
+
+
+@pytest.mark.parametrize("kind", kinds.RUNS)
+def test_every_kind_of_run_stores_the_local_rows(cluster, both, kind, monkeypatch):
+    model, against, variables, options = kinds.RUNS[kind]
+    jobs, submit = [], scheduling.Cluster.submit
+    monkeypatch.setattr(scheduling.Cluster, "submit", lambda *job: jobs.append(1) or submit(*job))
+    local, remote = (
+        workspace.evaluate(model, against=against, variables=variables, scheduler=where, **options)
+        for workspace, where in zip(both, (None, cluster[0]), strict=True)
+    )
+    assert jobs
+    assert len(local) == len(remote) > 0
+    for ids in zip(local.run_id.unique(), remote.run_id.unique(), strict=True):
+        expected, found = map(stored, both, ids)
+        assert found.keys() == expected.keys() > {"scores", "steps"}
+        for name in found.keys() - {"inputs"}:
+            pd.testing.assert_frame_equal(
+                found[name], expected[name], rtol=1e-9, atol=1e-11, obj=name
+            )
 
 
 def test_whole_series_stations_and_finer_grids_give_the_local_results(cluster, tmp_path):

@@ -286,20 +286,6 @@ def test_maps_that_outgrow_the_memory_are_refused(score, monkeypatch):
         score(model, truth, maps="all", memory="500MB")
 
 
-def test_cluster_gives_the_same_scores(score):
-    from distributed import LocalCluster
-
-    model = forecast([0, 1], 2, zos=per_step([[1], [2]]) * [0.1, 0.2], uo=0.1, vo=0)
-    truth = daily([0, 1, 2], zos=0, uo=0, vo=0)
-    options = {"suite": "oceanbench", "conventions": {"mask": "none"}}
-    with LocalCluster(n_workers=1, processes=False, dashboard_address=None) as cluster:
-        workspace = score(model, truth, scheduler=cluster.scheduler_address, **options)
-    assert scores(workspace, "bias", where="variable = 'sea_surface_height'")[2] == pytest.approx(
-        0.225
-    )
-    assert scores(workspace, "separation_km")[2] == pytest.approx(8.64 * 111 / 111.12)
-
-
 def test_diagnostics_of_a_plain_simulation(score):
     depths = [1, 20, 50, 100]
     model = daily([0, 1], depth=depths, so=35, thetao=per_step([20, 20, 20, 10]), zos=[0, 0.1])
