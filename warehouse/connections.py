@@ -71,7 +71,9 @@ def shared_cursor(threads: int | None = None) -> duckdb.DuckDBPyConnection:
 
     Create only what is TEMP in it, and change no global setting.
     """
-    return _shared_database(threads or default_workers(), os.getpid()).cursor()
+    connection = _shared_database(threads or default_workers(), os.getpid()).cursor()
+    connection.execute("SET enable_progress_bar = false")
+    return connection
 
 
 @cache

@@ -42,6 +42,7 @@ def create_views(
     views: dict[str, SqlView],
     names: Iterable[str],
     created: set[str],
+    create: str = "CREATE OR REPLACE",
 ) -> None:
     """Create the named views and those that they use, unless they are in `created`."""
     for name in sorted(names):
@@ -51,13 +52,11 @@ def create_views(
         view = views[name]
         query = view.query()
         if not name.startswith("stored_"):
-            create_views(connection, views, words(query) & views.keys(), created)
+            create_views(connection, views, words(query) & views.keys(), created, create)
         if view.parameters is None:
-            connection.execute(f"CREATE OR REPLACE VIEW {name} AS {query}")
+            connection.execute(f"{create} VIEW {name} AS {query}")
         else:
-            connection.execute(
-                f"CREATE OR REPLACE MACRO {name}({view.parameters}) AS TABLE {query}"
-            )
+            connection.execute(f"{create} MACRO {name}({view.parameters}) AS TABLE {query}")
 
 
 def column_comments(

@@ -47,7 +47,7 @@ INTROSPECTION = {
 
 
 class Warehouse:
-    """The stored runs of a workspace. Each query gets its own DuckDB, in memory, with the views.
+    """The stored runs of a workspace. Each query gets its own DuckDB connection, with the views.
 
     `damaged` gathers the ids of the runs that were found damaged, which queries leave out.
     """
@@ -161,22 +161,24 @@ class Warehouse:
                 raise StrandlineError("The last statement gives no rows. End with a SELECT.")
             return without_decimals(result.to_arrow_table())
 
-        return self._ask(sql, fetch)
+        return self._ask(sql, fetch, may_share=False)
 
     def rows(self, sql: str, parameters: Parameters = None) -> list[dict[str, Any]]:
-        """As `query`, without the cost of importing Arrow."""
+        """As `query`, for a small result: it neither imports Arrow nor opens a new database."""
 
         def fetch(connection: duckdb.DuckDBPyConnection) -> list[dict[str, Any]]:
             result = connection.execute(sql, parameters)
             names = [column[0] for column in result.description]
             return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
-        return self._ask(sql, fetch)
+        return self._ask(sql, fetch, may_share=True)
 
-    def _ask(self, sql: str, fetch: Callable[[duckdb.DuckDBPyConnection], Result]) -> Result:
+    def _ask(
+        self, sql: str, fetch: Callable[[duckdb.DuckDBPyConnection], Result], *, may_share: bool
+    ) -> Result:
         def attempt() -> Result:
             try:
-                with self._connect(sql) as connection:
+                with self._connect(sql, may_share=may_share) as connection:
                     return fetch(connection)
             except duckdb.CatalogException:
                 # With every view in place, DuckDB can suggest the name that was meant.
@@ -200,8 +202,8 @@ class Warehouse:
             mend = "\nIf a stored file is at fault, `strandline runs verify` finds it."
             raise StrandlineError(f"{error}{mend * isinstance(error, UNREADABLE)}") from error
 
-    def _open(self, hidden: Collection[str] = ()) -> duckdb.DuckDBPyConnection:
-        """A database with the macro that finds the workspace's files, but not those of `hidden`."""
+    def _glob(self, hidden: Collection[str]) -> str:
+        """The body of the macro that finds the workspace's files, but not those of `hidden`."""
         files = f"{literal(f'{exact_pattern(self.layout.root)}/')} || pattern"
         if hidden:
             shown, cases = sorted(self.layout.run_ids().difference(hidden)), ""
@@ -209,16 +211,13 @@ class Warehouse:
                 listed = literals(map(exact_pattern, self._files(table, shown)))
                 cases += f"WHEN 'runs/*/{table}.parquet' THEN {listed} "
             files = f"CASE pattern {cases} ELSE [{files}] END"
-        connection = open_database()
-        connection.execute(f"CREATE MACRO workspace_glob(pattern) AS {files}")
-        return connection
+        return files
 
-    def _connect(self, query: str | None) -> duckdb.DuckDBPyConnection:
+    def _connect(self, query: str | None, *, may_share: bool = False) -> duckdb.DuckDBPyConnection:
         self.layout.require_current()
         index, stored = newest_index(self.layout), self.layout.run_ids()
         unchecked = stored - (index.run_ids - self.damaged)
         hidden = {run_id for run_id in unchecked if not self.is_intact(run_id, quickly=True)}
-        connection = self._open(hidden)
         indexed = cache(lambda: indexed_sources(self.layout, index, stored - hidden))
         views = database.with_stored(
             lambda table: indexed()[table] if table in INDEXED else database.every_file(table)
@@ -226,11 +225,16 @@ class Warehouse:
         # The word "runs" in a file's path names no view.
         own_path = exact_pattern(self.layout.runs).replace("'", "''")
         named = views.keys() if query is None else words(query.replace(own_path, ""))
-        if "sliced_scores" in named:  # beyond this, the slices of large grids spill to disk
+        slices, describes = "sliced_scores" in named, bool(named & INTROSPECTION)
+        if may_share and not (slices or describes):
+            connection, create = shared_cursor(), "CREATE TEMP"
+        else:
+            connection, create = open_database(), "CREATE"
+        connection.execute(f"{create} MACRO workspace_glob(pattern) AS {self._glob(hidden)}")
+        if slices:  # beyond this, the slices of large grids spill to disk
             connection.execute(f"SET memory_limit = '{1 + default_workers()}GB'")
-        describes = bool(named & INTROSPECTION)
         database.create_views(
-            connection, views, views if describes else named & views.keys(), set()
+            connection, views, views if describes else named & views.keys(), set(), create
         )
         if describes:
             database.add_comments(connection, views)
