@@ -2,12 +2,15 @@ import gc
 import logging
 import shutil
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from click.testing import CliRunner
 
 from strandline import Workspace
 from strandline.cli import main
+from strandline.metrics import all_metrics
+from strandline.warehouse import database
 from strandline.warehouse.storage.store import Warehouse
 
 pytest_plugins = ["support.demo", "support.browser"]
@@ -27,6 +30,28 @@ def shared():
     if not (SHARED / "data").is_dir():
         pytest.skip("the third-party test files are absent")
     return SHARED
+
+
+@pytest.fixture(scope="session", autouse=True)
+def views_defined_once():
+    """A new warehouse.duckdb takes two seconds, and depends only on the metrics that are installed.
+
+    So the first is made in earnest, and later ones are copies. One that exists is always rewritten.
+    """
+    define, made = database.define_views, {}
+
+    def define_or_copy(layout, file):
+        metrics, is_new = tuple(all_metrics().values()), not file.exists()
+        if is_new and metrics in made:
+            database.install_views(layout)
+            file.write_bytes(made[metrics])
+            return
+        define(layout, file)
+        if is_new:
+            made[metrics] = file.read_bytes()
+
+    with patch.object(database, "define_views", define_or_copy):
+        yield
 
 
 @pytest.fixture(scope="session")
