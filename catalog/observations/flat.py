@@ -18,7 +18,7 @@ SALINITY = {"standard_name": "sea_water_salinity", "units": "1e-3"}
 ANOMALY = {"standard_name": "sea_surface_height_above_sea_level", "units": "m"}
 EASTWARD = {"standard_name": "eastward_sea_water_velocity", "units": "m s-1"}
 NORTHWARD = {"standard_name": "northward_sea_water_velocity", "units": "m s-1"}
-SECONDS = {"units": "seconds since 1970-01-01"}
+SECONDS = {"units": "seconds since 1970-01-01 00:00:00 UTC"}
 _COORDINATES = {
     "time": SECONDS,
     "latitude": {"units": "degrees_north"},

@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from strandline.catalog.calendars import DAY
 from strandline.catalog.cf.lookup import text
 from strandline.catalog.cf.positions import in_degrees, is_axis
 from strandline.catalog.cf.ragged import ragged_link, sample_dim, with_axes
 from strandline.catalog.cf.sample_depths import metres_down, verticals
 from strandline.catalog.cf.time_units import calendar_named, decode_times
+from strandline.catalog.cf.time_zones import stated_zone
 from strandline.catalog.cf.times import is_time_coordinate, signs_of_time
 from strandline.catalog.io.raw import MOVING_FEATURES, RawFile, RawVariable
 from strandline.catalog.space import Floats
@@ -74,12 +76,34 @@ class Points:
         return (block[1] - block[0], *(self.sizes[dim] for dim in self.dims[1:]))
 
     def coordinates(self, block: Block) -> Coordinates:
-        time = self.spread(self.time, block, seconds_of)
+        time = self._in_utc(self.spread(self.time, block, seconds_of))
         lat, lon = (in_degrees(axis, self.spread(axis, block)) for axis in (self.lat, self.lon))
         if self.vertical is None:
             return Coordinates(time, lat, lon, np.broadcast_to(0.0, time.shape))
         depth = metres_down(self.raw.path, self.vertical, self.spread(self.vertical, block), lat)
         return Coordinates(time, lat, lon, depth)
+
+    def _in_utc(self, stamps: Floats) -> Floats:
+        """Stamps that name no zone themselves keep the one that the attributes state."""
+
+        def year() -> int:
+            return 1970 + int(np.fmax.reduce(stamps, initial=0) // (365.25 * DAY))
+
+        zone = stated_zone(self.raw, self.time, year, is_tower=False)
+        if not zone.is_local or self._has_zoned_text():
+            return stamps
+        if zone.utc_offset is None:
+            raise StrandlineError(
+                f"{self.raw.path}: {self.time.name} keeps local time, of no known offset from UTC. "
+                'Give it an attribute such as time_zone = "UTC+10".'
+            )
+        return stamps - zone.utc_offset * 3600
+
+    def _has_zoned_text(self) -> bool:
+        if self.time.dtype != "str":
+            return False
+        texts = self.raw.read(self.time.name)
+        return bool(np.strings.endswith(texts, "Z").any()) or _has_offsets(texts)
 
     def values(self, name: str, block: Block) -> Floats:
         return self.spread(self.raw.variables[name], block)

@@ -190,6 +190,37 @@ def test_drifters_named_by_plain_text_keep_their_own_tracks(workspace, tmp_path)
     assert everything(observed(workspace, path, "northward_velocity")).value.tolist() == [0, 0]
 
 
+def ship(path, times, zone):
+    arrays = {
+        "time": (("obs",), np.array(times), {} if isinstance(times[0], str) else HOURS),
+        "lat": (("obs",), [-20.0, -21], {"units": "degrees_north"}),
+        "lon": (("obs",), [150.0, 151], {"units": "degrees_east"}),
+        "t": (("obs",), [290.0, 291], KELVIN),
+    }
+    xr.Dataset(arrays, attrs={"featureType": "trajectory", "time_zone": zone}).to_netcdf(path)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("times", "zone", "hours"),
+    [
+        ([12.0, 13], "UTC+10", [2, 3]),
+        ([12.0, 13], "Australia/Brisbane", [2, 3]),
+        ([12.0, 13], "GMT", [12, 13]),
+        (["2024-01-03T12:00", "2024-01-03T13:00"], "UTC+10", [2, 3]),
+        (["2024-01-03T12:00+10:00", "2024-01-03T13:00+10:00"], "UTC+10", [2, 3]),
+    ],
+)
+def test_a_ships_clock_is_moved_to_utc_once(workspace, tmp_path, times, zone, hours):
+    rows = everything(observed(workspace, ship(tmp_path / "a.nc", times, zone)))
+    assert ((rows.time - START) / 3600).tolist() == hours
+
+
+def test_a_ships_clock_of_no_known_offset_stops(workspace, tmp_path):
+    with pytest.raises(StrandlineError, match=r"a\.nc.*no known offset"):
+        observed(workspace, ship(tmp_path / "a.nc", [12.0, 13], "ship time"))
+
+
 def test_a_buoy_that_repeats_its_position_is_a_station(workspace, tmp_path):
     arrays = {
         "time": (("time",), [0.0, 1], HOURS),
