@@ -14,6 +14,9 @@ tried:
   Caravan: A published NetCDF file
   mHM's gauges: A model's own file
   NDBC: Published files, recent and archived
+  GRDC: A published daily text file; NetCDF written to its layout
+  SWAT's output.rch: A yearly file; months and days, from its output code
+  Verif's text: Its example file
   Argo core profiles: Published files, of one cycle and of a whole float
   Copernicus In Situ, format 1: Published files
   IMOS and SeaDataNet: Published files
@@ -22,7 +25,6 @@ tried:
 untried:
   Zarr 2 and 3: Stores that xarray and zarr write
   Parquet: Files that pyarrow writes
-  GRDC: Files written to its layout
   Copernicus In Situ, format 2: Imitations
   ILAMB's and IOMB's downloads: A local server, and imitations of the files
   OceanBench's stores: Its source code, and a local imitation

@@ -24,6 +24,7 @@ from strandline.catalog.sources.formats import apply_format, described
 from strandline.catalog.sources.ismn import ismn
 from strandline.catalog.sources.ndbc import is_ndbc, ndbc
 from strandline.catalog.sources.network import BAD, ESTIMATED, GOOD, UNCHECKED, Network, as_flag
+from strandline.catalog.sources.verif import is_verif, verif
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
 
@@ -96,6 +97,8 @@ def _by_columns(table: Table) -> Network:
         return ismn(table)
     if is_ndbc([column.name for column in table.columns]):
         return ndbc(table)
+    if is_verif([column.name for column in table.columns]) and not table.is_empty:
+        return verif(table)
     if {"YEAR", "DOY", "HOUR"} <= names and names & _REDDYPROC and names & _FLUXES:
         return Network({"source": "REddyProc", "flag_suffix": "qc"})
     return Network()

@@ -12,6 +12,7 @@ from strandline.catalog.io.tables.text import TextTable
 from strandline.catalog.settings import Settings
 from strandline.catalog.sources.ghcn import as_daily_rows, is_ghcn
 from strandline.catalog.sources.pcraster import open_tss
+from strandline.catalog.sources.swat import as_dated_rows
 from strandline.common.text import as_text
 
 _GZIP = b"\x1f\x8b"
@@ -29,6 +30,9 @@ def read_table(path: str, local: Path, settings: Settings) -> Table:
         from strandline.catalog.io.tables.workbook import read_workbook
 
         return read_workbook(path, local, settings)
+    if path.lower().endswith(".rch"):
+        text = as_dated_rows(path, local)
+        return TextTable(path, partial(io.StringIO, text), len(text), settings)
     encoding, size = settings.get("encoding"), local.stat().st_size
     is_packed = signature.startswith(_GZIP)  # about tenfold
 

@@ -1,0 +1,65 @@
+"""The reaches of SWAT 2012 (output.rch), rewritten as a table of dates and outflows.
+
+The column MON holds a year, a month or a day of the year. The rows of a year follow those of its
+months, and the last rows, whose MON has a decimal point, are the mean of the whole run.
+"""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from strandline.catalog.io.base import damaged
+from strandline.common.errors import StrandlineError
+
+_HEADER = re.compile(r" +RCH +GIS +(?P<dates>MON|MO +DA +YR) +AREAkm2(?P<names>.*)")
+_WIDTH = 12  # of a heading, which may touch the next
+_LAST_DAY = 366
+
+
+def as_dated_rows(path: str, local: Path) -> str:
+    _require_plain_flows(path, local.with_name("file.cio"))
+    with local.open(encoding="latin-1") as file:
+        header = next(filter(None, map(_HEADER.match, file)), None)
+        if not header or (at := header["names"].find("FLOW_OUT")) < 0:
+            raise StrandlineError(f"{path} has no column FLOW_OUT under SWAT's usual headings.")
+        parts = len(header["dates"].split())
+        column = 4 + parts + at // _WIDTH
+        rows = []
+        for cells in filter(None, map(str.split, file)):
+            if not (len(cells) > column and re.search(r"E[+-]\d\d$", cells[column])):
+                raise damaged(path, "one of its rows is not whole")
+            if "." not in cells[3]:
+                if not "".join(cells[3 : 3 + parts]).isdigit():
+                    raise damaged(path, "its rows lack the dates that its headings name")
+                rows.append((cells[1], [*map(int, cells[3 : 3 + parts])], cells[column]))
+    if parts == 3:
+        dated = [(reach, f"{y}-{m:02}-{d:02}", flow) for reach, (m, d, y), flow in rows]
+    else:
+        dated = _dated(path, ((reach, step, flow) for reach, (step,), flow in rows))
+    return "station,date,streamflow (m3 s-1)\n" + "".join(",".join(row) + "\n" for row in dated)
+
+
+def _dated(path: str, rows: Iterable[tuple[str, int, str]]) -> list[tuple[str, str, str]]:
+    """The months, or the years if there are none."""
+    years, months, waiting = [], [], []
+    for reach, step, flow in rows:
+        if step <= _LAST_DAY:
+            waiting.append((reach, step, flow))
+            continue
+        if any(month > 12 for _, month, _ in waiting):
+            break
+        months += [(own, f"{step}-{month:02}", value) for own, month, value in waiting]
+        years.append((reach, str(step), flow))
+        waiting = []
+    if waiting:
+        raise StrandlineError(
+            f"{path} does not say in which year its days or last months lie. For daily output, "
+            "run SWAT with ICALEN = 1 in file.cio."
+        )
+    return months or years
+
+
+def _require_plain_flows(path: str, control: Path) -> None:
+    """Only the run's control file tells that the flows were written as logarithms."""
+    if control.is_file() and re.search(r"(?m)^ *[1-9]\W+ILOG\b", control.read_text("latin-1")):
+        raise StrandlineError(f"{path} holds logarithms. Run SWAT with ILOG = 0 in file.cio.")
