@@ -16,10 +16,12 @@ from strandline.catalog.cf.families import Family, family_of
 from strandline.catalog.cf.flags_apart import screened_by_relatives
 from strandline.catalog.cf.forecasts import find_forecast, find_members
 from strandline.catalog.cf.further_dims import assign_dim
+from strandline.catalog.cf.indexes import picked_values
 from strandline.catalog.cf.levels import is_level_dim, lone_depths
 from strandline.catalog.cf.lookup import Unusable, text
 from strandline.catalog.cf.places import PlaceFinder
 from strandline.catalog.cf.positions import is_position
+from strandline.catalog.cf.screen_height import off_the_screen
 from strandline.catalog.cf.sensors import SensorFinder
 from strandline.catalog.cf.time_units import is_date_unit, seconds_in
 from strandline.catalog.cf.times import TimeFinder, is_date
@@ -41,7 +43,7 @@ from strandline.catalog.ocean.layout import OceanFiles, describes_a_grid, terms_
 from strandline.catalog.ocean.times import with_stated_times
 from strandline.catalog.records import Block, FileRecord, Levels
 from strandline.catalog.registry import Registry
-from strandline.catalog.registry.formula import quoted
+from strandline.catalog.registry.formula import parse, quoted
 from strandline.catalog.registry.matching import Matches, match_variables
 from strandline.catalog.registry.recipe import Recipe
 from strandline.catalog.seawater.kinds import with_kinds
@@ -120,9 +122,19 @@ class Inspector:
         return open_raw(self.options.coordinates, downloads=self.downloads)
 
     def _match(self, raw: RawFile) -> Matches:
+        matches = self._match_among(raw, raw.variables)
+        elsewhere = {name for names in matches.rivals for name in off_the_screen(raw, names)}
+        elsewhere -= {name for recipe in matches.recipes.values() for name in recipe.inputs}
+        if not elsewhere:
+            return matches
+        others = {name: one for name, one in raw.variables.items() if name not in elsewhere}
+        matches = self._match_among(raw, others)
+        return replace(matches, unknown=(*matches.unknown, *sorted(elsewhere)))
+
+    def _match_among(self, raw: RawFile, variables: Mapping[str, RawVariable]) -> Matches:
         options = self.options
         return match_variables(
-            self.registry, raw.path, raw.attrs, raw.variables,
+            self.registry, raw.path, raw.attrs, variables,
             profile=options.profile, formulas={**flow_for(raw, self.role), **options.variables},
             units=options.units, accumulated=options.accumulated,
         )  # fmt: skip
@@ -138,6 +150,8 @@ class Inspector:
         recipes = {id_: r for id_, r in matches.recipes.items() if all(_model_input(raw, r).shape)}
         notes = [*raw.attrs.get(NOTES, ())]
         for id_, recipe in [*recipes.items()]:
+            if id_ in self.options.variables:
+                notes += picked_values(raw, parse(recipe.formula))
             if not (other := self._other_quantity(raw, recipe, matches.profile)):
                 continue
             if id_ in self.options.variables:

@@ -2,6 +2,7 @@
 
 import re
 
+from strandline.catalog.cf.indexes import index_legend
 from strandline.catalog.cf.levels import find_levels, is_level_dim
 from strandline.catalog.cf.lookup import Unusable, text
 from strandline.catalog.entries.packing import ArrayPool
@@ -40,8 +41,8 @@ def assign_dim(
     elif size > 1:
         raise Unusable(
             f"its dimension {dim} is not time, place or depth. Choose an index with --variable "
-            f"'{recipe.variable.id}={next(iter(recipe.inputs))}[{dim}=0]', or name the "
-            "fractions of its tiles with --tile-fraction."
+            f"'{recipe.variable.id}={next(iter(recipe.inputs))}[{dim}=0]'"
+            f"{index_legend(raw, dim)}, or name the fractions of its tiles with --tile-fraction."
         )
 
 

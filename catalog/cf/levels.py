@@ -8,6 +8,7 @@ import re
 
 import numpy as np
 
+from strandline.catalog.cf.indexes import index_legend
 from strandline.catalog.cf.lookup import Unusable, metres_in, read_bounds, read_floats, text
 from strandline.catalog.cf.sample_depths import is_depth as is_sample_depth
 from strandline.catalog.cf.stations import is_station_dim
@@ -91,7 +92,8 @@ def _read(
     coordinate = _coordinate(raw, dim)
     unit = given_unit or (text(coordinate, "units") if coordinate else "")
     metres = metres_in(unit)
-    mend = f"Give --level-unit m, cm or mm, or the {size + 1} edges in metres with --level-edges."
+    by_unit = "--level-unit m, cm or mm, or " if coordinate else ""
+    mend = f"Give {by_unit}the {size + 1} edges in metres with --level-edges."
     if coordinate is None or not metres:
         if size == 1:
             return None, None
@@ -108,7 +110,7 @@ def _read(
             return None, None
         raise Unusable(
             f"its levels {coordinate.name} lie above the surface. Choose one with "
-            f"--variable 'ID=NAME[{dim}=0]'."
+            f"--variable 'ID=NAME[{dim}=0]'{index_legend(raw, dim)}."
         )
     if direction == "down" and values.max() < 0:
         raise StrandlineError(

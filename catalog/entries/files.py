@@ -3,12 +3,12 @@
 import glob
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatch
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from strandline.catalog.io.file_names import is_data_file
+from strandline.catalog.io.file_names import begins_as_grib, is_data_file
 from strandline.catalog.io.held import held_at, is_held, is_in_memory
 from strandline.catalog.io.remote import (
     filesystem,
@@ -103,7 +103,8 @@ def list_files(sources: Sequence[str]) -> list[FileStat]:
             cause = "holds no data file" if Path(source).is_dir() else "does not exist"
             raise StrandlineError(
                 f"{source} {cause}. Name NetCDF, Zarr, GRIB or table files, a folder of them or a "
-                "glob. If a dataset has moved, use `strandline relocate NAME PATH`."
+                "glob. A file with an unusual suffix needs its own path. If a dataset has moved, "
+                "use `strandline relocate NAME PATH`."
             )
         found |= {file.path: file for file in files}
     return sorted(found.values())
@@ -155,12 +156,14 @@ def _files_of(source: str) -> list[FileStat]:
     if is_held(source):
         return [FileStat(source, held_at(source).revision(), 0, 0)]
     if not is_url(source):
-        return list(_local_files(Path(source)))
+        # Beside other data, GRIB with no suffix is more likely what drove the model.
+        path = Path(source)
+        return [*_local_files(path, is_data_file)] or [*_local_files(path, begins_as_grib)]
     system, root = filesystem(source)
     return retrying(lambda: list(_remote_files(source, system, root)), source)
 
 
-def _local_files(source: Path) -> Iterator[FileStat]:
+def _local_files(source: Path, is_wanted: Callable[[Path], bool]) -> Iterator[FileStat]:
     if source.is_file():
         yield stat_of(source)
         return
@@ -169,17 +172,19 @@ def _local_files(source: Path) -> Iterator[FileStat]:
     pattern = str(source.relative_to(root))
     matches = glob.glob(pattern, root_dir=root, recursive=True)  # noqa: PTH207 (skips hidden files)
     seen: set[tuple[int, int]] = set()
-    paths = (path for match in matches for path in _walk(root / match, seen))
+    paths = (path for match in matches for path in _walk(root / match, is_wanted, seen))
     for count, path in enumerate(paths):
         if count == MAX_FILES:
             raise StrandlineError(f"{source} has over {MAX_FILES:,} files. Name fewer with a glob.")
         yield _store_stat(path) if path.is_dir() else stat_of(path)
 
 
-def _walk(path: Path, seen: set[tuple[int, int]], depth: int = 0) -> Iterator[Path]:
+def _walk(
+    path: Path, is_wanted: Callable[[Path], bool], seen: set[tuple[int, int]], depth: int = 0
+) -> Iterator[Path]:
     if not path.is_dir():
         # A broken link is kept, to be reported. A pipe would never end.
-        if is_data_file(path) and (path.is_file() or not path.exists()):
+        if is_wanted(path) and (path.is_file() or not path.exists()):
             yield path
         return
     status = path.stat()
@@ -194,7 +199,7 @@ def _walk(path: Path, seen: set[tuple[int, int]], depth: int = 0) -> Iterator[Pa
     elif not _is_workspace(path):  # which holds no input
         for name in sorted(names):
             if not name.startswith("."):
-                yield from _walk(path / name, seen, depth + 1)
+                yield from _walk(path / name, is_wanted, seen, depth + 1)
 
 
 def _store_stat(path: Path) -> FileStat:

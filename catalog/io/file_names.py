@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
 from strandline.catalog.io.plugins import added_readers
@@ -25,6 +25,7 @@ TABLE_SUFFIXES = (
     ".stm",
     ".dly",
     ".smet",
+    ".noos",
     ".rlrdata",
     ".csv.gz",
     ".txt.gz",
@@ -36,6 +37,7 @@ _NO_SUFFIX = re.compile(
     r"^wrf(out|xtrm)_|\.(ldasout|chrtout)_domain\d+$"  # WRF and its kin
     r"|\.nc\.\d{4,}$"  # MOM's tiles
     r"|^\d{7}.*\.(day|mon)$"  # GRDC
+    r"|^output\.rch$"  # SWAT
     r"|\.pgrb2\w*(\.\dp\d\d)?\.f\d{3}$"  # GFS and GEFS
 )
 # In a network's download, but not observations.
@@ -52,6 +54,15 @@ def is_data_file(path: str | os.PathLike[str]) -> bool:
     if name.startswith((".", "~$", *_DOCUMENTS)) or _BESIDE_STATIONS.match(name):
         return False
     return _is_built_in(name) or added_reader(name) is not None
+
+
+def begins_as_grib(path: Path) -> bool:
+    """Weather centres often give their files no suffix."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        head = file.read(8)
+    return head[:4] == b"GRIB" and head[7:] in (b"\x01", b"\x02")  # its edition
 
 
 def added_reader(path: str) -> EntryPoint | None:

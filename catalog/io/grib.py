@@ -136,6 +136,8 @@ class GribFile(BaseFile):
         grid: _Grid,
     ) -> None:
         messages, reset = _spans(quantity, messages, self._attrs["GRIB_centre"])
+        if self._opens_a_total(quantity, messages):
+            reset = "start"
         axes = [*_axes(layout, quantity, messages, has_bounds=reset == "no")]
         places: dict[tuple[int, ...], Any] = {}
         is_plain = quantity.is_near_surface and not quantity.product
@@ -167,6 +169,15 @@ class GribFile(BaseFile):
         )  # fmt: skip
         layout.places[name] = places
 
+    def _opens_a_total(self, quantity: GribQuantity, messages: list[Message]) -> bool:
+        """Whether this is lead 0 of a total, alone in its file, when nothing has yet fallen."""
+        # ECMWF's reanalyses have no leads either, and NCEP's totals do not run from the start.
+        if quantity.step_type != "accum" or self._attrs["GRIB_centre"] in ("ecmf", "kwbc"):
+            return False
+        return not any(
+            one.ends or np.nan_to_num(values_of(self._stream[one.place])).any() for one in messages
+        )
+
 
 def _require_a_grid(path: str, local: Path) -> None:
     """GRIB 1 may give only its grid's number in a centre's list. ecCodes then calls it broken."""
@@ -195,7 +206,8 @@ def _precedence(quantity: GribQuantity) -> tuple[bool, ...]:
     is_instant = quantity.step_type == "instant"
     is_screen = quantity.level_type == "heightAboveGround"
     is_extreme = quantity.step_type in ("max", "min")
-    return not quantity.is_near_surface, quantity.is_depth, not is_screen, is_extreme, is_instant
+    place = not quantity.is_near_surface, quantity.is_depth, not is_screen
+    return *place, not quantity.is_screen_temperature, is_extreme, is_instant
 
 
 def _attributes(quantity: GribQuantity, keys: Any) -> dict[str, Any]:
@@ -204,7 +216,9 @@ def _attributes(quantity: GribQuantity, keys: Any) -> dict[str, Any]:
         standard_name, title, unit = "", water[1], "kg m-2"
     elif title == "unknown":  # to ecCodes, for this centre. WMO's own table may still have it
         title, unit = (keys.get(key, "") for key in ("parameterName:str", "parameterUnits:str"))
-    if quantity.name == "t" and quantity.level_type != "heightAboveGround":
+    if quantity.is_screen_temperature:
+        standard_name = "air_temperature"
+    elif quantity.name == "t" and not quantity.height:
         # ecCodes calls it the air's at any level.
         standard_name = "surface_temperature" if quantity.level_type == "surface" else ""
         title = "Temperature" if standard_name else f"Temperature at {quantity.level_type}"

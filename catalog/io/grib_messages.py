@@ -42,6 +42,11 @@ class GribQuantity(NamedTuple):
         return self.level_type in _OF_THE_SURFACE | _DEPTHS | {"soilLayer"}
 
     @property
+    def is_screen_temperature(self) -> bool:
+        """Some centres give the ground's temperature, at 0 m, under the same name."""
+        return self.name == "t" and 0 < self.height <= 2
+
+    @property
     def is_depth(self) -> bool:
         return self.level_type in _DEPTHS
 

@@ -233,7 +233,13 @@ class GridLayout:
             edges = np.append(0, bottoms.read([dim]))
             bounds = np.column_stack([edges[:-1], edges[1:]])
             return Levels(dim, [0, 1, count], bounds.mean(axis=1).tolist(), bounds.tolist())
-        return find_levels(self.grid.sources[0].file, dim, count, self.options, self.grid.pool)
+        file, options = self.grid.sources[0].file, self.options
+        if dim not in file.variables and self.grid.named("nlevels_nod2D"):
+            # Older releases of FESOM give the depths only with the mesh, and with no unit.
+            axis = self.grid.named(dim, along=[dim])
+            if axis and axis.variable.shape == (count,):
+                file, options = axis.source.file, replace(options, level_unit="m")
+        return find_levels(file, dim, count, options, self.grid.pool)
 
 
 def _is_level(raw: RawFile, dim: str) -> bool:

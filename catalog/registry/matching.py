@@ -24,7 +24,8 @@ from strandline.common.errors import StrandlineError, unknown
 
 _DESCRIPTIVE = (
     "units", "unit", "Units", "standard_name", "long_name", "description", "positive",
-    "longname", "LongName", "cell_methods", "GRIB_stepType", STATED_RESET, STATED_AS, HEADED_AS,
+    "longname", "LongName", "full-name", "cell_methods", "GRIB_stepType",
+    STATED_RESET, STATED_AS, HEADED_AS,
 )  # fmt: skip
 
 
@@ -37,6 +38,7 @@ class Matches:
     unknown: tuple[str, ...] = ()  # the file's variables that no recipe reads
     lacking: list[str] = field(default_factory=list)  # skipped ids whose inputs are not in the file
     doubted: dict[str, str] = field(default_factory=dict)  # by skipped id, the formula in doubt
+    rivals: list[list[str]] = field(default_factory=list)  # names that claim one kind of weather
     snapshots: Collection[str] = ()  # the ids that the profile knows to be no means
 
     def time_of(self, variable_id: str) -> Mapping[str, str]:
@@ -240,6 +242,8 @@ class _Search:
             if rivals[name].contradiction:
                 self._doubt(variable_id, quoted(name), rivals[name].contradiction)
             elif others:
+                if rivals[name].definition.category == "forcing":
+                    self.matches.rivals.append([name, *others])
                 self._doubt(
                     variable_id,
                     quoted(name),

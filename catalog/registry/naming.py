@@ -61,7 +61,7 @@ def attribute(variable: RawVariable, key: str) -> str:
 
 
 def long_name_of(variable: RawVariable) -> str:
-    keys = "long_name", "longname", "LongName"
+    keys = "long_name", "longname", "LongName", "full-name"
     return next(filter(None, (attribute(variable, key) for key in keys)), "")
 
 

@@ -124,3 +124,25 @@ def test_a_message_that_only_numbers_its_grid_is_not_called_damaged(workspace, t
     whole[4:7], whole[15] = len(whole).to_bytes(3), 0
     with pytest.raises(StrandlineError, match="only names number 6"):
         workspace.ingest("old", written(tmp_path, [bytes(whole)]), role="model")
+
+
+def test_the_air_at_2_m_is_told_from_the_ground_in_files_with_no_suffix(workspace, tmp_path):
+    (run := tmp_path / "run").mkdir()
+    wmo = {"sample": "regular_ll_sfc_grib1", "centre": "eidb", "table2Version": 1}
+    wmo |= {"indicatorOfTypeOfLevel": 105}
+    for lead, total in ((0, 0), (3, 1), (6, 4)):
+        messages = [
+            message(kelvin + lead, **wmo, indicatorOfParameter=11, level=metres, P1=lead)
+            for metres, kelvin in ((0, 290), (2, 280), (20, 270))
+        ]
+        messages += [message(total, **wmo, indicatorOfParameter=61, timeRangeIndicator=4, P2=lead)]
+        (run / f"fc+00{lead}").write_bytes(b"".join(messages))
+    (run / "notes").write_text("GRIB files of a forecast")
+    assert series(field_of(workspace, run, "air_temperature")) == [280, 283, 286]
+    assert series(field_of(workspace, run, "precipitation")) == pytest.approx([8, 24])
+
+
+def test_the_advice_says_which_level_each_index_is(workspace, tmp_path):
+    aloft = [message(250, paramId=130, typeOfLevel="isobaricInhPa", level=n) for n in (850, 500)]
+    with pytest.raises(StrandlineError, match="0 is 500, 1 is 850"):
+        field_of(workspace, written(tmp_path, aloft), variables={"air_temperature": "t"})

@@ -215,3 +215,40 @@ def test_hectares_add_up_on_a_coarser_grid_and_divide_on_a_finer(workspace, tmp_
         ("maize_cropped_area", "ha"): pytest.approx(0.1 * cell),
         ("maize_cropped_fraction", "1"): pytest.approx(0.1),
     }
+
+
+def air_at(*metres):
+    """One air temperature for each height, of 280 K plus that height."""
+    data = grid([1], *JANUARY)
+    ones = xr.ones_like(data[next(name for name in data if "lat" in data[name].dims)])
+    data = data.drop_vars(ones.name)
+    for height in metres:
+        air = (ones * (280 + height)).expand_dims({f"height{height}": [height]}, axis=1)
+        data[f"air{height}"] = air.drop_attrs(deep=False).assign_attrs(
+            standard_name="air_temperature", units="K"
+        )
+        data[f"height{height}"].attrs = {"long_name": "height", "units": "m", "positive": "up"}
+    return data
+
+
+def test_the_weather_at_screen_height_is_chosen_from_among_its_namesakes(workspace, tmp_path):
+    path = save(air_at(0, 2, 50), tmp_path / "a.nc")
+    assert series(field_of(workspace, path, "air_temperature")) == [282]
+
+
+def test_two_heights_near_the_surface_are_not_chosen_between(workspace, tmp_path):
+    with pytest.raises(StrandlineError, match="air2 and air10 could each be"):
+        field_of(workspace, save(air_at(0, 2, 10), tmp_path / "a.nc"), "air_temperature")
+
+
+def test_the_summary_says_what_an_index_picked(workspace, tmp_path, caplog):
+    caplog.set_level("INFO", "strandline")
+    path, picked = save(air_at(50), tmp_path / "a.nc"), {"air_temperature": "air50[height50=0]"}
+    workspace.ingest("a", path, role="model", variables=picked)
+    assert "is at height50 = 50 m" in caplog.text
+
+
+def test_a_full_name_is_a_long_name(workspace, tmp_path):
+    data = air_at(2).squeeze("height2", drop=True)
+    data["air2"].attrs = {"full-name": "2 metre temperature", "units": "K"}
+    assert series(field_of(workspace, save(data, tmp_path / "a.nc"), "air_temperature")) == [282]

@@ -250,6 +250,14 @@ profiles:
         - {from: unod, skip: *rotated}
       northward_velocity: [{from: v, skip: *rotated}, {from: vnod, skip: *rotated}]
 
+  FESOM-early:
+    title: Early releases of FESOM2, whose files have no global attributes
+    extends: FESOM
+    checked: Its output on the mesh pi
+    tried: true
+    recognise:
+      files: ["*.fesom.[0-9][0-9][0-9][0-9].nc"]
+
   FESOM-geographic:
     title: FESOM2 with its currents turned east and north
     extends: FESOM

@@ -180,3 +180,16 @@ def test_fesom_counts_interfaces_and_keeps_its_currents_rotated(ingested):
     assert "vec_autorotate" in field.skipped["eastward_velocity"]
     field = ingested({"out.fesom.1948.nc": output.assign_attrs(FESOM_autorotate_back_to_geo=1)})
     assert field("eastward_velocity").space.size == 24
+
+
+def test_older_fesom_is_known_by_its_files_and_has_its_depths_in_the_mesh(ingested):
+    lat, lon, nodes = native.triangles(0)
+    mesh = {"lat": ("nod2", lat), "lon": ("nod2", lon), "nz1": ("nz1", [-2.5, -7.5])}
+    mesh |= {"elements": (("n3", "elem"), nodes.T + 1), "nlevels_nod2D": ("nod2", [3] * 25)}
+    output = xr.Dataset(
+        {"temp": (("time", "nod2", "nz1"), np.full((2, 25, 2), [9.0, 4]), {"units": "C"})},
+        {"time": ("time", [85500.0, 171900], {"units": "seconds since 1948-01-01 0:0:0"})},
+    )
+    field = ingested({"fesom.mesh.diag.nc": xr.Dataset(mesh), "temp.fesom.1948.nc": output})
+    assert list(field("temperature").depths) == [2.5, 7.5]
+    np.testing.assert_array_equal(values(field("temperature"))[0, :, 0], [9, 4])
