@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from strandline.catalog.cf.levels import is_level_dim
 from strandline.catalog.cf.lookup import metres_in, text
 from strandline.catalog.io.raw import RawFile, RawVariable
-from strandline.catalog.space import HIGHEST_SCREEN
+from strandline.catalog.variable import HIGHEST_SCREEN
 
 
 def off_the_screen(raw: RawFile, rivals: Sequence[str]) -> set[str]:
