@@ -1,7 +1,6 @@
 """The demo's land: two models, one in two versions, against two grids and a set of towers."""
 
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -42,8 +41,8 @@ LAT_ATTRS = {"standard_name": "latitude", "units": "degrees_north"}
 LON_ATTRS = {"standard_name": "longitude", "units": "degrees_east"}
 
 
-def add_land(workspace: Workspace, folder: Path) -> None:
-    """Write the sample files into `folder`, then ingest and evaluate them."""
+def ingest_land(workspace: Workspace, folder: Path) -> tuple[list[str], list[str]]:
+    """Write the sample files into `folder`, and ingest them. Gives the models and references."""
     land = land_fraction(LAT, LON) >= 0.4
     upscaled = _grid(Departures(seed=4, noise=0.08, pattern=0.09, tropics=0.08), land)
     references = {
@@ -58,10 +57,7 @@ def add_land(workspace: Workspace, folder: Path) -> None:
             path = folder / f"{name.replace('@', '_v')}.nc"
             dataset.to_netcdf(path)
             workspace.ingest(name, path, role=role, replace=True, tags=INVENTED)
-    workspace.evaluate(*models, against=list(references))
-    evaluate = partial(workspace.evaluate, *models, variables="latent_heat")
-    evaluate(against=list(references), baselines="climatology", reference_floor=True)
-    evaluate(against="towers", baselines="plumber")
+    return list(models), list(references)
 
 
 def _dataset(
