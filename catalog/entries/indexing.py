@@ -23,6 +23,7 @@ from strandline.catalog.fields.planner import Overlap, StreamPlanner
 from strandline.catalog.fields.same_grid import same_places
 from strandline.catalog.fields.separate_flags import SeparateFlags
 from strandline.catalog.fields.station_names import name_stations
+from strandline.catalog.fields.sun_check import check_clock
 from strandline.catalog.fields.usability import why_unusable
 from strandline.catalog.fields.value_checks import check_observed, check_values
 from strandline.catalog.file_names import pattern_of
@@ -149,6 +150,7 @@ def _join_fields(builder: FieldBuilder, lists: Sequence[str], registry: Registry
             index.variables.pop(id_, None)
             index.skipped[id_] = str(error)
     join_sea(builder)
+    check_clock(builder)
     said = (index.pool.objects[record.skipped].get("notes", ()) for record in index.records)
     index.notes += dict.fromkeys(note for notes in said for note in notes)
     index.notes += omissions(builder, [id_ for table in tables for id_ in table.ids])
