@@ -22,6 +22,12 @@ tried:
   IMOS and SeaDataNet: Published files
   Along-track altimetry: A file of Sentinel-3A
   GODAE Class 4: A file of GIOPS
+  GRDC: A monthly NetCDF export
+  mizuRoute: A history file, and its output code
+  SURFEX's forcing: A file of SAFRAN
+  Sea-Bird's .cnv: A cast of an SBE 9
+  CSIRO's water forecasts (STF): An ensemble of rainfall, and the conventions' text
+  Ecological Forecasting Initiative: A Parquet file of GEFS
 untried:
   Zarr 2 and 3: Stores that xarray and zarr write
   Parquet: Files that pyarrow writes

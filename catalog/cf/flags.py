@@ -110,6 +110,7 @@ SCALES = {
     "tower weather": _scale(Grade.POOR, [0], [1]),  # 2 marks a reanalysis
     # The share of a step that was measured or well filled.
     "tower share": _scale(Grade.POOR, [], [0.8], [0.5], is_share=True),
+    "percent valid": _scale(Grade.POOR, [], [80], [50], is_share=True),
 }
 _ASSESSED_BIT = re.compile(r"(?:qc_)?bit_([1-9]\d?)_assessment")
 _VERDICT = re.compile("quality_control_fail")
@@ -127,6 +128,8 @@ def scale_of(flag: RawVariable, file_attrs: Mapping[str, Any] = {}) -> Scale:
     attrs = flag.attrs
     if attrs.get("flag_scale") in SCALES:
         return SCALES[attrs["flag_scale"]]
+    if re.match(r"percent(age)? of valid", str(attrs.get("long_name")).lower()):  # as GRDC's
+        return SCALES["percent valid"]
     if bits_judged := _assessed_bits(attrs) or _assessed_bits(file_attrs):
         return Scale(bits_judged, Grade.MEASURED)
     if passed := _letters_that_pass(attrs):

@@ -18,6 +18,7 @@ from strandline.catalog.calendars import DAY, Ints, format_time
 from strandline.catalog.cf.lookup import point_spans, read_along, read_bounds, read_floats, text
 from strandline.catalog.cf.time_units import add_months, months_in, seconds_in
 from strandline.catalog.cf.times import TimeFinder, is_date
+from strandline.catalog.ingest_options import parse_step
 from strandline.catalog.io.raw import RawFile, RawVariable
 from strandline.catalog.records import Clock, Series
 from strandline.common.errors import StrandlineError
@@ -109,6 +110,9 @@ def find_forecast(
     ):
         clock, series = times.find(variable, sizes)
         return clock, [replace(series[0], issued=int(starts[0]))]
+    is_repeated = starts.size > 1 and "time" in start.dims[0].lower() and not np.ptp(starts)
+    if is_repeated and not (lead or lead_dim) and valid in (None, start):
+        return _in_successive_steps(times, variable, start, starts)
     if lead_dim in start.dims and valid in (None, start) and not np.ptp(starts):
         starts, picks = starts[:1], [{}]  # one start, repeated for each lead
     elif lead_dim in start.dims or (lead is None and lead_dim is None):
@@ -158,6 +162,25 @@ def find_forecast(
     if options.forecast is False and count == 1:
         return _as_one_run(times, replace(clock, dim=start.dims[0]), series, str(lead_dim))
     return clock, series
+
+
+def _in_successive_steps(
+    times: TimeFinder, variable: RawVariable, start: RawVariable, starts: Ints
+) -> Found:
+    """Means that follow one another from a start which is their only date, as CDO leaves them."""
+    clock, issued = replace(times.clock(variable, start), dim=start.dims[0]), int(starts[0])
+    if not times.options.time_step:
+        raise StrandlineError(
+            f"its {starts.size} steps have no date but the start of their forecast, "
+            f"{format_time(clock.calendar, issued)}. If they are means that follow one another "
+            "from then, give their length, as in --time-step month."
+        )
+    (months, seconds), counts = parse_step(times.options.time_step), np.arange(starts.size + 1)
+    edges = add_months(clock.calendar, issued, counts * float(months)) + counts * seconds
+    first, last = times.pool.pack(edges[:-1]), times.pool.pack(edges[1:])
+    return replace(clock, method="mean"), [
+        Series([0, 1, starts.size], None, first, last, {}, issued)
+    ]
 
 
 def _as_one_run(times: TimeFinder, clock: Clock, starts: list[Series], lead_dim: str) -> Found:

@@ -13,7 +13,7 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Any
 
-from strandline.catalog.cf.stations import attribute_name
+from strandline.catalog.cf.stations import as_id, attribute_name
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.listed_years import FIRST_YEARS, LAST_YEARS
 from strandline.catalog.fields.sensor_names import name_sensors
@@ -23,6 +23,12 @@ from strandline.common.errors import StrandlineError
 
 SAME_PLACE = 0.02  # degrees; files round positions differently
 _TOWER = re.compile(r"(?<![A-Za-z0-9])[A-Z]{2}-[A-Za-z0-9]{3}(?![A-Za-z0-9])")
+_TERRAIN = {
+    **dict.fromkeys(("zs", "altitude", "elevation"), "height"),
+    "slope": "slope",
+    "aspect": "aspect",
+}
+_WITH_TERRAIN = re.compile(rf"[\d.]+[NS] [\d.]+[EW] ({'|'.join(_TERRAIN.values())}) ")
 _DATES = re.compile(r"[-_.](?:\d{4}(?:[-_]?\d\d){0,2}(?:[-_]\d{5})?)(?=$|[-_.])")
 
 
@@ -68,7 +74,7 @@ def name_stations(
         elif places.ids:
             directory.ids[key] = tuple(places.ids)
         elif not is_lone:
-            directory.ids[key] = tuple(_by_position(places, i) for i in range(places.shape[0]))
+            directory.ids[key] = _by_position_and_terrain(places)
         elif named := _id_in_path(path, listed):
             directory.ids[key] = (named,)
         else:
@@ -140,6 +146,21 @@ def _id_in_path(path: str, listed: Mapping[str, Any]) -> str | None:
         if tower := _TOWER.search(name):
             return tower[0]
     return None
+
+
+def is_named_by_terrain(station: str) -> bool:
+    """Whether other points share its position, which therefore does not tell which it is."""
+    return bool(_WITH_TERRAIN.match(station))
+
+
+def _by_position_and_terrain(places: Places) -> tuple[str, ...]:
+    """A mountain range's points may share a position, and differ in height, slope and aspect."""
+    ids = [_by_position(places, index) for index in range(places.shape[0])]
+    if len(set(ids)) < len(ids):
+        for name, label in _TERRAIN.items():
+            for index, value in enumerate(places.attributes.get(name, ())):
+                ids[index] += f" {label} {as_id(value)}" if is_known(value) else ""
+    return tuple(ids)
 
 
 def _by_position(places: Places, index: int) -> str:

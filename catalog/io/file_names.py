@@ -21,6 +21,7 @@ TABLE_SUFFIXES = (
     ".csv",
     ".tsv",
     ".txt",
+    ".cnv",
     ".rdb",
     ".stm",
     ".dly",

@@ -63,6 +63,10 @@ def _open_file(path: str, local: Path, settings: Settings, known: KnownHeaders |
         if netcdf4.follows_user_block(local):
             return netcdf4.Netcdf4File(path, local, known)
         raise damaged(path, "it does not begin as NetCDF does")
+    if path.lower().endswith(".cnv"):
+        from strandline.catalog.sources.seabird import open_cnv
+
+        return open_cnv(path, local)
     from strandline.catalog.io.tables import open_table
 
     return open_table(path, local, settings)

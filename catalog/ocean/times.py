@@ -1,5 +1,6 @@
 """Times that an ocean model's file does not state as CF has them."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +13,7 @@ from strandline.catalog.io.raw import Index, RawFile, RawVariable
 from strandline.common.errors import StrandlineError
 
 _MPAS_CALENDARS = {"gregorian": "proleptic_gregorian", "gregorian_noleap": "noleap"}
+_SINCE_THE_START = re.compile(r"(\w+) since ((time of )?forecast\w*|(ref\w*|init\w*)?[ _]?time)")
 
 
 class WithTimes:
@@ -32,11 +34,23 @@ class WithTimes:
 
 def with_stated_times(file: RawFile, origin: str | None) -> RawFile:
     """`origin` is the date from which times count, where the file names none."""
+    file = _with_plain_leads(file)
     if origin:
         return _with_origin(file, origin)
     if file.attrs.get("FESOM_include_fleapyear") == 0 and "time" in file.variables:
         return WithTimes(file, [_with(file.variables["time"], calendar="noleap")], {})
     return _of_mpas(file) if "on_a_sphere" in file.attrs else _with_digits_as_dates(file)
+
+
+def _with_plain_leads(file: RawFile) -> RawFile:
+    """Leads in "hours since time of forecast" are in hours. A lone one may be a placeholder."""
+    leads = [
+        _with(axis, units=said[1])
+        for axis in file.variables.values()
+        if axis.dims == (axis.name,) and axis.shape[0] > 1
+        if (said := _SINCE_THE_START.fullmatch(text(axis, "units")))
+    ]
+    return WithTimes(file, leads, {}) if leads else file
 
 
 def _with_digits_as_dates(file: RawFile) -> RawFile:

@@ -13,6 +13,8 @@ from strandline.catalog.ingest_options import IngestOptions, parse_step
 from strandline.catalog.io.base import Header, LazyHeader
 from strandline.catalog.io.raw import Index, RawFile, RawVariable
 from strandline.catalog.settings import Settings, choice
+from strandline.catalog.sources.hydrographs import routed_flows
+from strandline.catalog.sources.stf import stf_attributes
 from strandline.common.errors import StrandlineError
 
 _FLUXES = {
@@ -27,6 +29,7 @@ _GRDC = {
     "geo_x": {"standard_name": "longitude", "units": "degrees_east"},
     "runoff_mean": {"standard_name": "water_volume_transport_in_river_channel", "units": "m3 s-1"},
 }
+_GRDC_TIME = "days since 1700-01-01"  # which some of its exports leave out
 
 
 def file_settings(options: IngestOptions, role: str = "") -> Settings:
@@ -72,6 +75,10 @@ class StationView(LazyHeader):
         if _GRDC.keys() <= variables.keys():
             for name, more in _GRDC.items():
                 variables[name] = _with(variables[name], **more)
+            if (time := variables.get("time")) and "units" not in time.attrs:
+                variables["time"] = _with(time, units=_GRDC_TIME)
+        for name, more in (stf_attributes(attrs, variables) | routed_flows(variables)).items():
+            variables[name] = _with(variables[name], **more)
         if variables.keys() >= _CARAVAN:
             flow = variables["streamflow"]
             unit = flow.attrs.get("units") or flow.attrs.get("unit") or "mm d-1"

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strandline.catalog.calendars import Ints
+from strandline.catalog.fields.station_names import is_named_by_terrain
 from strandline.catalog.space import Floats, Stations, wrap_longitude
 
 SAME_STATION = 0.01  # degrees
@@ -28,9 +29,9 @@ def same_stations(source: Stations, target: Stations) -> Ints:
     picks[far] = -1
     if far.any() and _is_numbered(source) and _is_numbered(target):
         picks[:] = -1
-    free = np.setdiff1d(np.flatnonzero(np.isfinite(source.lat + source.lon)), picks)
+    free = np.setdiff1d(np.flatnonzero(_is_told_by_position(source)), picks)
     depths = stated_depths(source), stated_depths(target)
-    for point in np.flatnonzero((picks < 0) & np.isfinite(target.lat + target.lon)):
+    for point in np.flatnonzero((picks < 0) & _is_told_by_position(target)):
         near = free[np.abs(source.lat[free] - target.lat[point]) <= SAME_STATION]
         near = near[~(np.abs(depths[0][near] - depths[1][point]) > SAME_DEPTH)]  # of one mooring
         distance = _degrees_apart(source, near, target.lat[point], target.lon[point])
@@ -40,6 +41,11 @@ def same_stations(source: Stations, target: Stations) -> Ints:
         picks[0] = 0  # two lone series, one with no position, can only mean each other
     picks[np.abs(depths[0][picks] - depths[1]) > SAME_DEPTH] = -1
     return picks
+
+
+def _is_told_by_position(stations: Stations) -> NDArray[np.bool_]:
+    is_shared = np.array([*map(is_named_by_terrain, stations.ids)], bool)
+    return np.isfinite(stations.lat + stations.lon) & ~is_shared
 
 
 def namesakes_far_apart(source: Stations, target: Stations) -> Ints:

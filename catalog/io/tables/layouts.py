@@ -12,6 +12,7 @@ from strandline.catalog.io.memory import Array, Deferred, MemoryFile
 from strandline.catalog.io.raw import MOVING_FEATURES, Index
 from strandline.catalog.io.tables.companions import is_flag, with_depth_doubts, with_flags
 from strandline.catalog.io.tables.dates import parse_dates
+from strandline.catalog.io.tables.forecasts import lay_out_forecasts, take_forecast_columns
 from strandline.catalog.io.tables.places import POSITIONS, degrees_in, depth_column
 from strandline.catalog.io.tables.roles import NAMES, find, is_ignored, squeezed
 from strandline.catalog.io.tables.series import (
@@ -40,6 +41,7 @@ def arrange(table: Table) -> MemoryFile:
     if table.is_empty and network.attrs.get("source") == "GRDC":
         return MemoryFile(table.path, network.attrs, {})  # its exports hold many such gauges
     table.require_rows()
+    of_forecasts = take_forecast_columns(table)
     timing = time_columns(table)
     roles = {role: column for role in ("station", "lat", "lon") if (column := find(table, role))}
     if len(roles.keys() & {"lat", "lon"}) == 1:
@@ -62,6 +64,8 @@ def arrange(table: Table) -> MemoryFile:
         return _moving_points(table, timing, roles, others)
     keeps_dates = "are_instants" not in table.settings
     series = SeriesBuilder(table, row_times(table, timing, keeps_dates=keeps_dates), network)
+    if of_forecasts:
+        lay_out_forecasts(series, of_forecasts, timing.get("zone"))
     if network.attrs.get("source") in ("mHM", "Raven"):
         return separate_series(series, others)
     return wide_series(series, others) if layout == "wide" else long_series(series, roles, others)

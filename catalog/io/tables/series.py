@@ -1,5 +1,6 @@
 """A long or wide table of stations, as CF time series: [time, station]."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -13,7 +14,6 @@ from strandline.catalog.calendars import DAY, Ints
 from strandline.catalog.fields.intervals import NEARLY_A_DAY
 from strandline.catalog.io.base import select
 from strandline.catalog.io.memory import Array, Deferred, MemoryFile
-from strandline.catalog.io.raw import HEADED_AS
 from strandline.catalog.io.tables.companions import flags_of, is_flag, with_depth_doubts
 from strandline.catalog.io.tables.places import (
     POSITIONS,
@@ -34,7 +34,6 @@ from strandline.catalog.space import Floats, wrap_longitude
 from strandline.common.errors import StrandlineError
 
 MAX_CELLS = 100_000_000  # times by stations, in one table
-_FAR_FROM_GREENWICH = 45  # degrees, or three hours
 _SAME_SPOT = 0.002  # degrees by which a logger's GPS may wander
 
 
@@ -52,7 +51,7 @@ class SeriesBuilder:
         if end is None and self.network.label == "end":
             start, end = _with_changing_step(start)
         starts, first, self.step_of_row = np.unique(start, return_index=True, return_inverse=True)
-        self.steps = len(starts)
+        self.axes = {"time": len(starts)}  # `step_of_row` runs over all of them
         self._loaders: dict[str, Callable[[], Floats]] = {}
         about = {
             "standard_name": "time",
@@ -72,6 +71,10 @@ class SeriesBuilder:
         lengths = np.diff(starts) if end is None else end - start
         self._step = int(np.median(lengths)) if lengths.size else 0
 
+    @property
+    def steps(self) -> int:
+        return math.prod(self.axes.values())
+
     def describe_stations(self, name: str, values: NDArray[Any]) -> None:
         about = {"id": {"cf_role": "timeseries_id"}, "drainage_area": {"units": "km2"}, **POSITIONS}
         about["depth"] = {"units": "m"}
@@ -85,7 +88,7 @@ class SeriesBuilder:
         sizes: Mapping[str, int],
         load: Callable[[], Floats],
     ) -> None:
-        shape = (self.steps, *sizes.values())
+        shape = (*self.axes.values(), *sizes.values())
         if np.prod(shape, dtype=float) > MAX_CELLS:
             raise StrandlineError(
                 f"{self.table.path} has {self.steps:,} times at {shape[-1]:,} stations, "
@@ -98,7 +101,7 @@ class SeriesBuilder:
         has_depth = "depth" in self.arrays or "depth" in self.network.station
         known = self.network.about_values if name.lower() == "value" else known
         about = {**known, **attrs} | ({"coordinates": "depth"} if has_depth else {})
-        self.arrays.setdefault(name, (("time", *sizes), values, about))
+        self.arrays.setdefault(name, ((*self.axes, *sizes), values, about))
 
     def file(self) -> MemoryFile:
         ids = self.arrays.get("station_id")
@@ -111,22 +114,9 @@ class SeriesBuilder:
             self.arrays |= soil_profiles(self.arrays)
         attrs = {**self.table.attrs, **self.network.attrs, "featureType": "timeSeries"}
         is_local = self.network.is_tower or self.times.is_local
-        is_local = is_local or (self.times.is_subdaily and self._has_noon_at_twelve())
         if is_local and self.times.is_subdaily and not self.times.has_zone:
             attrs["local_time"] = 1
         return MemoryFile(self.table.path, attrs, self.arrays)
-
-    def _has_noon_at_twelve(self) -> bool:
-        """Whether the sun is highest near 12 o'clock, at a longitude where in UTC it is not."""
-        lon = np.asarray(self.arrays["lon"][1]).ravel() if "lon" in self.arrays else np.zeros(1)
-        if self.times.has_zone or not abs(wrap_longitude(lon)[0]) > _FAR_FROM_GREENWICH:
-            return False
-        for name, load in self._loaders.items():
-            if self.arrays[name][2].get(HEADED_AS) == "downward_shortwave":
-                sun = np.nan_to_num(load().reshape(self.steps, -1)[:, 0])
-                clock = np.exp(2j * np.pi * (np.asarray(self.arrays["time"][1]) / DAY - 0.5))
-                return bool(abs(np.angle(sun @ clock, deg=True)) < 0.6 * _FAR_FROM_GREENWICH)
-        return False
 
     def _tell_meanings(self) -> None:
         columns = [

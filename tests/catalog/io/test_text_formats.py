@@ -225,7 +225,7 @@ def test_soil_columns_are_levels(workspace, tmp_path):
 SUN = "".join(f"2001-06-01 {hour:02}:00,{max(0, 6 - abs(hour - 12)) * 99}\n" for hour in range(24))
 RISING = "".join(f"2001-01-0{day},{day}\n" for day in range(1, 8))
 STOPPED = {
-    "offset from UTC": "Lat: 40.5\nLon: -100.5\ntime,Solar radiation (W/m2)\n" + SUN,
+    "keep local time": "Lat: 40.5\nLon: -100.5\ntime,Solar radiation (W/m2)\n" + SUN,
     "keeps local": '"TOA5","a"\n"TIMESTAMP","AirTC"\n"TS","Deg C"\n"","Avg"\n' + SUN,
     "running total": "date,Rain (mm)\n" + RISING,
     "'1501011230' is not a date": "time,Q_m3s\n1501011230,1\n1501011300,2\n",

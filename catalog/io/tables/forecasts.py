@@ -1,0 +1,80 @@
+"""Tables of forecasts, whose rows have the time of their start and perhaps a member.
+
+The Ecological Forecasting Initiative's standard is one: its members are the `parameter` of the
+`family` "ensemble", and its values are called `prediction`.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from strandline.catalog.io.tables.roles import is_ignored, squeezed
+from strandline.catalog.io.tables.series import SeriesBuilder
+from strandline.catalog.io.tables.table import Column, Table, distinct
+from strandline.catalog.io.tables.times import row_times
+from strandline.common.errors import StrandlineError
+
+_STARTS = (
+    "referencedatetime", "forecastreferencetime", "referencetime", "reftime", "inittime",
+    "initdate", "initialtime", "issuetime", "issuedate",
+)  # fmt: skip
+_MEMBERS = ("member", "ensemble", "ensemblemember", "ensmember", "realization")
+_OF_EFI = ("family", "parameter", "horizon", "forecastvalid")
+
+
+def take_forecast_columns(table: Table) -> dict[str, Column]:
+    """Remove the columns of starts and members from a table of forecasts, and return them."""
+    by_name = {squeezed(one.name): one for one in table.columns if not is_ignored(table, one)}
+    start = next((by_name[name] for name in _STARTS if name in by_name), None)
+    dated = [column for column in table.columns if column.kind == "time"]
+    if start not in dated or not dated[1:] or start.name == table.settings.get("time_column"):
+        return {}
+    member = next((by_name[name] for name in _MEMBERS if name in by_name), None)
+    taken = [start, member]
+    if {"family", "parameter", "prediction"} <= by_name.keys():
+        if others := set(table.labels(by_name["family"], slice(None))) - {"ensemble", "sample"}:
+            raise StrandlineError(
+                f"{table.path} has forecasts of the family {min(others)}, whose rows are the "
+                "parameters of a distribution. Only those of the family ensemble can be scored."
+            )
+        member = by_name["parameter"]
+        taken += map(by_name.get, _OF_EFI)
+    value = by_name.get("prediction") if "variable" in by_name else None
+    table.columns = [
+        replace(column, name="value") if column == value else column
+        for column in table.columns
+        if column not in taken
+    ]
+    return {"start": start} | ({"member": member} if member else {})
+
+
+def lay_out_forecasts(
+    series: SeriesBuilder, columns: dict[str, Column], zone: Column | None
+) -> None:
+    """Put the rows along start, lead and member, in place of time."""
+    table, valid = series.table, series.times
+    issued = row_times(table, {"time": columns["start"]} | ({"zone": zone} if zone else {}))
+    if valid.is_local or issued.is_local:
+        raise StrandlineError(
+            f"{table.path} keeps local time, by its heading. Name the zone, as in "
+            "--set time_zone=UTC+1."
+        )
+    starts, start_of_row = np.unique(issued.start, return_inverse=True)
+    ends = valid.start if valid.end is None else valid.end
+    spans = (valid.start - issued.start) + 1j * (ends - issued.start)
+    leads, lead_of_row = np.unique(spans, return_inverse=True)
+    about_start = {**series.arrays.pop("time")[2], "standard_name": "forecast_reference_time"}
+    about_lead = {"standard_name": "forecast_period", "units": "seconds"}
+    if about_start.pop("bounds", None):
+        del series.arrays["time_bnds"]
+        about_lead["bounds"] = "lead_bnds"
+        bounds = np.column_stack([leads.real, leads.imag])
+        series.arrays["lead_bnds"] = (("lead", "bnds"), bounds, {})
+    series.arrays["init_time"] = (("init_time",), starts, about_start)
+    series.arrays["lead"] = (("lead",), leads.real.copy(), about_lead)
+    series.axes = {"init_time": len(starts), "lead": len(leads)}
+    series.step_of_row = start_of_row * len(leads) + lead_of_row
+    if "member" in columns:
+        names, member_of_row = distinct(table.texts(columns["member"]))
+        series.axes["member"] = len(names)
+        series.step_of_row = series.step_of_row * len(names) + member_of_row
