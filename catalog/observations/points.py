@@ -1,6 +1,8 @@
 """Samples that each have a time and a place, in any of CF's layouts for them."""
 
 import math
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,7 +14,7 @@ from strandline.catalog.calendars import DAY
 from strandline.catalog.cf.lookup import text
 from strandline.catalog.cf.positions import in_degrees, is_axis
 from strandline.catalog.cf.ragged import ragged_link, sample_dim, with_axes
-from strandline.catalog.cf.sample_depths import metres_down, verticals
+from strandline.catalog.cf.sample_depths import is_depth, metres_down, verticals
 from strandline.catalog.cf.time_units import calendar_named, decode_times
 from strandline.catalog.cf.time_zones import stated_zone
 from strandline.catalog.cf.times import is_time_coordinate, signs_of_time
@@ -131,6 +133,7 @@ def find_points(raw: RawFile) -> Points | None:
     time, lat, lon = time_and_position(raw)
     if not (time and lat and lon) or lat.dims != lon.dims:
         return None
+    time = _as_listed(raw, time, filter(is_time_coordinate, raw.variables.values()), lat)
     # Casts that are repeated at a station each have depths of their own, as a float's do.
     are_casts = feature == "timeseriesprofile" and any(ragged_link(raw, d) for d in time.dims)
     if feature.startswith("timeseries") and not are_casts:
@@ -144,6 +147,7 @@ def find_points(raw: RawFile) -> Points | None:
         dims = (sample_dim(link),)
     vertical = next(iter(verticals(raw.variables.values())), None)
     if vertical:
+        vertical = _as_listed(raw, vertical, filter(is_depth, raw.variables.values()), lat)
         dims = tuple(dict.fromkeys(dims + vertical.dims))
     # The data may order the dimensions in another way than their coordinates do.
     placing = (time, lat, lon, vertical)
@@ -153,6 +157,17 @@ def find_points(raw: RawFile) -> Points | None:
     if not dims or not (is_declared or any(_varies(raw, variable) for variable in along)):
         return None
     return Points(raw, time, lat, lon, vertical, dims)
+
+
+def _as_listed(
+    raw: RawFile, plainest: RawVariable, rivals: Iterable[RawVariable], lat: RawVariable
+) -> RawVariable:
+    """The coordinate that most measurements name as theirs, such as a glider's `ctd_depth`."""
+    measured = (one for one in raw.variables.values() if text(one, "standard_name"))
+    listed = Counter(name for one in measured for name in text(one, "coordinates").split())
+    layouts = [dims for dims in (plainest.dims, lat.dims) if len(dims) == len(plainest.dims)]
+    alike = (one for one in rivals if one.dims in layouts)
+    return max((plainest, *alike), key=lambda one: listed[one.name])
 
 
 def is_swath(raw: RawFile) -> bool:
