@@ -124,6 +124,7 @@ class TimeFinder:
             is_hindcast=bool(re.fullmatch(r"s\d{4}", str(self.raw.attrs.get("sub_experiment_id")))),
             may_be_stale=(is_grib or is_total)
             and "step" not in self.raw.variables
+            and STATED_STEP not in variable.attrs
             and not self.options.time_label,
         )
 

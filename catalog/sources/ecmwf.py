@@ -42,7 +42,8 @@ def with_era5_times(file: RawFile) -> RawFile:
         fields = [one for one in file.variables.values() if one.dims[:1] == (dim,) and one.dims[1:]]
         # Tools that average over time drop `expver`, a text for each stamp.
         label = file.variables.get("expver")
-        is_original = bool(label and label.dims == (dim,) and (stamps % DAY).any())
+        are_hours = (stamps % DAY).any() or (np.diff(stamps) == DAY).any()  # and no months
+        is_original = bool(label and label.dims == (dim,) and are_hours)
         totals = [one for one in fields if _is_total(one)]
         if totals and (said := _summed(file, totals, stamps, is_original=is_original)):
             changed += [replace(one, attrs={**one.attrs, **said}) for one in totals]
@@ -66,17 +67,24 @@ def _summed(
 ) -> dict[str, Any]:
     """The attributes that say over which hours the totals were summed. None if that is in doubt."""
     # The Climate Data Store notes that it split ERA5's stream by kind of step. ERA5-Land is finer.
-    is_era5 = (
-        is_original
-        and '"stream": ["oper"], "stepType": ["accum"]' in str(file.attrs.get("history"))
-        and totals[0].attrs.get("GRIB_iDirectionIncrementInDegrees") == 0.25
-    )
+    is_split = '"stream": ["oper"], "stepType": ["accum"]' in str(file.attrs.get("history"))
+    spacing = totals[0].attrs.get("GRIB_iDirectionIncrementInDegrees")
+    is_era5 = is_original and is_split and spacing == 0.25
+    may_be_land = is_original and not is_split and spacing == 0.1
+    if may_be_land and not (stamps % DAY).any() and _lacks_the_sea(file, totals[0]):
+        return {STATED_RESET: "no", STATED_STEP: "day", "GRIB_stepType": "accum"}  # the day before
     if _holds_monthly_means(file, totals[0], stamps):
         return {"GRIB_stepType": "avgad"}  # as newer files call a mean of daily totals
     by_name = {one.name: one for one in totals}
     found = (_reset_shown(file, by_name[name], stamps) for name in _ONE_SIGNED if name in by_name)
     reset = "no" if is_era5 else next(filter(None, found), None)
     return {STATED_RESET: reset, STATED_STEP: "hour", "GRIB_stepType": "accum"} if reset else {}
+
+
+def _lacks_the_sea(file: RawFile, total: RawVariable) -> bool:
+    """As ERA5-Land does. ERA5 has a value everywhere, on whatever grid it is ordered."""
+    is_gap = np.isnan(file.read(total.name, (slice(0, 1), *[slice(None)] * len(total.dims[1:]))))
+    return bool(is_gap.any() and not is_gap.all())
 
 
 def _holds_monthly_means(file: RawFile, total: RawVariable, stamps: Ints) -> bool:

@@ -70,3 +70,22 @@ def test_the_older_monthly_means_are_per_day_unless_a_tool_has_touched_them(work
     assert series(field_of(workspace, written(history))) == pytest.approx([2, 3])
     with pytest.raises(StrandlineError, match="--unit"):
         field_of(workspace, written(f"cdo monsum a.nc tp.nc\n{history}"))
+
+
+def at_midnight(*, has_sea):
+    about = RAIN | {"GRIB_iDirectionIncrementInDegrees": 0.1}
+    data = download([0.002, 0.005], [24, 48], attrs=about)
+    data["tp"][:, 1, 1] = np.nan if has_sea else 0
+    return data
+
+
+@pytest.mark.parametrize("options", [{}, {"accumulated": {"precipitation": "day"}}])
+def test_era5_land_at_midnight_is_the_total_of_the_day_before(workspace, options):
+    field = field_of(workspace, at_midnight(has_sea=True), **options)
+    assert series(field) == pytest.approx([2, 5])
+    assert intervals(field)[0] == ("2001-01-01", "2001-01-02")
+
+
+def test_a_fine_grid_with_no_gaps_may_be_era5s_last_hour(workspace):
+    with pytest.raises(StrandlineError, match="--accumulated"):
+        field_of(workspace, at_midnight(has_sea=False))
