@@ -8,6 +8,8 @@ from strandline.catalog.calendars import DAY, month_start
 _DATE = re.compile(
     r"(?<!\d)(\d{4})(?:[-_.]?(0[1-9]|1[0-2])(?:[-_.]?(0[1-9]|[12]\d|3[01]))?)?(?!\d)"
 )
+# After a date, v201706 is the product's version.
+_VERSION = re.compile(r"(\d{4}.*)[-_.]f?v\d{4,}[\d.]*", re.IGNORECASE)
 
 
 def pattern_of(path: str) -> str:
@@ -17,7 +19,7 @@ def pattern_of(path: str) -> str:
 
 def named_period(path: str, calendar: str) -> tuple[int, int] | None:
     """When the last year, month or day in a file's name begins and ends."""
-    dates = _DATE.findall(PurePath(path).name)
+    dates = _DATE.findall(_VERSION.sub(r"\1_", PurePath(path).name))
     if not dates:
         return None
     year, month, day = dates[-1]

@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 from strandline.catalog.calendars import DAY
 from strandline.catalog.cf.cell_methods import cell_methods, summed_period, time_methods
-from strandline.catalog.cf.lookup import metres_in, text
+from strandline.catalog.cf.lookup import is_air_pressure, metres_in, text
 from strandline.catalog.io.raw import RawFile, RawVariable
 from strandline.catalog.registry.definitions import Definition
 from strandline.catalog.registry.formula import quoted
@@ -30,7 +30,6 @@ from strandline.catalog.variable import HIGHEST_SCREEN
 _PLAIN_METHODS = {"mean", "point", "sum", "start", "end"}
 _GRIB_EXTREMES = {"max": "maximum", "min": "minimum"}
 _WHOLE_SURFACES = {"", "land", "sea", "all_area_types", "ice_free_sea", "ice_free_land"}
-_PRESSURE_UNIT = re.compile(r"h?pa|mb|mbar|millibars?")
 _PART_OF_A_CELL = re.compile(r"(nat|lsm)?pft|cft|tile|veg(et|_?type|_class)?|land_?use")
 _PART_OF_A_SAMPLE = re.compile(r"quantiles?|percentiles?")
 
@@ -131,7 +130,7 @@ def _by_coordinates(
                 yield f"for one type of surface ({name} = {area_type})", name
         elif not is_of_the_air or coordinate.dtype == "str":
             continue
-        elif _PRESSURE_UNIT.fullmatch(unit.lower()):
+        elif is_air_pressure(coordinate):
             yield f"on a pressure level ({name} = {raw.read(name).item():g} {unit})", "aloft"
         elif is_height and _is_map(variable):  # a tower measures above its canopy
             metres = raw.read(name).item() * (metres_in(unit) or 1)

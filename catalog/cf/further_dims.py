@@ -4,10 +4,10 @@ import re
 
 from strandline.catalog.cf.indexes import index_legend
 from strandline.catalog.cf.levels import find_levels, is_level_dim
-from strandline.catalog.cf.lookup import Unusable, text
+from strandline.catalog.cf.lookup import Unusable, is_air_pressure, text
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.ingest_options import IngestOptions
-from strandline.catalog.io.raw import RawFile
+from strandline.catalog.io.raw import RawFile, RawVariable
 from strandline.catalog.records import Block
 from strandline.catalog.registry.recipe import Recipe
 
@@ -31,6 +31,12 @@ def assign_dim(
     fraction = _tile_fraction(raw, recipe, dim, options.tile_fraction) if size > 1 else None
     if fraction and not block.tile_dim:
         block.tile_dim, block.tile_fraction = dim, {fraction: [*raw.variables[fraction].dims]}
+    elif size > 1 and dim in raw.variables and _is_aloft(raw.variables[dim], options):
+        raise Unusable(
+            f"it lies on pressure levels. Choose one, under an id of its own, with --variable "
+            f"'{recipe.variable.id}_aloft={next(iter(recipe.inputs))}[{dim}=0]'"
+            f"{index_legend(raw, dim)}."
+        )
     elif is_level_dim(raw, dim) and not block.levels:
         block.levels = find_levels(raw, dim, size, options, pool)
     elif size > 1 and block.places.kind == "stations" and _ACROSS.fullmatch(dim.lower()):
@@ -44,6 +50,10 @@ def assign_dim(
             f"'{recipe.variable.id}={next(iter(recipe.inputs))}[{dim}=0]'"
             f"{index_legend(raw, dim)}, or name the fractions of its tiles with --tile-fraction."
         )
+
+
+def _is_aloft(axis: RawVariable, options: IngestOptions) -> bool:
+    return is_air_pressure(axis) and not options.level_edges
 
 
 def _tile_fraction(raw: RawFile, recipe: Recipe, dim: str, named: str | None) -> str | None:

@@ -32,6 +32,11 @@ def metres_in(unit: str) -> float | None:
     return None
 
 
+def is_air_pressure(coordinate: RawVariable) -> bool:
+    """By its unit. The water's pressure is given in decibars."""
+    return bool(re.fullmatch(r"h?pa|mb|mbar|millibars?", text(coordinate, "units").lower()))
+
+
 def square_metres_in(unit: str) -> float | None:
     name = re.sub(r"[\s_.^*]", "", unit.lower().replace("²", "2"))
     name = re.sub(r"^sq(?:uare)?(.+)", r"\g<1>2", name)

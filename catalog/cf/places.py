@@ -179,10 +179,14 @@ class PlaceFinder:
             return deepcopy(self._grids[key])
         if len(along := lat_dims + lon_dims) == 1:  # one row or column, cut from a grid
             return stations_along(self.raw, along[0], *np.broadcast_arrays(north, east))
-        if lat_dims != lon_dims or len(lat_dims) > 2:
+        if lat_dims != lon_dims or len(lat_dims) > 3:
             raise Unusable(
                 f"its {lat.name} and {lon.name} form neither a grid nor a list of points."
             )
+        if north.ndim == 3:
+            inputs = self.pool.pack_all(a=north, b=east, c=lat_bounds, d=lon_bounds)
+            cells = self.pool.once(inputs, lambda: _of_faces(north, east, lat_bounds, lon_bounds))
+            return self._mesh(variable, lat_dims, north.shape, cells)
         if north.ndim == 2:
             north, east = without_placeholders(north, east)
         if lat_dims == ["north_south", "east_west"] and np.isnan(north + east).any():
@@ -255,6 +259,26 @@ class PlaceFinder:
         ):
             raise Unusable(f"its {x.name} and {y.name} are not degrees. Give their --crs.")
         return stations_along(self.raw, dim, north, east)
+
+
+def _of_faces(
+    lat: Floats, lon: Floats, corner_lat: Floats | None, corner_lon: Floats | None
+) -> dict[str, Floats]:
+    """The cells of a grid in several faces, [face, row, column], such as a cubed sphere."""
+    faces = [
+        mesh_cells(
+            *without_placeholders(lat[face], lon[face]),
+            None if corner_lat is None else corner_lat[face],
+            None if corner_lon is None else corner_lon[face],
+        )
+        for face in range(len(lat))
+    ]
+    shared = set(faces[0]).intersection(*faces)
+    cells = {name: np.concatenate([face[name] for face in faces]) for name in sorted(shared)}
+    # Faces are fewer than their rows, so a longer first axis is not theirs.
+    if _repeats(cells) or len(lat) > min(lat.shape[1:]):
+        raise Unusable("its positions have three dimensions, but are no faces of one grid.")
+    return cells
 
 
 def _repeats(cells: dict[str, Floats]) -> bool:

@@ -13,7 +13,7 @@ from strandline.catalog.space import Floats
 
 _STATION = (
     r"n?_?(station|site|gauge|(sub)?basin|catchment|[hg]ru|stn|tower|buoy|location|reach"
-    r"|seg(ment)?|river|lake|data)s?"
+    r"|seg(ment)?|river|lake|outlet|data)s?"
 )
 _ID = re.compile(rf"{_STATION}_?(id|code|no|number)s?|id|rivid|feature_id|grdc_no")
 _NAME = re.compile(rf"{_STATION}(_?names?)?")

@@ -137,7 +137,7 @@ class FieldBuilder:
                 return Grid(**arrays)
             if places.kind == "mesh":
                 rows, *columns = places.shape
-                is_2d = columns and min(rows, *columns) > 1
+                is_2d = len(columns) == 1 and min(rows, *columns) > 1
                 return Mesh(**arrays, shape=(rows, columns[0]) if is_2d else None)
             return self._stations(ids, is_flat=is_flat)
 
