@@ -16,6 +16,9 @@ tried:
   NDBC: Published files, recent and archived
   GRDC: A published daily text file; NetCDF written to its layout
   SWAT's output.rch: A yearly file; months and days, from its output code
+  MESH's streamflow: A daily file, and its output code
+  WRF-Hydro's forecast points: A model's own file, and its output code
+  HARMONIE's vfld: Files of MEPS; vobs, from the code of harpIO
   Verif's text: Its example file
   Argo core profiles: Published files, of one cycle and of a whole float
   Copernicus In Situ, format 1: Published files

@@ -41,6 +41,11 @@ _NO_SUFFIX = re.compile(
     r"|^output\.rch$"  # SWAT
     r"|\.pgrb2\w*(\.\dp\d\d)?\.f\d{3}$"  # GFS and GEFS
 )
+# vfld, the model, the start and the lead in hours; or vobs and the time.
+HARMONIE = re.compile(
+    r"(?:(?P<model>vfld.*?)(?:mbr(?P<member>\d{3}))?|vobs)(?P<date>(?:19|20)\d\d[01]\d[0-3]\d[0-2]\d)"
+    r"(?(model)(?P<lead>\d{2,3}))"
+)
 # In a network's download, but not observations.
 _BESIDE_STATIONS = re.compile(
     r"(flx|amf|icos\w*)_.*_(auxmeteo|auxnee|erai|era5|bif)_|ismn_\w*descriptions?\.txt"
@@ -75,4 +80,5 @@ def added_reader(path: str) -> EntryPoint | None:
 
 
 def _is_built_in(name: str) -> bool:
-    return name.endswith(ARRAY_SUFFIXES + TABLE_SUFFIXES) or bool(_NO_SUFFIX.search(name))
+    is_known = _NO_SUFFIX.search(name) or HARMONIE.fullmatch(name)
+    return name.endswith(ARRAY_SUFFIXES + TABLE_SUFFIXES) or bool(is_known)

@@ -515,6 +515,14 @@ t-route:  # its stream output
   columns:
     flow: [streamflow, m3 s-1]
 
+WRF-Hydro's forecast points:  # frxst_pts_out.txt. Stars are a number too wide for its column.
+  begins: '(?= *\d+,\d{4}-\d\d-\d\d[ _]\d\d:\d\d:\d\d,[^,\n]+(, *(-?\d*\.\d{5}|\*+)){2}(, *(-?\d*\.\d{3}|\*+)){3} *\n)'
+  header: run_seconds time station lon lat flow flow_cfs head
+  clock: UTC
+  gaps: ["******", "********"]
+  columns:
+    flow: [streamflow, m3 s-1, point]
+
 SWAT+:  # the file's own row of units
   begins: '.*SWAT\+.*\n *(?P<names>jday +mon +day +yr +unit +gis_id +name .*)\n.*[a-z].*\n'
   named: '^channel_sd_day|_wb_(day|mon|yr)\.'

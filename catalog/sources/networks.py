@@ -31,6 +31,7 @@ from strandline.common.errors import StrandlineError
 DISCHARGE = "water_volume_transport_in_river_channel"
 _SITE = re.compile(r"(?:^|[_\s:])([A-Z]{2}-[A-Za-z0-9]{3})(?=$|[_\s,;.\"])")
 _USGS_FLOW = re.compile(r"\d+_00060(_00003)?")
+_MESH_FLOW = re.compile(r"QO(MEAS|SIM)(?:_|(?=\d))(.+)")
 _USGS_GAPS = "ice,eqp,ssn,dis,rat,mnt,bkw,fld,dry,zfl,pr,tst,***"
 _TOWER_COLUMN = re.compile(r"(LE|H|NEE|FC|TA|GPP)(_(F|PI|CORR|VUT|CUT|NT|DT|\d).*)?")
 # By the start of a column's name.
@@ -91,6 +92,8 @@ def _by_columns(table: Table) -> Network:
         flows := [column for column in table.columns if column.attrs.get("units") == "m3/s"]
     ):
         return _raven(table, flows)
+    if {"YEAR", "JDAY"} <= names and "HOUR" not in names and any(map(_MESH_FLOW.fullmatch, names)):
+        return _mesh(table)
     if names - {"ID", "PARAM", "DATE", "SYM"} in ({"FLOW"}, {"VALUE"}) and len(names) == 5:
         return _water_survey_of_canada(table)
     if "ISMN_FLAG" in names and not table.is_empty:
@@ -161,6 +164,24 @@ def _raven(table: Table, flows: list[Column]) -> Network:
         if kind in ("", "observed)"):  # and no reservoir's inflow
             table.columns.append(replace(column, name=f"{'Qobs' if kind else 'Qsim'}_{basin}"))
     return Network({"source": "Raven"})
+
+
+def _mesh(table: Table) -> Network:
+    """MESH_output_streamflow.csv, whose gaps are -1. Its daily flows get mHM's names."""
+
+    def flow(column: Column, kind: str, gauge: str) -> Column:
+        def values() -> Floats:
+            stored = table.numbers(column)
+            return np.where(stored == -1, np.nan, stored)
+
+        name = f"{'Qsim' if kind == 'SIM' else 'Qobs'}_{gauge}"
+        return replace(column, name=name, attrs={"units": "m3 s-1"}, derive=values)
+
+    table.columns = [
+        flow(column, *match.groups()) if (match := _MESH_FLOW.fullmatch(column.name)) else column
+        for column in table.columns
+    ]
+    return Network({"source": "MESH"})
 
 
 def _water_survey_of_canada(table: Table) -> Network:

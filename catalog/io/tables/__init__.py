@@ -3,9 +3,10 @@
 import gzip
 import io
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import TextIO
 
+from strandline.catalog.io.file_names import HARMONIE
 from strandline.catalog.io.memory import MemoryFile
 from strandline.catalog.io.tables.table import Table
 from strandline.catalog.io.tables.text import TextTable
@@ -13,6 +14,7 @@ from strandline.catalog.settings import Settings
 from strandline.catalog.sources.ghcn import as_daily_rows, is_ghcn
 from strandline.catalog.sources.pcraster import open_tss
 from strandline.catalog.sources.swat import as_dated_rows
+from strandline.catalog.sources.vfld import open_vfld
 from strandline.common.text import as_text
 
 _GZIP = b"\x1f\x8b"
@@ -54,6 +56,8 @@ def _start_of(local: Path, *, is_packed: bool) -> str:
 def open_table(path: str, local: Path, settings: Settings) -> MemoryFile:
     from strandline.catalog.io.tables.layouts import arrange
 
+    if HARMONIE.fullmatch(PureWindowsPath(path).name):
+        return open_vfld(path, local)
     if path.lower().endswith(".tss"):
         return open_tss(path, local, settings)
     return arrange(read_table(path, local, settings))

@@ -58,11 +58,11 @@ profiles:
         - {from: H, variant: raw}
       ground_heat: [G_F_MDS, G]
       net_radiation: NETRAD
-      downward_shortwave: [SW_IN_F, SW_IN]
-      downward_longwave: [LW_IN_F, LW_IN]
+      downward_shortwave: [SW_IN_F, SW_IN, SW_IN_F_MDS]
+      downward_longwave: [LW_IN_F, LW_IN, LW_IN_F_MDS]
       upward_shortwave: SW_OUT
       upward_longwave: LW_OUT
-      air_temperature: [TA_F, TA]
+      air_temperature: [TA_F, TA, TA_F_MDS]
       precipitation: [P_F, P]
       wind_speed: [WS_F, WS]
       surface_pressure: [PA_F, PA]
