@@ -55,12 +55,14 @@ class Collector:
         self._matchups: dict[LayerDay, list[Columns]] = defaultdict(list)
         self._gathered = 0  # their rows
         self._maps: dict[LayerDay, Sums] = {}
-        self._earlier: dict[LayerDay, list[Sums]] = defaultdict(list)  # seasons that have passed
+        self._earlier: dict[LayerDay, list[Sums]] = defaultdict(list)  # past seasons and starts
         self.reused: set[int] = set()
         self._redo_maps = False
         if self._is_all:
-            self.reused, self._maps = reuse_starts(accumulator)
-            self._redo_maps = bool(plan.maps and not self._maps)
+            self.reused, restored = reuse_starts(accumulator)
+            for layer_day, sums in restored:
+                self._set_aside(layer_day, sums)
+            self._redo_maps = bool(plan.maps and not self._earlier)
         starts = {start for matcher in plan.matchers for start in matcher.starts}
         self.todo = dict.fromkeys(starts if self._redo_maps else starts - self.reused)
 
@@ -121,14 +123,19 @@ class Collector:
         if held and [*map(set, held.states)] == [*map(set, sums.states)]:
             sums = combined([held, sums], self.plan.statistics)
         elif held:
-            self._earlier[layer_day].append(held.mapped(self._on_disk.keep))
+            self._set_aside(layer_day, held)
         self._maps[layer_day] = sums
+
+    def _set_aside(self, layer_day: LayerDay, sums: Sums) -> None:
+        self._earlier[layer_day].append(sums.mapped(self._on_disk.keep))
 
     def _hand_over(self) -> None:
         self._hand_over_matchups(to_disk=False)
-        for layer_day in [*self._maps]:
-            earlier = (sums.loaded() for sums in self._earlier.pop(layer_day, []))
-            sums = combined([*earlier, self._maps.pop(layer_day)], self.plan.statistics)
+        for layer_day in [*self._earlier | self._maps]:
+            parts = [sums.loaded() for sums in self._earlier.pop(layer_day, [])]
+            if layer_day in self._maps:
+                parts.append(self._maps.pop(layer_day))
+            sums = combined(parts, self.plan.statistics)
             self._into.add_places(layer_day, sums, self.plan.map_of(layer_day.layer))
 
     def finish(self, resources: Resources) -> None:

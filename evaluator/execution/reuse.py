@@ -1,5 +1,6 @@
 """Take over the starts that an earlier run has scored, so that a new start costs only itself."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from strandline.evaluator.tables import columns_of
 _BY_START = {"spectra": "time", "histograms": "time", "blocks": "time", "matchups": "start"}
 
 
-def reuse_starts(accumulator: Accumulator) -> tuple[set[int], dict[LayerDay, Sums]]:
+def reuse_starts(accumulator: Accumulator) -> tuple[set[int], Iterable[tuple[LayerDay, Sums]]]:
     """Hand the accumulator the rows of unchanged starts. Gives those starts, and their maps.
 
     There are no maps if they cannot be restored: they were pruned, or hold a changed start.
@@ -30,16 +31,16 @@ def reuse_starts(accumulator: Accumulator) -> tuple[set[int], dict[LayerDay, Sum
             accumulator.fingerprints |= {(b.time, b.lead_day): fingerprints[start] for b in blocks}
     previous = plan.request.previous
     if previous is None or plan.request.sample:
-        return set(), {}
+        return set(), ()
     stored, current = previous("steps"), set(fingerprints.values()) - {None}
     is_kept = np.array([own in current for own in stored["fingerprint"].to_pylist()], bool)
     if not is_kept.any():
-        return set(), {}
+        return set(), ()
     kept = stored.filter(is_kept)
     earlier = {name: _rows_of(previous(name), start, kept) for name, start in _BY_START.items()}
     pairs = int(kept["n"].to_numpy().sum())
     if not all(statistic.may_reuse(pairs, earlier) for statistic in plan.statistics):
-        return set(), {}
+        return set(), ()
     accumulator.reused_steps = _by_layer_day(kept)
     for name, rows in earlier.items():
         accumulator.add_table(name, rows)
@@ -47,7 +48,7 @@ def reuse_starts(accumulator: Accumulator) -> tuple[set[int], dict[LayerDay, Sum
     reused = {start for start, own in fingerprints.items() if own in used}
     has_only_moments = not any(statistic.metrics for statistic in plan.statistics)
     if not (plan.maps and is_kept.all() and has_only_moments):
-        return reused, {}
+        return reused, ()
     return reused, _restored_maps(
         plan, _by_layer_day(previous("points")), _by_layer_day(previous("seasons"))
     )
@@ -84,18 +85,20 @@ def _by_layer_day(rows: pa.Table) -> dict[LayerDay, Columns]:
 
 def _restored_maps(
     plan: Plan, points: dict[LayerDay, Columns], seasons: dict[LayerDay, Columns]
-) -> dict[LayerDay, Sums]:
-    """The sums that the stored rows were made of."""
-    restored = {}
-    for layer_day, rows in seasons.items() if seasons.keys() == points.keys() else ():
+) -> Iterator[tuple[LayerDay, Sums]]:
+    """The sums that the stored rows were made of, one map at a time."""
+    if seasons.keys() != points.keys():
+        return
+    for layer_day in [*seasons]:
+        rows, whole = seasons.pop(layer_day), points.pop(layer_day)
         own = plan.map_of(layer_day.layer)
         places = own.places(layer_day)
         assert places.points is not None
         described, size = own.rows(places.points), places.points.size
         at, cells = _positions(rows, described.columns), np.broadcast_to(described.cells, size)
         # Seasons have no extremes of their own, and those of the whole serve as well.
-        of_whole = _positions(rows, points[layer_day])
-        rows |= {name: points[layer_day][name][of_whole] for name in moments.EXTREMES}
+        of_whole = _positions(rows, whole)
+        rows |= {name: whole[name][of_whole] for name in moments.EXTREMES}
         found = moments.from_columns(rows, rows["time_weight"] * cells[at])
         state = {"weight": places.weight}
         of_row = np.array(rows["season"], object)
@@ -104,8 +107,7 @@ def _restored_maps(
             state[season] = moments.empty(size)
             state[season][:, at[chosen]] = found[:, chosen]
         states = [state if isinstance(statistic, Errors) else {} for statistic in plan.statistics]
-        restored[layer_day] = Sums(places.points, states)
-    return restored
+        yield layer_day, Sums(places.points, states)
 
 
 def _positions(rows: Columns, among: Columns) -> Any:
