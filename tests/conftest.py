@@ -33,6 +33,13 @@ def shared():
 
 
 @pytest.fixture(scope="session", autouse=True)
+def no_waiting_for_the_disk():
+    """No test cuts the power. The one that checks what is forced to disk watches these calls."""
+    with patch("os.fsync", lambda handle: None):
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
 def views_defined_once():
     """A new warehouse.duckdb takes two seconds, and depends only on the metrics that are installed.
 
