@@ -344,6 +344,7 @@ class TimeFinder:
         named = self.raw.attrs.get("frequency") or self.raw.attrs.get("time_period_freq")
         named = named or self.raw.attrs.get("time_coverage_resolution")
         named = named or (coordinate and text(coordinate, "avg_period"))
+        named = named or (coordinate and coordinate.name == "day" and "day")  # as in gridMET
         return _FREQUENCIES.get(str(named)) or self.profile.get("step")
 
     def _ragged(self, dim: str | None) -> tuple[str, list[Ints]] | None:

@@ -8,7 +8,7 @@ from fnmatch import fnmatch
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from strandline.catalog.io.file_names import begins_as_grib, is_data_file
+from strandline.catalog.io.file_names import begins_as_grib, begins_as_known_table, is_data_file
 from strandline.catalog.io.held import held_at, is_held, is_in_memory
 from strandline.catalog.io.remote import (
     filesystem,
@@ -158,7 +158,8 @@ def _files_of(source: str) -> list[FileStat]:
     if not is_url(source):
         # Beside other data, GRIB with no suffix is more likely what drove the model.
         path = Path(source)
-        return [*_local_files(path, is_data_file)] or [*_local_files(path, begins_as_grib)]
+        tests = (is_data_file, begins_as_grib, begins_as_known_table)
+        return next(filter(None, ([*_local_files(path, test)] for test in tests)), [])
     system, root = filesystem(source)
     return retrying(lambda: list(_remote_files(source, system, root)), source)
 

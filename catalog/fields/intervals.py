@@ -67,7 +67,8 @@ def step_of_stamps(stamps: Ints, calendar: str) -> StepLength:
         if not (apart % 12).any():
             return StepLength(months=12)
         evenly = apart.size > 2 and (apart == apart[0]).all()
-        return StepLength(months=int(apart[0]) if evenly else 1)
+        if evenly or apart.min() == 1 or may_name_months(stamps, calendar):
+            return StepLength(months=int(apart[0]) if evenly else 1)
     day_of_year = (stamps - _period_start(stamps, 12, calendar)) // DAY
     for days in (16, 8):
         if (day_of_year % days == 0).all() and median(gaps) == days * DAY:
@@ -90,6 +91,14 @@ def _alike_in_month(stamps: Ints, calendar: str) -> bool:
     since_start = stamps - month_start(calendar, months)
     until_end = month_start(calendar, months + 1) - stamps
     return bool(min(np.ptp(since_start), np.ptp(until_end)) <= 3 * DAY)
+
+
+def may_name_months(stamps: Ints, calendar: str) -> bool:
+    """A month is stamped at its start, middle or end. 3 January and 3 August are only days."""
+    months = month_of(calendar, stamps)
+    day = (stamps - month_start(calendar, months)) // DAY + 1
+    is_last = month_start(calendar, months + 1) - stamps <= DAY
+    return bool((np.isin(day, (1, 14, 15, 16, 17)) | is_last).all())
 
 
 def _period_start(times: Ints, months: int, calendar: str, later: int = 0) -> Ints:

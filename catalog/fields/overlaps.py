@@ -55,6 +55,7 @@ def check_equal(builder: FieldBuilder, variable_id: str, overlap: Overlap) -> No
         )
         if len(set(paths)) > 1 and not overlap.is_constant:
             mend += ". If they are members of an ensemble, give --set members=file or folder"
+            mend += ", and if each is a forecast from its own start, --forecast"
         raise StrandlineError(
             f"{holders} {variable_id} {when}, with different values. Leave one out, or {mend}."
         )

@@ -1,7 +1,7 @@
 """Give every station of a dataset its id, position and attributes.
 
-A lone series with no id and no position is called `series`, so that two such series, such as two
-climate indices, can be compared.
+A lone table with no id and no position is named after its file. Any other such series, which may
+have no file of the user's, is called `series`.
 """
 
 import math
@@ -17,6 +17,7 @@ from strandline.catalog.cf.stations import as_id, attribute_name
 from strandline.catalog.entries.packing import ArrayPool
 from strandline.catalog.fields.listed_years import FIRST_YEARS, LAST_YEARS
 from strandline.catalog.fields.sensor_names import name_sensors
+from strandline.catalog.io.file_names import TABLE_SUFFIXES
 from strandline.catalog.records import FileRecord, Places
 from strandline.catalog.sources.station_list import StationList
 from strandline.common.errors import StrandlineError
@@ -78,11 +79,16 @@ def name_stations(
         elif named := _id_in_path(path, listed):
             directory.ids[key] = (named,)
         else:
-            unnamed[key] = _DATES.sub("", PurePath(path).stem), _by_position(places, 0)
+            unnamed[key] = (
+                _DATES.sub("", PurePath(path.removesuffix(".gz")).stem),
+                _by_position(places, 0),
+            )
     if len(listed) == len(set(unnamed.values())) == 1:
         directory.ids |= dict.fromkeys(unnamed, tuple(listed))
     else:
-        directory.ids |= _invented(unnamed)
+        paths = (records[file].stat.path.lower() for file, _ in unnamed)
+        are_tables = all(path.endswith((*TABLE_SUFFIXES, ".dat", ".out")) for path in paths)
+        directory.ids |= _invented(unnamed, are_tables=are_tables)
     whole_blocks = defaultdict(list)
     for sensor, id_ in name_sensors(records, directory.ids, pool).items():
         record = records[sensor.block[0]]
@@ -172,12 +178,14 @@ def _by_position(places: Places, index: int) -> str:
     return f"{abs(lat[index]):.4f}{'NS'[lat[index] < 0]} {abs(east):.4f}{'EW'[east < 0]}"
 
 
-def _invented(unnamed: Mapping[Any, tuple[str, str]]) -> dict[Any, tuple[str, ...]]:
+def _invented(
+    unnamed: Mapping[Any, tuple[str, str]], *, are_tables: bool
+) -> dict[Any, tuple[str, ...]]:
     """Ids for files of one station each, from (name without dates, position)."""
     distinct = set(unnamed.values())
     if len(distinct) == 1:
-        # A lone series with no place, such as an index, pairs with any other such.
-        return {key: (place or "series",) for key, (_, place) in unnamed.items()}
+        name, place = distinct.pop()
+        return dict.fromkeys(unnamed, (place or (name if are_tables else "") or "series",))
     names, places = zip(*distinct, strict=True) if distinct else ((), ())
     one_to_one = len(set(names)) == len(set(places)) == len(distinct)
     return {

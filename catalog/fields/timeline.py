@@ -20,6 +20,7 @@ from strandline.catalog.fields.intervals import (
     StepLength,
     around_stamps,
     describe_step,
+    may_name_months,
     snap_bounds,
     step_of_lengths,
     step_of_stamps,
@@ -124,8 +125,14 @@ def _steps_of_stamps(sources: Sequence[FileTimes], pool: ArrayPool) -> dict[int,
             alike[pattern_of(source.path)].append(number)
 
     def step_of(numbers: Sequence[int]) -> StepLength:
-        stamps = [pool.unpack(sources[number].series.stamps or "") for number in numbers]
-        return step_of_stamps(np.concatenate(stamps), sources[numbers[0]].clock.calendar)
+        stamps = np.concatenate([pool.unpack(sources[n].series.stamps or "") for n in numbers])
+        _, clock, series = sources[numbers[0]]
+        step = step_of_stamps(stamps, clock.calendar)
+        # Scattered dates pass for single days, but not where each closes a period.
+        closes = clock.label == "end" and not (clock.may_be_stale or clock.is_running_total)
+        if closes and series.issued is None and step.seconds == DAY:
+            return step if np.diff(np.unique(stamps)).min() < 2 * DAY else StepLength()
+        return step
 
     steps: dict[int, StepLength] = {}
     for numbers in alike.values():
@@ -184,6 +191,7 @@ def _time_stamps(
         step = StepLength(*parse_step(clock.usual_step))
     elif step == StepLength() and (named := _named_period(source)):
         is_month = 28 * DAY <= named[1] - named[0] <= 31 * DAY and named[0] <= stamps[0] <= named[1]
+        is_month &= clock.label != "end" or may_name_months(stamps, clock.calendar)
         step = StepLength(months=int(is_month))
     if clock.may_be_stale and not step.is_sub_daily:
         clock = replace(clock, method=None, label=None)
@@ -195,8 +203,9 @@ def _time_stamps(
         return TimedSteps(number, positions, stamps, stamps, "snapshot", step, how)
     if step == StepLength():
         raise StrandlineError(
-            f"it has one mean, stamped {format_time(clock.calendar, stamps[0])}, and no time "
-            "bounds. Give its length with --time-step hour, day, month or year."
+            f"it has {'scattered means, the first' if stamps[1:].size else 'one mean,'} stamped "
+            f"{format_time(clock.calendar, stamps[0])}, and no time bounds. Give its length with "
+            "--time-step hour, day, month or year."
         )
     if not step.is_sub_daily:  # days and months are those of the file's own clock
         stamps = stamps + clock.origin_offset

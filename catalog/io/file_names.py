@@ -51,6 +51,7 @@ _BESIDE_STATIONS = re.compile(
     r"(flx|amf|icos\w*)_.*_(auxmeteo|auxnee|erai|era5|bif)_|ismn_\w*descriptions?\.txt"
     r"|.*_static_variables\.csv"
 )
+_HEAD_BYTES = 20_000
 _DOCUMENTS = ("readme", "license", "licence", "changelog", "sha256sums", "md5sums")
 
 
@@ -69,6 +70,17 @@ def begins_as_grib(path: Path) -> bool:
     with path.open("rb") as file:
         head = file.read(8)
     return head[:4] == b"GRIB" and head[7:] in (b"\x01", b"\x02")  # its edition
+
+
+def begins_as_known_table(path: Path) -> bool:
+    """A provider's text file may have a suffix, such as .dat, that much else has too."""
+    from strandline.catalog.sources.formats import format_of
+
+    if not path.is_file() or path.name.lower().startswith((".", *_DOCUMENTS)):
+        return False
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES).decode("latin-1")
+    return "\0" not in head and format_of(str(path), head.splitlines()[:200]) is not None
 
 
 def added_reader(path: str) -> EntryPoint | None:

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from strandline.catalog.cf.lookup import text
+from strandline.catalog.calendars import DAY
+from strandline.catalog.cf.lookup import bounds_of, text
 from strandline.catalog.cf.time_units import decode_times, is_date_unit, seconds_in
 from strandline.catalog.io.raw import Index, RawFile, RawVariable
 from strandline.common.errors import StrandlineError
@@ -34,7 +35,7 @@ class WithTimes:
 
 def with_stated_times(file: RawFile, origin: str | None) -> RawFile:
     """`origin` is the date from which times count, where the file names none."""
-    file = _with_plain_leads(file)
+    file = _with_getm_means(_with_hycom_snapshots(_with_plain_leads(file)))
     if origin:
         return _with_origin(file, origin)
     if file.attrs.get("FESOM_include_fleapyear") == 0 and "time" in file.variables:
@@ -51,6 +52,34 @@ def _with_plain_leads(file: RawFile) -> RawFile:
         if (said := _SINCE_THE_START.fullmatch(text(axis, "units")))
     ]
     return WithTimes(file, leads, {}) if leads else file
+
+
+def _with_hycom_snapshots(file: RawFile) -> RawFile:
+    """HYCOM marks snapshots in a global attribute, which means made from them may keep."""
+    if str(file.attrs.get("field_type")) != "instantaneous":
+        return file
+    changed = []
+    for time in file.variables.values():
+        units = text(time, "units")
+        if time.dims != (time.name,) or not is_date_unit(units) or bounds_of(file, time):
+            continue
+        gaps = np.diff(decode_times(np.nan_to_num(file.read(time.name)), units, "standard"))
+        if not gaps.size or gaps.min() < 27 * DAY:  # months apart, they are such means
+            along = (one for one in file.variables.values() if time.name in one.dims)
+            bare = (one for one in along if "cell_methods" not in one.attrs)
+            changed += [_with(one, cell_methods="time: point") for one in bare]
+    return WithTimes(file, changed, {})
+
+
+def _with_getm_means(file: RawFile) -> RawFile:
+    """GETM writes a file of means as each is complete (calc_mean_fields.F90), with no bounds."""
+    time = file.variables.get("time")
+    if not (time and str(file.attrs.get("model")).startswith("GETM")):
+        return file
+    titles = {text(one, "long_name") for one in file.variables.values()}
+    if not titles & {"mean salinity", "mean temperature"}:
+        return file
+    return WithTimes(file, [_with(time, comment="A stamp marks the end of its step.")], {})
 
 
 def _with_digits_as_dates(file: RawFile) -> RawFile:

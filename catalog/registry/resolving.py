@@ -170,7 +170,8 @@ class Resolver:
     def _stated_unit(self, variable: RawVariable) -> str:
         for key in ("units", "unit", "Units"):
             if unit := attribute(variable, key):
-                return unit
+                is_monthly = unit == "mm/m" and "month" in attribute(variable, "long_name").lower()
+                return "mm/month" if is_monthly else unit
         # GrADS has no attribute for it, and ends the long name with it: "wind [m/s]".
         if titled := re.search(r"\[([^][]+)\]$", attribute(variable, "long_name")):
             with suppress(UnitError):

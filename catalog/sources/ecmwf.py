@@ -5,6 +5,7 @@ under the same names and attributes. ECMWF's "Conversion table for accumulated v
 """
 
 import math
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +14,7 @@ import numpy as np
 from strandline.catalog.calendars import DAY, Ints, month_of, month_start
 from strandline.catalog.cf.lookup import text
 from strandline.catalog.cf.time_units import decode_times, is_date_unit
+from strandline.catalog.file_names import named_period
 from strandline.catalog.io.raw import STATED_RESET, STATED_STEP, RawFile, RawVariable
 from strandline.catalog.ocean.times import WithTimes
 
@@ -24,6 +26,8 @@ _PACKING = 0.01  # of the largest total: a smaller fall may be rounding
 _LEAST_FALL = 5e-5  # as is one of 0.05 mm
 _FEWEST_HOURS = 3
 _MOST_VALUES, _MOST_STEPS = 100_000_000, 31 * 24
+_FEWEST_RISES, _STEPS_OF_GROWTH = 7, 60
+_OVER_A_PERIOD = re.compile(r"max|min|mean|average|since|last", re.IGNORECASE)
 
 
 def with_era5_times(file: RawFile) -> RawFile:
@@ -118,3 +122,53 @@ def _reset_shown(file: RawFile, total: RawVariable, stamps: Ints) -> str | None:
             break
     is_daily = falls == {0} and len(rises) > 2 * _FEWEST_HOURS
     return "day" if is_daily else None
+
+
+def with_forecast_start(file: RawFile) -> RawFile:
+    """grib_to_netcdf keeps only a forecast's valid times. Totals that grow for days show it is one.
+
+    It starts where they are zero, or on the date in the file's name if that is one step earlier.
+    """
+    history, time = str(file.attrs.get("history", "")), file.variables.get("time")
+    if "grib_to_netcdf" not in history or "\n" in history or "step" in file.variables:
+        return file
+    fields = [one for one in file.variables.values() if one.dims[:1] == ("time",) and one.dims[1:]]
+    totals = {one.name: one for one in fields if _is_total(one)}
+    witness = next((totals[name] for name in _ONE_SIGNED if name in totals), None)
+    if not (time and witness and is_date_unit(text(time, "units"))):
+        return file
+    stamps = decode_times(np.nan_to_num(file.read("time")), text(time, "units"), "standard")
+    stamps = stamps[:_STEPS_OF_GROWTH]
+    if stamps.size <= _FEWEST_RISES or np.ptp(stamps) < 2 * DAY or np.diff(stamps).max() > DAY:
+        return file
+    if (is_zero := _grows_from_zero(file, witness, stamps.size)) is None:
+        return file
+    start, named = 2 * stamps[0] - stamps[1], named_period(file.path, "standard")
+    if not (named and named[1] - named[0] == DAY and named[0] <= start < named[1]):
+        if not is_zero:
+            return file
+        start = stamps[0]
+    point = {"cell_methods": "time: point"}
+    changed = [
+        replace(one, attrs=point | {**one.attrs} | ({STATED_RESET: "start"} if is_total else {}))
+        for one in fields
+        if (is_total := one.name in totals) or not _OVER_A_PERIOD.search(text(one, "long_name"))
+    ]
+    about = {"standard_name": "forecast_reference_time", "units": "seconds since 1970-01-01"}
+    changed.append(RawVariable("reftime", (), (), "float64", about))
+    return WithTimes(file, changed, {"reftime": np.array(float(start))})
+
+
+def _grows_from_zero(file: RawFile, total: RawVariable, steps: int) -> bool | None:
+    """Whether it is zero at first. None if it ever falls, or seldom rises."""
+    others = [slice(None)] * len(total.dims[1:])
+    maps = (np.nan_to_num(file.read(total.name, (slice(k, k + 1), *others))) for k in range(steps))
+    first = before = next(maps)
+    rises = 0
+    for after in maps:
+        rounding = max(_PACKING * before.max(), _LEAST_FALL)
+        if (before - after > rounding).any():
+            return None
+        rises, before = rises + int((after - before > rounding).any()), after
+    is_zero = first.max() <= 1e-4 * before.max()
+    return bool(is_zero) if rises >= _FEWEST_RISES else None

@@ -170,6 +170,16 @@ GHCN-Daily, as ordered from Climate Data Online:  # Only its decimals tell stand
     TAVG: [air_temperature, degF, decimals 0]
     (TAVG): [air_temperature, degC, decimals 1]
 
+GSOM and GSOY:  # NOAA's readme. The archive's files are metric, which their decimals confirm.
+  begins: '(?="STATION","DATE","LATITUDE","LONGITUDE","ELEVATION","NAME",.*\n"\w{11}","\d{4}(-\d\d)?",)'
+  named: '^[A-Z]{2}\w{9}\.csv'
+  flags: {names: (PRCP|TMAX|TMIN)_ATTRIBUTES, good: "[^,]*,[^,]*,,.*", bad: "[^,]*,[^,]*,[A-Z],.*"}
+  columns:
+    PRCP: [precipitation, mm, sum, decimals 1]
+    TAVG: [air_temperature, degC, decimals 2]
+    TMAX: [max_air_temperature, degC, decimals 2]
+    TMIN: [min_air_temperature, degC, decimals 2]
+
 ISD:  # NOAA's global hourly CSV. The codes 2, 3, 6 and 7 mark what is suspect or wrong.
   begins: '"STATION","DATE","SOURCE",.*"WND","CIG","VIS","TMP"'
   settings: {ignore: QUALITY_CONTROL}
@@ -370,6 +380,39 @@ SMET:  # MeteoIO's format, in SI units
     TSS: [surface_temperature, K, point]
     PSUM: [precipitation, mm, sum]
 
+NLDAS's precipitation, as a data rod:  # which is summed over the hour before its stamp
+  begins: '(?=(.*\n){0,9}?prod_name=NLDAS_FOR[AB]0125_H.*\nparam_short_name=APCPsfc\n)(.*\n)+?lat= *(?P<lat>[-\d.]+)\nlon= *(?P<lon>[-\d.]+)\n(.*\n)+? *Date&Time +Data *\n'
+  header: date hour value
+  clock: UTC
+  stamps: end
+  gaps: ["9.9990E+20"]
+  cells: '([^Z]+)Z?'
+  columns:
+    hour: ["", ""]
+    value: [precipitation, mm, sum]
+
+Noah's forcing at a point:  # the file's own rows of names and units
+  begins: '(.*\n)*? *UTC date/time +windspeed +wind dir +temperature +humidity +pressure +shortwave +longwave +precipitation *\n *yyyy mm dd hh mi +m s\{-1\} +degrees +K +% +hPa +W m\{-2\} +W m\{-2\} +kg m\{-2\} s\{-1\} *\n-+\n(?i:<Forcing>).*\n'
+  header: year month day hour minute windspeed wind_dir temperature humidity pressure shortwave
+    longwave precipitation
+  clock: UTC
+  columns:
+    windspeed: [wind_speed, m s-1]
+    temperature: [air_temperature, K]
+    humidity: [relative_humidity, "%"]
+    pressure: [surface_pressure, hPa]
+    shortwave: [downward_shortwave, W m-2]
+    longwave: [downward_longwave, W m-2]
+    precipitation: [precipitation, kg m-2 s-1]
+
+MOS bulletins:  # as mos.py rewrites them, in the units of the Weather Service's descriptions
+  begins: 'MOS bulletin\n'
+  clock: UTC
+  gaps: [999]
+  columns:
+    TMP: [air_temperature, degF, point]
+    WSP: [wind_speed, knot, point, gap 99]
+
 Campbell TOA5:  # A logger writes each row as its step ends, by a clock that it does not name.
   begins: '"?TOA5"?,.*\n'
   clock: local
@@ -468,6 +511,17 @@ CAMELS-GB:
     shortwave_rad: [downward_shortwave, W m-2]
     longwave_rad: [downward_longwave, W m-2]
     windspeed: [wind_speed, m s-1]
+
+ROBIN:  # in the unit that FlowScreen's read.flows expects of it
+  begins: '(?="?robin_id"?,"?date"?,"?flow"?\n)'
+  settings: {station_column: robin_id}
+  columns:
+    flow: [streamflow, m3 s-1]
+
+CaMa-Flood's validation:  # the file's own lines. The role chooses between the two flows.
+  begins: '# Validation Data : Discharge\n(#.*\n)*?# Station: *(?P<id>.+)\n(#.*\n)*?# Unit : m3/s *\n(#.*\n)*(?=YYYY-MM-DD +Observed +Simulated)'
+  columns:
+    Observed|Simulated: ["", m3 s-1]
 
 LamaH, daily:
   begins: 'YYYY;MM;DD;qobs'

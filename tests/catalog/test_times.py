@@ -245,3 +245,41 @@ def test_the_step_type_of_grib_hours_does_not_move_monthly_means(workspace, step
 def test_hourly_means_from_grib_end_at_their_stamp(workspace):
     data = grid([1, 2], [60, 120], attrs=WATTS | {"GRIB_stepType": "avg"}, units=MINUTES)
     assert intervals(field_of(workspace, data))[0] == ("2001-01-01", "2001-01-01 01:00")
+
+
+@pytest.mark.parametrize(
+    ("stamps", "first"), [([0, 1], ("2001-01-01", "2001-01-01")), ([0, 31], JANUARY)]
+)
+def test_hycoms_days_are_snapshots_and_its_months_are_means(workspace, tmp_path, stamps, first):
+    data = grid([1, 2], stamps).assign_attrs(field_type="instantaneous")
+    assert intervals(field_of(workspace, save(data, tmp_path / "out.nc")))[0] == first
+
+
+def test_the_third_days_of_two_distant_months_are_not_months(workspace, tmp_path):
+    path = save(grid([1, 2], [2, 214]), tmp_path / "out.nc")
+    assert intervals(field_of(workspace, path))[0] == ("2001-01-03", "2001-01-04")
+
+
+def test_getms_means_end_at_their_stamps_and_scattered_ones_need_a_length(workspace, tmp_path):
+    def means(stamps):
+        data = grid([35] * len(stamps), stamps, name="s", attrs=salinity)
+        return data.assign_attrs(model="GETM - www.getm.eu")
+
+    salinity, second = {"long_name": "mean salinity", "units": "PSU"}, ("2001-01-02", "2001-01-03")
+    assert intervals(field_of(workspace, save(means([2, 3]), tmp_path / "all.nc")))[0] == second
+    save(means([2]), tmp_path / "cut/run_2001_01.nc")
+    save(means([214]), tmp_path / "cut/run_2001_08.nc")
+    with pytest.raises(StrandlineError, match="--time-step"):
+        field_of(workspace, tmp_path / "cut")
+    assert intervals(field_of(workspace, tmp_path / "cut", time_step="day"))[0] == second
+
+
+def test_a_lone_stamp_of_a_coordinate_called_day_is_that_day(workspace, tmp_path):
+    data = grid([1], [20], standard_name="time").rename(time="day").isel(day=0)
+    path = save(data, tmp_path / "out.nc")
+    assert intervals(field_of(workspace, path)) == [("2001-01-21", "2001-01-22")]
+
+
+def test_mm_per_m_of_a_monthly_sum_is_per_month(workspace, tmp_path):
+    data = grid([62, 84], [30, 58], name="pr", attrs={"units": "mm/m", "long_name": "monthly_sum"})
+    assert series(field_of(workspace, save(data, tmp_path / "out.nc"))) == pytest.approx([2, 3])

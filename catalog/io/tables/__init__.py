@@ -11,7 +11,9 @@ from strandline.catalog.io.memory import MemoryFile
 from strandline.catalog.io.tables.table import Table
 from strandline.catalog.io.tables.text import TextTable
 from strandline.catalog.settings import Settings
+from strandline.catalog.sources.cpt import is_cpt_grid, open_cpt
 from strandline.catalog.sources.ghcn import as_daily_rows, is_ghcn
+from strandline.catalog.sources.mos import as_forecast_rows, is_mos
 from strandline.catalog.sources.pcraster import open_tss
 from strandline.catalog.sources.swat import as_dated_rows
 from strandline.catalog.sources.vfld import open_vfld
@@ -41,16 +43,17 @@ def read_table(path: str, local: Path, settings: Settings) -> Table:
     def opened() -> TextIO:
         return as_text(gzip.open(local) if is_packed else local.open("rb"), encoding)
 
-    if is_ghcn(_start_of(local, is_packed=is_packed)):
+    start = _start_of(local, is_packed=is_packed)
+    if is_mos(start) or is_ghcn(start.partition("\n")[0]):
         with opened() as file:
-            text = as_daily_rows(path, file)
+            text = (as_forecast_rows if is_mos(start) else as_daily_rows)(path, file)
         return TextTable(path, partial(io.StringIO, text), len(text), settings)
     return TextTable(path, opened, 10 * size if is_packed else size, settings)
 
 
 def _start_of(local: Path, *, is_packed: bool) -> str:
     with gzip.open(local) if is_packed else local.open("rb") as file:
-        return file.readline(300).decode("latin-1")
+        return file.read(1000).decode("latin-1")
 
 
 def open_table(path: str, local: Path, settings: Settings) -> MemoryFile:
@@ -60,4 +63,6 @@ def open_table(path: str, local: Path, settings: Settings) -> MemoryFile:
         return open_vfld(path, local)
     if path.lower().endswith(".tss"):
         return open_tss(path, local, settings)
+    if is_cpt_grid(local):
+        return open_cpt(path, local)
     return arrange(read_table(path, local, settings))

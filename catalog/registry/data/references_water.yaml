@@ -186,6 +186,14 @@ profiles:
     variables:
       streamflow: streamflow
 
+  Caravan-MultiMet:
+    role: reference
+    source: "Shalev and Kratzert (2024), arXiv 2411.09459"
+    recognise: {names: [era5land_total_precipitation]}
+    checked: The size of a real file's values, which states no unit
+    variables:
+      precipitation: {from: era5land_total_precipitation, unit: mm day-1}
+
   GSIM:
     role: reference
     aliases: [GSIM_Monthly]

@@ -37,6 +37,34 @@ def crn(clock, rain):
 
 CLOCKS = "01:00", "02:00", "03:00", "04:00", "04:30", "05:00", "05:30"
 CASES = {
+    "GSOM": Case(
+        '"STATION","DATE","LATITUDE","LONGITUDE","ELEVATION","NAME","PRCP","PRCP_ATTRIBUTES"\n'
+        '"USW00000001","2001-01","40.5","-73.5","4","A","62.0",",,,Z"\n'
+        '"USW00000001","2001-02","40.5","-73.5","4","A","84.0",",,,Z"\n',
+        "precipitation", [2, 3], "2001-01-01", (40.5, -73.5), "USW00000001.csv",
+    ),
+    "data rod": Case(
+        "Metadata:\n\nprod_name=NLDAS_FORA0125_H.002\nparam_short_name=APCPsfc\nstart_lat= 25.06\n"
+        "lat=  38.5\nlon= -94.5\n\n  Date&Time  Data\n 2019-05-28 00Z 1.0000E+00\n"
+        " 2019-05-28 01Z 9.9990E+20\n 2019-05-28 02Z 5.0000E-01\nMEAN=0.75\n",
+        "precipitation", [24, NAN, 12], "2019-05-27T23:00", (38.5, -94.5),
+    ),
+    "Noah's forcing": Case(
+        " UTC date/time windspeed wind dir temperature humidity pressure shortwave longwave "
+        "precipitation\nyyyy mm dd hh mi m s{-1} degrees K % hPa W m{-2} W m{-2} kg m{-2} s{-1}\n"
+        "----\n<Forcing>\n1998 01 01 06 30 5 178 263 86 1002 0 281 0\n"
+        "1998 01 01 07 00 6 178 264 84 1001 0 282 0\n",
+        "air_temperature", [263, 264], "1998-01-01T06:30", file="site.dat",
+    ),
+    "ROBIN": Case(
+        "robin_id,date,flow\nCL00001,1969-10-03,0.5\nCL00001,1969-10-04,2\n",
+        "streamflow", [0.5, 2], "1969-10-03",
+    ),
+    "CaMa-Flood's validation": Case(
+        "# Validation Data : Discharge\n# Station: A_1\n# Unit : m3/s\n#\n"
+        "YYYY-MM-DD Observed Simulated\n#=====\n2000-01-01 3 5\n2000-01-02 4 6\n",
+        "streamflow", [3, 4], "2000-01-01",
+    ),
     "SURFRAD": Case(
         " Mesa\n 37.70 105.92 2317 m version 1\n" + surfrad(1, 400, 0) + surfrad(2, 900, 2),
         "downward_shortwave", [400, NAN], "2016-01-01T18:00", (37.7, -105.92),
@@ -322,3 +350,21 @@ def test_degrees_west_lie_in_the_west(workspace, tmp_path, lon):
     text = f"date,lat (deg S),lon (°W),Q_m3s\n2001-01-01,10,{lon},1\n2001-01-02,10,{lon},2\n"
     space = field_of(workspace, written(tmp_path, text)).space
     assert [*space.lat, *space.lon] == [-10, -105.5]
+
+
+def test_a_known_table_is_found_in_a_folder_whatever_its_suffix(workspace, tmp_path):
+    (folder := tmp_path / "forcing").mkdir()
+    written(folder, CASES["Noah's forcing"].text, "site.dat")
+    written(folder, "1 2 3\n", "other.dat")
+    assert field_of(workspace, folder, "air_temperature").space.ids == ("site",)
+
+
+def test_a_lone_table_is_named_after_its_file(workspace, tmp_path):
+    path = written(tmp_path, "date,Q (m3/s)\n2001-01-01,1\n2001-01-02,2\n", "Basel_2001.csv")
+    assert field_of(workspace, path, "streamflow").space.ids == ("Basel",)
+
+
+@pytest.mark.parametrize(("role", "flows"), [("model", [5, 6]), ("reference", [3, 4])])
+def test_the_role_chooses_between_observed_and_simulated_flow(workspace, tmp_path, role, flows):
+    text = "date,observed (m3/s),simulated (m3/s)\n2001-01-01,3,5\n2001-01-02,4,6\n"
+    assert_allclose(values(field_of(workspace, written(tmp_path, text), role=role)).ravel(), flows)
