@@ -33,6 +33,7 @@ tried:
   Sea-Bird's .cnv: A cast of an SBE 9
   CSIRO's water forecasts (STF): An ensemble of rainfall, and the conventions' text
   Ecological Forecasting Initiative: A Parquet file of GEFS
+  DINOloket's staff gauges: A published file
 untried:
   Zarr 2 and 3: Stores that xarray and zarr write
   Parquet: Files that pyarrow writes

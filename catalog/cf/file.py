@@ -1,5 +1,6 @@
 """Everything about one file: its variables, and the layout of each."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -172,7 +173,8 @@ class Inspector:
             except StrandlineError as error:
                 if not isinstance(error, Unusable):
                     faults.append(error)
-                skipped |= {id_: f"{recipes.pop(id_).formula}: {error}" for id_ in ids}
+                first = recipes[ids[0]]
+                skipped |= {id_: _said_of(recipes.pop(id_), first, error) for id_ in ids}
         if faults and not blocks:  # a fault of the whole file, such as in its times
             raise StrandlineError(f"{raw.path}: {faults[0]}") from faults[0]
         # Many files share their recipes, and a recipe's own text is the cheapest key.
@@ -322,6 +324,14 @@ class Inspector:
             return ()
         depths = lone_depths(raw, _model_input(raw, recipe), self.options.level_unit)
         return tuple(depths) if depths and depths[-1] > reach * (1 + 1e-6) else ()
+
+
+def _said_of(recipe: Recipe, first: Recipe, error: StrandlineError) -> str:
+    """Variables that are alike share the fault of the first, but each needs its own option."""
+    theirs, ours = (next(iter(one.inputs)) for one in (first, recipe))
+    reason = str(error).replace(f"={theirs}[", f"={ours}[")
+    option = rf"(?<=[ ']){first.variable.id}(?=(_aloft)?=)"
+    return f"{recipe.formula}: {re.sub(option, recipe.variable.id, reason)}"
 
 
 def _model_input(raw: RawFile, recipe: Recipe) -> RawVariable:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -342,10 +343,24 @@ class TimeFinder:
             if seconds.isdigit() and 60 <= int(seconds) <= DAY:
                 return f"{int(seconds) // 60}min"
         named = self.raw.attrs.get("frequency") or self.raw.attrs.get("time_period_freq")
+        if not named and (whole := self._averaged_period()):
+            return whole
         named = named or self.raw.attrs.get("time_coverage_resolution")
         named = named or (coordinate and text(coordinate, "avg_period"))
         named = named or (coordinate and coordinate.name == "day" and "day")  # as in gridMET
         return _FREQUENCIES.get(str(named)) or self.profile.get("step")
+
+    def _averaged_period(self) -> str | None:
+        """A mean may keep the `time_coverage_resolution` of the days that went into it.
+
+        A day that was cut from a longer file keeps its duration, so the name must agree.
+        """
+        duration = str(self.raw.attrs.get("time_coverage_duration"))
+        name = f"{PurePath(self.raw.path).name} {self.raw.attrs.get('id', '')}".lower()
+        if duration == "P1M" and "monthly" in name:
+            return "month"
+        days = re.fullmatch(r"P(\d+)D", duration)
+        return f"{days[1]}day" if days and re.search("de[ck]adal|weekly|pentad", name) else None
 
     def _ragged(self, dim: str | None) -> tuple[str, list[Ints]] | None:
         """CF's ragged arrays: the station dimension, and the rows of each station."""

@@ -8,7 +8,12 @@ from fnmatch import fnmatch
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from strandline.catalog.io.file_names import begins_as_grib, begins_as_known_table, is_data_file
+from strandline.catalog.io.file_names import (
+    begins_as_grib,
+    begins_as_known_table,
+    begins_as_netcdf,
+    is_data_file,
+)
 from strandline.catalog.io.held import held_at, is_held, is_in_memory
 from strandline.catalog.io.remote import (
     filesystem,
@@ -100,7 +105,8 @@ def list_files(sources: Sequence[str]) -> list[FileStat]:
                 f"Cannot read {error.filename or source}: {error.strerror or error}."
             ) from error
         if not files:
-            cause = "holds no data file" if Path(source).is_dir() else "does not exist"
+            exists = Path(source).is_dir() or any(glob.iglob(source))  # noqa: PTH207 (absolute)
+            cause = "holds no data file" if exists else "does not exist"
             raise StrandlineError(
                 f"{source} {cause}. Name NetCDF, Zarr, GRIB or table files, a folder of them or a "
                 "glob. A file with an unusual suffix needs its own path. If a dataset has moved, "
@@ -158,7 +164,7 @@ def _files_of(source: str) -> list[FileStat]:
     if not is_url(source):
         # Beside other data, GRIB with no suffix is more likely what drove the model.
         path = Path(source)
-        tests = (is_data_file, begins_as_grib, begins_as_known_table)
+        tests = (is_data_file, begins_as_grib, begins_as_known_table, begins_as_netcdf)
         return next(filter(None, ([*_local_files(path, test)] for test in tests)), [])
     system, root = filesystem(source)
     return retrying(lambda: list(_remote_files(source, system, root)), source)

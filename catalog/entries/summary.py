@@ -8,7 +8,7 @@ import numpy as np
 from strandline.catalog.calendars import DAY, format_time
 from strandline.catalog.dataset import Dataset
 from strandline.catalog.entries.packing import ArrayPool
-from strandline.catalog.fields.intervals import StepLength, describe_step
+from strandline.catalog.fields.intervals import StepLength, describe_step, step_of_lengths
 from strandline.catalog.fields.plans import PartPlan, StreamPlan
 from strandline.catalog.layers import parse_layer
 from strandline.catalog.ocean.fields import facts_of
@@ -133,6 +133,8 @@ def _times(stream: StreamPlan, pool: ArrayPool) -> str:
     steps = sorted(
         {StepLength(*part.step) for part in stream.parts} - {StepLength()}, key=lambda s: s.length
     )
+    if not steps and first.kind != "snapshot":  # a forecast's one total has only its own length
+        steps = [step_of_lengths(pool.unpack(first.end) - pool.unpack(first.start))]
     step = " or ".join(map(describe_step, steps))
     if len(steps) > 3:  # a satellite comes back to each point at its own pace
         step = f"{describe_step(steps[0])} to {describe_step(steps[-1])}"

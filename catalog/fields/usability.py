@@ -6,6 +6,7 @@ from strandline.catalog.calendars import DAY
 from strandline.catalog.fields.fields import FieldBuilder
 from strandline.catalog.fields.intervals import StepLength, describe_step
 from strandline.catalog.registry.recipe import Recipe
+from strandline.catalog.settings import listed
 from strandline.common.errors import StrandlineError
 
 
@@ -27,6 +28,12 @@ def why_unusable(builder: FieldBuilder, variable_id: str) -> str | None:
                 f"{own.formula} is a sum over {describe_step(step)}, yet in {own.unit!r}. Give "
                 f"its true unit with --unit {variable_id}=UNIT, such as mm/step for totals."
             )
+        if _is_extreme_of_hours(builder, variable_id, step := StepLength(*part.step)):
+            return (
+                f"{own.formula} is the extreme of {describe_step(step)}, not of a day. Reduce it "
+                f"to days first, or give it an id of its own with --variable "
+                f"'{variable_id}_of_step={own.formula}'."
+            )
     try:
         needs_areas = recipe.per_cell_area or recipe.over_catchment
         if streams[0].levels or needs_areas or variable_id in builder.entry.options.layers:
@@ -34,6 +41,15 @@ def why_unusable(builder: FieldBuilder, variable_id: str) -> str | None:
     except StrandlineError as error:
         return str(error)
     return None
+
+
+def _is_extreme_of_hours(builder: FieldBuilder, variable_id: str, step: StepLength) -> bool:
+    """The mean of a day's hourly maxima lies far below the day's maximum."""
+    options = builder.entry.options
+    if variable_id in (*options.variables, *listed(options.settings, "as_is")):
+        return False
+    is_daily = variable_id.endswith(("max_air_temperature", "min_air_temperature"))
+    return is_daily and step.seconds > 0 and step.is_sub_daily
 
 
 def _is_per_step(recipe: Recipe, step: StepLength) -> bool:

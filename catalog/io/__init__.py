@@ -33,6 +33,7 @@ def open_raw(
     from strandline.catalog.io.opening import open_source
     from strandline.catalog.io.rearranged import Rearranged
     from strandline.catalog.sources.clm_vectors import gridded_vectors
+    from strandline.catalog.sources.era5t import joined_versions
     from strandline.catalog.sources.mhm import gauges_by_name
     from strandline.catalog.sources.towers import StationView
 
@@ -44,5 +45,5 @@ def open_raw(
     file = StationView(stored, settings or {})
     if not screen:
         return file
-    made = gridded_vectors(file) | gauges_by_name(file)
+    made = gridded_vectors(file) | gauges_by_name(file) | joined_versions(file)
     return Screened(Rearranged(file, made) if made else file, settings or {})

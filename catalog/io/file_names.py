@@ -51,6 +51,7 @@ _BESIDE_STATIONS = re.compile(
     r"(flx|amf|icos\w*)_.*_(auxmeteo|auxnee|erai|era5|bif)_|ismn_\w*descriptions?\.txt"
     r"|.*_static_variables\.csv"
 )
+_UNFINISHED = (".part", ".partial", ".tmp", ".crdownload", ".bak")
 _HEAD_BYTES = 20_000
 _DOCUMENTS = ("readme", "license", "licence", "changelog", "sha256sums", "md5sums")
 
@@ -70,6 +71,16 @@ def begins_as_grib(path: Path) -> bool:
     with path.open("rb") as file:
         head = file.read(8)
     return head[:4] == b"GRIB" and head[7:] in (b"\x01", b"\x02")  # its edition
+
+
+def begins_as_netcdf(path: Path) -> bool:
+    """Models often end a name with the date or the domain, as in `.CHANOBS_DOMAIN1`."""
+    from strandline.catalog.io import netcdf3, netcdf4
+
+    if not path.is_file() or path.name.startswith(".") or path.suffix in _UNFINISHED:
+        return False
+    with path.open("rb") as file:
+        return file.read(4) in (netcdf4.SIGNATURE, *netcdf3.SIGNATURES)
 
 
 def begins_as_known_table(path: Path) -> bool:

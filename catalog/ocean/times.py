@@ -36,6 +36,7 @@ class WithTimes:
 def with_stated_times(file: RawFile, origin: str | None) -> RawFile:
     """`origin` is the date from which times count, where the file names none."""
     file = _with_getm_means(_with_hycom_snapshots(_with_plain_leads(file)))
+    file = _with_nmme_start(file)
     if origin:
         return _with_origin(file, origin)
     if file.attrs.get("FESOM_include_fleapyear") == 0 and "time" in file.variables:
@@ -52,6 +53,19 @@ def _with_plain_leads(file: RawFile) -> RawFile:
         if (said := _SINCE_THE_START.fullmatch(text(axis, "units")))
     ]
     return WithTimes(file, leads, {}) if leads else file
+
+
+def _with_nmme_start(file: RawFile) -> RawFile:
+    """CPC gives the month of the start along a dimension of its own, and stamps months at noon."""
+    start = file.variables.get("initial_time")
+    if not (start and start.shape == (1,) and is_date_unit(text(start, "units"))):
+        return file
+    if "target" not in file.variables or "fcst" not in file.variables:
+        return file
+    day = decode_times(file.read(start.name), text(start, "units"), "standard")[0] // DAY
+    about = {"standard_name": "forecast_reference_time", "units": "days since 1970-01-01"}
+    issued = RawVariable("reftime", (), (), "float64", about)
+    return WithTimes(file, [issued], {"reftime": np.array(float(day))})
 
 
 def _with_hycom_snapshots(file: RawFile) -> RawFile:

@@ -117,7 +117,8 @@ def same_size(first: Quantity, second: Quantity) -> bool:
 
 
 def _plain(text: str) -> str:
-    """Without LaTeX, superscripts or enclosing brackets."""
+    """Without LaTeX, superscripts, enclosing brackets or a remark that only rewords it."""
+    text = re.sub(r"(?<=\S) +\((equivalent to|same as|i\.e\.) [^()]*\) *$", "", text)
     text = text.translate(_SUPERSCRIPTS).replace("**", "^")
     text = re.sub(r"\\(?:mathrm|text|rm)\b", " ", text)
     text = re.sub(r"\\mu *", "u", text)

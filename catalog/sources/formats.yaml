@@ -596,6 +596,13 @@ NRFA:  # The file's own lines name the variable and its unit.
   begins: 'file,timestamp,.*\n(.*\n)*?station,id,(?P<id>\d+).*\n(.*\n)*?data,last,.*\n'
   header: date value
 
+DINOloket's staff gauges:  # The heading gives the unit, and the datum of the Netherlands.
+  begins: 'Titel:.*\n(.*\n)*?Locatie,Peildatum,Stand \(cm t\.o\.v\. NAP\),Bijzonderheid\s*\n(?=\w)'
+  header: station date level remark unused
+  settings: {date_order: dmy}
+  columns:
+    level: [river_water_level, cm]
+
 HYPE's basin output:  # the file's own row of units
   begins: '(!!.*\n)*DATE\t(?=.*\nUNITS\t)'
   file: '^0*(?P<id>\d+)\.'

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import xarray as xr
 
 from strandline import StrandlineError
 from support.files import field_of, grid, intervals, save, series
@@ -89,3 +90,22 @@ def test_era5_land_at_midnight_is_the_total_of_the_day_before(workspace, options
 def test_a_fine_grid_with_no_gaps_may_be_era5s_last_hour(workspace):
     with pytest.raises(StrandlineError, match="--accumulated"):
         field_of(workspace, at_midnight(has_sea=False))
+
+
+def test_instants_at_midnight_alone_are_no_daily_means(workspace):
+    attrs = {"units": "K", "GRIB_stepType": "instant"}
+    field = field_of(workspace, download([280, 281, 282], [0, 24, 48], "t2m", attrs))
+    assert field.parts[0].time.kind == "snapshot"
+    assert intervals(field)[1] == ("2001-01-02",) * 2
+
+
+def test_preliminary_months_follow_the_final_ones(workspace, tmp_path):
+    final, preliminary = (
+        grid(stored, [0, 31, 59], name="t2m", attrs={"units": "K"})
+        for stored in ([280, 281, np.nan], [np.nan, 290, 282])
+    )
+    both = xr.concat([final, preliminary], "expver").assign_coords(expver=[1, 5])
+    path = save(both.transpose("time", ...), tmp_path / "era5.nc")
+    assert series(field_of(workspace, path)) == [280, 281, 282]
+    with pytest.raises(StrandlineError, match="Choose an index"):  # two experiments
+        field_of(workspace, both.assign_coords(expver=[1, 2]))

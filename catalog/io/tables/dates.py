@@ -213,8 +213,12 @@ def _tower_stamps(cells: Texts) -> Stamps | None:
 
 def _unix_times(cells: Texts) -> Stamps | None:
     """Seconds or milliseconds since 1970, where the numbers could hardly be anything else."""
-    if not len(cells) or not re.fullmatch(r"[0-9]{9,10}(000)?", cells[0]):
+    if not len(cells) or not re.fullmatch(r"[0-9]{9,10}(000|\.[0-9]+)?", cells[0]):
         return None
+    if "." in cells[0]:  # times are kept to the second
+        cells, _, fractions = np.strings.partition(cells, np.array(".", cells.dtype))
+        if not (np.strings.isdecimal(fractions) | (fractions == "")).all():
+            return None
     if not (np.strings.isdecimal(cells) & (np.strings.str_len(cells) < 14)).all():
         return None
     seconds = cells.astype(np.int64) // (1000 if len(cells[0]) > 10 else 1)

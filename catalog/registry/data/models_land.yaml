@@ -528,3 +528,18 @@ profiles:
     checked: Real files
     variables:
       streamflow: {from: q_sim, unit: m3 s-1}
+
+  iSnobal:
+    title: The snow model iSnobal, as AWSM writes it. Its fluxes are positive toward the snow
+    aliases: [AWSM]
+    source: USDA-ARS-NWRC/awsm on GitHub
+    tried: true
+    recognise:
+      names: [snow_soil+precip_advected, sum_EB, sum_energy_balance, specific_mass+thickness]
+    checked: The output code of AWSM, and the sum of the fluxes in a real file
+    variables:
+      latent_heat: {from: -latent_heat, unit: W m-2}
+      net_radiation: [{from: net_radiation, unit: W m-2}, {from: net_rad, unit: W m-2}]
+      sensible_heat: {from: -sensible_heat, unit: W m-2}
+      snow_depth: {from: thickness, unit: m}
+      snow_water_equivalent: {from: specific_mass, unit: kg m-2}

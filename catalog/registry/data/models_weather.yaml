@@ -360,3 +360,15 @@ profiles:
       surface_soil_moisture: {from: SFMC, unit: m3 m-3}
       surface_temperature: {from: TSURF, unit: K}
       transpiration: {from: EVPTRNS, unit: W m-2}
+
+  NMME:
+    title: The monthly forecasts of the North American Multi-Model Ensemble, from NOAA's CPC
+    source: NOAA Climate Prediction Center, https://ftp.cpc.ncep.noaa.gov/NMME
+    tried: true
+    recognise:
+      names: [fcst+target+initial_time]
+    needs_units: true
+    checked: A real file of CFSv2's precipitation
+    variables:
+      air_temperature: {from: fcst, file: "*.tmp2m.*.fcst.nc", checked: CPC's file names only}
+      precipitation: {from: fcst, file: "*.prate.*.fcst.nc"}

@@ -195,6 +195,17 @@ profiles:
         - {from: soil_moisture, skip: *saturation}
       soil_moisture: {from: mean_soil_moisture, skip: It is the mean of many years.}
 
+  ESACCI-SM-active:
+    title: Soil moisture of ESA CCI and of Copernicus's C3S, from radars alone
+    role: reference
+    source: ESA Climate Change Initiative, at CEDA
+    tried: true
+    recognise:
+      files: ["*-SOILMOISTURE-L3S-SSMS-*"]
+    checked: A real monthly file of C3S
+    variables:
+      surface_soil_moisture: {from: sm, skip: *saturation}
+
   SMAP_L3:
     role: reference
     aliases: [SMAPL3]

@@ -81,3 +81,20 @@ variables:
       - mass_concentration_chlorophyll_concentration_in_sea_water  # as NASA misspelt it
     cmip: chl
     names: [chla, chlor_a]
+  sea_surface_pco2:
+    title: Partial pressure of CO2 in surface water
+    category: ocean
+    unit: uatm
+    range: [0, 20000]
+    peak: 1
+    standard_names: [surface_partial_pressure_of_carbon_dioxide_in_sea_water]
+    cmip: spco2
+  sea_surface_fco2:
+    title: Fugacity of CO2 in surface water
+    category: ocean
+    unit: uatm
+    range: [0, 20000]
+    peak: 1
+    # SOCAT gives its fugacity the standard name of the partial pressure.
+    shared_standard_names: [surface_partial_pressure_of_carbon_dioxide_in_sea_water]
+    names: [fCO2_recommended]

@@ -5,7 +5,11 @@ variables:
     category: ocean
     unit: m
     range: [-30, 30]
-    standard_names: [sea_surface_height_above_geoid, sea_surface_height, sea_surface_elevation]
+    standard_names:
+      - sea_surface_height_above_geoid
+      - sea_surface_height
+      - sea_surface_elevation
+      - sea_surface_height_above_reference_level  # SFINCS
     cmip: zos
     names: [ssh, sossheig]
     long_names: [absolute dynamic topography]
