@@ -20,7 +20,7 @@ tried:
   WRF-Hydro's forecast points: A model's own file, and its output code
   HARMONIE's vfld: Files of MEPS; vobs, from the code of harpIO
   Verif's text: Its example file
-  MOS bulletins: A bulletin of the NAM
+  MOS bulletins: Bulletins of the NAM and of LAMP
   CPT's text: A hindcast of CanCM4i
   Argo core profiles: Published files, of one cycle and of a whole float
   Copernicus In Situ, format 1: Published files

@@ -9,7 +9,7 @@ import numpy as np
 
 from strandline.catalog.calendars import DAY, Ints, format_time, in_year_zero, month_of, month_start
 from strandline.catalog.entries.packing import ArrayPool, Packed
-from strandline.catalog.fields.intervals import StepLength, median, step_of_lengths
+from strandline.catalog.fields.intervals import StepLength, around_stamps, median, step_of_lengths
 from strandline.catalog.fields.timeline import FileTimes, TimedSteps, move_years, time_sources
 from strandline.catalog.ingest_options import IngestOptions
 from strandline.common.errors import StrandlineError
@@ -69,7 +69,32 @@ def timelines(
             timed = replace(timed, start=timed.start - shift, end=timed.end - shift)
         streams[timed.kind, timed.step].append(timed)
     lines = [_join(stream, sources, options.overlap, pool) for stream in _chained(streams)]
-    return [_difference(line, reset, issued, shift, pool) if reset else line for line in lines]
+    if not reset:
+        return lines
+    if sources[0].clock.starts_at_first_step and issued is not None:
+        starts: list[int | None] = [_opening_of(line, sources[0], pool) for line in lines]
+    else:
+        starts = [issued] * len(lines)
+    return [
+        _difference(line, reset, start, shift, pool)
+        for line, start in zip(lines, starts, strict=True)
+    ]
+
+
+def _opening_of(line: Timeline, source: FileTimes, pool: ArrayPool) -> int:
+    """When the first step of a running total begins, and so a forecast that names no start."""
+    times = pool.unpack(line.start)
+    if line.kind != "snapshot" or source.clock.label != "end":
+        return int(times[0])
+    if line.step.months:
+        return int(around_stamps(times[:1], line.step, "end", line.calendar)[0][0])
+    # The steps may lengthen with the lead.
+    length = line.step.seconds if source.clock.step or times.size < 2 else times[1] - times[0]
+    if not length:
+        raise StrandlineError(
+            f"{source.path} has one total, and names no start. Give its length with --time-step."
+        )
+    return int(times[0] - length)
 
 
 def _whole_buckets(steps: list[TimedSteps]) -> list[TimedSteps]:

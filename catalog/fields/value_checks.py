@@ -23,6 +23,7 @@ from strandline.catalog.entries.index import Index
 from strandline.catalog.fields.balance_check import check_balance
 from strandline.catalog.fields.fields import FieldBuilder
 from strandline.catalog.fields.samples import ValueSample, samples_of
+from strandline.catalog.fields.start_check import check_start
 from strandline.catalog.ingest_options import IngestOptions
 from strandline.catalog.io.raw import RawVariable
 from strandline.catalog.registry import Registry
@@ -46,6 +47,7 @@ def check_values(builder: FieldBuilder, variable_id: str, registry: Registry) ->
     options = builder.entry.options
     if variable_id in listed(options.settings, "as_is") or builder.entry.role == "static":
         return
+    check_start(builder, variable_id)
     for samples in samples_of(builder, variable_id):
         recipe = builder.recipe(samples[0].run.file, variable_id)
         path = builder.index.records[samples[0].run.file].stat.path

@@ -29,6 +29,9 @@ STATED_STEP = "summed_over"
 # by the wording of its heading.
 STATED_AS, HEADED_AS = "stated_as", "headed_as"
 
+# Of a variable whose reader took its unit away: why, in words that follow its name.
+DOUBTED_UNIT = "doubted_unit"
+
 # An attribute of a file: what its reader would have `ingest` tell the user.
 NOTES = "reader_notes"
 

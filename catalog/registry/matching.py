@@ -7,7 +7,14 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from typing import Any
 
-from strandline.catalog.io.raw import HEADED_AS, NAME_IN_GROUP, STATED_AS, STATED_RESET, RawVariable
+from strandline.catalog.io.raw import (
+    DOUBTED_UNIT,
+    HEADED_AS,
+    NAME_IN_GROUP,
+    STATED_AS,
+    STATED_RESET,
+    RawVariable,
+)
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.arithmetic import dims_of
 from strandline.catalog.registry.conversion import definition_of, in_unit
@@ -25,7 +32,7 @@ from strandline.common.errors import StrandlineError, unknown
 _DESCRIPTIVE = (
     "units", "unit", "Units", "standard_name", "long_name", "description", "positive",
     "longname", "LongName", "full-name", "cell_methods", "GRIB_stepType",
-    STATED_RESET, STATED_AS, HEADED_AS,
+    STATED_RESET, STATED_AS, HEADED_AS, DOUBTED_UNIT,
 )  # fmt: skip
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from strandline.catalog.cf.cell_methods import summed_period, time_methods
-from strandline.catalog.io.raw import STATED_RESET, RawVariable
+from strandline.catalog.io.raw import DOUBTED_UNIT, STATED_RESET, RawVariable
 from strandline.catalog.registry import Registry
 from strandline.catalog.registry.arithmetic import dims_of
 from strandline.catalog.registry.conversion import Conversion, convert, definition_of, quantity
@@ -165,6 +165,7 @@ class Resolver:
         if canonical in ("", "1", "1e-3") and (self.is_plain or not any(units.values())):
             return canonical or "1"
         cause = "has no unit" if self.is_plain else "has a unit that does not follow from the file"
+        cause = self.variables[names[0]].attrs.get(DOUBTED_UNIT, cause)
         raise DoubtError(f"{self._subject} {cause}. {self._mend()}")
 
     def _stated_unit(self, variable: RawVariable) -> str:

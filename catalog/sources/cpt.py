@@ -12,6 +12,7 @@ import numpy as np
 from strandline.catalog.calendars import DAY
 from strandline.catalog.io.base import damaged
 from strandline.catalog.io.memory import Array, MemoryFile
+from strandline.catalog.io.raw import DOUBTED_UNIT
 from strandline.catalog.space import Floats
 from strandline.common.errors import StrandlineError
 
@@ -44,7 +45,10 @@ def open_cpt(path: str, local: Path) -> MemoryFile:
     name, units = tags[0].get("field", "value"), tags[0].get("units", "")
     about = {"units": units, "cell_methods": "time: mean"}
     if units == "mm/day" and np.ptp(bounds[0]) > 27 * DAY and (values > _WETTEST).any():
-        about = {"cell_methods": "time: sum"}  # totals under the unit of a rate: the user is asked
+        doubt = (
+            f"is labelled mm/day, but reaches {np.nanmax(values):g}, as only a total in mm could"
+        )
+        about = {"cell_methods": "time: sum", DOUBTED_UNIT: doubt}
     elif units == "mm":
         about["cell_methods"] = "time: sum"
     arrays: dict[str, Array] = {

@@ -84,6 +84,8 @@ def described(table: Table, column: Column, known: Format) -> Column:
     about: dict[str, object] = {STATED_AS: ""} if columns else {}
     if "stamps" in known.description and "cell_methods" not in column.attrs:
         about["cell_methods"] = "time: mean"
+    if known.found.keys() & {"factors", "offsets"} and column.kind == "number":
+        column = replace(column, derive=partial(_scaled, table, column, known.found))
     name = known.found.get("variable", column.name) if column.name == "value" else column.name
     matches = ((re.fullmatch(key, name), key) for key in columns)
     fitting = (m for m in matches if m[0] and _is_written_so(table, column, columns.texts(m[1])))
@@ -96,8 +98,6 @@ def described(table: Table, column: Column, known: Format) -> Column:
         about[SENSOR_DEPTH] = float(match[1]) / 100
     if cells := known.description.text("cells", ""):
         column = replace(column, derive=partial(_numbers_within, table, column, cells))
-    if known.found.keys() & {"factors", "offsets"}:
-        column = replace(column, derive=partial(_scaled, table, column, known.found))
     for word, _, code in (remark.partition(" ") for remark in remarks):
         if word in ("point", "sum"):
             about["cell_methods"] = f"time: {word}"
@@ -108,6 +108,8 @@ def described(table: Table, column: Column, known: Format) -> Column:
 
 
 def _is_written_so(table: Table, column: Column, remarks: Sequence[str]) -> bool:
+    if ("observed" if "is_model" in table.settings else "simulated") in remarks:
+        return False
     asked = {int(remark.split()[1]) for remark in remarks if remark.startswith("decimals ")}
     cells = distinct(table.texts(column))[0] if asked else []
     return {len(cell.partition(".")[2]) for cell in cells if cell} <= asked

@@ -15,6 +15,7 @@
 #   cells     A pattern of a usable cell, whose group is its number. Any other cell is a gap.
 #   columns   By a pattern of the name: the variable, its unit, and any of "point", "sum", "gap CODE",
 #             "trace CODE" (too little to measure) and "decimals N" (which every cell must have).
+#             A "simulated" column counts only in a model, and an "observed" one only in a reference.
 #             A name in brackets is that name again, for a second choice.
 #             For the soil, the pattern's group is the depth in cm.
 #             Without `columns`, the headings tell the variables.
@@ -366,7 +367,7 @@ Iowa Mesonet's ASOS:  # Its default clock is UTC.
     relh: [relative_humidity, "%"]
     sknt: [wind_speed, knot]
 
-SMET:  # MeteoIO's format, in SI units
+SMET:  # MeteoIO's format, in SI units. SNOWPACK's names are those of its SmetIO.cc.
   begins: 'SMET 1\.[12] ASCII *\n(?=(.*\n)*?station_id *= *(?P<id>.*))(?=(.*\n)*?fields *= *(?P<fields>timestamp.*))(?=((.*\n)*?units_multiplier *= *(?P<factors>.*))?)(?=((.*\n)*?units_offset *= *(?P<offsets>.*))?)(.*\n)*?\[DATA\] *\n'
   header: "{fields}"
   stamps: end
@@ -379,6 +380,13 @@ SMET:  # MeteoIO's format, in SI units
     HS: [snow_depth, m, point]
     TSS: [surface_temperature, K, point]
     PSUM: [precipitation, mm, sum]
+    HS_mod: [snow_depth, m, point, simulated]
+    HS_meas: [snow_depth, m, point, observed]
+    TSS_mod: [surface_temperature, K, point, simulated]
+    TSS_meas: [surface_temperature, K, point, observed]
+    SWE: [snow_water_equivalent, kg m-2, point]
+    TSG|TS\d+|T_bottom: ["", K, point]
+    (HS|TS|TA|RH|VW|DW).*|P: ["", "", point]  # other states
 
 NLDAS's precipitation, as a data rod:  # which is summed over the hour before its stamp
   begins: '(?=(.*\n){0,9}?prod_name=NLDAS_FOR[AB]0125_H.*\nparam_short_name=APCPsfc\n)(.*\n)+?lat= *(?P<lat>[-\d.]+)\nlon= *(?P<lon>[-\d.]+)\n(.*\n)+? *Date&Time +Data *\n'
@@ -405,7 +413,7 @@ Noah's forcing at a point:  # the file's own rows of names and units
     longwave: [downward_longwave, W m-2]
     precipitation: [precipitation, kg m-2 s-1]
 
-MOS bulletins:  # as mos.py rewrites them, in the units of the Weather Service's descriptions
+MOS bulletins:  # as mos.py rewrites them, in the Weather Service's units, with the gaps of real bulletins
   begins: 'MOS bulletin\n'
   clock: UTC
   gaps: [999]

@@ -39,9 +39,11 @@ def _rows(title: re.Match[str], block: str) -> Iterator[str]:
         line[:3].strip(): [line[at : at + 3].strip() for at in range(4, len(line), 3)]
         for line in map(str.strip, block.splitlines())
     }
-    hours = cells.get("HR") or cells.get("UTC")
+    hours = cells.get("UTC") or cells.get("HR")
+    leads = cells.get("HR") if "UTC" in cells else None  # as in LAMP's bulletins for the next day
     if not hours:
         raise ValueError("no hours")
+    valid += timedelta(hours=int(leads[0]) if leads else 0)
     columns = (cells.get(name, [""] * len(hours)) for name in _ELEMENTS)
     for clock, *values in zip(hours, *columns, strict=True):
         valid += timedelta(hours=(int(clock) - valid.hour) % 24)

@@ -190,9 +190,12 @@ profiles:
     role: reference
     source: "Shalev and Kratzert (2024), arXiv 2411.09459"
     recognise: {names: [era5land_total_precipitation]}
-    checked: The size of a real file's values, which states no unit
+    checked: The units that its makers' extractor writes (flood-forecasting, multimet), and a real file of rain
     variables:
       precipitation: {from: era5land_total_precipitation, unit: mm day-1}
+      air_temperature: {from: era5land_temperature_2m, unit: degC}
+      surface_pressure: {from: era5land_surface_pressure, unit: kPa}
+      snow_water_equivalent: {from: era5land_snow_depth_water_equivalent, unit: mm}
 
   GSIM:
     role: reference

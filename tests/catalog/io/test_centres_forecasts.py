@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import xarray as xr
 from numpy.testing import assert_allclose
 
 from strandline import StrandlineError
@@ -26,6 +27,16 @@ def test_a_bulletins_hours_run_on_over_midnight(workspace, tmp_path):
         field_of(workspace, path)
 
 
+def test_a_bulletin_with_leads_above_its_hours_begins_on_the_next_day(workspace, tmp_path):
+    (path := tmp_path / "lev.txt").write_text(
+        "KAAA   GFS LAMP GUIDANCE   7/13/2020  1230 UTC\nHR   26 27 28\nUTC  14 15 16\n"
+        "WSP  09 99 18\n"
+    )
+    field = field_of(workspace, path, "wind_speed")
+    assert intervals(field)[0][0] == "2020-07-14 14:00"
+    assert_allclose(values(field).ravel(), [4.63, np.nan, 9.26], rtol=1e-6)
+
+
 def cpt(path, units, first, second):
     rows = "\t10\t11\n6\t{0}\t{0}\n5\t{0}\t-999\n"
     path.write_text(
@@ -46,7 +57,7 @@ def test_cpts_seasons_are_totals_over_their_months(workspace, tmp_path):
 def test_cpts_totals_under_the_unit_of_a_rate_ask_for_their_unit(workspace, tmp_path):
     tags = (f"cpt:S={year}-12-01T00:00, cpt:T={year + 1}-01/03" for year in (2000, 2003))
     path = cpt(tmp_path / "hindcast.tsv", "mm/day", *tags)
-    with pytest.raises(StrandlineError, match="--unit precipitation"):
+    with pytest.raises(StrandlineError, match=r"labelled mm/day, but reaches 540.*--unit precip"):
         field_of(workspace, path)
     field = field_of(workspace, path, units={"precipitation": "mm"})
     assert intervals(field, 1) == [("2004-01-01", "2004-04-01")]
@@ -61,3 +72,56 @@ def test_ecmwfs_growing_totals_are_a_forecast_from_its_start(workspace, tmp_path
     field = field_of(workspace, save(data, tmp_path / name))
     assert intervals(field)[0] == ("2001-01-01", "2001-01-02")
     assert series(field) == pytest.approx([2] * 10, rel=1e-4)
+
+
+SINCE_START = {"forecast": True, "accumulated": {"precipitation": "start"}}
+
+
+def rain_so_far(tmp_path, days):
+    """Of a forecast from 1 January that names no start, with 2 mm a day."""
+    data = grid(2 * np.array(days), days, name="pr", attrs={"units": "mm"})
+    return save(data, tmp_path / "rain.nc")
+
+
+@pytest.mark.parametrize(
+    ("days", "label", "first_end"),
+    [
+        ([1, 2, 3], "end", "2001-01-02"),
+        ([0, 1, 2, 3], "instant", "2001-01-02"),
+        ([0.25, 0.5, 1], "end", "2001-01-01 06:00"),
+        ([31, 59, 90], "end", "2001-02-01"),
+    ],
+)
+def test_totals_with_no_start_keep_their_first_step(workspace, tmp_path, days, label, first_end):
+    field = field_of(workspace, rain_so_far(tmp_path, days), time_label=label, **SINCE_START)
+    assert intervals(field)[0] == ("2001-01-01", first_end)
+    assert field.parts[0].issued == field.parts[0].time.start[0]
+    assert series(field) == pytest.approx([2, 2, 2])
+
+
+@pytest.mark.parametrize(
+    ("days", "label", "advice"),
+    [([0, 1, 2], "end", "instant"), ([1, 2, 3], "instant", "end"), ([0.25, 0.5], None, "end")],
+)
+def test_a_first_total_that_belies_the_start_stops(workspace, tmp_path, days, label, advice):
+    with pytest.raises(StrandlineError, match=f"names no start.*--time-label {advice}"):
+        field_of(workspace, rain_so_far(tmp_path, days), time_label=label, **SINCE_START)
+
+
+def test_multimets_basins_have_their_published_units(workspace, tmp_path):
+    stored = {"total_precipitation": [1.5, 12], "temperature_2m": [-1, 2]}
+    stored |= {"surface_pressure": [98, 99], "snow_depth_water_equivalent": [3, 4]}
+    data = xr.Dataset(
+        {
+            f"era5land_{name}": (("basin", "date"), [np.float32(own)])
+            for name, own in stored.items()
+        },
+        {"basin": ["camels_1"], "date": ("date", [0, 1], {"units": "days since 2001-01-01"})},
+    )
+    path = save(data, tmp_path / "timeseries.nc")
+    expected = {"precipitation": [1.5, 12], "air_temperature": [272.15, 275.15]}
+    expected |= {"surface_pressure": [98_000, 99_000], "snow_water_equivalent": [3, 4]}
+    for name, own in expected.items():
+        field = field_of(workspace, path, name, role="reference")
+        assert series(field) == pytest.approx(own)
+        assert intervals(field)[0] == ("2001-01-01", "2001-01-02")

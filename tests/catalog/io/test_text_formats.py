@@ -368,3 +368,23 @@ def test_a_lone_table_is_named_after_its_file(workspace, tmp_path):
 def test_the_role_chooses_between_observed_and_simulated_flow(workspace, tmp_path, role, flows):
     text = "date,observed (m3/s),simulated (m3/s)\n2001-01-01,3,5\n2001-01-02,4,6\n"
     assert_allclose(values(field_of(workspace, written(tmp_path, text), role=role)).ravel(), flows)
+
+
+SNOWPACK = (
+    "SMET 1.1 ASCII\n[HEADER]\nstation_id = A\ntz = 1\nunits_offset = 0 0 0 273.15\n"
+    "units_multiplier = 1 0.01 0.01 1\nfields = timestamp HS_mod HS_meas TSG\n[DATA]\n"
+    "2001-01-01T01:00 150 120 -1\n2001-01-01T04:00 160 130 -2\n"
+)
+
+
+@pytest.mark.parametrize(("role", "depths"), [("model", [1.5, 1.6]), ("reference", [1.2, 1.3])])
+def test_the_role_chooses_snowpacks_snow_height(workspace, tmp_path, role, depths):
+    field = field_of(workspace, written(tmp_path, SNOWPACK, "a.smet"), "snow_depth", role=role)
+    assert_allclose(values(field).ravel(), depths, rtol=1e-6)
+
+
+def test_a_smet_column_that_the_user_names_is_a_snapshot_in_si_units(workspace, tmp_path):
+    path, name = written(tmp_path, SNOWPACK, "a.smet"), "surface_temperature"
+    field = field_of(workspace, path, name, variables={name: "TSG"}, units={name: "K"})
+    assert_allclose(values(field).ravel(), [272.15, 271.15], rtol=1e-6)
+    assert [field.parts[0].time.start[0]] == seconds("2001-01-01")
