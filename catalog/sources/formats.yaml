@@ -606,10 +606,10 @@ NRFA:  # The file's own lines name the variable and its unit.
 
 DINOloket's staff gauges:  # The heading gives the unit, and the datum of the Netherlands.
   begins: 'Titel:.*\n(.*\n)*?Locatie,Peildatum,Stand \(cm t\.o\.v\. NAP\),Bijzonderheid\s*\n(?=\w)'
-  header: station date level remark unused
-  settings: {date_order: dmy}
+  header: Locatie Peildatum Stand Bijzonderheid unused
+  settings: {date_order: dmy, station_column: Locatie, time_column: Peildatum}
   columns:
-    level: [river_water_level, cm]
+    Stand: [river_water_level, cm]
 
 HYPE's basin output:  # the file's own row of units
   begins: '(!!.*\n)*DATE\t(?=.*\nUNITS\t)'
