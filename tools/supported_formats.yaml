@@ -21,6 +21,10 @@ tried:
   HARMONIE's vfld: Files of MEPS; vobs, from the code of harpIO
   Verif's text: Its example file
   MOS bulletins: Bulletins of the NAM and of LAMP
+  DONAR's .dia: Files of extremes and of even steps, and the code of hatyan
+  Australia's daily weather and flows: Published files of minimum temperature and of one gauge
+  SNOWPACK's SMET: A model's own file, and its output code
+  Wave spectra: A cut file of WAVEWATCH III
   CPT's text: A hindcast of CanCM4i
   Argo core profiles: Published files, of one cycle and of a whole float
   Copernicus In Situ, format 1: Published files

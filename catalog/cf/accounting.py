@@ -28,6 +28,8 @@ from strandline.catalog.registry.recipe import Recipe
 from strandline.catalog.variable import HIGHEST_SCREEN
 
 _PLAIN_METHODS = {"mean", "point", "sum", "start", "end"}
+# MET Norway writes "height: 2m" or "height: p" among the methods.
+_HEIGHT = re.compile(r"(\d+)m?|p")
 _GRIB_EXTREMES = {"max": "maximum", "min": "minimum"}
 _WHOLE_SURFACES = {"", "land", "sea", "all_area_types", "ice_free_sea", "ice_free_land"}
 _PART_OF_A_CELL = re.compile(r"(nat|lsm)?pft|cft|tile|veg(et|_?type|_class)?|land_?use")
@@ -71,6 +73,10 @@ def _by_methods(
         own |= {"maximum", "minimum"}
     said = f"(cell_methods = {text(variable, 'cell_methods')!r})"
     for entry in cell_methods(variable):
+        if entry.axes == ("height",) and (height := _HEIGHT.fullmatch(entry.method)):
+            if float(height[1] or 0) > HIGHEST_SCREEN:
+                yield f"{height[1]} m above the ground", "aloft"
+            continue
         is_of_members = entry.method == "median" and not entry.is_over_time
         if entry.method not in _PLAIN_METHODS | own and not is_of_members:
             yield f"not a mean {said}", entry.method

@@ -36,6 +36,7 @@ def open_raw(
     from strandline.catalog.sources.era5t import joined_versions
     from strandline.catalog.sources.mhm import gauges_by_name
     from strandline.catalog.sources.towers import StationView
+    from strandline.catalog.sources.wave_spectra import height_of_spectra
 
     file: RawFile
     stored = open_source(source, settings or {}, known, downloads)
@@ -45,5 +46,10 @@ def open_raw(
     file = StationView(stored, settings or {})
     if not screen:
         return file
-    made = gridded_vectors(file) | gauges_by_name(file) | joined_versions(file)
+    made = (
+        gridded_vectors(file)
+        | gauges_by_name(file)
+        | height_of_spectra(file)
+        | joined_versions(file)
+    )
     return Screened(Rearranged(file, made) if made else file, settings or {})

@@ -12,9 +12,14 @@ from strandline.catalog.io.plugins import added_readers
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
+PACKED_SUFFIXES = tuple(
+    plain + packing
+    for plain in (".nc", ".grib", ".grib2", ".grb", ".grb2")
+    for packing in (".gz", ".bz2")
+)
 ARRAY_SUFFIXES = (
     ".nc", ".nc3", ".nc4", ".cdf", ".netcdf", ".h5", ".hdf5", ".zarr",
-    ".grib", ".grib1", ".grib2", ".grb", ".grb1", ".grb2",
+    ".grib", ".grib1", ".grib2", ".grb", ".grb1", ".grb2", *PACKED_SUFFIXES,
 )  # fmt: skip
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLE_SUFFIXES = (
@@ -24,6 +29,7 @@ TABLE_SUFFIXES = (
     ".cnv",
     ".rdb",
     ".stm",
+    ".dia",
     ".dly",
     ".smet",
     ".noos",
@@ -49,7 +55,7 @@ HARMONIE = re.compile(
 # In a network's download, but not observations.
 _BESIDE_STATIONS = re.compile(
     r"(flx|amf|icos\w*)_.*_(auxmeteo|auxnee|erai|era5|bif)_|ismn_\w*descriptions?\.txt"
-    r"|.*_static_variables\.csv"
+    r"|.*_static_variables\.csv|idcjac\w+_note\.txt"
 )
 _UNFINISHED = (".part", ".partial", ".tmp", ".crdownload", ".bak")
 _HEAD_BYTES = 20_000

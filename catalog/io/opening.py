@@ -1,20 +1,28 @@
 """Choose the reader for a source."""
 
+import bz2
+import gzip
 import os
+import shutil
+import tempfile
 import weakref
+import zlib
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from strandline.catalog.io import netcdf3, netcdf4
 from strandline.catalog.io.base import BaseFile, damaged, naming_faults
 from strandline.catalog.io.downloads import Download
-from strandline.catalog.io.file_names import ARRAY_SUFFIXES, added_reader
+from strandline.catalog.io.file_names import ARRAY_SUFFIXES, PACKED_SUFFIXES, added_reader
 from strandline.catalog.io.headers import KnownHeaders
 from strandline.catalog.io.held import held_at, is_held
 from strandline.catalog.io.plugins import open_with
 from strandline.catalog.io.remote import is_single_file, is_url
 from strandline.catalog.settings import Settings
 from strandline.common.errors import EmptyFile, UnreadableFile
+
+_GZIP, _BZIP2 = b"\x1f\x8b", b"BZh"
 
 
 def open_source(
@@ -46,6 +54,8 @@ def _open_file(path: str, local: Path, settings: Settings, known: KnownHeaders |
         raise EmptyFile(str(damaged(path, "it is empty")))
     if reader := added_reader(path):
         return open_with(reader, path, local)
+    if path.lower().endswith(PACKED_SUFFIXES) and signature.startswith((_GZIP, _BZIP2)):
+        return _open_unpacked(path, local, settings, is_gzip=signature.startswith(_GZIP))
     if signature == netcdf4.SIGNATURE:
         return netcdf4.Netcdf4File(path, local, known)
     if signature in netcdf3.SIGNATURES:
@@ -70,3 +80,20 @@ def _open_file(path: str, local: Path, settings: Settings, known: KnownHeaders |
     from strandline.catalog.io.tables import open_table
 
     return open_table(path, local, settings)
+
+
+def _open_unpacked(path: str, local: Path, settings: Settings, *, is_gzip: bool) -> BaseFile:
+    """From a temporary copy, which lasts as long as its reader."""
+    with ExitStack() as cleanup:
+        copy = Path(
+            cleanup.enter_context(tempfile.TemporaryDirectory(prefix="strandline-")), "copy"
+        )
+        unpack = gzip.GzipFile if is_gzip else bz2.BZ2File
+        try:
+            with unpack(local) as packed, copy.open("wb") as plain:
+                shutil.copyfileobj(packed, plain)
+        except (EOFError, zlib.error) as error:
+            raise damaged(path, "it cannot be unpacked") from error
+        file = _open_file(path, copy, settings, None)
+        weakref.finalize(file, cleanup.pop_all().close)
+        return file

@@ -71,9 +71,10 @@ def apply_format(table: Table, known: Format) -> Network:
         years = partial(np.full, len(table), float(found["year"]))
         table.columns.append(Column("year", -1, "number", derive=years))
     station: dict[str, str | float] = {"id": found["id"].strip()} if "id" in found else {}
-    if "lat" in found:
+    if found.keys() & {"lat", "south"}:
+        lat = -float(found["south"]) if "south" in found else float(found["lat"])
         lon = -abs(float(found["west"])) if "west" in found else float(found["lon"])
-        station |= {"lat": float(found["lat"]), "lon": lon}
+        station |= {"lat": lat, "lon": lon}
     attrs = {"source": known.name} if "flags" in description else {}
     return Network(attrs, station, label=description.text("stamps", ""))
 
@@ -152,7 +153,11 @@ def _with_flags(table: Table, columns: list[Column], flags: Section) -> list[Col
             judged = len(kept) - 1 if column.kind == "number" else judged
         elif judged is not None:
             own = kept[judged]
-            kept.append(flag := as_flag(table, column, own.name, grade))
-            kept[judged] = replace(own, attrs=own.attrs | {"ancillary_variables": [flag.name]})
-            judged = None
+            is_first = "first" in flags and re.fullmatch(flags.text("first"), column.name)
+            kept.append(
+                flag := as_flag(table, column, column.name if is_first else own.name, grade)
+            )
+            names = [*own.attrs.get("ancillary_variables", []), flag.name]
+            kept[judged] = replace(own, attrs=own.attrs | {"ancillary_variables": names})
+            judged = judged if is_first else None
     return kept

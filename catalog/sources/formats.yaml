@@ -1,8 +1,8 @@
 # Text formats whose files leave out what their manuals say. The first that fits counts.
 #
 #   begins    A pattern of the file's first lines. It ends on the header, or, with `header`, just
-#             before the first row. Its groups may hold the station's id, lat and lon (or west), the
-#             hours or seconds ahead of UTC, the year, the mark of a gap, the variable of a
+#             before the first row. Its groups may hold the station's id, lat (or south), lon (or west),
+#             the hours or seconds ahead of UTC, the year, the mark of a gap, the variable of a
 #             column called "value", and each column's factors and offsets.
 #   file      A pattern of the file's name, with such groups. `named` is one that must fit.
 #   header    The headings of a file that has none. {GROUP} stands for a group.
@@ -11,6 +11,7 @@
 #   stamps    Which end of its step a time marks. Values are then means.
 #   gaps      Further marks of a gap.
 #   flags     Patterns of the flags' names, and of their good and bad codes. A flag follows its column.
+#             `first` names a flag that another of the same column follows.
 #             `{}` says that there are none. Without `flags`, they are found by their names.
 #   cells     A pattern of a usable cell, whose group is its number. Any other cell is a gap.
 #   columns   By a pattern of the name: the variable, its unit, and any of "point", "sum", "gap CODE",
@@ -263,6 +264,19 @@ ECA&D:  # the file's own legend
     TN: [min_air_temperature, 0.1 degC]
     RR: [precipitation, 0.1 mm day-1]
 
+Australia's Climate Data Online:  # its notes. N is not yet checked. A value of several days is none of one.
+  begins: '(?=Product code,Bureau of Meteorology station number,Year,Month,Day,.*,Quality *\n)'
+  settings: {station_column: Bureau of Meteorology station number}
+  flags:
+    names: Quality|Days of accumulation.*|Period over which.*
+    first: Days.*|Period.*
+    good: Y|1|
+    bad: '[2-9]|\d\d+'
+  columns:
+    Minimum temperature: [min_air_temperature, degC]
+    Maximum temperature: [max_air_temperature, degC]
+    Rainfall amount: [precipitation, mm day-1]
+
 Environment Canada:  # the file's own legend. A and F gather several days, and C and L have no amount.
   begins: '(.*\n)*?.*"?Date/Time[^,\n]*,"?Year"?,"?Month"?,(?=.* Flag)'
   clock: local
@@ -458,6 +472,12 @@ NOOS:  # as Matroos writes it, where the position is in degrees
   columns:
     waterlevel: [sea_surface_height, m]
 
+DONAR:  # as donar.py rewrites it
+  begins: 'DONAR water levels\n'
+  clock: UTC+1
+  columns:
+    level: [sea_surface_height, cm, point]
+
 BODC:  # the UK's tide gauges. M marks an improbable value, N none, and T one interpolated.
   begins: 'Port: +(?P<id>\S+)(.*\n)+? +Cycle +Date +Time +ASLV.*\n +Number.*\n'
   header: cycle date time elevation_of_sea
@@ -599,6 +619,12 @@ SWAT+:  # the file's own row of units
 VIC's classic driver:  # A cell's file is named after its position.
   begins: '(#.*\n)*(# )?YEAR\s+MONTH\s+DAY\s+OUT_'
   file: '_(?P<lat>-?\d+\.\d+)_(?P<lon>-?\d+\.\d+)'
+
+Australia's Hydrologic Reference Stations:  # the file's own legend
+  begins: '#,"Australian Bureau of Meteorology"\n(#.*\n)*?#,"Daily streamflow \(ML/day\).*\n(#.*\n)*?#,".*\((?P<id>\w+)\)"\n(#.*\n)*?#,"Location:", *(?P<lon>[\d.]+),"degrees E", *(?P<south>[\d.]+),"degrees S"\n(#.*\n)*(?=Date,Q,QCode)'
+  flags: {names: QCode, good: "[1-4]0", bad: "(?!)"}
+  columns:
+    Q: [streamflow, ML day-1]
 
 NRFA:  # The file's own lines name the variable and its unit.
   begins: 'file,timestamp,.*\n(.*\n)*?station,id,(?P<id>\d+).*\n(.*\n)*?data,last,.*\n'

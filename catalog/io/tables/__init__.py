@@ -12,6 +12,7 @@ from strandline.catalog.io.tables.table import Table
 from strandline.catalog.io.tables.text import TextTable
 from strandline.catalog.settings import Settings
 from strandline.catalog.sources.cpt import is_cpt_grid, open_cpt
+from strandline.catalog.sources.donar import as_level_rows, is_donar
 from strandline.catalog.sources.ghcn import as_daily_rows, is_ghcn
 from strandline.catalog.sources.mos import as_forecast_rows, is_mos
 from strandline.catalog.sources.pcraster import open_tss
@@ -44,10 +45,15 @@ def read_table(path: str, local: Path, settings: Settings) -> Table:
         return as_text(gzip.open(local) if is_packed else local.open("rb"), encoding)
 
     start = _start_of(local, is_packed=is_packed)
-    if is_mos(start) or is_ghcn(start.partition("\n")[0]):
-        with opened() as file:
-            text = (as_forecast_rows if is_mos(start) else as_daily_rows)(path, file)
-        return TextTable(path, partial(io.StringIO, text), len(text), settings)
+    for fits, rewritten in (
+        (is_mos(start), as_forecast_rows),
+        (is_ghcn(start.partition("\n")[0]), as_daily_rows),
+        (is_donar(start), as_level_rows),
+    ):
+        if fits:
+            with opened() as file:
+                text = rewritten(path, file)
+            return TextTable(path, partial(io.StringIO, text), len(text), settings)
     return TextTable(path, opened, 10 * size if is_packed else size, settings)
 
 

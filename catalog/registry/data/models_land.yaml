@@ -471,6 +471,16 @@ profiles:
       surface_runoff: {from: OUT_RUNOFF, unit: mm step-1, inputs: mm}
       lake_surface_temperature: {from: OUT_LAKE_SURF_TEMP, unit: degC}
 
+  t-route:
+    title: The stream output of t-route, as NetCDF
+    source: NOAA-OWP/t-route on GitHub
+    tried: true
+    recognise:
+      attributes: {title: OUTPUT FROM T-ROUTE}
+    checked: A real file of one segment
+    variables:
+      streamflow: flow
+
   LISFLOOD:
     source: ec-jrc/lisflood-code on GitHub
     tried: true

@@ -97,6 +97,24 @@ CASES = {
         "2001-01-01T01:00 2\n2001-01-01T02:00 -888\n",
         "air_temperature", [275.15, NAN], "2001-01-01", (46.5, 9.5),
     ),
+    "Climate Data Online": Case(
+        "Product code,Bureau of Meteorology station number,Year,Month,Day,Minimum temperature "
+        "(Degree C),Days of accumulation of minimum temperature,Quality\n"
+        "IDCJAC0011,040001,2001,01,01,2.0,1,N\nIDCJAC0011,040001,2001,01,02,,,\n"
+        "IDCJAC0011,040001,2001,01,03,3.0,2,Y\nIDCJAC0011,040001,2001,01,04,4.0,1,Y\n",
+        "min_air_temperature", [275.15, NAN, NAN, 277.15], "2001-01-01",
+    ),
+    "Hydrologic Reference Stations": Case(
+        '#,"Australian Bureau of Meteorology"\n#,"Daily streamflow (ML/day) and quality code"\n'
+        '#,"A at B (410001)"\n#,"Location:", 148.5,"degrees E", 35.5,"degrees S"\n#\n'
+        "Date,Q,QCode\n2001-01-01,86.4,10\n2001-01-02,172.8,300\n",
+        "streamflow", [1, 2], "2001-01-01", (-35.5, 148.5),
+    ),
+    "DONAR, even steps": Case(
+        "[IDT;*DIF*;A;;20191004]\n[W3H]\nPAR;WATHTE;Waterhoogte;J\nEHD;I;cm\nLOC;A\nTYP;TE\n"
+        "[RKS]\nTYD;20010101;0100;20010101;0120;10;min\n[WRD]\n-27/0:999/99:\n130/0:\n",
+        "sea_surface_height", [-0.27, NAN, 1.3], "2001-01-01", file="a.dia",
+    ),
     "BODC": Case(
         "Port:  P1\nLatitude:  53.5\nLongitude:  -3.5\n  Cycle  Date  Time  ASLVBG02\n Number f\n"
         " 1) 2020/08/01 00:00:00  5.354M\n 2) 2020/08/01 00:15:00  5.016\n",
@@ -388,3 +406,24 @@ def test_a_smet_column_that_the_user_names_is_a_snapshot_in_si_units(workspace, 
     field = field_of(workspace, path, name, variables={name: "TSG"}, units={name: "K"})
     assert_allclose(values(field).ravel(), [272.15, 271.15], rtol=1e-6)
     assert [field.parts[0].time.start[0]] == seconds("2001-01-01")
+
+
+def test_donars_high_and_low_waters_lie_on_the_dutch_grid(workspace, tmp_path):
+    text = (
+        "[IDT;*DIF*;A;;20191125]\n[W3H]\nLOC;A;Amersfoort;P;RD;15500000;46300000\nTYP;TN\n[MUX]\n"
+        "MXP;2;WATHTE;Waterhoogte;J\nMXE;2;I;cm\n[WRD]\n19800101;0132;1/0;162:\n"
+        "19800101;0703;2/0;-34:\n"
+    )
+    field = field_of(workspace, written(tmp_path, text, "a.dia"), role="reference")
+    assert_allclose(values(field).ravel(), [1.62, -0.34], rtol=1e-6)
+    assert [*field.parts[0].time.start] == seconds("1980-01-01T00:32", "1980-01-01T06:03")
+    assert_allclose([*field.space.lat, *field.space.lon], [52.155, 5.387], atol=2e-3)
+
+
+def test_the_notes_beside_australias_weather_are_no_table(workspace, tmp_path):
+    (folder := tmp_path / "bureau").mkdir()
+    written(folder, CASES["Climate Data Online"].text, "IDCJAC0011_040001_1800_Data.csv")
+    written(folder, "Column, Explanation\n 3 Year\n 4 Month\n", "IDCJAC0011_040001_1800_Note.txt")
+    field = field_of(workspace, folder, role="reference", settings={"quality": "measured"})
+    assert field.space.ids == ("040001",)
+    assert_allclose(values(field).ravel(), [NAN, NAN, NAN, 277.15], rtol=1e-6)
