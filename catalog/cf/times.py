@@ -39,6 +39,7 @@ _LABEL = re.compile(
 _FREQUENCIES = {
     "mon": "month", "month_1": "month", "P1M": "month", "day": "day", "day_1": "day", "P1D": "day",
     "yr": "year", "P1Y": "year", "0000-01-00 00:00:00": "month", "0000-00-01 00:00:00": "day",
+    "monthly": "month", "daily": "day",
 }  # fmt: skip
 
 
@@ -346,6 +347,7 @@ class TimeFinder:
         if not named and (whole := self._averaged_period()):
             return whole
         named = named or self.raw.attrs.get("time_coverage_resolution")
+        named = named or self.raw.attrs.get("time_resolution")
         named = named or (coordinate and text(coordinate, "avg_period"))
         named = named or (coordinate and coordinate.name == "day" and "day")  # as in gridMET
         return _FREQUENCIES.get(str(named)) or self.profile.get("step")

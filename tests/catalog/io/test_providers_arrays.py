@@ -8,7 +8,7 @@ import pytest
 import xarray as xr
 
 from strandline import StrandlineError
-from support.files import EAST, NORTH, field_of, grid, pooled, save, series, timed
+from support.files import EAST, NORTH, field_of, grid, intervals, pooled, save, series, timed
 
 AIR = {"standard_name": "air_temperature", "units": "K"}
 
@@ -22,6 +22,11 @@ def test_compressed_netcdf_is_read_from_a_folder(workspace, tmp_path, packer, su
     path.write_bytes(packed[:-30])
     with pytest.raises(StrandlineError, match="cannot be unpacked"):
         field_of(workspace, path)
+
+
+def test_a_lone_map_whose_resolution_is_monthly_is_its_month(workspace):
+    data = grid([3], [15]).assign_attrs(time_resolution="monthly")
+    assert intervals(field_of(workspace, data)) == [("2001-01-01", "2001-02-01")]
 
 
 def weather(kelvin, height="2m"):
