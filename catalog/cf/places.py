@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from copy import deepcopy
+from functools import partial
 
 import numpy as np
 
@@ -185,7 +186,7 @@ class PlaceFinder:
             )
         if north.ndim == 3:
             inputs = self.pool.pack_all(a=north, b=east, c=lat_bounds, d=lon_bounds)
-            cells = self.pool.once(inputs, lambda: _of_faces(north, east, lat_bounds, lon_bounds))
+            cells = self.pool.once(inputs, partial(_of_faces, north, east, lat_bounds, lon_bounds))
             return self._mesh(variable, lat_dims, north.shape, cells)
         if north.ndim == 2:
             north, east = without_placeholders(north, east)

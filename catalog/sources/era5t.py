@@ -44,4 +44,4 @@ def _without(entries: tuple[Any, ...], axis: int) -> tuple[Any, ...]:
 def _read_joined(file: RawFile, name: str, axis: int, index: Index) -> NDArray[Any]:
     both = file.read(name, (*index[:axis], slice(None), *index[axis:]))
     final, preliminary = np.moveaxis(both, axis, 0)
-    return np.where(np.isnan(final), preliminary, final)
+    return np.asarray(np.where(np.isnan(final), preliminary, final))

@@ -108,7 +108,9 @@ def _is_converted(first: Column, second: Column, values: Callable[[Column], Floa
         return False
     both = np.column_stack([values(first), values(second)])
     both = both[np.isfinite(both).all(axis=1)]
-    return bool(len(both) > 9 and np.ptp(both, axis=0).all() and np.corrcoef(both.T)[0, 1] > 0.9999)
+    if len(both) < 10 or not np.ptp(both, axis=0).all():
+        return False
+    return bool(np.min(np.corrcoef(both.T)) > 0.9999)
 
 
 def _plain(text: str) -> str:

@@ -63,7 +63,7 @@ def recognise(table: Table) -> Network:
     network = apply_format(table, table.format) if table.format else Network()
     network.station = stated_position(lines, counts_east=is_known) | network.station
     if known := table.format:
-        network.describe = lambda column: described(table, *with_legend([column], lines), known)
+        network.describe = lambda column: described(table, with_legend([column], lines)[0], known)
     network.about_values = about_values(lines)
     return network
 

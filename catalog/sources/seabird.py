@@ -90,7 +90,7 @@ def _elapsed(header: str, columns: dict[str, Floats], count: int) -> Floats:
     if "timeJ" in columns:
         return (columns["timeJ"] - np.nanmin(columns["timeJ"])) * DAY
     interval = re.search(r"(?m)^# interval = seconds: ([\d.]+)", header)
-    return np.arange(count) * (float(interval[1]) if interval else 0.0)
+    return np.arange(count, dtype=np.float64) * (float(interval[1]) if interval else 0.0)
 
 
 def _position(path: str, header: str, axis: str) -> float:

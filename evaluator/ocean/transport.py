@@ -129,7 +129,8 @@ def _read(
         for number, crossing in enumerate(wanted):
             own = held[..., cells.searchsorted(crossing.cells)]
             if needs_floor:
-                _require_whole_column(field, crossing, ~np.isnan(own[:, 0]).all(axis=0))
+                is_wet = np.asarray(~np.isnan(own[:, 0]).all(axis=0))
+                _require_whole_column(field, crossing, is_wet)
             for row, (u, v, *depths) in enumerate(own, first):
                 flow = (v * crossing.east - u * crossing.north) / SVERDRUP
                 edges = _edges(field, crossing.cells, *depths)

@@ -51,8 +51,8 @@ def read_table(path: str, local: Path, settings: Settings) -> Table:
         (is_donar(start), as_level_rows),
     ):
         if fits:
-            with opened() as file:
-                text = rewritten(path, file)
+            with opened() as lines:
+                text = rewritten(path, lines)
             return TextTable(path, partial(io.StringIO, text), len(text), settings)
     return TextTable(path, opened, 10 * size if is_packed else size, settings)
 

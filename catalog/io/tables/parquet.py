@@ -64,7 +64,7 @@ class ParquetTable(Table):
             return parse_numbers(self, column, self.texts(column), "")[rows]
         values = _floats(self._read(column, rows))
         if column.kind == "number" and np.fmin.reduce(values, initial=0) <= max(SENTINELS):
-            values[np.isin(values, [*SENTINELS, *np.float32(SENTINELS)])] = np.nan
+            values[np.isin(values, [*SENTINELS, *np.array(SENTINELS, np.float32)])] = np.nan
         return values
 
     def _read(self, column: Column, rows: slice) -> pa.ChunkedArray:
