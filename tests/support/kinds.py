@@ -43,7 +43,7 @@ RUNS = {
     "moorings": ("sea", "moorings", T, {"step": "8day", "metrics": "spearman"}),
     "diagnostics": ("sea", "analysis", ("mixed_layer_depth", SPEED), {}),
     "spectra": ("sea", ("analysis", "track"), HEIGHT, {"metrics": "effective_resolution_km"}),
-    "transport": ("sea", "analysis", "volume_transport", {"sections": SECTION}),
+    "transport": ("sea", "analysis", "volume_transport", {"sections": SECTION, "depths": "0-44m"}),
     "floats": ("sea", "floats", (T, SPEED), {"where": "doy < 10"}),
     "class 4": ("class4", (), T, {}),
     "forecast": ("starts", ("analysis", "moorings", "floats"), (T, SPEED), {"maps": "all"}),
