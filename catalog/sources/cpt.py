@@ -84,7 +84,8 @@ def _period(said: str) -> tuple[int, int]:
     start, end = np.datetime64(first), np.datetime64(first[: len(first) - len(last)] + last)
     if end < start:
         raise ValueError(said)
-    return _seconds(start), _seconds(end + 1)
+    unit, _ = np.datetime_data(end.dtype)
+    return _seconds(start), _seconds(end + np.array(1, f"timedelta64[{unit}]"))
 
 
 def _seconds(date: np.datetime64) -> int:

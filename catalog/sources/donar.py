@@ -50,7 +50,8 @@ def _rows(block: str) -> Iterator[str]:
         )
         if unit != "min" or int(step) < 1:
             raise ValueError(unit)
-        times = [*np.arange(first, last + 1, int(step))]
+        minute = np.timedelta64(1, "m")
+        times = [*np.arange(first, last + minute, int(step) * minute)]
         cells = [record[0].split("/") for record in records]
     else:
         times = [_time(*record[:2]) for record in records]

@@ -97,7 +97,10 @@ def test_a_typical_month_whose_bounds_both_open_it(workspace):
     months = np.arange("1981-01", "1982-01", dtype="datetime64[M]")
     flux = ("time", "lat", "lon"), everywhere(range(12)), WATTS
     data = on_grid({"hfls": flux}, time=("time", months.astype("M8[s]"), {"climatology": "span"}))
-    data["span"] = ("time", "ends"), np.column_stack([months, months + 29 * 12]).astype("M8[s]")
+    data["span"] = (
+        ("time", "ends"),
+        np.column_stack([months, months + np.timedelta64(29, "Y")]).astype("M8[s]"),
+    )
     field = field_of(workspace, data, role="reference")
     assert (field.parts[0].time.kind, series(field)) == ("climatology", [*range(12)])
 
@@ -185,7 +188,7 @@ def test_a_mesh_with_no_positions_asks_for_them(workspace):
 
 def test_a_year_from_december_is_not_the_calendar_year(workspace):
     edges = np.array(["2000-12-01", "2001-12-01", "2002-12-01"], "datetime64[s]")
-    data = maps(edges[:2] + 180 * 86400, pr={"units": "mm/day"})
+    data = maps(edges[:2] + np.timedelta64(180, "D"), pr={"units": "mm/day"})
     data["spans"] = ("time", "edge"), np.column_stack([edges[:2], edges[1:]])
     data["time"].attrs["bounds"] = "spans"
     assert intervals(field_of(workspace, data))[0] == ("2000-12-01", "2001-12-01")

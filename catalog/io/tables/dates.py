@@ -192,9 +192,8 @@ def _parsed(texts: Texts, pattern: str) -> NDArray[np.datetime64]:
     except (ValueError, re.error):  # a pattern of the user's that is none
         return np.full(len(texts), "NaT", "datetime64[s]")
     is_now = (texts == "now") | (texts == "today")  # which pandas takes for the clock's time
-    return np.where(is_now, np.datetime64("NaT"), times.tz_localize(None).round("s").values).astype(
-        "datetime64[s]"
-    )
+    seconds = times.tz_localize(None).round("s").values.astype("datetime64[s]")
+    return np.where(is_now, np.datetime64("NaT", "s"), seconds)
 
 
 def _tower_stamps(cells: Texts) -> Stamps | None:
