@@ -92,7 +92,7 @@ class Points:
             return 1970 + int(np.fmax.reduce(stamps, initial=0) // (365.25 * DAY))
 
         zone = stated_zone(self.raw, self.time, year, is_tower=False)
-        if not zone.is_local or self._has_zoned_text():
+        if not zone.is_local or self._has_zoned_text:
             return stamps
         if zone.utc_offset is None:
             raise StrandlineError(
@@ -101,6 +101,7 @@ class Points:
             )
         return stamps - zone.utc_offset * 3600
 
+    @cached_property
     def _has_zoned_text(self) -> bool:
         if self.time.dtype != "str":
             return False
