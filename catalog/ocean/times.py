@@ -1,6 +1,7 @@
 """Times that an ocean model's file does not state as CF has them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -44,6 +45,13 @@ def with_stated_times(file: RawFile, origin: str | None) -> RawFile:
     return _of_mpas(file) if "on_a_sphere" in file.attrs else _with_digits_as_dates(file)
 
 
+def with_start(file: RawFile, start: int, changed: Sequence[RawVariable] = ()) -> RawFile:
+    """The file as a forecast from `start`, in seconds since 1970, with some variables changed."""
+    about = {"standard_name": "forecast_reference_time", "units": "seconds since 1970-01-01"}
+    issued = RawVariable("reftime", (), (), "float64", about)
+    return WithTimes(file, [*changed, issued], {"reftime": np.array(float(start))})
+
+
 def _with_plain_leads(file: RawFile) -> RawFile:
     """Leads in "hours since time of forecast" are in hours. A lone one may be a placeholder."""
     leads = [
@@ -63,9 +71,7 @@ def _with_nmme_start(file: RawFile) -> RawFile:
     if "target" not in file.variables or "fcst" not in file.variables:
         return file
     day = decode_times(file.read(start.name), text(start, "units"), "standard")[0] // DAY
-    about = {"standard_name": "forecast_reference_time", "units": "days since 1970-01-01"}
-    issued = RawVariable("reftime", (), (), "float64", about)
-    return WithTimes(file, [issued], {"reftime": np.array(float(day))})
+    return with_start(file, day * DAY)
 
 
 def _with_hycom_snapshots(file: RawFile) -> RawFile:

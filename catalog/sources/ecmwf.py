@@ -16,7 +16,7 @@ from strandline.catalog.cf.lookup import text
 from strandline.catalog.cf.time_units import decode_times, is_date_unit
 from strandline.catalog.file_names import named_period
 from strandline.catalog.io.raw import STATED_RESET, STATED_STEP, RawFile, RawVariable
-from strandline.catalog.ocean.times import WithTimes
+from strandline.catalog.ocean.times import WithTimes, with_start
 
 _HOUR = 3600
 # Totals that cannot fall as they grow, the most telling first; and those of either sign.
@@ -154,9 +154,7 @@ def with_forecast_start(file: RawFile) -> RawFile:
         for one in fields
         if (is_total := one.name in totals) or not _OVER_A_PERIOD.search(text(one, "long_name"))
     ]
-    about = {"standard_name": "forecast_reference_time", "units": "seconds since 1970-01-01"}
-    changed.append(RawVariable("reftime", (), (), "float64", about))
-    return WithTimes(file, changed, {"reftime": np.array(float(start))})
+    return with_start(file, start, changed)
 
 
 def _grows_from_zero(file: RawFile, total: RawVariable, steps: int) -> bool | None:
